@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.28)
+project(webkind VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEBKIND_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+# clang-tidy cannot read the flags of GCC's module scan.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# The build tree has the shape of an installation, so that the library finds its libtorch module
+# and its models from its own place.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/webkind)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/webkind/models SYMBOLIC)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+add_subdirectory(src)
+add_subdirectory(apps)
+add_subdirectory(models)
+if(WEBKIND_BUILD_TESTS)
+  enable_testing()
+  #add_subdirectory(tests)
+endif()

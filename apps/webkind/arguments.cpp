@@ -1,0 +1,265 @@
+#include "arguments.h"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "webkind/webkind.h"
+
+namespace webkind::command {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+template <class Value, class Target>
+void add_choice(CLI::App& verb, const std::string& flag, Target& target,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  Strings names;
+  for (const auto& [name, value] : choices) names.push_back(name);
+  verb.add_option_function<std::string>(
+          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
+}
+
+/// A flag that may be repeated, and takes one value each time, so that items may follow it.
+template <class Target>
+CLI::Option* add_repeated(CLI::App& verb, const std::string& flag, Target& target,
+                          const std::string& help) {
+  return verb.add_option(flag, target, help)->allow_extra_args(false);
+}
+
+void add_pairs(CLI::App& verb, const std::string& flag, const std::string& type,
+               const std::string& help, const std::function<void(const std::string&)>& take) {
+  verb.add_option_function<Strings>(
+          flag, [take](const Strings& pairs) { std::ranges::for_each(pairs, take); }, help)
+      ->allow_extra_args(false)
+      ->type_name(type);
+}
+
+template <class Target>
+void add_count(CLI::App& verb, const std::string& flag, Target& target, const std::string& help) {
+  const auto check = [](const std::string& text) {
+    const bool is_count =
+        !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+    return is_count ? std::string() : "'" + text + "' is not a whole number";
+  };
+  verb.add_option(flag, target, help)->check(check)->type_name("N");
+}
+
+void add_switch(CLI::App& verb, const std::string& name, std::optional<bool>& target,
+                const std::string& help) {
+  verb.add_flag("--" + name + ",!--no-" + name, target, help)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add_format(CLI::App& verb, Arguments& arguments) {
+  using enum OutputFormat;
+  add_choice<OutputFormat>(verb, "--format", arguments.output.format,
+                           {{"table", table}, {"jsonl", jsonl}, {"csv", csv}, {"tsv", tsv}},
+                           "A table on a terminal, JSON Lines otherwise");
+}
+
+void add_models(CLI::App& verb, Arguments& arguments, const std::string& help) {
+  add_repeated(verb, "--model", arguments.models, help)->type_name("NAME|FILE");
+}
+
+void add_reading(CLI::App& verb, Arguments& arguments) {
+  using enum InputFormat;
+  add_choice<InputFormat>(
+      verb, "--input-format", arguments.input.format,
+      {{"list", list}, {"csv", csv}, {"tsv", tsv}, {"jsonl", jsonl}, {"fasttext", fasttext}},
+      "By default the file's extension tells");
+  add_pairs(verb, "--column", "ROLE=NAME", "Gives the role url, text, file or label to a column",
+            [&arguments](const std::string& pair) {
+              const std::size_t sign = pair.find('=');
+              if (sign == std::string::npos)
+                throw UsageError("--column takes ROLE=NAME, such as url=Website");
+              arguments.input.columns[pair.substr(0, sign)] = pair.substr(sign + 1);
+            });
+  ClassifierOptions& reading = arguments.data.reading;
+  add_count(verb, "--threads", reading.threads, "By default all cores");
+  if (verb.get_name() == "url") return;
+  verb.add_option("--encoding", reading.encoding,
+                  "The charset of pages and text files, whatever they declare");
+  if (verb.get_name() == "text") return;
+  verb.add_flag_callback(
+      "--no-url", [&reading] { reading.use_url = false; },
+      "Withholds a page's address and section metadata");
+}
+
+void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string& name,
+                          const std::string& help, const std::string& items) {
+  CLI::App& verb = *app.add_subcommand(name, help);
+  verb.add_option("items", arguments.input.arguments,
+                  items + "; by default the lines of standard input");
+  add_repeated(verb, "--input", arguments.input.files, "A list or a table, plain, gzip or zstd")
+      ->type_name("FILE");
+  add_models(verb, arguments, "Replaces the default models; repeatable");
+  add_reading(verb, arguments);
+  add_format(verb, arguments);
+  add_repeated(verb, "--keep", arguments.input.keep,
+               "Carries these columns, or all, into the records")
+      ->delimiter(',')
+      ->type_name("NAME,...");
+  add_repeated(verb, "--only", arguments.output.only, "Keeps the records with one of these labels")
+      ->delimiter(',')
+      ->type_name("[MODEL:]LABEL,...");
+  verb.add_option("--min-score", arguments.output.min_score,
+                  "Keeps the records with at least this score")
+      ->check(CLI::Range(0.0, 1.0));
+}
+
+void add_data(CLI::App& verb, Arguments& arguments) {
+  DataOptions& data = arguments.data;
+  verb.add_option("data", data.path,
+                  "A table, fastText lines, or a folder with a folder for each class")
+      ->required();
+  add_reading(verb, arguments);
+  add_choice<Kind>(verb, "--kind", data.kind,
+                   {{"url", Kind::url}, {"text", Kind::text}, {"page", Kind::page}},
+                   "By default the columns tell");
+  verb.add_option("--label-separator", data.label_separator,
+                  "Splits a cell into labels, any of which is right");
+  verb.add_option("--group-by", data.group_by,
+                  "Keeps rows that agree in this column on one side of each split")
+      ->type_name("COLUMN");
+  verb.add_flag("--quiet", arguments.is_quiet, "Shows no progress");
+}
+
+void add_training(CLI::App& verb, TrainingOptions& options) {
+  verb.add_option("--arch", options.architecture,
+                  "hybrid (default), linear, average, pooled, cnn-bigru, cnn, gru or bigru");
+  verb.add_option("--name", options.name,
+                  "The model's name in records; by default its file's stem");
+  verb.add_option("--vectors", options.vectors,
+                  "GloVe text or word2vec binary; by default the shipped ones")
+      ->type_name("FILE");
+  add_switch(verb, "split-words", options.split_words, "Splits run-together words");
+  add_switch(verb, "drop-stop-words", options.drop_stop_words, "Drops English stop words");
+  add_switch(verb, "stem", options.stem, "Applies Porter's stemmer");
+  add_switch(verb, "correct-spelling", options.correct_spelling, "Corrects spelling with SymSpell");
+  add_switch(verb, "characters", options.characters, "Embeds each word's character n-grams too");
+  add_switch(verb, "tune-vectors", options.tune_vectors, "Lets training change the word vectors");
+  add_count(verb, "--epochs", options.epochs, "The most that a network trains");
+  add_count(verb, "--batch-size", options.batch_size, "Rows for each step of a network");
+  verb.add_option("--learning-rate", options.learning_rate, "Of a network's optimizer");
+  verb.add_option("--dropout", options.dropout, "The share of activations that training drops");
+  add_count(verb, "--max-words", options.max_words, "How many words of an item are read");
+  add_count(verb, "--vocabulary-size", options.vocabulary_size, "How many words a network knows");
+  add_count(verb, "--width", options.width, "Of a network's convolution, GRU or pooling");
+  add_count(verb, "--hash-bits", options.hash_bits, "The linear part has 2 to this power rows");
+  add_count(verb, "--shortest-ngram", options.shortest_ngram,
+            "In characters, for the linear part on URLs");
+  add_count(verb, "--longest-ngram", options.longest_ngram,
+            "In characters, for the linear part on URLs");
+  verb.add_flag("--balance", options.balance_labels, "Gives every label the same weight");
+  verb.add_option("--validation-share", options.validation_share, "Of the rows; by default 0.1");
+  verb.add_option("--sure-accuracy", options.sure_accuracy,
+                  "What sure answers must reach; by default 0.9");
+  verb.add_flag_callback(
+      "--no-refit", [&options] { options.refit = false; },
+      "Keeps the validated model instead of training once more on all rows");
+  add_count(verb, "--seed", options.seed, "By default 1");
+}
+
+void add_train_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb = *app.add_subcommand("train", "Trains a model on your own labels");
+  add_data(verb, arguments);
+  verb.add_option("--output", arguments.model_file, "The model file to write")
+      ->required()
+      ->type_name("FILE");
+  add_training(verb, arguments.training);
+  const auto read_card = [&arguments](const std::string& path) {
+    arguments.training.card = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+  };
+  verb.add_option_function<std::string>("--card", read_card,
+                                        "Markdown for the top of the model's card")
+      ->check(CLI::ExistingFile);
+  verb.add_flag("--share-vectors", arguments.training.share_vectors,
+                "Names the shipped vectors instead of holding a copy");
+}
+
+void add_eval_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb =
+      *app.add_subcommand("eval", "Measures a model on labelled items, or cross-validates");
+  add_data(verb, arguments);
+  add_models(verb, arguments, "The model to measure or, with --folds, whose architecture to train");
+  add_format(verb, arguments);
+  add_pairs(verb, "--prevalence", "[LABEL=]SHARE",
+            "Restates precision at a real base rate, such as Kids=0.01",
+            [&arguments](const std::string& pair) {
+              const std::size_t sign = pair.rfind('=');
+              const std::string label = sign == std::string::npos ? "" : pair.substr(0, sign);
+              if (!CLI::detail::lexical_cast(pair.substr(sign + 1),
+                                             arguments.evaluation.prevalence[label])) {
+                throw UsageError("--prevalence takes SHARE or LABEL=SHARE, such as Kids=0.01");
+              }
+            });
+  add_count(verb, "--folds", arguments.folds,
+            "Cross-validates by site, training as the flags below say");
+  const std::size_t own_flags = verb.get_options().size();
+  add_training(verb, arguments.training);
+  const auto flags = verb.get_options();
+  for (CLI::Option* flag : std::span(flags).subspan(own_flags)) flag->needs("--folds");
+}
+
+/// CLI11 takes a word such as "[::1]" or "[a, b]" for a list of its own, unless a byte follows it.
+void parse_verbatim(CLI::App& app, std::span<char*> words) {
+  const auto unguard = [](std::string word) {
+    std::erase(word, '\0');
+    return word;
+  };
+  for (CLI::App* verb : app.get_subcommands({})) {
+    for (CLI::Option* option : verb->get_options()) option->transform(unguard);
+  }
+  Strings last_first(words.rbegin(), words.rend() - 1);
+  for (std::string& word : last_first) {
+    if (word.ends_with(']')) word += '\0';
+  }
+  app.parse(last_first);
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(std::span<char*> words) {
+  Arguments arguments;
+  arguments.output.format = isatty(STDOUT_FILENO) != 0 ? OutputFormat::table : OutputFormat::jsonl;
+  CLI::App app("Says what kind of thing is on the web.", "webkind");
+  app.set_version_flag("--version", "webkind " + std::string(version()));
+  app.require_subcommand(0, 1);
+  add_classifying_verb(app, arguments, "url", "Classifies URLs and hosts, without the network",
+                       "URLs or hosts");
+  add_classifying_verb(app, arguments, "text", "Classifies texts", "Texts");
+  add_classifying_verb(app, arguments, "page", "Classifies saved pages",
+                       "HTML files, or folders of them");
+  add_train_verb(app, arguments);
+  add_eval_verb(app, arguments);
+  CLI::App& models =
+      *app.add_subcommand("models", "Lists the shipped models, or prints one's card");
+  models.add_option("model,--model", arguments.models, "A name or a file");
+  add_format(models, arguments);
+  try {
+    parse_verbatim(app, words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see --help");
+  }
+  if (app.get_subcommands().empty())
+    throw UsageError("name a verb, such as url or page; see --help");
+  const CLI::App& verb = *app.get_subcommands().front();
+  arguments.verb = verb.get_name();
+  arguments.data.format = arguments.input.format;
+  arguments.data.columns = arguments.input.columns;
+  // A card is for reading, in a pager as on a terminal.
+  if (&verb == &models && !arguments.models.empty() && verb.count("--format") == 0) {
+    arguments.output.format = OutputFormat::table;
+  }
+  return arguments;
+}
+
+}  // namespace webkind::command

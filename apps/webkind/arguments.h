@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "webkind/options.h"
+
+namespace webkind::command {
+
+/// What a command line asks for. Each verb reads its own part.
+struct Arguments {
+  std::string verb;
+  std::vector<std::string> models;
+  InputOptions input;
+  OutputOptions output;
+  /// Its `reading` serves all verbs.
+  DataOptions data;
+  TrainingOptions training;
+  EvaluationOptions evaluation;
+  std::filesystem::path model_file;
+  std::optional<std::size_t> folds;
+  bool is_quiet = false;
+};
+
+/// Nothing where it has printed help or the version instead. Throws UsageError for a wrong call.
+std::optional<Arguments> parse_arguments(std::span<char*> words);
+
+}  // namespace webkind::command

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
+#include "arguments.h"
+#include "console.h"
+#include "webkind/webkind.h"
+
+namespace webkind::command {
+namespace {
+
+constexpr int finished = 0;
+constexpr int failed = 1;
+constexpr int wrong_call = 2;
+
+std::vector<Model> load_models(const std::vector<std::string>& names) {
+  std::vector<Model> models;
+  models.reserve(names.size());
+  for (const auto& name : names) models.push_back(Model::load(name));
+  return models;
+}
+
+void print(const std::string& text) {
+  if (!(std::cout << text << std::flush)) throw Error("the results could not be written");
+}
+
+template <class ClassifierOfKind>
+int run_classifier(const Arguments& arguments, Console& console) {
+  const ClassifierOfKind classifier(load_models(arguments.models), arguments.data.reading);
+  const RunSummary summary = classifier.run(arguments.input, arguments.output, std::cout);
+  if (summary.errors > 0) {
+    console.say(fmt::format("{} of {} items failed; the first: {}", summary.errors, summary.items,
+                            summary.first_error));
+  }
+  return summary.unreadable > 0 ? failed : finished;
+}
+
+int run_train(const Arguments& arguments, Console& console) {
+  const TrainingSummary summary = train(arguments.data, arguments.model_file, arguments.training);
+  std::string message =
+      fmt::format("wrote {}: {} labels from {} rows", arguments.model_file.string(),
+                  summary.model.labels.size(), summary.rows);
+  if (summary.validation_rows > 0) {
+    message += fmt::format("; validation accuracy {:.4f} on {} rows; sure from a score of {:.2f}",
+                           summary.validation_accuracy, summary.validation_rows,
+                           summary.model.sure_threshold);
+  }
+  console.say(message);
+  return summary.unreadable > 0 ? failed : finished;
+}
+
+std::vector<Evaluation> evaluations_for(const Arguments& arguments) {
+  const std::vector<Model> models = load_models(arguments.models);
+  if (!arguments.folds) return evaluate(arguments.data, models, arguments.evaluation);
+  if (models.size() > 1) throw UsageError("--folds takes at most one --model");
+  const TrainingOptions training =
+      models.empty() ? arguments.training : training_like(models[0], arguments.training);
+  return {cross_validate(arguments.data, *arguments.folds, training, arguments.evaluation)};
+}
+
+int run_eval(const Arguments& arguments, Console& console) {
+  const std::vector<Evaluation> evaluations = evaluations_for(arguments);
+  console.clear_progress();
+  print(format_evaluations(evaluations, arguments.output.format));
+  return evaluations.front().unreadable > 0 ? failed : finished;
+}
+
+int run_models(const Arguments& arguments) {
+  std::vector<ModelInfo> models;
+  for (const Model& model :
+       load_models(arguments.models.empty() ? Model::shipped() : arguments.models)) {
+    models.push_back(model.info());
+  }
+  if (arguments.models.empty() || arguments.output.format != OutputFormat::table) {
+    print(format_models(models, arguments.output.format));
+    return finished;
+  }
+  for (const ModelInfo& model : models) {
+    std::istringstream card(model.card);
+    for (std::string line; std::getline(card, line);) print(printable(line) + '\n');
+  }
+  return finished;
+}
+
+int run(Arguments arguments, Console& console) {
+  arguments.data.on_warning = [&](const std::string& message) { console.say(message); };
+  if (!arguments.is_quiet) {
+    arguments.training.on_progress = [&](const TrainingProgress& progress) {
+      console.show(progress);
+    };
+  }
+  if (arguments.verb == "url") return run_classifier<UrlClassifier>(arguments, console);
+  if (arguments.verb == "text") return run_classifier<TextClassifier>(arguments, console);
+  if (arguments.verb == "page") return run_classifier<PageClassifier>(arguments, console);
+  if (arguments.verb == "train") return run_train(arguments, console);
+  return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);
+}
+
+}  // namespace
+}  // namespace webkind::command
+
+int main(int argc, char** argv) {
+  using namespace webkind::command;
+  Console console;
+  try {
+    auto arguments = parse_arguments({argv, static_cast<std::size_t>(argc)});
+    return arguments ? run(std::move(*arguments), console) : finished;
+  } catch (const webkind::UsageError& error) {
+    console.say(error.what());
+    return wrong_call;
+  } catch (const std::exception& error) {
+    console.say(error.what());
+    return failed;
+  }
+}

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "webkind/model.h"
+#include "webkind/options.h"
+#include "webkind/record.h"
+
+namespace webkind {
+
+class Pipeline;
+
+/// What came of a run, counting the records that a filter left out.
+struct RunSummary {
+  std::size_t items = 0;
+  std::size_t errors = 0;
+  /// Of the errors, the items whose file could not be read.
+  std::size_t unreadable = 0;
+  std::string first_error;
+};
+
+/// What all classifiers do. Each gives one record for each item, in order, and a bad item never
+/// stops the rest. Threads may share a classifier.
+class Classifier {
+ public:
+  /// Streams items from arguments, lists and tables into `out`, in constant memory.
+  /// Throws Error, after the records so far, if a list or table cannot be read.
+  RunSummary run(const InputOptions& input, const OutputOptions& output, std::ostream& out) const;
+
+ protected:
+  /// No models means the kind's defaults. Throws UsageError for a model of another kind.
+  Classifier(Kind kind, const std::vector<Model>& models, const ClassifierOptions& options);
+
+  [[nodiscard]] const Pipeline& pipeline() const { return *pipeline_; }
+
+ private:
+  std::shared_ptr<const Pipeline> pipeline_;
+};
+
+/// Classifies URLs and hosts, by default with url-topics and url-kids. It never uses the network.
+class UrlClassifier : public Classifier {
+ public:
+  explicit UrlClassifier(const std::vector<Model>& models = {},
+                         const ClassifierOptions& options = {})
+      : Classifier(Kind::url, models, options) {}
+
+  [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& urls) const;
+};
+
+/// Classifies UTF-8 texts, by default with text-topics.
+class TextClassifier : public Classifier {
+ public:
+  explicit TextClassifier(const std::vector<Model>& models = {},
+                          const ClassifierOptions& options = {})
+      : Classifier(Kind::text, models, options) {}
+
+  [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& texts) const;
+};
+
+struct HtmlPage {
+  /// The bytes as they were served, in whatever charset they declare.
+  std::string html;
+  /// The page's address, if it is known.
+  std::string url;
+};
+
+/// Classifies pages, by default with text-topics, helped by url-topics.
+class PageClassifier : public Classifier {
+ public:
+  explicit PageClassifier(const std::vector<Model>& models = {},
+                          const ClassifierOptions& options = {})
+      : Classifier(Kind::page, models, options) {}
+
+  [[nodiscard]] std::vector<Record> classify(const std::vector<HtmlPage>& pages) const;
+};
+
+}  // namespace webkind

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "webkind/record.h"
+
+namespace webkind {
+
+struct ClassMetrics {
+  std::string label;
+  /// How many items have this label.
+  std::size_t support = 0;
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+  /// Of this label against all others; unset unless there are items of both.
+  std::optional<double> auc;
+  /// The base rate that was asked for, and the precision that it would bring.
+  std::optional<double> prevalence;
+  std::optional<double> precision_at_prevalence;
+};
+
+/// The accuracy on the share of items with the highest scores.
+struct CoveragePoint {
+  double coverage = 0;
+  double min_score = 0;
+  double accuracy = 0;
+};
+
+/// The answers whose score falls into one tenth of the range.
+struct CalibrationBin {
+  std::size_t items = 0;
+  double mean_score = 0;
+  double accuracy = 0;
+};
+
+/// How a model did on labelled items. An item without an answer counts as wrong.
+struct Evaluation {
+  std::string model;
+  std::size_t items = 0;
+  std::size_t unanswered = 0;
+  /// Of those, the items whose file could not be read.
+  std::size_t unreadable = 0;
+  double accuracy = 0;
+  /// Means over the labels that have items.
+  double macro_f1 = 0;
+  std::optional<double> auc;
+  /// The mean gap between score and accuracy over `calibration`, weighted by items.
+  double calibration_error = 0;
+  /// The share of items with a sure answer, and the accuracy on those.
+  double sure_coverage = 0;
+  double sure_accuracy = 0;
+  /// The model's labels, then those that only the data has.
+  std::vector<ClassMetrics> classes;
+  /// Counts by true label, then by predicted label, both in the order of `classes`.
+  std::vector<std::vector<std::size_t>> confusion;
+  std::vector<CoveragePoint> coverage;
+  std::vector<CalibrationBin> calibration;
+};
+
+/// What came of a training.
+struct TrainingSummary {
+  ModelInfo model;
+  /// The rows that it learnt from.
+  std::size_t rows = 0;
+  /// The rows whose file could not be read.
+  std::size_t unreadable = 0;
+  /// 0 where the rows were too few to hold any out.
+  std::size_t validation_rows = 0;
+  double validation_accuracy = 0;
+};
+
+}  // namespace webkind

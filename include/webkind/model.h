@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "webkind/record.h"
+
+namespace webkind {
+
+class Scorer;
+
+/// A loaded model. It never changes: copies are cheap, and threads may share it.
+class Model {
+ public:
+  /// A shipped model by its name, or else a model file. Throws Error for a file that is missing,
+  /// damaged or from a newer release, and UsageError for an unknown name.
+  static Model load(const std::string& name_or_path);
+
+  /// The names of the shipped models.
+  static std::vector<std::string> shipped();
+
+  [[nodiscard]] const ModelInfo& info() const;
+
+ private:
+  friend struct ModelAccess;
+  explicit Model(std::shared_ptr<const Scorer> scorer) : scorer_(std::move(scorer)) {}
+
+  std::shared_ptr<const Scorer> scorer_;
+};
+
+}  // namespace webkind

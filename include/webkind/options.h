@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "webkind/record.h"
+
+namespace webkind {
+
+struct ClassifierOptions {
+  /// 0 for all cores.
+  std::size_t threads = 0;
+  /// For pages: whether the address and section metadata count as evidence.
+  bool use_url = true;
+  /// For pages and text files: overrides the charset that they declare.
+  std::string encoding;
+};
+
+enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext };
+
+/// Where items come from: `arguments`, then `files`; with neither, standard input.
+struct InputOptions {
+  std::vector<std::string> arguments;
+  /// Lists or tables, plain, gzip or zstd; "-" is standard input.
+  std::vector<std::filesystem::path> files;
+  /// By default each file's extension tells.
+  std::optional<InputFormat> format;
+  /// Gives a role ("url", "text", "file", "form_index", "label") to a column of another name.
+  std::map<std::string, std::string> columns;
+  /// The columns to carry into the records, or just "all".
+  std::vector<std::string> keep;
+};
+
+enum class OutputFormat : std::uint8_t { table, jsonl, csv, tsv };
+
+struct OutputOptions {
+  OutputFormat format = OutputFormat::jsonl;
+  /// Keeps only the records with one of these labels, each "LABEL" or "MODEL:LABEL".
+  std::vector<std::string> only;
+  /// With `only`, the least score of such a label, whether or not it is the best one.
+  /// Alone, the least score of some model's best label.
+  std::optional<float> min_score;
+};
+
+/// Labelled items: a table, fastText lines, or a folder with a folder for each class.
+struct DataOptions {
+  std::filesystem::path path;
+  std::optional<InputFormat> format;
+  std::map<std::string, std::string> columns;
+  /// By default the columns tell.
+  std::optional<Kind> kind;
+  /// Splits a label cell into several labels, any of which is right.
+  std::string label_separator;
+  /// Rows that agree in this column stay on one side of every split. By default a site's rows do.
+  std::string group_by;
+  /// How pages and text files are read, and on how many threads all work is done.
+  ClassifierOptions reading;
+  /// Told of rows that are left out, and of labels that look like mistakes.
+  std::function<void(const std::string&)> on_warning;
+};
+
+struct EvaluationOptions {
+  /// Restates precision at a real base rate: from "LABEL" or "MODEL:LABEL" to its share of all
+  /// items. The empty label stands for every label in turn.
+  std::map<std::string, double> prevalence;
+};
+
+struct TrainingProgress {
+  /// Such as "network, validating 2 of 5".
+  std::string stage;
+  /// Counts from 1. Early stopping can end a stage before `max_epochs`.
+  std::size_t epoch = 0;
+  std::size_t max_epochs = 0;
+  /// The share of this epoch that is done.
+  double fraction = 0;
+  /// Of this stage, should it not stop early.
+  double seconds_left = 0;
+  /// Set when an epoch has ended and there is a validation part.
+  std::optional<double> validation_accuracy;
+};
+
+/// What is left unset takes the architecture's default; docs/training.md lists them.
+struct TrainingOptions {
+  /// "hybrid", "linear", "pooled", "average", "cnn-bigru", "cnn", "gru" or "bigru".
+  /// By default the best for the kind of data.
+  std::string architecture;
+  /// By default the stem of the model's file.
+  std::string name;
+  /// Markdown to put at the top of the model's card.
+  std::string card;
+  /// GloVe text or word2vec binary; by default the shipped vectors.
+  std::filesystem::path vectors;
+  /// Names the shipped vectors instead of holding a copy. Such a model opens only beside them.
+  bool share_vectors = false;
+
+  std::optional<bool> split_words;
+  std::optional<bool> drop_stop_words;
+  std::optional<bool> stem;
+  std::optional<bool> correct_spelling;
+  /// Whether the network embeds each word's character n-grams beside the word.
+  std::optional<bool> characters;
+  /// Whether training changes the word vectors.
+  std::optional<bool> tune_vectors;
+
+  std::optional<std::size_t> epochs;
+  std::optional<std::size_t> batch_size;
+  std::optional<double> learning_rate;
+  std::optional<double> dropout;
+  std::optional<std::size_t> max_words;
+  std::optional<std::size_t> vocabulary_size;
+  std::optional<std::size_t> width;
+  /// The linear part has 2 to this power rows of weights.
+  std::optional<std::size_t> hash_bits;
+  /// The lengths of the character n-grams that the linear part reads in a URL.
+  std::optional<std::size_t> shortest_ngram;
+  std::optional<std::size_t> longest_ngram;
+
+  /// Gives every label the same weight, however few rows it has.
+  bool balance_labels = false;
+  double validation_share = 0.1;
+  /// The accuracy that sure answers must reach on the validation part.
+  double sure_accuracy = 0.9;
+  /// Whether to train once more on all rows, after the validation part has settled the epochs.
+  bool refit = true;
+  std::uint64_t seed = 1;
+
+  std::function<void(const TrainingProgress&)> on_progress;
+};
+
+}  // namespace webkind

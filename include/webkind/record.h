@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace webkind {
+
+/// What a model reads.
+enum class Kind : std::uint8_t { url, text, page };
+
+/// What a model file says of itself.
+struct ModelInfo {
+  std::string name;
+  Kind kind = Kind::url;
+  std::string architecture;
+  std::vector<std::string> labels;
+  /// A prediction is sure from this score up.
+  float sure_threshold = 0;
+  /// Markdown: what the model is for, what it was trained on, and its terms.
+  std::string card;
+};
+
+/// One model's answer for one item.
+struct Prediction {
+  std::shared_ptr<const ModelInfo> model;
+  std::string label;
+  /// The calibrated probability of `label`.
+  float score = 0;
+  bool sure = false;
+  /// The probability of each of `model->labels`, in their order.
+  std::vector<float> scores;
+};
+
+enum class Status : std::uint8_t { ok, empty, error };
+
+/// Where in a table an item stood.
+struct Source {
+  std::string file;
+  /// Counts from 1, without the header and empty rows.
+  std::size_t row = 0;
+};
+
+/// A cell of the input that is carried through to the output.
+struct Column {
+  std::string name;
+  std::string value;
+  /// Whether `value` is a JSON number, boolean, null, array or object rather than a string.
+  bool is_json = false;
+};
+
+/// All that is said of one item.
+struct Record {
+  std::string input;
+  Status status = Status::ok;
+  /// Unless the status is ok, a stable code such as "bad_url".
+  std::string reason;
+  /// With Status::error, the cause in words.
+  std::string error;
+  std::vector<Prediction> predictions;
+  std::optional<Source> source;
+  std::vector<Column> columns;
+
+  /// Null where the model of this name gave no answer.
+  [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {
+    for (const Prediction& prediction : predictions) {
+      if (prediction.model->name == model_name) return &prediction;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace webkind

@@ -1,0 +1,2 @@
+add_executable(pack_vectors pack_vectors.cpp)
+target_link_libraries(pack_vectors PRIVATE webkind_internal)

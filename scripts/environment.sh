@@ -1,0 +1,43 @@
+# Sourced by the other scripts: makes the environment of environment.yml once and puts it on PATH.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+environment=${WEBKIND_ENVIRONMENT:-$root/.environment}
+
+make_environment() {
+  local manager
+  manager=$(type -P micromamba || type -P mamba || type -P conda) || {
+    echo "webkind's dependencies come from conda-forge, and none of micromamba, mamba or conda is on PATH." >&2
+    echo "Install one: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
+    return 1
+  }
+  if [[ -e $environment && ! -d $environment/conda-meta ]]; then
+    echo "$environment is in the way: it is not a conda environment." >&2
+    return 1
+  fi
+  echo "Setting up the dependencies in $environment" >&2
+  rm -rf "$environment"
+  "$manager" env create --yes --quiet --prefix "$environment" --file "$root/environment.yml" >&2 </dev/null
+  cp "$root/environment.yml" "$environment/environment.yml"
+}
+
+cmp -s "$root/environment.yml" "$environment/environment.yml" || make_environment
+export CONDA_PREFIX=$environment
+export PATH=$environment/bin:$PATH
+
+# usage: build [TARGET]   Standard output stays free for results.
+build() (
+  cd "$root"
+  exec >&2 </dev/null
+  [[ -f build/build.ninja ]] || cmake --preset release --log-level=WARNING
+  cmake --build --preset release --target "${1:-all}" | sed '/^ninja: no work to do/d'
+)
+
+# usage: unpacked_data FOLDER   Prints where the data sets lie, after unpacking a folder of archives.
+unpacked_data() {
+  if [[ -f $1/unpack ]]; then
+    bash "$1/unpack" "$root/build/data" conformance pages text urls words >&2
+    echo "$root/build/data"
+  else
+    (cd "$1" && pwd)
+  fi
+}

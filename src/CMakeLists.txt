@@ -1,0 +1,35 @@
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
+  icu-uc libpsl libxml-2.0>=2.14 libxxhash libzstd zlib)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(webkind SHARED ${sources})
+add_library(webkind::webkind ALIAS webkind)
+target_compile_features(webkind PUBLIC cxx_std_20)
+target_include_directories(webkind PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_compile_definitions(webkind PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
+target_compile_options(webkind PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+target_link_options(webkind PRIVATE LINKER:-Bsymbolic-functions)
+target_link_libraries(webkind PRIVATE
+  fmt::fmt hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
+
+# For the tests and tools that reach below the public API.
+add_library(webkind_internal INTERFACE)
+target_include_directories(webkind_internal INTERFACE .)
+target_link_libraries(webkind_internal INTERFACE webkind fmt::fmt)
+
+# The library loads this module when it first trains a network. libtorch's own CMake package asks
+# for Protobuf and MKL headers that the module has no use for.
+find_path(TORCH_API_INCLUDE_DIR torch/torch.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
+find_path(TORCH_INCLUDE_DIR ATen/ATen.h REQUIRED)
+find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+find_library(TORCH_C10_LIBRARY c10 REQUIRED)
+add_library(webkind_torch MODULE train/torch/network_learner.cpp)
+target_include_directories(webkind_torch SYSTEM PRIVATE ${TORCH_INCLUDE_DIR} ${TORCH_API_INCLUDE_DIR})
+target_link_libraries(webkind_torch PRIVATE webkind_internal ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})
+# The time goes into libtorch's kernels, and optimising its headers only slows the build.
+target_compile_options(webkind_torch PRIVATE -O1)

@@ -1,0 +1,53 @@
+#include "webkind/classifiers.h"
+
+#include "api/model_access.h"
+#include "classify/pipeline.h"
+#include "classify/streaming.h"
+
+namespace webkind {
+namespace {
+
+std::vector<Model> default_models(Kind kind, const ClassifierOptions& options) {
+  if (kind == Kind::url) return {Model::load("url-topics"), Model::load("url-kids")};
+  if (kind == Kind::text || !options.use_url) return {Model::load("text-topics")};
+  return {Model::load("text-topics"), Model::load("url-topics")};
+}
+
+template <class Given, class MakeItem>
+std::vector<Record> classify_all(const Pipeline& pipeline, const std::vector<Given>& given,
+                                 MakeItem make_item) {
+  std::vector<Item> items;
+  items.reserve(given.size());
+  for (const Given& each : given) items.push_back(make_item(each));
+  return pipeline.classify_in_parallel(items);
+}
+
+}  // namespace
+
+Classifier::Classifier(Kind kind, const std::vector<Model>& models,
+                       const ClassifierOptions& options)
+    : pipeline_(std::make_shared<const Pipeline>(
+          kind, ModelAccess::scorers(models.empty() ? default_models(kind, options) : models),
+          options)) {}
+
+RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
+                           std::ostream& out) const {
+  return stream_records(*pipeline_, input, output, out);
+}
+
+std::vector<Record> UrlClassifier::classify(const std::vector<std::string>& urls) const {
+  return classify_all(pipeline(), urls, [](const std::string& url) { return Item{.url = url}; });
+}
+
+std::vector<Record> TextClassifier::classify(const std::vector<std::string>& texts) const {
+  return classify_all(pipeline(), texts,
+                      [](const std::string& text) { return Item{.text = text}; });
+}
+
+std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages) const {
+  return classify_all(pipeline(), pages, [](const HtmlPage& page) {
+    return Item{.url = page.url, .html = page.html};
+  });
+}
+
+}  // namespace webkind

@@ -1,0 +1,34 @@
+#include "webkind/formatting.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "io/cells.h"
+#include "io/json.h"
+#include "io/record_format.h"
+#include "model/description.h"
+
+namespace webkind {
+
+std::string to_json(const Record& record) {
+  std::string json;
+  append_json(json, record);
+  return json;
+}
+
+std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format) {
+  std::string lines;
+  Grid grid{{"name", "kind", "architecture", "labels"}};
+  for (const ModelInfo& model : models) {
+    grid.push_back({model.name, std::string(name_of(model.kind)), model.architecture,
+                    join(model.labels, ", ")});
+    lines += fmt::format(
+        R"({{"name":{},"kind":"{}","architecture":{},"labels":{},"sure_threshold":{},"card":{}}})"
+        "\n",
+        json_string(model.name), name_of(model.kind), json_string(model.architecture),
+        json_array(model.labels), model.sure_threshold, json_string(model.card));
+  }
+  return format == OutputFormat::jsonl ? lines : format_grid(grid, format);
+}
+
+}  // namespace webkind

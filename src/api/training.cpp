@@ -1,0 +1,150 @@
+#include "webkind/training.h"
+
+#include "api/model_access.h"
+#include "base/files.h"
+#include "classify/metrics.h"
+#include "classify/pipeline.h"
+#include "classify/record_filter.h"
+#include "model/model_file.h"
+#include "model/word_vectors.h"
+#include "train/cross_validation.h"
+#include "train/labelled_items.h"
+#include "train/settings.h"
+#include "train/trainer.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+void check(const EvaluationOptions& options) {
+  for (const auto& [label, share] : options.prevalence) {
+    if (!(share > 0 && share < 1))
+      throw UsageError("--prevalence must be between 0 and 1, such as 0.01");
+  }
+}
+
+void restate_precisions(std::vector<Evaluation>& evaluations, const EvaluationOptions& options) {
+  std::vector<std::shared_ptr<const ModelInfo>> models;
+  for (const Evaluation& evaluation : evaluations) {
+    ModelInfo model{.name = evaluation.model};
+    for (const ClassMetrics& metrics : evaluation.classes) model.labels.push_back(metrics.label);
+    models.push_back(std::make_shared<const ModelInfo>(std::move(model)));
+  }
+  for (const auto& [name, share] : options.prevalence) {
+    for (std::size_t i = 0; i < models.size(); ++i) {
+      if (name.empty()) {
+        for (std::size_t label = 0; label < models[i]->labels.size(); ++label) {
+          restate_precision(evaluations[i], label, share);
+        }
+        continue;
+      }
+      for (const LabelChoice& choice : choose_label(name, models)) {
+        if (choice.model == models[i].get()) restate_precision(evaluations[i], choice.label, share);
+      }
+    }
+  }
+}
+
+Evaluation measure_model(const ModelInfo& model, const std::vector<Item>& items,
+                         const std::vector<Record>& records) {
+  std::vector<Outcome> outcomes;
+  std::size_t unreadable = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    outcomes.push_back({.labels = items[i].labels});
+    if (const Prediction* prediction = records[i].prediction_of(model.name))
+      outcomes.back().prediction = *prediction;
+    if (records[i].reason == reason::unreadable) ++unreadable;
+  }
+  Evaluation evaluation = measure(model, outcomes);
+  evaluation.unreadable = unreadable;
+  return evaluation;
+}
+
+void warn_of_unknown_labels(const DataOptions& data, const ModelInfo& model,
+                            const Evaluation& evaluation) {
+  RowTally unknown;
+  for (const ClassMetrics& metrics : std::span(evaluation.classes).subspan(model.labels.size())) {
+    for (std::size_t i = 0; i < metrics.support; ++i) unknown.add("'" + metrics.label + "'");
+  }
+  unknown.report(data, "with a label that " + model.name + " lacks");
+}
+
+}  // namespace
+
+TrainingSummary train(const DataOptions& data, const std::filesystem::path& output,
+                      const TrainingOptions& options) {
+  TrainingOptions settled = checked(options);
+  if (settled.name.empty()) settled.name = output.stem().string();
+  std::error_code ignored;
+  if (equivalent(data.path, output, ignored))
+    throw UsageError("--output names the training data itself");
+  require_writable(output);
+  const Dataset dataset = load_dataset(data);
+  std::vector<const Sample*> samples;
+  samples.reserve(dataset.samples.size());
+  for (const Sample& sample : dataset.samples) samples.push_back(&sample);
+
+  TrainedModel trained = train_model(dataset.kind, std::move(samples), data, settled);
+  if (options.share_vectors)
+    share_vectors(trained.archive, read_model_file(shipped_path(shipped_vectors_name)));
+  write_model_file(output, std::move(trained.archive));
+  trained.summary.unreadable = dataset.unreadable;
+  return trained.summary;
+}
+
+std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Model>& models,
+                                 const EvaluationOptions& options) {
+  check(options);
+  if (models.empty()) throw UsageError("name a model with --model, or cross-validate with --folds");
+  DataOptions reading = data;
+  const auto reads_urls = [](const Model& model) { return model.info().kind == Kind::url; };
+  if (!data.kind && std::ranges::all_of(models, reads_urls)) reading.kind = Kind::url;
+  auto [kind, items] = read_labelled_items(reading);
+  const Pipeline pipeline(kind, ModelAccess::scorers(models), data.reading);
+  const std::vector<Record> records = pipeline.classify_in_parallel(items);
+  RowTally failed;
+  for (const Record& record : records) {
+    if (record.status == Status::error) failed.add("'" + record.input + "': " + record.error);
+  }
+  failed.report(data, "with nothing to read");
+
+  std::vector<Evaluation> evaluations;
+  for (const auto& model : pipeline.reported_models()) {
+    evaluations.push_back(measure_model(*model, items, records));
+    warn_of_unknown_labels(data, *model, evaluations.back());
+  }
+  restate_precisions(evaluations, options);
+  return evaluations;
+}
+
+Evaluation cross_validate(const DataOptions& data, std::size_t folds,
+                          const TrainingOptions& training, const EvaluationOptions& options) {
+  check(options);
+  if (folds < 2) throw UsageError("--folds must be at least 2");
+  TrainingOptions settled = checked(training);
+  if (settled.name.empty()) settled.name = settled.architecture;
+  std::vector evaluations{evaluate_by_folds(load_dataset(data), folds, data, settled)};
+  restate_precisions(evaluations, options);
+  return evaluations.front();
+}
+
+TrainingOptions training_like(const Model& model, TrainingOptions options) {
+  if (options.name.empty()) options.name = model.info().name;
+  if (options.architecture.empty()) options.architecture = model.info().architecture;
+  const Preprocessing& preprocessing = ModelAccess::scorer(model).preprocessing();
+  const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
+  fill(options.split_words, preprocessing.steps.split_words);
+  fill(options.drop_stop_words, preprocessing.steps.drop_stop_words);
+  fill(options.stem, preprocessing.steps.stem);
+  fill(options.correct_spelling, preprocessing.steps.correct_spelling);
+  fill(options.characters, preprocessing.character_rows > 0);
+  fill(options.max_words, preprocessing.max_words);
+  if (preprocessing.hash_bits > 0) {
+    fill(options.hash_bits, preprocessing.hash_bits);
+    fill(options.shortest_ngram, preprocessing.shortest_ngram);
+    fill(options.longest_ngram, preprocessing.longest_ngram);
+  }
+  return options;
+}
+
+}  // namespace webkind

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "webkind/record.h"
+
+namespace webkind {
+
+/// The stable codes of a record's `reason`.
+namespace reason {
+inline constexpr std::string_view bad_url = "bad_url";
+inline constexpr std::string_view bad_row = "bad_row";
+inline constexpr std::string_view too_large = "too_large";
+inline constexpr std::string_view unreadable = "unreadable";
+inline constexpr std::string_view not_html = "not_html";
+inline constexpr std::string_view not_fetched = "not_fetched";
+inline constexpr std::string_view blank = "blank";
+inline constexpr std::string_view no_words = "no_words";
+inline constexpr std::string_view no_text = "no_text";
+inline constexpr std::string_view no_url = "no_url";
+}  // namespace reason
+
+/// Why one item gets no label. It is a value, not an exception, because a batch goes on.
+struct Fault {
+  Status status = Status::error;
+  std::string_view reason;
+  std::string message;
+
+  static Fault error(std::string_view reason, std::string message) {
+    return {Status::error, reason, std::move(message)};
+  }
+  static Fault empty(std::string_view reason) { return {Status::empty, reason, {}}; }
+
+  void mark(Record& record) const {
+    record.status = status;
+    record.reason = reason;
+    record.error = message;
+  }
+};
+
+template <class Value>
+using OrFault = std::variant<Value, Fault>;
+
+}  // namespace webkind

@@ -1,0 +1,125 @@
+#include "base/files.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <string>
+#include <system_error>
+
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_with_code(const fs::path& file, int code) {
+  fail_in(file, std::generic_category().message(code));
+}
+
+int open_for_reading(const fs::path& path) {
+  const int descriptor = path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY);
+  if (descriptor < 0) fail_with_code(path, errno);
+  return descriptor;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+}  // namespace
+
+void fail_in(const fs::path& file, std::string_view cause) {
+  throw Error(file.string() + ": " + std::string(cause));
+}
+
+InputFile::InputFile(fs::path path) : name_(std::move(path)), descriptor_(open_for_reading(name_)) {
+  if (name_ == "-") name_ = "standard input";
+}
+
+InputFile::~InputFile() { ::close(descriptor_); }
+
+std::size_t InputFile::read(std::span<char> buffer) const {
+  while (true) {
+    const auto count = ::read(descriptor_, buffer.data(), buffer.size());
+    if (count >= 0) return static_cast<std::size_t>(count);
+    if (errno != EINTR) fail_with_code(name_, errno);
+  }
+}
+
+bool InputFile::is_ready() const {
+  pollfd request{.fd = descriptor_, .events = POLLIN, .revents = 0};
+  return ::poll(&request, 1, 0) != 0;
+}
+
+MappedFile::MappedFile(const fs::path& path) {
+  const InputFile file(path);
+  struct stat status{};
+  if (::fstat(file.descriptor(), &status) != 0) fail_with_code(path, errno);
+  if (!S_ISREG(status.st_mode)) fail_in(path, "not a regular file");
+  size_ = static_cast<std::size_t>(status.st_size);
+  if (size_ == 0) return;
+  address_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.descriptor(), 0);
+  if (address_ == MAP_FAILED) fail_with_code(path, errno);
+}
+
+MappedFile::~MappedFile() {
+  if (address_ != nullptr) ::munmap(address_, size_);
+}
+
+void write_atomically(const fs::path& path, std::string_view bytes) {
+  static std::atomic<unsigned> serial = 0;
+  require_writable(path);
+  const fs::path draft =
+      path.string() + ".part-" + std::to_string(::getpid()) + "-" + std::to_string(serial++);
+  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+  if (descriptor < 0) fail_with_code(path, errno);
+  const bool is_written = write_all(descriptor, bytes) && ::fsync(descriptor) == 0 &&
+                          ::rename(draft.c_str(), path.c_str()) == 0;
+  const int code = errno;
+  ::close(descriptor);
+  if (is_written) return;
+  ::unlink(draft.c_str());
+  fail_with_code(path, code);
+}
+
+void require_writable(const fs::path& path) {
+  std::error_code ignored;
+  const auto status = fs::status(path, ignored);
+  if (fs::exists(status) && !fs::is_regular_file(status)) fail_in(path, "not a regular file");
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (::access(folder.c_str(), W_OK) != 0) fail_with_code(path, errno);
+}
+
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code); !code && entry != fs::directory_iterator();
+       entry.increment(code)) {
+    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
+  }
+  if (code) fail_in(folder, code.message());
+  std::ranges::sort(entries);
+  return entries;
+}
+
+fs::path library_folder() {
+  static const char inside_the_library = 0;
+  Dl_info library{};
+  ::dladdr(&inside_the_library, &library);
+  return fs::canonical(library.dli_fname).parent_path();
+}
+
+}  // namespace webkind

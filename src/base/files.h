@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace webkind {
+
+/// Throws Error with the message "FILE: CAUSE".
+[[noreturn]] void fail_in(const std::filesystem::path& file, std::string_view cause);
+
+/// A file that is open for reading; "-" is standard input.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  /// Returns as soon as there are any bytes; 0 at the end.
+  std::size_t read(std::span<char> buffer) const;
+  /// Whether `read` would return without waiting for a pipe's writer.
+  [[nodiscard]] bool is_ready() const;
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// What messages call the file.
+  [[nodiscard]] const std::filesystem::path& name() const { return name_; }
+
+ private:
+  std::filesystem::path name_;
+  int descriptor_;
+};
+
+/// A whole file in read-only memory that processes share.
+class MappedFile {
+ public:
+  explicit MappedFile(const std::filesystem::path& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  [[nodiscard]] std::string_view bytes() const { return {static_cast<char*>(address_), size_}; }
+
+ private:
+  void* address_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+/// Afterwards `path` holds either all of `bytes` or what it held before.
+void write_atomically(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws what `write_atomically` would, so that long work is not done in vain.
+void require_writable(const std::filesystem::path& path);
+
+/// A folder's entries by name, without hidden ones.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+
+/// The folder of the webkind library. Its module and its models are found from there.
+std::filesystem::path library_folder();
+
+}  // namespace webkind

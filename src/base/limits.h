@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these limits is refused. docs/command.md states them for users.
+namespace webkind::limits {
+
+inline constexpr std::size_t kibibyte = 1024;
+inline constexpr std::size_t mebibyte = 1024 * kibibyte;
+
+inline constexpr std::size_t url_bytes = 64 * kibibyte;
+/// A page or a text file, after decompression.
+inline constexpr std::size_t document_bytes = 32 * mebibyte;
+/// A line of a list or a row of a table.
+inline constexpr std::size_t row_bytes = 16 * mebibyte;
+inline constexpr std::size_t columns = 16384;
+/// Lines of titles and notes above a table's header.
+inline constexpr std::size_t lines_above_header = 50;
+inline constexpr std::size_t model_header_bytes = 16 * mebibyte;
+inline constexpr std::size_t labels = 2000;
+inline constexpr std::size_t vector_dimensions = 4096;
+inline constexpr std::size_t threads = 1024;
+
+}  // namespace webkind::limits

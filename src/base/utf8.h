@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace webkind {
+
+inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
+
+bool is_utf8(std::string_view bytes);
+
+/// Whether `bytes` start with more control characters than a stray one in text would explain.
+bool is_binary(std::string_view bytes);
+
+/// `bytes` in the charset that ICU knows as `charset`, as UTF-8. Bad bytes become U+FFFD.
+/// Throws UsageError for an unknown charset.
+std::string to_utf8(std::string_view bytes, const std::string& charset = "UTF-8");
+
+/// The first `count` characters of UTF-8 `text`.
+std::string_view first_characters(std::string_view text, std::size_t count);
+
+std::size_t count_characters(std::string_view text);
+
+}  // namespace webkind

@@ -1,0 +1,88 @@
+#include "classify/page_passages.h"
+
+#include <algorithm>
+
+#include "base/utf8.h"
+
+namespace webkind {
+namespace {
+
+float K(const char* n, float d) {
+  const char* v = getenv(n);
+  return v ? (float)atof(v) : d;
+}
+// Weights of one word, against 1 for a word of running text.
+const float title_weight = K("T", 8);
+const float description_weight = K("D", 6);
+const float keywords_weight = K("KW", 3);
+const float heading_weight = K("H", 1.5F);
+const float link_weight = K("L", 0.5F);
+const float image_text_weight = K("A", 0.3F);
+const float furniture_weight = K("F", 0.3F);
+
+/// However long the body is, it weighs no more than this many bytes of running text.
+const float body_bytes = K("B", 2000);
+/// Longer metadata is stuffed for search engines.
+constexpr std::size_t metadata_characters = 400;
+/// Of the content, and again of the furniture, this much is read.
+const std::size_t read_bytes = (std::size_t)K("R", 10000);
+
+float weight_of(const Paragraph& paragraph) {
+  const float link_share =
+      static_cast<float>(paragraph.link_bytes) / static_cast<float>(paragraph.text.size());
+  return (paragraph.region == Region::furniture ? furniture_weight : 1) *
+         (paragraph.is_heading ? heading_weight : 1) * (1 - (link_share * (1 - link_weight)));
+}
+
+/// Takes passages until it has `read_bytes` of them.
+class Portion {
+ public:
+  explicit Portion(std::vector<Passage>& passages) : passages_(&passages) {}
+
+  void take(std::string& text, float weight) {
+    if (taken_ >= read_bytes) return;
+    text.resize(first_characters(text, read_bytes - taken_).size());
+    taken_ += text.size();
+    passages_->push_back({std::move(text), weight});
+  }
+
+ private:
+  std::vector<Passage>* passages_;
+  std::size_t taken_ = 0;
+};
+
+std::vector<Passage> body_of(Page& page) {
+  std::vector<Passage> body;
+  for (const Region region : {Region::content, Region::furniture}) {
+    Portion portion(body);
+    for (Paragraph& paragraph : page.paragraphs) {
+      if (paragraph.region == region) portion.take(paragraph.text, weight_of(paragraph));
+    }
+    if (region != Region::content) continue;
+    for (std::string& text : page.image_texts) portion.take(text, image_text_weight);
+  }
+  float total = 0;
+  for (const Passage& passage : body)
+    total += passage.weight * static_cast<float>(passage.text.size());
+  for (Passage& passage : body) passage.weight *= std::min(1.0F, body_bytes / total);
+  return body;
+}
+
+}  // namespace
+
+std::vector<Passage> passages_of(Page page) {
+  std::vector<Passage> passages;
+  const auto add = [&](const std::string& text, float weight) {
+    if (!text.empty()) {
+      passages.push_back({std::string(first_characters(text, metadata_characters)), weight});
+    }
+  };
+  add(page.title, title_weight);
+  add(page.section, title_weight);
+  add(page.description, description_weight);
+  add(page.keywords, keywords_weight);
+  std::ranges::move(body_of(page), std::back_inserter(passages));
+  return passages;
+}
+
+}  // namespace webkind

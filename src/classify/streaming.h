@@ -1,0 +1,15 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "classify/pipeline.h"
+#include "webkind/classifiers.h"
+
+namespace webkind {
+
+/// Reads, classifies and writes chunks of items side by side, and keeps their order. A chunk ends
+/// early where a pipe has no more at hand, so that each line gets its answer at once.
+RunSummary stream_records(const Pipeline& pipeline, const InputOptions& input,
+                          const OutputOptions& output, std::ostream& out);
+
+}  // namespace webkind

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/fault.h"
+#include "io/table.h"
+#include "webkind/options.h"
+
+namespace webkind {
+
+/// One thing to classify or to learn from, before anything is done with it.
+struct Item {
+  std::string url;
+  std::string text;
+  /// As the user wrote it, and where that leads.
+  std::string file;
+  std::filesystem::path path;
+  /// A page's bytes, where the caller has them already.
+  std::optional<std::string_view> html;
+  std::vector<std::string> labels;
+
+  std::optional<Source> source;
+  std::vector<Column> columns;
+  std::optional<Fault> fault;
+};
+
+/// What a record's `input` says of an item.
+std::string describe(const Item& item, Kind kind);
+
+/// How the columns of a table become the parts of items.
+struct ItemLayout {
+  /// Without a kind, lines of lists count as text and any table with an input column will do.
+  std::optional<Kind> kind;
+  std::optional<InputFormat> format;
+  /// From a role to the name of its column, where the two differ.
+  std::map<std::string, std::string> columns;
+  std::vector<std::string> keep;
+  bool needs_labels = false;
+  std::string label_separator;
+};
+
+/// The items of one list or table.
+class TableItems {
+ public:
+  TableItems(const std::filesystem::path& path, ItemLayout layout);
+
+  bool next(Item& item);
+  [[nodiscard]] bool is_ready() const { return table_->is_ready(); }
+
+ private:
+  [[nodiscard]] const std::string& column_name(const std::string& role) const;
+  [[nodiscard]] std::vector<std::string> input_columns() const;
+  void find_columns();
+  void require_columns() const;
+  [[nodiscard]] std::string cell_text(std::optional<std::size_t> column) const;
+  [[nodiscard]] std::vector<std::string> labels() const;
+
+  ItemLayout layout_;
+  InputFormat format_;
+  std::filesystem::path folder_;
+  std::unique_ptr<Table> table_;
+  Row row_;
+  std::size_t row_count_ = 0;
+  std::size_t known_columns_ = 0;
+  std::optional<std::size_t> url_, text_, file_, label_;
+  std::vector<std::pair<std::string, std::optional<std::size_t>>> kept_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,91 @@
+#include "io/json.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/strings.h"
+#include "base/utf8.h"
+
+namespace webkind {
+namespace {
+
+bool needs_escape(char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; }
+
+void append_escaped(std::string& out, std::string_view text) {
+  while (true) {
+    const auto* special = std::ranges::find_if(text, needs_escape);
+    out.append(text.begin(), special);
+    if (special == text.end()) return;
+    switch (*special) {
+      case '"':
+        out += "\\\"";
+        break;
+      case '\\':
+        out += "\\\\";
+        break;
+      case '\n':
+        out += "\\n";
+        break;
+      default:
+        out += fmt::format("\\u{:04x}", static_cast<int>(*special));
+    }
+    text = {special + 1, text.end()};
+  }
+}
+
+}  // namespace
+
+void append_json_string(std::string& out, std::string_view text) {
+  out += '"';
+  if (is_ascii(text) || is_utf8(text)) {
+    append_escaped(out, text);
+  } else {
+    append_escaped(out, to_utf8(text));
+  }
+  out += '"';
+}
+
+void append_score(std::string& out, float score) {
+  constexpr long whole = 10000;
+  long rest = std::clamp(std::lrint(score * whole), 0L, whole);
+  out += rest == whole ? "1." : "0.";
+  rest %= whole;
+  long place = whole;
+  do {
+    place /= 10;
+    out += static_cast<char>('0' + (rest / place));
+    rest %= place;
+  } while (rest > 0);
+}
+
+std::string json_string(std::string_view text) {
+  std::string json;
+  append_json_string(json, text);
+  return json;
+}
+
+std::string json_array(const std::vector<std::string>& strings) {
+  std::string json = "[";
+  for (const auto& text : strings) {
+    if (json.size() > 1) json += ',';
+    append_json_string(json, text);
+  }
+  return json + "]";
+}
+
+std::optional<std::vector<std::string>> parse_json_array(std::string_view json) {
+  simdjson::dom::parser parser;
+  simdjson::dom::array array;
+  if (parser.parse(json.data(), json.size()).get(array) != simdjson::SUCCESS) return std::nullopt;
+  std::vector<std::string> elements;
+  for (const auto element : array) {
+    elements.push_back(element.is_string() ? std::string(element.get_string().value_unsafe())
+                                           : simdjson::minify(element));
+  }
+  return elements;
+}
+
+}  // namespace webkind

@@ -1,0 +1,186 @@
+#include "io/record_format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/utf8.h"
+#include "io/cells.h"
+#include "io/json.h"
+#include "webkind/error.h"
+#include "webkind/formatting.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::string_view unsure = "unsure";
+constexpr std::size_t table_cell_characters = 100;
+
+std::string_view name_of(Status status) {
+  if (status == Status::ok) return "ok";
+  return status == Status::empty ? "empty" : "error";
+}
+
+void append_key(std::string& out, std::string_view key) {
+  if (out.back() != '{') out += ',';
+  append_json_string(out, key);
+  out += ':';
+}
+
+void append_field(std::string& out, std::string_view key, std::string_view value) {
+  append_key(out, key);
+  append_json_string(out, value);
+}
+
+void append_prediction(std::string& out, const Prediction& prediction) {
+  append_key(out, prediction.model->name);
+  out += "{\"label\":";
+  append_json_string(out, prediction.label);
+  out += ",\"score\":";
+  append_score(out, prediction.score);
+  out += prediction.sure ? R"(,"sure":true,"scores":{)" : R"(,"sure":false,"scores":{)";
+  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
+    append_key(out, prediction.model->labels[i]);
+    append_score(out, prediction.scores[i]);
+  }
+  out += "}}";
+}
+
+std::vector<std::string> kept_cells(const Record& record, const std::vector<std::string>& columns) {
+  std::vector<std::string> cells(columns.size());
+  for (std::size_t i = 0; i < record.columns.size(); ++i) {
+    const Column& column = record.columns[i];
+    const auto place =
+        i < columns.size() && columns[i] == column.name
+            ? i
+            : static_cast<std::size_t>(std::ranges::find(columns, column.name) - columns.begin());
+    if (place == columns.size()) {
+      throw Error(
+          fmt::format("{}: the column '{}' is not in the first row, so the header lacks "
+                      "it; name the columns with --keep, or use --format jsonl",
+                      record.source.value_or(Source()).file, column.name));
+    }
+    if (!column.is_json || column.value != "null") cells[place] = column.value;
+  }
+  return cells;
+}
+
+}  // namespace
+
+void append_json(std::string& out, const Record& record) {
+  out += '{';
+  append_field(out, "input", record.input);
+  append_field(out, "status", name_of(record.status));
+  if (!record.reason.empty()) append_field(out, "reason", record.reason);
+  if (!record.error.empty()) append_field(out, "error", record.error);
+  if (!record.predictions.empty()) {
+    out += ",\"predictions\":{";
+    for (const auto& prediction : record.predictions) append_prediction(out, prediction);
+    out += '}';
+  }
+  if (record.source) {
+    out += ",\"source\":{";
+    append_field(out, "file", record.source->file);
+    out += ",\"row\":" + std::to_string(record.source->row) + '}';
+  }
+  if (!record.columns.empty()) {
+    out += ",\"columns\":{";
+    for (const auto& column : record.columns) {
+      append_key(out, column.name);
+      out += column.is_json ? column.value : json_string(column.value);
+    }
+    out += '}';
+  }
+  out += '}';
+}
+
+RecordFormat::RecordFormat(OutputFormat format,
+                           std::vector<std::shared_ptr<const ModelInfo>> models)
+    : format_(format), models_(std::move(models)) {
+  for (const auto& model : models_) {
+    std::size_t width = 0;
+    for (const auto& label : model->labels) width = std::max(width, count_characters(label));
+    label_widths_.push_back(width);
+  }
+}
+
+std::string RecordFormat::header(const std::vector<std::string>& columns) const {
+  std::string out;
+  std::vector<std::string> cells;
+  if (format_ == OutputFormat::table) {
+    for (const auto& model : models_) cells.push_back(model->name);
+    cells.emplace_back("input");
+    cells.insert(cells.end(), columns.begin(), columns.end());
+    append_aligned(out, cells);
+  } else if (format_ != OutputFormat::jsonl) {
+    cells = columns;
+    cells.insert(cells.end(), {"input", "status", "reason"});
+    for (const auto& model : models_) {
+      for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model->name + part);
+    }
+    append_cells(out, cells, format_);
+  }
+  return out;
+}
+
+void RecordFormat::append(std::string& out, const Record& record,
+                          const std::vector<std::string>& columns) const {
+  if (format_ == OutputFormat::jsonl) {
+    append_json(out, record);
+    out += '\n';
+  } else if (format_ == OutputFormat::table) {
+    append_table_row(out, record, kept_cells(record, columns));
+  } else {
+    append_delimited(out, record, kept_cells(record, columns));
+  }
+}
+
+void RecordFormat::append_delimited(std::string& out, const Record& record,
+                                    std::vector<std::string> cells) const {
+  cells.insert(cells.end(), {record.input, std::string(name_of(record.status)), record.reason});
+  for (const auto& model : models_) {
+    const Prediction* prediction = record.prediction_of(model->name);
+    if (prediction == nullptr) {
+      cells.resize(cells.size() + 3);
+      continue;
+    }
+    cells.push_back(prediction->label);
+    append_score(cells.emplace_back(), prediction->score);
+    cells.emplace_back(prediction->sure ? "true" : "false");
+  }
+  append_cells(out, cells, format_);
+}
+
+// The answers come first because their widths are known before any input is, so a table streams.
+void RecordFormat::append_aligned(std::string& out, const std::vector<std::string>& cells) const {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string text = printable(first_characters(cells[i], 4 * table_cell_characters));
+    std::size_t width = 0;
+    if (i < models_.size()) {
+      width = std::max(label_widths_[i] + std::string_view(" 0.00 ").size() + unsure.size(),
+                       count_characters(models_[i]->name));
+    }
+    out += i + 1 < cells.size() ? fmt::format("{:<{}}  ", text, width) : text + '\n';
+  }
+}
+
+void RecordFormat::append_table_row(std::string& out, const Record& record,
+                                    const std::vector<std::string>& kept) const {
+  std::vector<std::string> cells;
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    if (const Prediction* prediction = record.prediction_of(models_[i]->name)) {
+      cells.push_back(fmt::format("{:<{}} {:.2f} {}", prediction->label, label_widths_[i],
+                                  prediction->score, prediction->sure ? "" : unsure));
+    } else {
+      cells.emplace_back(record.status == Status::ok || i > 0 ? "-" : name_of(record.status));
+    }
+  }
+  cells.emplace_back(first_characters(record.input, table_cell_characters));
+  cells.insert(cells.end(), kept.begin(), kept.end());
+  if (record.status != Status::ok) {
+    cells.push_back("(" + (record.error.empty() ? record.reason : record.error) + ")");
+  }
+  append_aligned(out, cells);
+}
+
+}  // namespace webkind

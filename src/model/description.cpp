@@ -1,0 +1,108 @@
+#include "model/description.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/limits.h"
+#include "io/json.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+// In the order of their enumerations.
+constexpr auto kind_names = std::to_array<std::string_view>({"url", "text", "page"});
+constexpr auto network_names = std::to_array<std::string_view>(
+    {"none", "average", "pooled", "cnn", "gru", "bigru", "cnn-bigru"});
+
+template <class Enumeration, std::size_t count>
+Enumeration read_name(const Archive& archive, const std::string& key,
+                      const std::array<std::string_view, count>& names) {
+  const auto* found = std::ranges::find(names, archive.entry(key));
+  if (found == names.end()) {
+    throw Error(fmt::format("its {} is '{}', which this webkind cannot classify with", key,
+                            archive.entry(key)));
+  }
+  return static_cast<Enumeration>(found - names.begin());
+}
+
+Preprocessing read_preprocessing(simdjson::dom::element json) {
+  const auto size = [&](const char* key, std::size_t most) {
+    const std::uint64_t value = json[key];
+    if (value > most) throw Error(fmt::format("its {} is out of range", key));
+    return value;
+  };
+  return {.steps = {.split_words = json["split_words"],
+                    .drop_stop_words = json["drop_stop_words"],
+                    .stem = json["stem"],
+                    .correct_spelling = json["correct_spelling"]},
+          .max_words = size("max_words", max_words_limit),
+          .hash_bits = size("hash_bits", max_hash_bits),
+          .shortest_ngram = size("shortest_ngram", max_ngram_length),
+          .longest_ngram = size("longest_ngram", max_ngram_length),
+          .character_rows = size("character_rows", std::size_t{1} << max_hash_bits)};
+}
+
+}  // namespace
+
+Description Description::read(const Archive& archive) {
+  Description description;
+  ModelInfo& info = description.info;
+  info.kind = read_name<Kind>(archive, "kind", kind_names);
+  description.network = read_name<NetworkType>(archive, "network", network_names);
+  info.name = archive.entry("name");
+  info.architecture = archive.entry("architecture");
+  info.card = archive.entry("card");
+  info.labels = parse_json_array(archive.entry("labels")).value_or(std::vector<std::string>());
+  if (info.labels.size() < 2 || info.labels.size() > limits::labels) {
+    throw Error("its labels are malformed");
+  }
+  try {
+    simdjson::dom::parser parser;
+    description.preprocessing = read_preprocessing(parser.parse(archive.entry("preprocessing")));
+    info.sure_threshold =
+        static_cast<float>(parser.parse(archive.entry("thresholds"))["sure"].get_double().value());
+  } catch (const simdjson::simdjson_error&) {
+    throw Error("its preprocessing or thresholds are malformed");
+  }
+  const Preprocessing& preprocessing = description.preprocessing;
+  if ((description.network == NetworkType::none && preprocessing.hash_bits == 0) ||
+      preprocessing.max_words == 0) {
+    throw Error("it reads nothing");
+  }
+  return description;
+}
+
+void Description::write(Archive& archive) const {
+  const WordSteps& steps = preprocessing.steps;
+  archive.metadata["kind"] = name_of(info.kind);
+  archive.metadata["network"] = name_of(network);
+  archive.metadata["name"] = info.name;
+  archive.metadata["architecture"] = info.architecture;
+  archive.metadata["card"] = info.card;
+  archive.metadata["labels"] = json_array(info.labels);
+  archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
+  archive.metadata["preprocessing"] = fmt::format(
+      R"({{"split_words":{},"drop_stop_words":{},"stem":{},"correct_spelling":{},"max_words":{},)"
+      R"("hash_bits":{},"shortest_ngram":{},"longest_ngram":{},"character_rows":{}}})",
+      steps.split_words, steps.drop_stop_words, steps.stem, steps.correct_spelling,
+      preprocessing.max_words, preprocessing.hash_bits, preprocessing.shortest_ngram,
+      preprocessing.longest_ngram, preprocessing.character_rows);
+}
+
+std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+
+std::string_view name_of(NetworkType type) {
+  return network_names.at(static_cast<std::size_t>(type));
+}
+
+NetworkType network_named(std::string_view name) {
+  const auto* found = std::ranges::find(network_names, name);
+  return found == network_names.end() ? NetworkType::none
+                                      : static_cast<NetworkType>(found - network_names.begin());
+}
+
+}  // namespace webkind

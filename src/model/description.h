@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "model/safetensors.h"
+#include "nn/network.h"
+#include "text/preprocessor.h"
+#include "webkind/record.h"
+
+namespace webkind {
+
+/// How a model turns an item into numbers. Training fixes it, and the file carries it.
+struct Preprocessing {
+  WordSteps steps;
+  std::size_t max_words = 0;
+  /// The linear part has 2 to this power rows; 0 where there is none.
+  std::size_t hash_bits = 0;
+  std::size_t shortest_ngram = 0;
+  std::size_t longest_ngram = 0;
+  /// The network's rows for character n-grams; 0 where it has none.
+  std::size_t character_rows = 0;
+};
+
+/// The metadata of a classifier's file.
+struct Description {
+  ModelInfo info;
+  Preprocessing preprocessing;
+  NetworkType network = NetworkType::none;
+
+  /// Throws Error, with the cause alone, for anything missing or out of range.
+  static Description read(const Archive& archive);
+  void write(Archive& archive) const;
+};
+
+inline constexpr std::size_t max_hash_bits = 26;
+inline constexpr std::size_t max_ngram_length = 12;
+inline constexpr std::size_t max_words_limit = 100000;
+
+std::string_view name_of(Kind kind);
+std::string_view name_of(NetworkType type);
+/// NetworkType::none for a name that is no network's.
+NetworkType network_named(std::string_view name);
+
+}  // namespace webkind

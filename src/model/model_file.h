@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "model/safetensors.h"
+
+namespace webkind {
+
+/// Raise it with any change that an earlier release would misread, and keep reading the old ones.
+inline constexpr int model_format_version = 1;
+
+/// Maps a model file and checks its version and checksum. Throws Error naming file and cause.
+Archive read_model_file(const std::filesystem::path& path);
+
+/// Adds the version and the checksum, and writes atomically.
+void write_model_file(const std::filesystem::path& path, Archive archive);
+
+/// Where the shipped file of this name is, or would be.
+std::filesystem::path shipped_path(const std::string& name);
+
+/// The names of the shipped classifiers.
+std::vector<std::string> shipped_names();
+
+/// The name of the shipped word vectors, which are no classifier.
+inline constexpr const char* shipped_vectors_name = "vectors";
+
+}  // namespace webkind

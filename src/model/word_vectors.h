@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "model/safetensors.h"
+#include "nn/matrix.h"
+#include "text/dictionary.h"
+#include "text/word_index.h"
+
+namespace webkind {
+
+/// Folded words, commonest first, each with a vector.
+struct WordVectors {
+  WordIndex words;
+  Matrix values;
+
+  /// From the tensors of the shipped vectors.
+  static WordVectors read(const Archive& archive);
+  void write(Archive& archive) const;
+};
+
+/// A word's share of running text, by Zipf's law, from its place in a list by frequency.
+inline double share_of_rank(std::size_t rank) {
+  return 1 / (11 * (static_cast<double>(rank) + 10));
+}
+
+/// `dictionary` with those of `ranked_words` that it lacks, such as names and brands.
+Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& ranked_words);
+
+std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors);
+void write_dictionary(const Dictionary& dictionary, Tensors& tensors);
+
+/// The words of a network's table, in the order of its rows.
+WordIndex read_vocabulary(const Tensors& tensors);
+void write_vocabulary(const WordIndex& words, Tensors& tensors);
+
+/// Replaces a model's copy of the shipped vectors with their checksum.
+void share_vectors(Archive& model, const Archive& shipped);
+/// Puts the shipped vectors back into a model that names them. Throws Error if they differ.
+void restore_shared_vectors(Archive& model);
+
+}  // namespace webkind

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace webkind {
+
+struct WeightedRow {
+  std::uint32_t row = 0;
+  float weight = 1;
+};
+
+/// Sorts `rows`, and adds up the weights of equal ones.
+void merge_equal_rows(std::vector<WeightedRow>& rows);
+
+/// One item as numbers: all that the parts of a model see of it.
+struct Input {
+  /// For the linear part: hashed n-grams, as rows of its weights.
+  std::vector<WeightedRow> features;
+
+  /// For the network: rows of its table. A word is the sum of its own row and, with character
+  /// embeddings, those of its n-grams.
+  std::vector<WeightedRow> rows;
+  /// Where in `rows` each word ends. There is at least one word.
+  std::vector<std::uint32_t> word_ends;
+  /// How much each word of a text counts in an average. Empty where all count alike.
+  std::vector<float> word_weights;
+  /// Scales the network's logits down for a text whose words it mostly does not know.
+  float familiarity = 1;
+
+  [[nodiscard]] std::size_t length() const { return word_ends.size(); }
+
+  [[nodiscard]] float word_weight(std::size_t position) const {
+    return word_weights.empty() ? 1 : word_weights[position];
+  }
+
+  [[nodiscard]] std::span<const WeightedRow> word(std::size_t position) const {
+    const std::uint32_t start = position == 0 ? 0 : word_ends[position - 1];
+    return std::span(rows).subspan(start, word_ends[position] - start);
+  }
+};
+
+}  // namespace webkind

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nn/input.h"
+#include "nn/matrix.h"
+#include "nn/tensor.h"
+
+namespace webkind {
+
+/// A fully connected layer, from the tensors NAME.weight and NAME.bias in PyTorch's layout.
+class Dense {
+ public:
+  Dense(const Tensors& tensors, const std::string& name, std::size_t inputs, std::size_t outputs);
+
+  [[nodiscard]] Matrix apply(const Matrix& input) const;
+  /// For only the first `rows` rows, into a matrix that is there already.
+  void apply(const Matrix& input, std::size_t rows, Matrix& output) const;
+  [[nodiscard]] std::size_t outputs() const { return outputs_; }
+
+ private:
+  std::size_t inputs_;
+  std::size_t outputs_;
+  std::vector<float> weights_;
+  std::vector<float> bias_;
+};
+
+/// Rows of 8-bit numbers with a scale for each, from the tensors NAME and NAME.scales.
+/// It holds word vectors, or what a network's first layer makes of them.
+class RowTable {
+ public:
+  RowTable(const Tensors& tensors, const std::string& name, std::size_t rows = any_size);
+
+  /// Stores `values` under `name`, padding and all.
+  static void store(const Matrix& values, const std::string& name, Tensors& tensors);
+
+  [[nodiscard]] std::size_t rows() const { return values_.shape[0]; }
+  /// A multiple of lane_block.
+  [[nodiscard]] std::size_t width() const { return values_.shape[1]; }
+
+  void add_rows(std::span<const WeightedRow> rows, float* sum) const;
+
+ private:
+  Tensor values_;
+  Tensor scales_;
+};
+
+/// The recurrent half of a GRU in one direction; the caller projects its inputs.
+class Gru {
+ public:
+  Gru(const Tensors& tensors, const std::string& name, std::size_t width);
+
+  /// Runs over sequences that lie one after the other in `projected`, longest first, and returns
+  /// each one's last state. A row's three gates start at `column`.
+  [[nodiscard]] Matrix last_states(const Matrix& projected, std::size_t column,
+                                   std::span<const std::size_t> lengths, bool backwards) const;
+
+ private:
+  std::size_t width_;
+  Dense from_state_;
+};
+
+void softmax(std::span<float> logits);
+
+}  // namespace webkind

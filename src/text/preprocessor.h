@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/dictionary.h"
+#include "text/spelling.h"
+#include "text/word_splitter.h"
+
+namespace webkind {
+
+/// Which steps turn tokens into words. They run in this order.
+struct WordSteps {
+  bool split_words = false;
+  bool drop_stop_words = false;
+  bool stem = false;
+  bool correct_spelling = false;
+
+  [[nodiscard]] bool needs_dictionary() const { return split_words || correct_spelling; }
+};
+
+/// The input layer of the URL paper (section 3.1), with word splitting before it.
+class Preprocessor {
+ public:
+  Preprocessor(WordSteps steps, std::shared_ptr<const Dictionary> dictionary);
+
+  /// Appends the words of folded `text` until `words` holds `limit`.
+  void append_words(std::string_view text, std::size_t limit,
+                    std::vector<std::string>& words) const;
+
+  [[nodiscard]] const WordSteps& steps() const { return steps_; }
+  [[nodiscard]] const Dictionary& dictionary() const { return *dictionary_; }
+
+ private:
+  WordSteps steps_;
+  std::shared_ptr<const Dictionary> dictionary_;
+  std::optional<WordSplitter> splitter_;
+  std::optional<SpellingCorrector> corrector_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace webkind {
+
+/// Whether a folded word is an English function word. Model files rely on this very list.
+bool is_stop_word(std::string_view word);
+
+}  // namespace webkind

@@ -1,0 +1,63 @@
+#include "text/tokens.h"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <cstdint>
+
+#include "base/strings.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+enum class CharacterClass : std::uint8_t { separator, letter, digit };
+
+CharacterClass read_wide_character(std::string_view text, std::size_t& position) {
+  UChar32 character = 0;
+  U8_NEXT_OR_FFFD(text.data(), position, text.size(), character);
+  // Marks carry the vowels of Indic scripts and of Thai.
+  const bool is_letter = (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
+  return is_letter ? CharacterClass::letter : CharacterClass::separator;
+}
+
+CharacterClass read_character(std::string_view text, std::size_t& position) {
+  const char byte = text[position];
+  if (!is_ascii(byte)) return read_wide_character(text, position);
+  ++position;
+  if (is_letter(byte)) return CharacterClass::letter;
+  return is_digit(byte) ? CharacterClass::digit : CharacterClass::separator;
+}
+
+}  // namespace
+
+std::string fold(std::string_view text) {
+  if (is_ascii(text)) return to_lower(text);
+  UErrorCode status = U_ZERO_ERROR;
+  std::string folded;
+  icu::StringByteSink<std::string> sink(&folded);
+  if (const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status)) {
+    normalizer->normalizeUTF8(0, text, sink, nullptr, status);
+  }
+  if (U_FAILURE(status) != 0) throw Error(std::string("ICU failed: ") + u_errorName(status));
+  return folded;
+}
+
+std::string_view Tokenizer::next() {
+  std::size_t start = 0;
+  auto kind = CharacterClass::separator;
+  while (kind == CharacterClass::separator) {
+    if (position_ >= text_.size()) return {};
+    start = position_;
+    kind = read_character(text_, position_);
+  }
+  for (std::size_t ahead = position_;
+       ahead < text_.size() && read_character(text_, ahead) == kind;) {
+    position_ = ahead;
+  }
+  return text_.substr(start, position_ - start);
+}
+
+}  // namespace webkind

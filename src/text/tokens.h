@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace webkind {
+
+/// UTF-8 `text` with letter case and character width folded away (Unicode's NFKC_Casefold).
+std::string fold(std::string_view text);
+
+/// Cuts UTF-8 text into runs of letters and runs of digits; everything else separates them.
+class Tokenizer {
+ public:
+  explicit Tokenizer(std::string_view text) : text_(text) {}
+
+  /// The next token, or an empty one at the end.
+  std::string_view next();
+
+ private:
+  std::string_view text_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace webkind

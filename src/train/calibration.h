@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "classify/scorer.h"
+#include "train/learner.h"
+
+namespace webkind {
+
+/// What the two parts of a model said of an example that they were not trained on.
+struct HeldOut {
+  const Example* example = nullptr;
+  /// A part that the model lacks says all zeros. The network's are scaled by familiarity.
+  std::vector<float> linear;
+  std::vector<float> network;
+};
+
+struct Calibration {
+  Mix mix;
+  /// The mean cross-entropy that is left, which early stopping goes by.
+  double loss = 0;
+  double accuracy = 0;
+};
+
+/// The weights of the parts that make the scores the best probabilities.
+Calibration calibrate(std::span<const HeldOut> answers);
+
+/// The lowest score from which up the answers reach `accuracy`.
+float sure_threshold(std::span<const HeldOut> answers, Mix mix, double accuracy);
+
+}  // namespace webkind

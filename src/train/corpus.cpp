@@ -1,0 +1,153 @@
+#include "train/corpus.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/threads.h"
+#include "classify/reader.h"
+#include "model/model_file.h"
+#include "model/vector_files.h"
+#include "train/tune.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t grain = 256;
+/// Rarer words than these are seldom met, and large files hold millions.
+constexpr std::size_t least_words_read = 200000;
+
+std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
+                                   const DataOptions& data) {
+  std::set<std::string> labels;
+  for (const Sample* sample : samples) labels.insert(sample->labels.begin(), sample->labels.end());
+  if (labels.empty()) fail_in(data.path, "no row has any words to learn from");
+  if (labels.size() == 1) {
+    fail_in(data.path, fmt::format("training needs two labels, and all usable rows have '{}'",
+                                   *labels.begin()));
+  }
+  if (labels.size() > limits::labels) {
+    fail_in(data.path,
+            fmt::format("{} labels are more than the limit of {}; is it the right column?",
+                        labels.size(), limits::labels));
+  }
+  return {labels.begin(), labels.end()};
+}
+
+/// Sets the corpus's dictionary, and returns the vectors if its network needs them.
+WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
+  const Settings& settings = corpus.settings;
+  const bool needs_vectors = settings.network.type != NetworkType::none;
+  const auto shipped = [] { return read_model_file(shipped_path(shipped_vectors_name)); };
+  WordVectors vectors;
+  if (!options.vectors.empty()) {
+    vectors =
+        read_vector_file(options.vectors, std::max(settings.vocabulary_size, least_words_read));
+  } else if (needs_vectors) {
+    vectors = WordVectors::read(shipped());
+  }
+  if (settings.preprocessing.steps.needs_dictionary()) {
+    corpus.dictionary = std::make_shared<const Dictionary>(
+        extend_dictionary(*read_dictionary(shipped().tensors), vectors.words));
+  }
+  return vectors;
+}
+
+/// Also drops the samples that have no words.
+std::vector<Reading> read_samples(const Reader& reader, std::vector<const Sample*>& samples,
+                                  std::size_t threads) {
+  std::vector<Reading> readings(samples.size());
+  for_each_slice(samples.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      readings[i] = reader.read(samples[i]->evidence);
+      if (readings[i].words.empty()) samples[i] = nullptr;
+    }
+  });
+  std::erase(samples, nullptr);
+  std::erase_if(readings, [](const Reading& reading) { return reading.words.empty(); });
+  return readings;
+}
+
+Embeddings embeddings_for(const Corpus& corpus, const std::vector<Reading>& readings,
+                          const WordVectors& vectors) {
+  const Settings& settings = corpus.settings;
+  if (settings.network.type == NetworkType::none) return {};
+  if (settings.network.type == NetworkType::average) {
+    return pretrained_embeddings(vectors, settings.vocabulary_size);
+  }
+  WordCounts counts;
+  for (std::size_t i = 0; i < readings.size(); ++i)
+    counts.add(readings[i].words, corpus.samples[i]->group);
+  return choose_embeddings(counts, vectors, settings.vocabulary_size,
+                           settings.preprocessing.steps.stem);
+}
+
+void weigh_examples(const TrainingOptions& options, Corpus& corpus) {
+  std::map<std::uint32_t, float> group_sizes;
+  for (const Sample* sample : corpus.samples) ++group_sizes[sample->group];
+  const float damping = K("GW", 0), free = K("GF", 1);
+  for (std::size_t i = 0; i < corpus.examples.size(); ++i) {
+    corpus.examples[i].weight =
+        std::pow(std::max(1.0F, group_sizes[corpus.samples[i]->group] / free), -damping);
+  }
+  if (options.balance_labels) {
+    const std::vector<float> shares = corpus.label_shares();
+    for (Example& example : corpus.examples) example.weight /= shares[example.labels.front()];
+  }
+  double total = 0;
+  for (const Example& example : corpus.examples) total += example.weight;
+  const auto mean = static_cast<float>(total / static_cast<double>(corpus.examples.size()));
+  for (Example& example : corpus.examples) example.weight /= mean;
+}
+
+}  // namespace
+
+std::vector<float> Corpus::label_shares() const {
+  std::vector<double> weights(labels.size());
+  for (const Example& example : examples) {
+    for (const std::uint32_t label : example.labels) weights[label] += example.weight;
+  }
+  const double total = std::reduce(weights.begin(), weights.end());
+  std::vector<float> shares;
+  shares.reserve(weights.size());
+  for (const double weight : weights) shares.push_back(static_cast<float>(weight / total));
+  return shares;
+}
+
+Corpus build_corpus(Kind kind, std::vector<const Sample*> samples, const DataOptions& data,
+                    const TrainingOptions& options) {
+  std::ranges::stable_sort(samples, {}, &Sample::group);
+  Corpus corpus;
+  corpus.settings = choose_settings(options, kind, samples.size(), labels_of(samples, data).size());
+  const WordVectors vectors = load_words(options, corpus);
+  const Reader reader(kind, corpus.settings.preprocessing, corpus.dictionary);
+  std::vector<Reading> readings = read_samples(reader, samples, data.reading.threads);
+  corpus.labels = labels_of(samples, data);
+  corpus.samples = std::move(samples);
+  corpus.embeddings = embeddings_for(corpus, readings, vectors);
+
+  corpus.examples.resize(readings.size());
+  for_each_slice(
+      readings.size(), grain, data.reading.threads, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+          Example& example = corpus.examples[i];
+          example.input = reader.encode(std::move(readings[i]), corpus.embeddings.vectors.words);
+          const auto& names = corpus.samples[i]->labels;
+          for (const auto& name : std::set(names.begin(), names.end())) {
+            const auto place =
+                std::ranges::lower_bound(corpus.labels, name) - corpus.labels.begin();
+            example.labels.push_back(static_cast<std::uint32_t>(place));
+          }
+        }
+      });
+  weigh_examples(options, corpus);
+  return corpus;
+}
+
+}  // namespace webkind

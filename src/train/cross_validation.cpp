@@ -1,0 +1,63 @@
+#include "train/cross_validation.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/files.h"
+#include "classify/metrics.h"
+#include "classify/scorer.h"
+#include "train/folds.h"
+#include "train/trainer.h"
+
+namespace webkind {
+namespace {
+
+TrainingOptions options_for_fold(TrainingOptions options, std::size_t fold, std::size_t folds) {
+  if (!options.on_progress) return options;
+  options.on_progress = [=, report = options.on_progress](TrainingProgress progress) {
+    progress.stage = fmt::format("fold {} of {}: {}", fold + 1, folds, progress.stage);
+    report(progress);
+  };
+  return options;
+}
+
+}  // namespace
+
+Evaluation evaluate_by_folds(const Dataset& dataset, std::size_t folds, const DataOptions& data,
+                             const TrainingOptions& options) {
+  std::vector<const Sample*> samples;
+  std::set<std::string> labels;
+  for (const Sample& sample : dataset.samples) {
+    samples.push_back(&sample);
+    labels.insert(sample.labels.begin(), sample.labels.end());
+  }
+  if (const std::size_t groups = count_groups(samples); groups < folds) {
+    fail_in(data.path,
+            fmt::format("{} folds need as many sites or groups, and there are {}; see --group-by",
+                        folds, groups));
+  }
+  const auto assigned = assign_folds(samples, folds, options.seed);
+  std::vector<Outcome> outcomes;
+  for (std::size_t fold = 0; fold < folds; ++fold) {
+    std::vector<const Sample*> training;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      if (assigned[i] != fold) training.push_back(samples[i]);
+    }
+    const Scorer model(
+        train_model(dataset.kind, std::move(training), data, options_for_fold(options, fold, folds))
+            .archive);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      if (assigned[i] != fold) continue;
+      Scores scores = std::move(model.score({&samples[i]->evidence, 1}).front());
+      outcomes.push_back({.labels = samples[i]->labels});
+      if (!scores.empty()) outcomes.back().prediction = model.predict(std::move(scores));
+    }
+  }
+  Evaluation evaluation =
+      measure({.name = options.name, .labels = {labels.begin(), labels.end()}}, outcomes);
+  evaluation.unreadable = dataset.unreadable;
+  return evaluation;
+}
+
+}  // namespace webkind

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/items.h"
+#include "webkind/options.h"
+
+namespace webkind {
+
+struct LabelledItems {
+  Kind kind = Kind::url;
+  /// Each has a label. Under `group_by`, that cell is its only column.
+  std::vector<Item> items;
+};
+
+/// Reads a table, fastText lines or a folder of class folders, and warns of what it leaves out.
+/// Throws Error if no labelled item is left.
+LabelledItems read_labelled_items(const DataOptions& data);
+
+void warn(const DataOptions& data, const std::string& message);
+
+/// Counts rows that share a fate, for one warning about them all.
+class RowTally {
+ public:
+  void add(const std::string& cause) {
+    if (count_++ == 0) first_cause_ = cause;
+  }
+  /// `fate` continues "3 rows".
+  void report(const DataOptions& data, std::string_view fate) const;
+
+ private:
+  std::size_t count_ = 0;
+  std::string first_cause_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "nn/input.h"
+#include "nn/matrix.h"
+#include "nn/tensor.h"
+
+namespace webkind {
+
+/// A labelled item as numbers.
+struct Example {
+  Input input;
+  /// Any of them is right.
+  std::vector<std::uint32_t> labels;
+  /// How much it counts; 1 on average.
+  float weight = 1;
+};
+
+/// Some of the examples of a data set, which must outlive it.
+using Selection = std::vector<const Example*>;
+
+/// Trains one part of a model on the examples that it was made with.
+class Learner {
+ public:
+  Learner() = default;
+  Learner(const Learner&) = delete;
+  Learner& operator=(const Learner&) = delete;
+  virtual ~Learner() = default;
+
+  /// Tells `on_fraction` now and then how much of the epoch is done.
+  virtual void train_epoch(const std::function<void(double)>& on_fraction) = 0;
+  /// Before mixing, and before familiarity has scaled them.
+  [[nodiscard]] virtual Matrix logits(const Selection& examples) = 0;
+  /// Adds the tensors from which our own kernels give the same logits.
+  virtual void store(Tensors& tensors) = 0;
+};
+
+}  // namespace webkind

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "train/learner.h"
+
+namespace webkind {
+
+/// The linear learner's epochs: each doubles the cost of an error, so that early stopping chooses
+/// the regularisation.
+inline constexpr std::size_t linear_cost_steps = 8;
+
+/// A support vector machine for each label against the rest, with the squared hinge loss, by
+/// coordinate descent on its dual.
+std::unique_ptr<Learner> make_linear_learner(Selection examples, std::size_t hash_bits,
+                                             std::size_t classes, std::uint64_t seed);
+
+}  // namespace webkind

@@ -1,0 +1,146 @@
+#include "train/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "nn/linear_part.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t character_rows = 16384;
+
+template <class Number>
+void require_range(std::string_view name, std::optional<Number> value, Number least, Number most) {
+  if (value && !(*value >= least && *value <= most)) {
+    throw UsageError(fmt::format("{} must be from {} to {}", name, least, most));
+  }
+}
+
+bool has_linear_part(const TrainingOptions& options) {
+  return options.architecture == "hybrid" || options.architecture == "linear";
+}
+
+NetworkType network_of(const TrainingOptions& options, Kind kind, std::size_t rows) {
+  if (options.architecture != "hybrid") return network_named(options.architecture);
+  const bool needs_layers =
+      options.characters.value_or(false) || options.tune_vectors.value_or(false);
+  return needs_layers || (kind == Kind::url && rows >= few_rows) ? NetworkType::pooled
+                                                                 : NetworkType::average;
+}
+
+/// Enough rows that few features collide, within 16 MiB of weights.
+std::size_t default_hash_bits(std::size_t rows, std::size_t classes) {
+  const std::size_t affordable = (std::size_t{1} << 24U) / (LinearPart::columns_for(classes) + 1);
+  const std::size_t wanted = std::clamp<std::size_t>(256 * rows, 1U << 16U, 1U << 22U);
+  return static_cast<std::size_t>(std::bit_width(std::min(wanted, affordable))) - 1;
+}
+
+/// The hyperparameters of the URL paper. It leaves the width of the GRU open.
+Settings paper_defaults(Kind kind) {
+  return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
+                                      .drop_stop_words = true,
+                                      .stem = true,
+                                      .correct_spelling = true},
+                            .max_words = kind == Kind::url ? 30U : 200U},
+          .network = {.optimizer = Optimizer::rmsprop,
+                      .width = 100,
+                      .batch_size = 128,
+                      .learning_rate = 0.001,
+                      .dropout = 0.2,
+                      .tune_vectors = true},
+          .vocabulary_size = 20000,
+          .max_epochs = 50};
+}
+
+Settings own_defaults(NetworkType type, Kind kind, std::size_t rows) {
+  const bool is_average = type == NetworkType::average;
+  return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
+                                      .drop_stop_words = kind != Kind::url},
+                            .max_words = kind == Kind::url ? 30U : 2000U},
+          .network = {.optimizer = Optimizer::adamw,
+                      .width = 64,
+                      .batch_size = rows < few_rows ? 32U : 256U,
+                      .learning_rate = is_average ? 0.005 : 0.002,
+                      .dropout = 0.2},
+          .vocabulary_size = 80000,
+          .max_epochs = rows < few_rows ? 60U : 20U};
+}
+
+}  // namespace
+
+TrainingOptions checked(TrainingOptions options) {
+  if (options.architecture.empty()) options.architecture = "hybrid";
+  const NetworkType type = network_named(options.architecture);
+  if (type == NetworkType::none && !has_linear_part(options)) {
+    throw UsageError(
+        fmt::format("unknown architecture '{}'; there are hybrid, linear, average, "
+                    "pooled, cnn-bigru, cnn, gru and bigru",
+                    options.architecture));
+  }
+  const bool has_layers = type != NetworkType::average && options.architecture != "linear";
+  if (!has_layers && (options.characters.value_or(false) || options.tune_vectors.value_or(false))) {
+    throw UsageError(
+        fmt::format("'{}' takes neither --characters nor --tune-vectors", options.architecture));
+  }
+  const bool keeps_shipped_vectors =
+      options.vectors.empty() && !options.vocabulary_size && type == NetworkType::average;
+  if (options.share_vectors && !keeps_shipped_vectors) {
+    throw UsageError("--share-vectors needs --arch average, on all of the shipped vectors");
+  }
+  require_range<std::size_t>("--epochs", options.epochs, 1, 10000);
+  require_range<std::size_t>("--batch-size", options.batch_size, 1, 65536);
+  require_range<std::size_t>("--max-words", options.max_words, 1, max_words_limit);
+  require_range<std::size_t>("--vocabulary-size", options.vocabulary_size, 1, 4000000);
+  require_range<std::size_t>("--width", options.width, 1, 2048);
+  require_range<std::size_t>("--hash-bits", options.hash_bits, 8, max_hash_bits);
+  require_range<std::size_t>("--shortest-ngram", options.shortest_ngram, 1,
+                             options.longest_ngram.value_or(max_ngram_length));
+  require_range<std::size_t>("--longest-ngram", options.longest_ngram, 1, max_ngram_length);
+  require_range<double>("--learning-rate", options.learning_rate, 1e-7, 1);
+  require_range<double>("--dropout", options.dropout, 0, 0.9);
+  require_range<double>("--validation-share", options.validation_share, 0.01, 0.5);
+  require_range<double>("--sure-accuracy", options.sure_accuracy, 0.5, 0.9999);
+  return options;
+}
+
+Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t rows,
+                         std::size_t classes) {
+  const NetworkType type = network_of(options, kind, rows);
+  Settings settings =
+      type >= NetworkType::cnn ? paper_defaults(kind) : own_defaults(type, kind, rows);
+  const auto take = [](auto& setting, const auto& option) { setting = option.value_or(setting); };
+
+  Preprocessing& preprocessing = settings.preprocessing;
+  take(preprocessing.steps.split_words, options.split_words);
+  take(preprocessing.steps.drop_stop_words, options.drop_stop_words);
+  take(preprocessing.steps.stem, options.stem);
+  take(preprocessing.steps.correct_spelling, options.correct_spelling);
+  take(preprocessing.max_words, options.max_words);
+  if (options.characters.value_or(false)) preprocessing.character_rows = character_rows;
+  if (has_linear_part(options)) {
+    preprocessing.hash_bits = options.hash_bits.value_or(default_hash_bits(rows, classes));
+    preprocessing.shortest_ngram = options.shortest_ngram.value_or(
+        std::min<std::size_t>(3, options.longest_ngram.value_or(3)));
+    preprocessing.longest_ngram =
+        options.longest_ngram.value_or(std::max<std::size_t>(5, preprocessing.shortest_ngram));
+  }
+
+  NetworkSettings& network = settings.network;
+  network.type = type;
+  network.character_rows = preprocessing.character_rows;
+  take(network.width, options.width);
+  take(network.batch_size, options.batch_size);
+  take(network.learning_rate, options.learning_rate);
+  take(network.dropout, options.dropout);
+  take(network.tune_vectors, options.tune_vectors);
+  take(settings.vocabulary_size, options.vocabulary_size);
+  take(settings.max_epochs, options.epochs);
+  settings.patience = rows < few_rows ? 6 : 2;
+  return settings;
+}
+
+}  // namespace webkind

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <torch/torch.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "nn/layers.h"
+
+/// Between libtorch's tensors and ours.
+namespace webkind::training {
+
+inline std::int64_t signed_size(std::size_t size) { return static_cast<std::int64_t>(size); }
+
+template <class Element>
+torch::Tensor to_torch(const std::vector<Element>& values) {
+  torch::Tensor tensor =
+      torch::empty({signed_size(values.size())}, c10::CppTypeToScalarType<Element>::value);
+  std::ranges::copy(values, tensor.data_ptr<Element>());
+  return tensor;
+}
+
+inline torch::Tensor to_torch(const Matrix& matrix) {
+  torch::Tensor tensor = torch::empty({signed_size(matrix.rows()), signed_size(matrix.width())});
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    std::ranges::copy(matrix[row], tensor.data_ptr<float>() + (row * matrix.width()));
+  }
+  return tensor;
+}
+
+inline Matrix to_matrix(const torch::Tensor& tensor) {
+  const torch::Tensor dense = tensor.contiguous();
+  Matrix matrix(static_cast<std::size_t>(dense.size(0)), static_cast<std::size_t>(dense.size(1)));
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    std::copy_n(dense.data_ptr<float>() + (row * matrix.width()), matrix.width(), matrix.data(row));
+  }
+  return matrix;
+}
+
+inline Tensor to_stored(const torch::Tensor& tensor) {
+  const torch::Tensor dense = tensor.contiguous();
+  const float* values = dense.data_ptr<float>();
+  return Tensor::of(std::vector(values, values + dense.numel()),
+                    Shape(dense.sizes().begin(), dense.sizes().end()));
+}
+
+/// Our kernels want each of the `blocks` parts of a dimension, such as gates, padded with zeros.
+inline torch::Tensor pad_blocks(const torch::Tensor& tensor, std::int64_t dimension,
+                                std::int64_t blocks = 1) {
+  const std::int64_t width = tensor.size(dimension) / blocks;
+  const std::int64_t padding = signed_size(padded(static_cast<std::size_t>(width))) - width;
+  const torch::Tensor parts = tensor.movedim(dimension, -1).unflatten(-1, {blocks, width});
+  return torch::constant_pad_nd(parts, {0, padding}).flatten(-2).movedim(-1, dimension);
+}
+
+inline void store_dense(const std::string& name, const torch::Tensor& weight,
+                        const torch::Tensor& bias, Tensors& tensors) {
+  tensors["network." + name + ".weight"] = to_stored(weight);
+  tensors["network." + name + ".bias"] = to_stored(bias);
+}
+
+inline void store_table(const torch::Tensor& rows, const torch::Tensor& bias, Tensors& tensors) {
+  RowTable::store(to_matrix(rows), "network.table", tensors);
+  tensors["network.table.bias"] = to_stored(bias);
+}
+
+}  // namespace webkind::training

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "train/torch/trainable.h"
+
+namespace webkind::training {
+
+/// The URL paper's CNN-BiGRU, and its baselines, which leave out a layer or a direction.
+class PaperNetwork final : public Trainable {
+ public:
+  explicit PaperNetwork(const NetworkTask& task)
+      : input_(task, signed_size(task.embeddings->vectors.values.width())),
+        dropout_(task.settings.dropout) {
+    const NetworkType type = task.settings.type;
+    const std::int64_t width = signed_size(task.settings.width);
+    std::int64_t features = input_.word_vectors().size(1);
+    if (type == NetworkType::cnn || type == NetworkType::cnn_bigru) {
+      convolution_ = register_module(
+          "convolution",
+          torch::nn::Conv1d(torch::nn::Conv1dOptions(features, width, window).padding(window / 2)));
+      features = width;
+    }
+    if (type != NetworkType::cnn) {
+      directions_ = type == NetworkType::gru ? 1 : 2;
+      gru_ = register_module(
+          "gru",
+          torch::nn::GRU(torch::nn::GRUOptions(features, width).bidirectional(directions_ == 2)));
+      features = directions_ * width;
+    }
+    output_ = add_linear("output", features, signed_size(task.classes));
+  }
+
+  torch::Tensor logits(Batch batch) override {
+    PaddedWords words = input_.embed(batch);
+    words.values = drop(words.values, dropout_);
+    if (convolution_) words.values = convolve(words.values).relu() * words.mask();
+    return output_(drop(gru_ ? last_states(words) : words.values.amax(1), dropout_));
+  }
+
+  void update_embeddings() override { input_.update(); }
+
+  void store(Tensors& tensors) override {
+    if (convolution_) {
+      const torch::Tensor taps =
+          pad_blocks(convolution_->weight.permute({2, 0, 1}).flatten(0, 1), 0, window);
+      store_table(input_.all_vectors().matmul(taps.t()), pad_blocks(convolution_->bias, 0),
+                  tensors);
+    }
+    if (gru_) store_gru(tensors);
+    store_dense("output", pad_blocks(output_->weight, 1, directions_), output_->bias, tensors);
+  }
+
+ private:
+  static constexpr auto window = static_cast<std::int64_t>(convolution_window);
+  static constexpr std::int64_t gates = 3;
+
+  torch::Tensor convolve(const torch::Tensor& words) {
+    return convolution_(words.transpose(1, 2)).transpose(1, 2);
+  }
+
+  torch::Tensor last_states(const PaddedWords& words) {
+    const auto packed =
+        torch::nn::utils::rnn::pack_padded_sequence(words.values, words.lengths, true);
+    return std::get<1>(gru_->forward_with_packed_input(packed)).transpose(0, 1).flatten(1);
+  }
+
+  void store_gru(Tensors& tensors) {
+    std::vector<torch::Tensor> weights;
+    std::vector<torch::Tensor> biases;
+    for (std::int64_t direction = 0; direction < directions_; ++direction) {
+      const auto parameter = [&](const std::string& name) {
+        return pad_blocks(gru_->named_parameters()[name + (direction == 0 ? "_l0" : "_l0_reverse")],
+                          0, gates);
+      };
+      weights.push_back(parameter("weight_ih"));
+      biases.push_back(parameter("bias_ih"));
+      store_dense(direction == 0 ? "forwards" : "backwards", pad_blocks(parameter("weight_hh"), 1),
+                  parameter("bias_hh"), tensors);
+    }
+    if (convolution_) {
+      store_dense("to_gates", pad_blocks(torch::cat(weights), 1), torch::cat(biases), tensors);
+    } else {
+      store_table(input_.all_vectors().matmul(torch::cat(weights).t()), torch::cat(biases),
+                  tensors);
+    }
+  }
+
+  WordInput input_;
+  double dropout_;
+  std::int64_t directions_ = 1;
+  torch::nn::Conv1d convolution_{nullptr};
+  torch::nn::GRU gru_{nullptr};
+  torch::nn::Linear output_{nullptr};
+};
+
+}  // namespace webkind::training

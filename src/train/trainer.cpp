@@ -1,0 +1,136 @@
+#include "train/trainer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/threads.h"
+#include "train/card.h"
+#include "train/corpus.h"
+#include "train/fitting.h"
+#include "train/linear_learner.h"
+#include "train/network_task.h"
+#include "train/validation.h"
+
+namespace webkind {
+namespace {
+
+/// For a model that could not be calibrated: usual weights, and a threshold that no score reaches.
+constexpr Mix usual_mix{2, 0.5F};
+constexpr float never_sure = 2;
+
+/// The linear part or the network of a model.
+struct Part {
+  Stage stage;
+  PartLogits logits = nullptr;
+  std::function<std::unique_ptr<Learner>(Selection)> make_learner;
+  /// One for each validation split.
+  std::vector<std::size_t> best_epochs;
+
+  [[nodiscard]] Stage stage_named(std::string_view purpose) const {
+    Stage named = stage;
+    named.name = fmt::format("{}, {}", stage.name, purpose);
+    return named;
+  }
+
+  [[nodiscard]] std::size_t settled_epochs() const {
+    if (best_epochs.empty()) return (stage.max_epochs + 1) / 2;
+    std::vector<std::size_t> epochs = best_epochs;
+    std::ranges::sort(epochs);
+    return epochs[epochs.size() / 2];
+  }
+};
+
+/// The linear part comes first, so that the network stops when it adds most to it.
+std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
+                           std::size_t threads) {
+  const Settings& settings = corpus.settings;
+  std::vector<Part> parts;
+  if (settings.preprocessing.hash_bits > 0) {
+    parts.push_back({.stage = {"linear part", linear_cost_steps, 1, options.on_progress},
+                     .logits = &HeldOut::linear,
+                     .make_learner = [&](Selection examples) {
+                       return make_linear_learner(std::move(examples),
+                                                  settings.preprocessing.hash_bits,
+                                                  corpus.labels.size(), options.seed);
+                     }});
+  }
+  if (settings.network.type != NetworkType::none) {
+    parts.push_back(
+        {.stage = {"network", settings.max_epochs, settings.patience, options.on_progress},
+         .logits = &HeldOut::network,
+         .make_learner = [&, threads](Selection examples) {
+           return make_network_learner({settings.network, &corpus.embeddings, std::move(examples),
+                                        corpus.labels.size(), options.seed, threads});
+         }});
+  }
+  return parts;
+}
+
+/// Settles each part's epochs, and returns all held-out answers.
+std::vector<HeldOut> validate(std::vector<ValidationSplit> splits, std::vector<Part>& parts,
+                              Tensors* tensors) {
+  std::vector<HeldOut> answers;
+  for (std::size_t i = 0; i < splits.size(); ++i) {
+    const std::string purpose = splits.size() == 1
+                                    ? "validating"
+                                    : fmt::format("validating {} of {}", i + 1, splits.size());
+    for (Part& part : parts) {
+      part.best_epochs.push_back(fit_with_early_stopping(*part.make_learner(splits[i].training),
+                                                         part.stage_named(purpose), part.logits,
+                                                         splits[i].held_out, tensors));
+    }
+    std::ranges::move(splits[i].held_out, std::back_inserter(answers));
+  }
+  return answers;
+}
+
+void fit_on_all(const Corpus& corpus, const std::vector<Part>& parts, Tensors& tensors) {
+  Selection all;
+  for (const Example& example : corpus.examples) all.push_back(&example);
+  for (const Part& part : parts) {
+    Stage stage = part.stage_named("on all rows");
+    stage.max_epochs = part.settled_epochs();
+    fit(*part.make_learner(all), stage, tensors);
+  }
+}
+
+}  // namespace
+
+TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const DataOptions& data,
+                         const TrainingOptions& options) {
+  const Corpus corpus = build_corpus(kind, std::move(samples), data, options);
+  std::vector<Part> parts = parts_of(corpus, options, thread_count(data.reading.threads));
+  TrainedModel trained;
+  Tensors& tensors = trained.archive.tensors;
+  const std::vector<HeldOut> answers = validate(cut_validation_parts(corpus, data, options), parts,
+                                                options.refit ? nullptr : &tensors);
+  if (options.refit || answers.empty()) fit_on_all(corpus, parts, tensors);
+
+  TrainingSummary& summary = trained.summary;
+  summary = {.model = {.name = options.name,
+                       .kind = kind,
+                       .architecture = options.architecture,
+                       .labels = corpus.labels,
+                       .sure_threshold = never_sure},
+             .rows = corpus.examples.size(),
+             .validation_rows = answers.size()};
+  Mix mix = usual_mix;
+  if (!answers.empty()) {
+    const Calibration calibration = calibrate(answers);
+    mix = calibration.mix;
+    summary.validation_accuracy = calibration.accuracy;
+    summary.model.sure_threshold = sure_threshold(answers, mix, options.sure_accuracy);
+  }
+  summary.model.card = write_card(summary, corpus, options);
+
+  Scorer::store_calibration(mix, corpus.label_shares(), tensors);
+  const Settings& settings = corpus.settings;
+  if (corpus.dictionary) write_dictionary(*corpus.dictionary, tensors);
+  if (settings.network.type != NetworkType::none)
+    write_vocabulary(corpus.embeddings.vectors.words, tensors);
+  Description{summary.model, settings.preprocessing, settings.network.type}.write(trained.archive);
+  return trained;
+}
+
+}  // namespace webkind

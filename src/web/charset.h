@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace webkind {
+
+/// ICU's name for the charset that browsers mean by `label` (WHATWG Encoding, section 4.2).
+std::optional<std::string> charset_of_label(std::string_view label);
+
+/// The same, but throws UsageError for an unknown label.
+std::string require_charset(std::string_view label);
+
+/// The charset of a byte order mark, else of a meta tag or XML declaration, else UTF-8.
+std::string declared_charset(std::string_view html);
+
+/// `bytes` as UTF-8 without a byte order mark. Throws UsageError for an unknown `label`.
+std::string decode(std::string_view bytes, std::string_view label);
+
+}  // namespace webkind

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "web/html_tokenizer.h"
+#include "web/page.h"
+
+namespace webkind {
+
+/// What HTML says of an element, as far as reading text goes.
+struct ElementTraits {
+  /// Text flows through it, so it does not end a paragraph.
+  bool is_inline = false;
+  /// It has no content and no end tag.
+  bool is_void = false;
+  /// A start tag of the same name closes it, as with li and p.
+  bool is_closed_by_sibling = false;
+  bool is_heading = false;
+};
+
+ElementTraits traits_of(std::string_view name);
+
+/// The region that an element opens inside `outer`, by its name, role, class, id and visibility.
+Region region_of(std::string_view name, const Attributes& attributes, Region outer);
+
+/// Whether `text` reads like a cookie banner, for those that their markup does not give away.
+bool is_cookie_notice(std::string_view text);
+
+}  // namespace webkind

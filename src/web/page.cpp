@@ -1,0 +1,165 @@
+#include "web/page.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "web/charset.h"
+#include "web/elements.h"
+#include "web/html_tokenizer.h"
+
+namespace webkind {
+namespace {
+
+/// Elements nested deeper share the region of the one at this depth.
+constexpr std::size_t max_depth = 256;
+/// Reading stops here, far past what any model takes in.
+constexpr std::size_t max_paragraphs = 20000;
+
+void append_collapsed(std::string& out, std::string_view text) {
+  for (const char c : text) {
+    if (!is_space(c)) {
+      out += c;
+    } else if (!out.empty() && out.back() != ' ') {
+      out += ' ';
+    }
+  }
+}
+
+std::string collapsed(std::string_view text) {
+  std::string out;
+  append_collapsed(out, trim(text));
+  return out;
+}
+
+void keep_first(std::string& field, std::string_view value) {
+  if (field.empty()) field = collapsed(value);
+}
+
+class PageBuilder final : public HtmlHandler {
+ public:
+  void start_tag(std::string_view name, const Attributes& attributes) override {
+    const ElementTraits traits = traits_of(name);
+    if (traits.is_closed_by_sibling && open_.back().name == name) open_.pop_back();
+    // The body ends whatever the head left open.
+    if (name == "body" && page_.paragraphs.empty()) open_.resize(1);
+    const OpenElement& outer = open_.back();
+    if (outer.region != Region::unseen) {
+      if (!traits.is_inline) end_paragraph();
+      if (traits.is_void) read_void_element(name, attributes);
+      is_in_title_ = name == "title" && page_.title.empty();
+    }
+    if (traits.is_void) return;
+    OpenElement element{.name = std::string(name),
+                        .region = region_of(name, attributes, outer.region),
+                        .is_heading = outer.is_heading || traits.is_heading,
+                        .is_link = outer.is_link || (name == "a" && attributes.find("href"))};
+    if (element.is_link != outer.is_link) append_collapsed(paragraph_.text, " ");
+    const bool starts_unseen = element.region == Region::unseen && outer.region != Region::unseen;
+    if (open_.size() < max_depth || starts_unseen) open_.push_back(std::move(element));
+  }
+
+  void end_tag(std::string_view name) override {
+    is_in_title_ = false;
+    const auto element = std::find_if(open_.rbegin(), open_.rend() - 1,
+                                      [&](const OpenElement& each) { return each.name == name; });
+    if (element != open_.rend() - 1) open_.erase(element.base() - 1, open_.end());
+    if (open_.back().region != Region::unseen && !traits_of(name).is_inline) end_paragraph();
+  }
+
+  void text(std::string_view text) override {
+    if (is_in_title_) append_collapsed(page_.title, text);
+    const OpenElement& element = open_.back();
+    if (element.region == Region::unseen) return;
+    const bool is_blank = trim(text).empty();
+    if (!is_blank && element.region != paragraph_.region) end_paragraph();
+    if (paragraph_.text.empty()) {
+      paragraph_.region = element.region;
+      paragraph_.is_heading = element.is_heading;
+    }
+    const std::size_t before = paragraph_.text.size();
+    append_collapsed(paragraph_.text, text);
+    if (element.is_link) paragraph_.link_bytes += paragraph_.text.size() - before;
+  }
+
+  [[nodiscard]] bool is_done() const override {
+    return page_.paragraphs.size() + page_.image_texts.size() >= max_paragraphs;
+  }
+
+  Page finish() {
+    end_paragraph();
+    page_.title = collapsed(page_.title.empty() ? social_title_ : page_.title);
+    return std::move(page_);
+  }
+
+ private:
+  struct OpenElement {
+    std::string name;
+    Region region = Region::content;
+    bool is_heading = false;
+    bool is_link = false;
+  };
+
+  void read_void_element(std::string_view name, const Attributes& attributes) {
+    if (name == "meta") {
+      read_meta(to_lower(attributes.find("name").value_or(attributes["property"])),
+                attributes["content"]);
+    } else if (name == "link" && equal_ignoring_case(attributes["rel"], "canonical")) {
+      keep_first(page_.canonical_url, attributes["href"]);
+    } else if ((name == "img" || name == "area") && open_.back().region == Region::content) {
+      if (auto alt = collapsed(attributes["alt"]); !alt.empty()) {
+        page_.image_texts.push_back(std::move(alt));
+      }
+    }
+    if (name != "wbr") append_collapsed(paragraph_.text, " ");
+  }
+
+  void read_meta(std::string_view name, std::string_view content) {
+    if (name == "description" || name == "og:description" || name == "twitter:description") {
+      keep_first(page_.description, content);
+    } else if (name == "keywords" || name == "news_keywords") {
+      keep_first(page_.keywords, content);
+    } else if (name == "article:section" || name == "section") {
+      keep_first(page_.section, content);
+    } else if (name == "og:title") {
+      keep_first(social_title_, content);
+    } else if (name == "og:url") {
+      keep_first(page_.canonical_url, content);
+    }
+  }
+
+  void end_paragraph() {
+    if (paragraph_.text.empty()) return;
+    if (paragraph_.text.back() == ' ') paragraph_.text.pop_back();
+    if (is_cookie_notice(paragraph_.text)) paragraph_.region = Region::notice;
+    paragraph_.link_bytes = std::min(paragraph_.link_bytes, paragraph_.text.size());
+    page_.paragraphs.push_back(std::exchange(paragraph_, {}));
+  }
+
+  Page page_;
+  Paragraph paragraph_;
+  std::string social_title_;
+  /// The first one stands for the document and is never closed.
+  std::vector<OpenElement> open_{1};
+  bool is_in_title_ = false;
+};
+
+}  // namespace
+
+OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding) {
+  if (bytes.size() > limits::document_bytes) {
+    return Fault::error(reason::too_large, "the page is larger than 32 MiB");
+  }
+  if (bytes.starts_with("%PDF-") || bytes.starts_with("WARC/")) {
+    return Fault::error(reason::not_html, "a PDF or WARC file, not an HTML page");
+  }
+  const std::string html = decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding);
+  if (is_binary(html)) return Fault::error(reason::not_html, "binary data, not an HTML page");
+  PageBuilder builder;
+  tokenize_html(html, HtmlBytes::utf8, builder);
+  return builder.finish();
+}
+
+}  // namespace webkind

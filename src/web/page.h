@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fault.h"
+
+namespace webkind {
+
+/// What part of a page some text stands in.
+enum class Region : std::uint8_t {
+  content,
+  /// Menus, headers, footers, side bars, controls and hidden parts.
+  furniture,
+  /// Cookie and consent banners.
+  notice,
+  /// Scripts, styles and the like. It never becomes a paragraph.
+  unseen
+};
+
+/// The text between two block boundaries, with white space collapsed.
+struct Paragraph {
+  std::string text;
+  Region region = Region::content;
+  bool is_heading = false;
+  /// How many bytes of `text` stand in links.
+  std::size_t link_bytes = 0;
+};
+
+struct Page {
+  std::string title;
+  std::string description;
+  std::string keywords;
+  /// The publisher's own section, such as "Sport".
+  std::string section;
+  std::string canonical_url;
+  std::vector<Paragraph> paragraphs;
+  /// The `alt` texts of images.
+  std::vector<std::string> image_texts;
+};
+
+/// Reads a page's bytes, in `encoding` or, if that is empty, in the charset that it declares.
+OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding = {});
+
+}  // namespace webkind

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/fault.h"
+
+namespace webkind {
+
+/// A URL as a person would read it. The scheme, user, port and fragment say nothing of a page's
+/// kind, and are left out.
+struct Url {
+  /// Lower case, in Unicode rather than punycode, without a final dot.
+  std::string host;
+  /// The path and query after the first slash, in UTF-8 without percent-escapes.
+  std::string path;
+  bool host_is_ip_address = false;
+};
+
+/// Reads a URL much as WHATWG's URL Standard does, but as an address bar would: the scheme may be
+/// missing, and "host:443" is a host and a port.
+OrFault<Url> parse_url(std::string_view text);
+
+/// The registrable domain by the Public Suffix List: "bbc.co.uk" for "news.bbc.co.uk".
+std::string site_of(const Url& url);
+
+}  // namespace webkind
