@@ -24,11 +24,15 @@ cmp -s "$root/environment.yml" "$environment/environment.yml" || make_environmen
 export CONDA_PREFIX=$environment
 export PATH=$environment/bin:$PATH
 
+configure() {
+  [[ -f $root/build/build.ninja ]] || cmake -S "$root" --preset release --log-level=WARNING
+}
+
 # usage: build [TARGET]   Standard output stays free for results.
 build() (
   cd "$root"
   exec >&2 </dev/null
-  [[ -f build/build.ninja ]] || cmake --preset release --log-level=WARNING
+  configure
   cmake --build --preset release --target "${1:-all}" | sed '/^ninja: no work to do/d'
 )
 

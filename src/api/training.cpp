@@ -80,11 +80,7 @@ TrainingSummary train(const DataOptions& data, const std::filesystem::path& outp
     throw UsageError("--output names the training data itself");
   require_writable(output);
   const Dataset dataset = load_dataset(data);
-  std::vector<const Sample*> samples;
-  samples.reserve(dataset.samples.size());
-  for (const Sample& sample : dataset.samples) samples.push_back(&sample);
-
-  TrainedModel trained = train_model(dataset.kind, std::move(samples), data, settled);
+  TrainedModel trained = train_model(dataset.kind, dataset.all(), data, settled);
   if (options.share_vectors)
     share_vectors(trained.archive, read_model_file(shipped_path(shipped_vectors_name)));
   write_model_file(output, std::move(trained.archive));

@@ -7,25 +7,21 @@
 namespace webkind {
 namespace {
 
-float K(const char* n, float d) {
-  const char* v = getenv(n);
-  return v ? (float)atof(v) : d;
-}
 // Weights of one word, against 1 for a word of running text.
-const float title_weight = K("T", 8);
-const float description_weight = K("D", 6);
-const float keywords_weight = K("KW", 3);
-const float heading_weight = K("H", 1.5F);
-const float link_weight = K("L", 0.5F);
-const float image_text_weight = K("A", 0.3F);
-const float furniture_weight = K("F", 0.3F);
+constexpr float title_weight = 8;
+constexpr float description_weight = 6;
+constexpr float keywords_weight = 3;
+constexpr float heading_weight = 1.5F;
+constexpr float link_weight = 0.5F;
+constexpr float image_text_weight = 0.3F;
+constexpr float furniture_weight = 0.3F;
 
 /// However long the body is, it weighs no more than this many bytes of running text.
-const float body_bytes = K("B", 2000);
+constexpr float body_bytes = 2000;
 /// Longer metadata is stuffed for search engines.
 constexpr std::size_t metadata_characters = 400;
 /// Of the content, and again of the furniture, this much is read.
-const std::size_t read_bytes = (std::size_t)K("R", 10000);
+constexpr std::size_t read_bytes = 10000;
 
 float weight_of(const Paragraph& paragraph) {
   const float link_share =

@@ -19,7 +19,7 @@ constexpr float whole_weight = 2;
 constexpr float familiar_share = 0.7F;
 
 /// Seeds that keep equal strings of different meaning apart.
-enum class Feature : std::uint8_t { ngram, word, word_pair, domain, folder, shape };
+enum class Feature : std::uint8_t { ngram, word, word_pair, domain, folder, shape, word_at_host };
 
 RunningHash hash_of(Feature feature) { return RunningHash(static_cast<std::uint64_t>(feature)); }
 
@@ -52,6 +52,8 @@ class FeatureList {
         whole_weight);
     for (; !host.empty(); host.remove_prefix(std::min(host.find('.'), host.size() - 1) + 1)) {
       add(hash_of(Feature::domain).add(host), whole_weight);
+      add(hash_of(Feature::shape).add(host).add(static_cast<char>(std::min<long>(depth, 4))),
+          whole_weight);
     }
   }
 
@@ -120,12 +122,14 @@ Reading Reader::read_url(const Url& url) const {
   const std::string text = '^' + std::string(host) + '/' + path + '$';
   const std::size_t shortest = preprocessing_.shortest_ngram;
   const std::size_t longest = std::max(preprocessing_.longest_ngram, shortest);
-  reading.features.reserve((text.size() * (longest - shortest + 1)) + (2 * words.size()) + 8);
+  reading.features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 12);
   FeatureList features(reading.features, preprocessing_.hash_bits);
   features.add_ngrams(text, shortest, longest);
   features.add_address(host, path);
   for (std::size_t i = 0; i < words.size(); ++i) {
     features.add(hash_of(Feature::word).add(words[i]), whole_weight);
+    if (i > host_words)
+      features.add(hash_of(Feature::word_at_host).add(host).add(' ').add(words[i]), whole_weight);
     if (i == 0) continue;
     features.add(hash_of(Feature::word_pair).add(words[i - 1]).add(' ').add(words[i]),
                  whole_weight);

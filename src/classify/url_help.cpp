@@ -6,13 +6,9 @@
 namespace webkind {
 namespace {
 
-float K(const char* n, float d) {
-  const char* v = getenv(n);
-  return v ? (float)atof(v) : d;
-}
 // Exponents below 1, because an address and its page repeat each other's words.
-const float text_exponent = K("TE", 0.9F);
-const float url_exponent = K("UE", 0.5F);
+constexpr float text_exponent = 0.9F;
+constexpr float url_exponent = 0.5F;
 constexpr float least_probability = 1e-6F;
 
 }  // namespace

@@ -14,7 +14,6 @@
 #include "classify/reader.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
-#include "train/tune.h"
 
 namespace webkind {
 namespace {
@@ -22,6 +21,8 @@ namespace {
 constexpr std::size_t grain = 256;
 /// Rarer words than these are seldom met, and large files hold millions.
 constexpr std::size_t least_words_read = 200000;
+/// Past this size a group weighs as the root of its rows, since one site's rows say much the same.
+constexpr float small_group = 5;
 
 std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
                                    const DataOptions& data) {
@@ -91,10 +92,9 @@ Embeddings embeddings_for(const Corpus& corpus, const std::vector<Reading>& read
 void weigh_examples(const TrainingOptions& options, Corpus& corpus) {
   std::map<std::uint32_t, float> group_sizes;
   for (const Sample* sample : corpus.samples) ++group_sizes[sample->group];
-  const float damping = K("GW", 0), free = K("GF", 1);
   for (std::size_t i = 0; i < corpus.examples.size(); ++i) {
-    corpus.examples[i].weight =
-        std::pow(std::max(1.0F, group_sizes[corpus.samples[i]->group] / free), -damping);
+    const float size = group_sizes[corpus.samples[i]->group];
+    corpus.examples[i].weight = std::sqrt(std::min(1.0F, small_group / size));
   }
   if (options.balance_labels) {
     const std::vector<float> shares = corpus.label_shares();

@@ -26,12 +26,9 @@ TrainingOptions options_for_fold(TrainingOptions options, std::size_t fold, std:
 
 Evaluation evaluate_by_folds(const Dataset& dataset, std::size_t folds, const DataOptions& data,
                              const TrainingOptions& options) {
-  std::vector<const Sample*> samples;
+  const std::vector<const Sample*> samples = dataset.all();
   std::set<std::string> labels;
-  for (const Sample& sample : dataset.samples) {
-    samples.push_back(&sample);
-    labels.insert(sample.labels.begin(), sample.labels.end());
-  }
+  for (const Sample* sample : samples) labels.insert(sample->labels.begin(), sample->labels.end());
   if (const std::size_t groups = count_groups(samples); groups < folds) {
     fail_in(data.path,
             fmt::format("{} folds need as many sites or groups, and there are {}; see --group-by",

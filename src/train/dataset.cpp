@@ -22,6 +22,13 @@ std::string group_name(const Item& item, const Evidence& evidence) {
 
 }  // namespace
 
+std::vector<const Sample*> Dataset::all() const {
+  std::vector<const Sample*> pointers;
+  pointers.reserve(samples.size());
+  for (const Sample& sample : samples) pointers.push_back(&sample);
+  return pointers;
+}
+
 Dataset load_dataset(const DataOptions& data) {
   if (!data.reading.encoding.empty()) require_charset(data.reading.encoding);
   auto [kind, items] = read_labelled_items(data);

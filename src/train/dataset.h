@@ -24,6 +24,8 @@ struct Dataset {
   std::vector<Sample> samples;
   /// How many name a file that could not be read.
   std::size_t unreadable = 0;
+
+  [[nodiscard]] std::vector<const Sample*> all() const;
 };
 
 Dataset load_dataset(const DataOptions& data);

@@ -69,9 +69,6 @@ std::size_t fit_with_early_stopping(Learner& learner, const Stage& stage, PartLo
     Matrix logits = learner.logits(examples);
     take_logits(logits, part, held_out);
     const Calibration calibration = calibrate(held_out);
-    if (getenv("WK_DEBUG"))
-      fprintf(stderr, "  loss %.5f acc %.4f mix %.2f %.2f\n", calibration.loss,
-              calibration.accuracy, calibration.mix.linear, calibration.mix.network);
     runner.report(1, calibration.accuracy);
     if (!(calibration.loss < best_loss - least_gain)) continue;
     best_loss = calibration.loss;

@@ -7,18 +7,19 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "nn/linear_part.h"
-#include "train/tune.h"
 
 namespace webkind {
 namespace {
 
-const float first_cost = K("C0", 0.08F);
-/// Each cost starts from the solution of the last, so a few passes bring it close enough.
-const std::size_t passes_per_cost = (std::size_t)K("PASSES", 3);
-const float nb = K("NB", 0);
-const float nb0 = K("NB0", 1);
-const float nba = K("NBA", 1);
-const float nbp = K("NBP", 2);
+constexpr float first_cost = 0.1F;
+/// Every example moves the bias, so with more freedom it would only jitter.
+constexpr float bias_freedom = 0.05F;
+constexpr float least_freedom = 0.5F;
+
+std::vector<WeightedRow> merged(std::vector<WeightedRow> features) {
+  merge_equal_rows(features);
+  return features;
+}
 
 class LinearLearner final : public Learner {
  public:
@@ -27,28 +28,29 @@ class LinearLearner final : public Learner {
         classes_(classes),
         columns_(LinearPart::columns_for(classes)),
         rows_((columns_ + 1) << hash_bits),
+        freedoms_(columns_ << hash_bits),
         bias_(columns_),
         duals_(examples_.size() * columns_),
+        curvatures_(duals_.size(), bias_freedom),
         order_(examples_.size()),
         random_(seed) {
     std::iota(order_.begin(), order_.end(), 0);
-    measure_rarities();
-    for (const Example* example : examples_) {
-      std::vector<float> squares(columns_, 1.0F);
-      for (const auto [number, value] : merged(scaled_features(example->input))) {
-        for (std::size_t c = 0; c < columns_; ++c)
-          squares[c] += value * value * freedom_[number * columns_ + c];
+    weigh_features(count_features());
+    for (std::size_t i = 0; i < examples_.size(); ++i) {
+      for (const auto [number, value] : merged(scaled_features(examples_[i]->input))) {
+        add_scaled(freedoms(number), value * value, &curvatures_[i * columns_]);
       }
-      curvatures_.insert(curvatures_.end(), squares.begin(), squares.end());
     }
   }
 
   void train_epoch(const std::function<void(double)>& on_fraction) override {
     cost_ = cost_ == 0 ? first_cost : 2 * cost_;
-    for (std::size_t pass = 0; pass < passes_per_cost; ++pass) {
+    // Each cost starts from the solution of the last, so a few passes bring it close enough.
+    const int passes = examples_.size() < 100000 ? 4 : 2;
+    for (int pass = 1; pass <= passes; ++pass) {
       random_.shuffle(order_);
       for (const std::size_t i : order_) improve(i);
-      on_fraction(static_cast<double>(pass + 1) / passes_per_cost);
+      on_fraction(static_cast<double>(pass) / passes);
     }
   }
 
@@ -64,40 +66,48 @@ class LinearLearner final : public Learner {
   void store(Tensors& tensors) override { LinearPart::store(rows_, bias_, tensors); }
 
  private:
-  float* row(std::size_t number) { return &rows_[number * (columns_ + 1)]; }
+  float* weights(std::size_t number) { return &rows_[number * (columns_ + 1)]; }
+  float& rarity(std::size_t number) { return weights(number)[columns_]; }
+  float* freedoms(std::size_t number) { return &freedoms_[number * columns_]; }
 
-  static std::vector<WeightedRow> merged(std::vector<WeightedRow> features) {
-    merge_equal_rows(features);
-    return features;
+  void add_scaled(const float* values, float scale, float* sums) const {
+    for (std::size_t column = 0; column < columns_; ++column)
+      sums[column] += scale * values[column];
   }
 
-  void measure_rarities() {
-    const std::size_t count_rows = rows_.size() / (columns_ + 1);
-    freedom_.assign(count_rows * columns_, 0);
-    std::vector<float> totals(columns_ + 1);
+  /// Leaves each feature's count of examples in its rarity, and its count for each label in its
+  /// freedoms. Returns each label's share of all counts.
+  std::vector<double> count_features() {
+    std::vector<double> shares(classes_, 1);
     for (const Example* example : examples_) {
-      for (const auto feature : merged(example->input.features)) {
-        ++row(feature.row)[columns_];
-        ++totals[columns_];
-        for (auto l : example->labels)
-          if (l < columns_) {
-            ++freedom_[feature.row * columns_ + l];
-            ++totals[l];
-          }
+      for (const WeightedRow feature : merged(example->input.features)) {
+        ++rarity(feature.row);
+        const std::uint32_t label = example->labels.front();
+        ++shares[label];
+        if (label < columns_) ++freedoms(feature.row)[label];
       }
     }
-    const auto items = static_cast<float>(examples_.size());
-    for (std::size_t number = 0; number < count_rows; ++number) {
-      float& count = row(number)[columns_];
-      for (std::size_t c = 0; c < columns_; ++c) {
-        float& f = freedom_[number * columns_ + c];
-        const float p = totals[c] / totals[columns_];
-        const float r = std::log((f + 2 * nba * p) / (count - f + 2 * nba * (1 - p)) * (1 - p) / p);
-        f = nb0 + nb * std::pow(std::abs(r), nbp);
-      }
+    const double total = std::reduce(shares.begin(), shares.end());
+    for (double& share : shares) share /= total;
+    return shares;
+  }
+
+  /// Turns the counts into inverse document frequencies, and into freedoms that grow with the
+  /// square of naive Bayes's log-odds ratio.
+  void weigh_features(const std::vector<double>& shares) {
+    const double boost = 1.5 / std::sqrt(columns_);
+    for (std::size_t number = 0; number < freedoms_.size() / columns_; ++number) {
+      const double count = rarity(number);
       if (count == 0) continue;
-      const float rarity = 1 + std::log((1 + items) / (1 + count));
-      count = std::min(std::round(rarity * LinearPart::rarity_units), 127.0F);
+      for (std::size_t column = 0; column < columns_; ++column) {
+        const double with = freedoms(number)[column];
+        const double lean =
+            std::log(((with / shares[column]) + 2) / (((count - with) / (1 - shares[column])) + 2));
+        freedoms(number)[column] = least_freedom + static_cast<float>(boost * lean * lean);
+      }
+      const double inverse = 1 + std::log(static_cast<double>(1 + examples_.size()) / (1 + count));
+      rarity(number) =
+          std::min(std::round(static_cast<float>(inverse) * LinearPart::rarity_units), 127.0F);
     }
   }
 
@@ -106,7 +116,7 @@ class LinearLearner final : public Learner {
     std::vector<WeightedRow> features = input.features;
     float squares = 1e-12F;
     for (WeightedRow& feature : features) {
-      feature.weight *= row(feature.row)[columns_];
+      feature.weight *= rarity(feature.row);
       squares += feature.weight * feature.weight;
     }
     const float scale = 1 / std::sqrt(squares);
@@ -117,9 +127,8 @@ class LinearLearner final : public Learner {
   std::vector<float> margins(const std::vector<WeightedRow>& features) {
     std::vector<float> sums = bias_;
     for (const auto [number, value] : features) {
-      const float* weights = row(number);
-      for (std::size_t column = 0; column < columns_; ++column)
-        sums[column] += value * weights[column];
+      __builtin_prefetch(freedoms(number));
+      add_scaled(weights(number), value, sums.data());
     }
     return sums;
   }
@@ -132,19 +141,17 @@ class LinearLearner final : public Learner {
     std::vector<float> steps = margins(features);
     for (std::uint32_t column = 0; column < columns_; ++column) {
       const float sign = is_among(column, example.labels) ? 1 : -1;
-      float& dual = duals_[(i * columns_) + column];
-      const float gradient = (sign * steps[column]) - 1 + (slack * dual);
-      const float change =
-          std::max(-gradient / (curvatures_[i * columns_ + column] + slack), -dual);
-      dual += change;
+      const std::size_t place = (i * columns_) + column;
+      const float gradient = (sign * steps[column]) - 1 + (slack * duals_[place]);
+      const float change = std::max(-gradient / (curvatures_[place] + slack), -duals_[place]);
+      duals_[place] += change;
       steps[column] = sign * change;
-      bias_[column] += steps[column];
     }
+    add_scaled(steps.data(), bias_freedom, bias_.data());
     for (const auto [number, value] : features) {
-      float* weights = row(number);
-      const float* f = &freedom_[number * columns_];
-      for (std::size_t column = 0; column < columns_; ++column)
-        weights[column] += value * steps[column] * f[column];
+      for (std::size_t column = 0; column < columns_; ++column) {
+        weights(number)[column] += value * steps[column] * freedoms(number)[column];
+      }
     }
   }
 
@@ -153,8 +160,10 @@ class LinearLearner final : public Learner {
   std::size_t columns_;
   /// As LinearPart::store takes them.
   std::vector<float> rows_;
-  std::vector<float> freedom_;
+  /// For each weight, the inverse of its regularisation.
+  std::vector<float> freedoms_;
   std::vector<float> bias_;
+  /// These two have a number for each example and column.
   std::vector<float> duals_;
   std::vector<float> curvatures_;
   std::vector<std::size_t> order_;

@@ -54,15 +54,11 @@ std::vector<ValidationSplit> cut_validation_parts(const Corpus& corpus, const Da
   auto splits = cut(corpus, corpus.samples, options);
   if (!splits.empty()) return splits;
 
-  std::vector<Sample> ungrouped;
-  std::vector<const Sample*> samples;
-  ungrouped.reserve(corpus.samples.size());
-  for (const Sample* sample : corpus.samples) {
-    ungrouped.push_back(
-        {.labels = sample->labels, .group = static_cast<std::uint32_t>(samples.size())});
-    samples.push_back(&ungrouped.back());
+  Dataset ungrouped;
+  for (std::uint32_t row = 0; row < corpus.samples.size(); ++row) {
+    ungrouped.samples.push_back({.labels = corpus.samples[row]->labels, .group = row});
   }
-  splits = cut(corpus, samples, options);
+  splits = cut(corpus, ungrouped.all(), options);
   warn(data, splits.empty()
                  ? "too few rows to hold any out, so scores are not calibrated and none is sure"
                  : "too few sites to hold any out, so scores will be too high on other sites");

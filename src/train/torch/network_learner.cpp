@@ -24,8 +24,6 @@ std::size_t length_of(const Example* example) { return example->input.length(); 
 std::shared_ptr<Trainable> make_network(const NetworkTask& task) {
   torch::set_num_threads(static_cast<int>(task.threads));
   torch::manual_seed(task.seed);
-  // oneDNN prepares a convolution anew for each shape, and batches have many.
-  torch::globalContext().setUserEnabledMkldnn(K("DNN", 0) != 0);
   if (task.settings.type == NetworkType::average) return std::make_shared<AverageNetwork>(task);
   if (task.settings.type == NetworkType::pooled) return std::make_shared<PooledNetwork>(task);
   return std::make_shared<PaperNetwork>(task);
@@ -39,7 +37,7 @@ std::unique_ptr<torch::optim::Optimizer> make_optimizer(
         torch::optim::RMSpropOptions(settings.learning_rate).alpha(0.9).eps(1e-7).momentum(0.7));
   }
   return std::make_unique<torch::optim::AdamW>(
-      parameters, torch::optim::AdamWOptions(settings.learning_rate).weight_decay(K("WD", 0.02F)));
+      parameters, torch::optim::AdamWOptions(settings.learning_rate).weight_decay(0.02));
 }
 
 /// A running average of the weights, which does better than those of the last step.
@@ -52,7 +50,7 @@ class AveragedWeights {
 
   void update() {
     const torch::NoGradGuard no_gradients;
-    const double share = std::max(9 / (10 + ++steps_), (double)K("EMA", 0.002F));
+    const double share = std::max(9 / (10 + ++steps_), 0.002);
     for (std::size_t i = 0; i < parameters_.size(); ++i) averages_[i].lerp_(parameters_[i], share);
   }
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "train/torch/conversion.h"
-#include "train/tune.h"
 
 namespace webkind::training {
 
@@ -59,7 +58,7 @@ class SparseTable {
  private:
   static constexpr std::int64_t absent = -1;
   /// Keeps a row from jumping at a gradient that is all but zero.
-  float damping = K("EPS", 1e-9F);
+  static constexpr float damping = 1e-9F;
 
   torch::Tensor values_;
   std::vector<float> rates_;

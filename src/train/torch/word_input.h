@@ -47,7 +47,7 @@ class WordInput {
     const Embeddings& embeddings = *task.embeddings;
     torch::Tensor vectors = to_torch(embeddings.vectors.values);
     const torch::Tensor lengths = vectors.norm(2, 1);
-    vectors *= K("NORM", 4) * lengths.count_nonzero() / lengths.sum().clamp_min(1e-9);
+    vectors *= mean_vector_length * lengths.count_nonzero() / lengths.sum().clamp_min(1e-9);
     std::vector<float> rates;
     for (const bool is_pretrained : embeddings.is_pretrained) {
       const float tuning = task.settings.tune_vectors ? tuning_rate : 0;
@@ -100,9 +100,11 @@ class WordInput {
   }
 
  private:
-  const float tuning_rate = K("TR", 0.02F);
-  const float new_word_rate = K("NR", 0.05F);
-  const float character_rate = K("CR", 0.02F);
+  /// Vectors from any source are scaled to this, so that one learning rate suits them all.
+  static constexpr float mean_vector_length = 4;
+  static constexpr float tuning_rate = 0.01F;
+  static constexpr float new_word_rate = 0.04F;
+  static constexpr float character_rate = 0.02F;
 
   std::size_t first_character_row_;
   SparseTable words_;

@@ -1,0 +1,1 @@
+"""How the training rows of the shipped models are made from the data folder."""

@@ -1,0 +1,35 @@
+"""The rows of text-topics: public texts, and samples of how sites speak of themselves."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from recipes.tables import Row, own_lines, read_jsonl
+
+SAMPLES_OF_EACH_DESCRIPTION = 50
+SHARE_OF_WORDS_KEPT = 0.6
+
+
+def description_samples() -> Iterator[Row]:
+    chance = random.Random(1)
+    label = ""
+    for line in own_lines("site_descriptions.txt"):
+        if line.startswith("["):
+            label = line.strip("[]")
+            continue
+        for _ in range(SAMPLES_OF_EACH_DESCRIPTION):
+            words = [word for word in line.split() if chance.random() < SHARE_OF_WORDS_KEPT]
+            yield {"text": " ".join(words) or line, "label": label, "section": line}
+
+
+def rows(data: Path) -> list[Row]:
+    """Validation holds out whole sections, since many sources cover a single topic."""
+    texts = [
+        {
+            "text": row["text"],
+            "label": row["label"],
+            "section": f"{row['source']}/{row['source_label']}",
+        }
+        for row in read_jsonl(data / "text/topics.jsonl")
+    ]
+    return texts + list(description_samples())

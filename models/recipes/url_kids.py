@@ -1,0 +1,90 @@
+"""The rows of url-kids: the directory's, and others that take its two shortcuts away.
+
+Kids URLs have a path, and a foreign suffix, far more often than the rest. Neither says anything
+of a site's audience today.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from recipes.tables import Row, host_of, own_lines, read_tsv
+
+ENGLISH_COUNTRIES = {"uk", "us", "au", "nz", "ca", "ie", "za"}
+PUBLIC_SECOND_LEVELS = {"ac", "co", "com", "edu", "go", "gov", "ne", "net", "or", "org"}
+SURPLUS_FOR_EACH_SUFFIX = 300
+FURTHER_NEGATIVES = 25000
+HOSTS_FOR_EACH_WORD = 6
+
+
+def suffix_of(host: str) -> str:
+    return host.rpartition(".")[2]
+
+
+def is_foreign(host: str) -> bool:
+    return len(suffix_of(host)) == 2 and suffix_of(host) not in ENGLISH_COUNTRIES
+
+
+def domain_of(host: str) -> str:
+    """The registrable domain or, under a hosting service, all of that service."""
+    parts = host.split(".")
+    return ".".join(parts[-3 if len(parts) > 2 and parts[-2] in PUBLIC_SECOND_LEVELS else -2 :])
+
+
+def negatives(candidates: list[Row], known: list[Row], chance: random.Random) -> Iterator[Row]:
+    """One URL from each of some other domains, until each foreign suffix is more often Other."""
+    wanted: Counter[str] = Counter()
+    for row in known:
+        wanted[suffix_of(host_of(row["url"]))] += 1 if row["label"] == "Kids" else -1
+    further = FURTHER_NEGATIVES
+    by_domain = {domain_of(host_of(row["url"])): row["url"] for row in candidates}
+    for url in chance.sample(list(by_domain.values()), len(by_domain)):
+        host = host_of(url)
+        if is_foreign(host) and wanted[suffix_of(host)] > -SURPLUS_FOR_EACH_SUFFIX:
+            wanted[suffix_of(host)] -= 1
+        elif further > 0:
+            further -= 1
+        else:
+            continue
+        yield {"url": url, "label": "Other"}
+
+
+def bare_hosts(rows: list[Row]) -> Iterator[Row]:
+    """Each host once, with the label of most of its URLs, unless it stands alone already."""
+    labels: dict[str, Counter[str]] = {}
+    bare = set()
+    for row in rows:
+        host = host_of(row["url"])
+        labels.setdefault(host, Counter())[row["label"]] += 1
+        if row["url"].rstrip("/").endswith(host):
+            bare.add(host)
+    for host, counts in labels.items():
+        if host not in bare:
+            yield {"url": host, "label": counts.most_common(1)[0][0]}
+
+
+def written_hosts(chance: random.Random) -> Iterator[Row]:
+    for line in own_lines("kids_words.txt"):
+        suffix, *words = line.split()
+        for word in words * HOSTS_FOR_EACH_WORD:
+            name = chance.choice([word, word + chance.choice(words), chance.choice(words) + word])
+            yield {
+                "url": f"{name}.{chance.choice([suffix, suffix, 'com', 'net'])}",
+                "label": "Kids",
+            }
+
+
+def rows(data: Path) -> list[Row]:
+    chance = random.Random(1)
+    directory = read_tsv(data / "urls/kids/train.tsv")
+    # The recent hosts are read only to keep their domains out of training.
+    taken = directory + read_tsv(data / "urls/kids-2023.tsv")
+    taken_domains = {domain_of(host_of(row["url"])) for row in taken}
+    candidates = [
+        row
+        for row in read_tsv(data / "urls/topics/train.tsv")
+        if domain_of(host_of(row["url"])) not in taken_domains
+    ]
+    urls = directory + list(negatives(candidates, directory, chance))
+    return urls + list(bare_hosts(urls)) + list(written_hosts(chance))

@@ -1,0 +1,53 @@
+#include <atomic>
+#include <numeric>
+
+#include "base/files.h"
+#include "base/threads.h"
+#include "base/utf8.h"
+#include "support/support.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+TEST(Threads, DeliverInOrderUpToTheFirstFailure) {
+  std::vector<int> delivered;
+  int made = 0;
+  const auto next_job = [&]() -> Job {
+    return [&delivered, number = made++]() -> Delivery {
+      if (number == 500) throw Error("job 500");
+      return [&delivered, number] { delivered.push_back(number); };
+    };
+  };
+  EXPECT_EQ(error_of([&] { run_in_order(8, next_job); }), "job 500");
+  std::vector<int> expected(500);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(delivered, expected);
+}
+
+TEST(Threads, SlicesCoverEveryIndexOnce) {
+  std::vector<std::atomic<int>> visits(1001);
+  for_each_slice(visits.size(), 7, 4, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) ++visits[i];
+  });
+  for (const auto& count : visits) ASSERT_EQ(count, 1);
+}
+
+TEST(Files, AtomicWriteReplacesAndLeavesNothingElse) {
+  Scratch scratch;
+  const auto path = scratch.write("folder/file", "old");
+  write_atomically(path, "new");
+  EXPECT_EQ(contents_of(path), "new");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "folder"), {}), 1);
+  EXPECT_THAT(error_of([&] { write_atomically(scratch / "missing/file", ""); }),
+              HasSubstr("missing/file"));
+}
+
+TEST(Utf8, CutsBetweenCharactersAndReplacesBadBytes) {
+  EXPECT_EQ(first_characters("añ日x", 3), "añ日");
+  EXPECT_EQ(to_utf8("a\xFFz"), "a\uFFFDz");
+  EXPECT_FALSE(is_utf8("\xED\xA0\x80"));
+}
+
+}  // namespace
+}  // namespace webkind

@@ -1,0 +1,92 @@
+#include <numeric>
+
+#include "support/support.h"
+#include "webkind/webkind.h"
+
+namespace webkind {
+namespace {
+
+Strings labels_of(const std::vector<Record>& records, std::string_view model) {
+  Strings labels;
+  for (const Record& record : records) {
+    const Prediction* prediction = record.prediction_of(model);
+    labels.push_back(prediction == nullptr ? record.reason : prediction->label);
+  }
+  return labels;
+}
+
+TEST(ShippedModels, LabelUrlsAndGoOnAfterBadOnes) {
+  const auto records = UrlClassifier().classify(
+      {"kidscoloringgames.example", "http://", "", "10.0.0.1:443", "mortgagebank.com/loans"});
+  EXPECT_THAT(labels_of(records, "url-kids"),
+              ElementsAre("Kids", "bad_url", "blank", "no_words", "Other"));
+  EXPECT_EQ(labels_of(records, "url-topics").back(), "Business");
+  const auto& scores = records[0].predictions[0].scores;
+  EXPECT_NEAR(std::reduce(scores.begin(), scores.end()), 1, 1e-5);
+}
+
+TEST(ShippedModels, AnswerAlikeForEverySpellingOfAnAddress) {
+  const auto records = UrlClassifier().classify(
+      {"bücher.example/für", "HTTPS://WWW.XN--BCHER-KVA.EXAMPLE:443/F%C3%9CR#top"});
+  EXPECT_EQ(records[0].predictions.at(0).scores, records[1].predictions.at(0).scores);
+}
+
+TEST(ShippedModels, LabelTextsOrSayThatThereIsNothing) {
+  const auto records =
+      TextClassifier().classify({"The striker scored twice in the cup final.",
+                                 "Symptoms and treatment of asthma", " ", "12 34 !!", "qzxv wkjq"});
+  EXPECT_THAT(labels_of(records, "text-topics"),
+              ElementsAre("Sports", "Health", "blank", "no_words", "no_words"));
+}
+
+TEST(ShippedModels, AreUnsureOfALanguageThatTheyLack) {
+  const auto records =
+      TextClassifier().classify({"Hallitus päätti tänään uusista veroista ja golf"});
+  EXPECT_FALSE(records[0].predictions.at(0).sure);
+}
+
+TEST(ShippedModels, SeeThroughMenusAndReadAPageOfLinks) {
+  std::string noise;
+  for (int i = 0; i < 40; ++i) {
+    noise +=
+        "<script>var casino = poker.football</script><nav><a href=/>Shop</a> <a href=/>My "
+        "cart</a></nav>"
+        "<div id=consent>Our advertising partners store data in your browser software.</div>";
+  }
+  const auto records =
+      PageClassifier().classify({{noise + "<p>Astronomers measured the orbit of a planet around a "
+                                          "distant star. The telescope's spectra "
+                                          "show water vapour in its atmosphere, and physicists "
+                                          "hope to test theories of how galaxies form."},
+                                 {"<nav><a href=a>Fixtures</a><a href=b>League table</a><a "
+                                  "href=c>Players</a><a href=d>Stadium</a></nav>"},
+                                 {"<script>start()</script>"}});
+  EXPECT_THAT(labels_of(records, "text-topics"), ElementsAre("Science", "Sports", "no_text"));
+}
+
+TEST(ShippedModels, UseAddressAndSectionUnlessTheyAreWithheld) {
+  const std::string body = "<p>Welcome. Read about the year ahead.";
+  const std::vector<HtmlPage> pages{
+      {body},
+      {body, "https://rugbyclub.example/fixtures"},
+      {"<link rel=canonical href=https://rugbyclub.example/fixtures>" + body},
+      {"<meta property=article:section content=Football>" + body}};
+  EXPECT_THAT(labels_of(PageClassifier().classify(pages), "text-topics"),
+              ElementsAre(Not("Sports"), "Sports", "Sports", "Sports"));
+  const auto withheld = PageClassifier({}, {.use_url = false}).classify(pages);
+  for (const Record& record : withheld)
+    EXPECT_EQ(record.predictions.at(0).scores, withheld[0].predictions.at(0).scores);
+}
+
+TEST(ShippedModels, StayWithinTheirSizes) {
+  std::uintmax_t total = 0;
+  const auto folder = std::filesystem::path(WEBKIND_SOURCE) / "models";
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().extension() == ".safetensors") total += entry.file_size();
+  }
+  EXPECT_LT(total, 90'000'000);
+  EXPECT_LE(file_size(folder / "url-topics.safetensors"), 25'000'000);
+}
+
+}  // namespace
+}  // namespace webkind

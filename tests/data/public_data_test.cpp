@@ -1,0 +1,110 @@
+// Checks on public data, which is not in the repository. WEBKIND_DATA names its folder.
+
+#include <simdjson.h>
+
+#include <cstdlib>
+
+#include "base/strings.h"
+#include "io/items.h"
+#include "model/vector_files.h"
+#include "support/support.h"
+#include "web/charset.h"
+#include "web/page.h"
+#include "web/url.h"
+#include "webkind/webkind.h"
+
+namespace webkind {
+namespace {
+
+class PublicData : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (folder().empty()) GTEST_SKIP() << "WEBKIND_DATA is not set";
+  }
+
+  static std::filesystem::path folder() {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment
+    const char* name = std::getenv("WEBKIND_DATA");
+    return name == nullptr ? "" : name;
+  }
+
+  static Evaluation score(const std::string& model, const std::string& set) {
+    DataOptions data = data_at(folder() / set);
+    data.label_separator = ",";
+    data.reading.use_url = false;
+    return evaluate(data, {Model::load(model)}).at(0);
+  }
+};
+
+TEST_F(PublicData, UrlTopicsKeepsItsAccuracyAndCalibration) {
+  const Evaluation evaluation = score("url-topics", "urls/topics/test.tsv");
+  EXPECT_GE(evaluation.accuracy, 0.62);
+  EXPECT_LE(evaluation.calibration_error, 0.03);
+}
+
+TEST_F(PublicData, UrlKidsKeepsItsAuc) {
+  EXPECT_GE(score("url-kids", "urls/kids/test.tsv").auc, 0.86);
+  EXPECT_GE(score("url-kids", "urls/kids-2023.tsv").auc, 0.81);
+}
+
+TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
+  EXPECT_GE(score("text-topics", "pages/home/index.tsv").accuracy, 0.66);
+}
+
+TEST_F(PublicData, LegacyPagesDecode) {
+  TableItems index(folder() / "pages/legacy-encodings/index.tsv", {.kind = Kind::page});
+  int clean = 0;
+  for (Item item; index.next(item);) {
+    std::string text;
+    const Page page = std::get<Page>(parse_page(contents_of(item.path)));
+    for (const Paragraph& paragraph : page.paragraphs) text += paragraph.text;
+    clean += !text.empty() && !contains(text, "\uFFFD") ? 1 : 0;
+  }
+  // The others declare a wrong charset, or none.
+  EXPECT_GE(clean, 44);
+}
+
+TEST_F(PublicData, HostsAreThoseOfTheUrlStandard) {
+  simdjson::dom::parser parser;
+  int compared = 0;
+  for (const simdjson::dom::element test :
+       parser.load(folder() / "conformance/url/wpt-urltestdata.json")) {
+    std::string_view input;
+    std::string_view host;
+    if (test["input"].get(input) != simdjson::SUCCESS ||
+        test["hostname"].get(host) != simdjson::SUCCESS)
+      continue;
+    if (!input.starts_with("http://") && !input.starts_with("https://")) continue;
+    const auto expected = parse_url("http://" + std::string(host));
+    if (!std::holds_alternative<Url>(expected) || std::get<Url>(expected).host_is_ip_address)
+      continue;
+    const auto parsed = parse_url(input);
+    EXPECT_EQ(std::holds_alternative<Url>(parsed) ? std::get<Url>(parsed).host : "",
+              std::get<Url>(expected).host)
+        << input;
+    ++compared;
+  }
+  EXPECT_GT(compared, 100);
+}
+
+TEST_F(PublicData, CharsetsAreThoseOfTheHtmlStandard) {
+  for (const char* name : {"tests1.dat", "tests2.dat", "test-yahoo-jp.dat"}) {
+    const std::string tests = contents_of(folder() / "conformance/html5lib_encoding" / name);
+    for (const std::string_view test : split(tests, "#data\n")) {
+      const std::size_t end = test.rfind("#encoding\n");
+      const std::string found = declared_charset(test.substr(0, end));
+      const std::string expected = require_charset(trim(test.substr(end + 10)));
+      // Where a page declares nothing, these cases expect windows-1252, and we take UTF-8.
+      if (expected == require_charset("windows-1252") && found == require_charset("utf-8"))
+        continue;
+      EXPECT_EQ(found, expected) << test.substr(0, 200);
+    }
+  }
+}
+
+TEST_F(PublicData, Word2vecBinaryIsRead) {
+  EXPECT_GT(read_vector_file(folder() / "words/word2vec_sample.bin", 10000).words.size(), 100);
+}
+
+}  // namespace
+}  // namespace webkind

@@ -1,0 +1,91 @@
+#include "nn/layers.h"
+
+#include <hwy/targets.h>
+
+#include <cmath>
+
+#include "nn/kernels.h"
+#include "support/support.h"
+
+namespace webkind {
+namespace {
+
+/// Runs each test on every instruction set that this processor has.
+class Kernels : public testing::TestWithParam<std::int64_t> {
+ protected:
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+
+Matrix random_matrix(Random& random, std::size_t rows, std::size_t width, float bound = 1) {
+  Matrix matrix(rows, width);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (float& value : matrix[row]) value = random.between(-bound, bound);
+  }
+  return matrix;
+}
+
+TEST_P(Kernels, DenseLayerEqualsThePlainSum) {
+  Random random(1);
+  for (int round = 0; round < 40; ++round) {
+    const Matrix input = random_matrix(random, 1 + random.below(14), 1 + random.below(70));
+    const Matrix bias = random_matrix(random, 1, 1 + random.below(70));
+    const Matrix weights = random_matrix(random, 1, bias.width() * input.width());
+    const Tensors tensors{{"d.weight", Tensor::of(std::vector(weights[0].begin(), weights[0].end()),
+                                                  {bias.width(), input.width()})},
+                          {"d.bias", Tensor::of(std::vector(bias[0].begin(), bias[0].end()))}};
+    const Matrix output = Dense(tensors, "d", input.width(), bias.width()).apply(input);
+    for (std::size_t row = 0; row < input.rows(); ++row) {
+      for (std::size_t column = 0; column < bias.width(); ++column) {
+        float sum = bias[0][column];
+        for (std::size_t i = 0; i < input.width(); ++i)
+          sum += input[row][i] * weights[0][(column * input.width()) + i];
+        ASSERT_NEAR(output[row][column], sum, 1e-4);
+      }
+    }
+  }
+}
+
+TEST_P(Kernels, TableRowsAddUpWithinTheirRounding) {
+  Random random(2);
+  for (int round = 0; round < 40; ++round) {
+    const Matrix values = random_matrix(random, 50, 1 + random.below(150));
+    Tensors tensors;
+    RowTable::store(values, "t", tensors);
+    std::vector<WeightedRow> rows(random.below(70));
+    for (auto& row : rows)
+      row = {static_cast<std::uint32_t>(random.below(50)), random.between(0, 1)};
+    Matrix sum(1, values.width());
+    RowTable(tensors, "t").add_rows(rows, sum.data());
+    for (std::size_t column = 0; column < values.width(); ++column) {
+      float exact = 0;
+      for (const auto [row, weight] : rows) exact += weight * values[row][column];
+      ASSERT_NEAR(sum[0][column], exact, static_cast<double>(rows.size()) / 254);
+    }
+  }
+}
+
+TEST_P(Kernels, GruStepFollowsItsEquationsEvenWhenSaturated) {
+  Random random(3);
+  constexpr std::size_t width = 32;
+  for (const float bound : {0.1F, 3.0F, 500.0F}) {
+    const Matrix gates = random_matrix(random, 2, 3 * width, bound);
+    const Matrix before = random_matrix(random, 1, width);
+    Matrix state = before;
+    kernels::gru_step(gates.data(0), gates.data(1), width, state.data());
+    const auto gate = [&](std::size_t i) { return 1 / (1 + std::exp(-gates[0][i] - gates[1][i])); };
+    for (std::size_t i = 0; i < width; ++i) {
+      const float fresh =
+          std::tanh(gates[0][(2 * width) + i] + (gate(i) * gates[1][(2 * width) + i]));
+      ASSERT_NEAR(state[0][i], std::lerp(fresh, before[0][i], gate(width + i)), 1e-4);
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, Kernels, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                         [](const auto& target) {
+                           return std::string(hwy::TargetName(target.param));
+                         });
+
+}  // namespace
+}  // namespace webkind

@@ -1,0 +1,125 @@
+#include "webkind/training.h"
+
+#include <fmt/format.h>
+
+#include "support/support.h"
+#include "train/labelled_items.h"
+#include "webkind/webkind.h"
+
+namespace webkind {
+namespace {
+
+TEST(Training, FewRowsReachWordsThatTheyLackThroughTheVectors) {
+  Scratch scratch;
+  const auto summary =
+      train(data_at(scratch.write("hosts.csv", labelled_hosts(150))), scratch / "mine.safetensors");
+  EXPECT_EQ(summary.model.name, "mine");
+  EXPECT_EQ(summary.validation_rows, 150);
+  const auto unseen = scratch.write(
+      "unseen.csv",
+      "url,label\nsandwich.example,Food\npastasauce.example,Food\nviolin.example,Music\n"
+      "orchestra.example,Music\nbaseball.example,Sport\nfootball.example,Sport\n");
+  EXPECT_EQ(evaluate(data_at(unseen), {Model::load(scratch / "mine.safetensors")}).at(0).accuracy,
+            1);
+}
+
+TEST(Training, ASeedRepeatsTheFileByteForByte) {
+  Scratch scratch;
+  const DataOptions data = data_at(scratch.write("hosts.csv", labelled_hosts(60)));
+  const auto bytes_with = [&](std::uint64_t seed) {
+    train(data, scratch / "m.bin",
+          {.architecture = "cnn-bigru",
+           .correct_spelling = false,
+           .epochs = 2,
+           .vocabulary_size = 500,
+           .refit = false,
+           .seed = seed});
+    return contents_of(scratch / "m.bin");
+  };
+  const std::string first = bytes_with(1);
+  EXPECT_TRUE(bytes_with(1) == first);
+  EXPECT_FALSE(bytes_with(2).ends_with(first.substr(first.size() / 2)));
+}
+
+TEST(Training, TakesTheKindFromTheData) {
+  Scratch scratch;
+  const auto kind_of = [&](const std::string& name, std::string_view bytes,
+                           const std::string& data = "") {
+    scratch.write(name, bytes);
+    return read_labelled_items(data_at(scratch / (data.empty() ? name : data))).kind;
+  };
+  EXPECT_EQ(kind_of("a.txt", "__label__X a.org/b\n"), Kind::url);
+  EXPECT_EQ(kind_of("b.txt", "__label__X Some words.\n"), Kind::text);
+  EXPECT_EQ(kind_of("c.csv", "url,text,label\na.org,Some words,X\n"), Kind::text);
+  EXPECT_EQ(kind_of("d.csv", "url,file,label\na.org,a.html,X\n"), Kind::page);
+  EXPECT_EQ(kind_of("texts/X/a.txt", "Some words", "texts"), Kind::text);
+  EXPECT_EQ(kind_of("pages/X/a.HTM", "<p>Some words", "pages"), Kind::page);
+}
+
+TEST(Training, LearnsFromAFolderForEachClass) {
+  Scratch scratch;
+  for (int i = 0; i < 6; ++i) {
+    scratch.write(fmt::format("pages/Küche/{}.html", i),
+                  fmt::format("<p>Bread and soup, page {}", i));
+    scratch.write(fmt::format("pages/Cars/more/{}.html", i),
+                  fmt::format("<p>Engines and tyres, page {}", i));
+  }
+  scratch.write("pages/Cars/more/style.css", "p {}");
+  EXPECT_EQ(train(data_at(scratch / "pages"), scratch / "m.bin", {.architecture = "linear"}).rows,
+            12);
+  const auto records =
+      PageClassifier({Model::load(scratch / "m.bin")}).classify({{"<h1>Soup</h1>"}});
+  EXPECT_EQ(records[0].predictions.at(0).label, "Küche");
+}
+
+TEST(Training, SaysWhatItLeavesOut) {
+  Scratch scratch;
+  DataOptions data = data_at(
+      scratch.write("a.csv", labelled_hosts(30) + "a.org,\nb.org, \nhttp://,Food\nc.org,food\n"));
+  Strings warnings;
+  data.on_warning = [&](const std::string& message) { warnings.push_back(message); };
+  EXPECT_EQ(train(data, scratch / "m.bin", {.architecture = "linear"}).rows, 31);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("2 rows skipped for a blank label"),
+                                    HasSubstr("'Food' and 'food'"),
+                                    HasSubstr("1 row with nothing to read ('http://'")));
+}
+
+TEST(Training, IsNeverSureWithoutValidation) {
+  Scratch scratch;
+  train(data_at(scratch.write("a.csv", "text,label\napple pie,Food\nrock band,Music\n")),
+        scratch / "m.bin");
+  const auto records = TextClassifier({Model::load(scratch / "m.bin")}).classify({"apple pie"});
+  EXPECT_EQ(records[0].predictions.at(0).label, "Food");
+  EXPECT_FALSE(records[0].predictions.at(0).sure);
+}
+
+TEST(Training, AFailureLeavesTheOldModelAndTheData) {
+  Scratch scratch;
+  const auto old = scratch.write("m.bin", "old");
+  const DataOptions data = data_at(scratch.write("a.csv", "url,label\na.org,X\nb.org,X\n"));
+  EXPECT_THAT(error_of([&] { train(data, old); }), HasSubstr("a.csv: training needs two labels"));
+  EXPECT_EQ(contents_of(old), "old");
+  EXPECT_THROW(train(data, data.path), UsageError);
+}
+
+TEST(CrossValidation, CannotLearnASiteByHeart) {
+  Random random(1);
+  std::string table = "url,label,row\n";
+  for (int row = 0; row < 600; ++row) {
+    const int site = row / 10;
+    table += fmt::format("s{:x}.example/{},{},{}\n", Random(site).next(), random.below(9), site % 2,
+                         row);
+  }
+  Scratch scratch;
+  DataOptions data = data_at(scratch.write("a.csv", table));
+  const Evaluation by_site =
+      cross_validate(data, 3, {.architecture = "linear", .split_words = false});
+  EXPECT_EQ(by_site.items, 600);
+  EXPECT_LT(by_site.accuracy, 0.7);
+  data.group_by = "row";
+  EXPECT_GT(cross_validate(data, 3, {.architecture = "linear", .split_words = false}).accuracy,
+            0.99);
+}
+
+}  // namespace
+}  // namespace webkind

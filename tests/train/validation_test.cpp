@@ -1,0 +1,87 @@
+#include <cmath>
+#include <map>
+
+#include "support/support.h"
+#include "train/calibration.h"
+#include "train/fitting.h"
+#include "train/folds.h"
+
+namespace webkind {
+namespace {
+
+TEST(Folds, KeepGroupsWholeAndSpreadLabels) {
+  Random random(1);
+  Dataset dataset;
+  for (int i = 0; i < 3000; ++i) {
+    const auto group = static_cast<std::uint32_t>(random.below(1 + random.below(600)));
+    dataset.samples.push_back({.labels = {group % 10 == 9 ? "rare" : "common"}, .group = group});
+  }
+  const auto folds = assign_folds(dataset.all(), 5, 1);
+  std::map<std::uint32_t, std::size_t> fold_of_group;
+  std::map<std::string, std::vector<int>> counts;
+  for (std::size_t i = 0; i < folds.size(); ++i) {
+    const Sample& sample = dataset.samples[i];
+    ASSERT_EQ(fold_of_group.emplace(sample.group, folds[i]).first->second, folds[i]);
+    ++counts.try_emplace(sample.labels[0], 5).first->second[folds[i]];
+  }
+  for (const auto& [label, sizes] : counts)
+    EXPECT_LE(std::ranges::max(sizes) - std::ranges::min(sizes), 2) << label;
+  EXPECT_NE(assign_folds(dataset.all(), 5, 2), folds);
+}
+
+/// Answers whose true log-odds are 2 times the linear part's, while the network says noise.
+std::vector<HeldOut> noisy_answers(std::vector<Example>& examples) {
+  Random random(2);
+  std::vector<HeldOut> answers;
+  for (Example& example : examples) {
+    const float margin = random.between(-2, 2);
+    example.labels = {random.between(0, 1) < 1 / (1 + std::exp(-2 * margin)) ? 0U : 1U};
+    answers.push_back({&example, {margin, 0}, {random.between(-3, 3), 0}});
+  }
+  return answers;
+}
+
+TEST(Calibration, FindsTheTrueWeightsAndTheThreshold) {
+  std::vector<Example> examples(20000);
+  const auto answers = noisy_answers(examples);
+  const Mix mix = calibrate(answers).mix;
+  EXPECT_NEAR(mix.linear, 2, 0.1);
+  EXPECT_LT(mix.network, 0.05);
+  // Log-odds are even from 0 to 4, and those from 2.2 up, a score of 0.9, are right 95% of the
+  // time.
+  EXPECT_NEAR(sure_threshold(answers, mix, 0.95), 0.9, 0.03);
+}
+
+/// Is right about ever more examples up to its third epoch, and then about fewer.
+class PeakingLearner final : public Learner {
+ public:
+  void train_epoch(const std::function<void(double)>& /*on_fraction*/) override { ++epoch_; }
+  Matrix logits(const Selection& examples) override {
+    Matrix logits(examples.size(), 2);
+    const auto wrong = 1 + static_cast<std::size_t>(std::abs(epoch_ - 3));
+    for (std::size_t i = 0; i < examples.size(); ++i) logits[i][i < wrong ? 1 : 0] = 1;
+    return logits;
+  }
+  void store(Tensors& tensors) override {
+    tensors["epoch"] = Tensor::of_text(std::to_string(epoch_));
+  }
+  [[nodiscard]] int epoch() const { return epoch_; }
+
+ private:
+  int epoch_ = 0;
+};
+
+TEST(EarlyStopping, KeepsTheBestEpochAndStopsWhenPatienceEnds) {
+  const Example example{.labels = {0}};
+  std::vector<HeldOut> held_out(20, {&example, {0, 0}, {0, 0}});
+  PeakingLearner learner;
+  Tensors tensors;
+  EXPECT_EQ(fit_with_early_stopping(learner, {"", 50, 2}, &HeldOut::network, held_out, &tensors),
+            3);
+  EXPECT_EQ(learner.epoch(), 5);
+  EXPECT_EQ(tensors["epoch"].bytes, "3");
+  EXPECT_NEAR(calibrate(held_out).accuracy, 0.95, 1e-6);
+}
+
+}  // namespace
+}  // namespace webkind
