@@ -68,7 +68,7 @@ TEST_F(PublicData, HostsAreThoseOfTheUrlStandard) {
   simdjson::dom::parser parser;
   int compared = 0;
   for (const simdjson::dom::element test :
-       parser.load(folder() / "conformance/url/wpt-urltestdata.json")) {
+       parser.load((folder() / "conformance/url/wpt-urltestdata.json").string())) {
     std::string_view input;
     std::string_view host;
     if (test["input"].get(input) != simdjson::SUCCESS ||
