@@ -20,7 +20,7 @@ dependencies:
   - xxhash=0.8.3
   - zlib=1.3.2
   - zstd=1.5.7
-  # Tests, checks and the recipes in models/
+  # Tests and checks
   - clang-22=22.1.5
   - clang-tools=22.1.0
   - gtest=1.18.0

@@ -3,8 +3,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 environment=${WEBKIND_ENVIRONMENT:-$root/.environment}
 
-make_environment() {
-  local manager
+# usage: ensure_environment FILE FOLDER   Makes it again whenever the file has changed.
+ensure_environment() {
+  local file=$1 environment=$2 manager
+  cmp -s "$file" "$environment/environment.yml" && return
   manager=$(type -P micromamba || type -P mamba || type -P conda) || {
     echo "webkind's dependencies come from conda-forge, and none of micromamba, mamba or conda is on PATH." >&2
     echo "Install one: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
@@ -16,11 +18,11 @@ make_environment() {
   fi
   echo "Setting up the dependencies in $environment" >&2
   rm -rf "$environment"
-  "$manager" env create --yes --quiet --prefix "$environment" --file "$root/environment.yml" >&2 </dev/null
-  cp "$root/environment.yml" "$environment/environment.yml"
+  "$manager" env create --yes --quiet --prefix "$environment" --file "$file" >&2 </dev/null
+  cp "$file" "$environment/environment.yml"
 }
 
-cmp -s "$root/environment.yml" "$environment/environment.yml" || make_environment
+ensure_environment "$root/environment.yml" "$environment"
 export CONDA_PREFIX=$environment
 export PATH=$environment/bin:$PATH
 

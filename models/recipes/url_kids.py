@@ -1,7 +1,8 @@
-"""The rows of url-kids: the directory's, and others that take its two shortcuts away.
+"""The rows of url-kids: the directory's, and others that take its shortcuts away.
 
-Kids URLs have a path, and a foreign suffix, far more often than the rest. Neither says anything
-of a site's audience today.
+Its Kids URLs have a path, a foreign suffix and foreign words far more often than the rest. None of
+these says anything of a site's audience today. Cutting its URLs to their hosts is no cure, since
+one page for children does not make a government's host Kids.
 """
 
 import random
@@ -9,13 +10,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from recipes.tables import Row, host_of, own_lines, read_tsv
+from recipes import made_up_hosts
+from recipes.tables import Row, host_of, read_tsv
 
 ENGLISH_COUNTRIES = {"uk", "us", "au", "nz", "ca", "ie", "za"}
 PUBLIC_SECOND_LEVELS = {"ac", "co", "com", "edu", "go", "gov", "ne", "net", "or", "org"}
 SURPLUS_FOR_EACH_SUFFIX = 300
 FURTHER_NEGATIVES = 25000
-HOSTS_FOR_EACH_WORD = 6
 
 
 def suffix_of(host: str) -> str:
@@ -50,31 +51,6 @@ def negatives(candidates: list[Row], known: list[Row], chance: random.Random) ->
         yield {"url": url, "label": "Other"}
 
 
-def bare_hosts(rows: list[Row]) -> Iterator[Row]:
-    """Each host once, with the label of most of its URLs, unless it stands alone already."""
-    labels: dict[str, Counter[str]] = {}
-    bare = set()
-    for row in rows:
-        host = host_of(row["url"])
-        labels.setdefault(host, Counter())[row["label"]] += 1
-        if row["url"].rstrip("/").endswith(host):
-            bare.add(host)
-    for host, counts in labels.items():
-        if host not in bare:
-            yield {"url": host, "label": counts.most_common(1)[0][0]}
-
-
-def written_hosts(chance: random.Random) -> Iterator[Row]:
-    for line in own_lines("kids_words.txt"):
-        suffix, *words = line.split()
-        for word in words * HOSTS_FOR_EACH_WORD:
-            name = chance.choice([word, word + chance.choice(words), chance.choice(words) + word])
-            yield {
-                "url": f"{name}.{chance.choice([suffix, suffix, 'com', 'net'])}",
-                "label": "Kids",
-            }
-
-
 def rows(data: Path) -> list[Row]:
     chance = random.Random(1)
     directory = read_tsv(data / "urls/kids/train.tsv")
@@ -86,5 +62,4 @@ def rows(data: Path) -> list[Row]:
         for row in read_tsv(data / "urls/topics/train.tsv")
         if domain_of(host_of(row["url"])) not in taken_domains
     ]
-    urls = directory + list(negatives(candidates, directory, chance))
-    return urls + list(bare_hosts(urls)) + list(written_hosts(chance))
+    return [*directory, *negatives(candidates, directory, chance), *made_up_hosts.rows(chance)]

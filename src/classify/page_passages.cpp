@@ -1,6 +1,7 @@
 #include "classify/page_passages.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/utf8.h"
 
@@ -38,12 +39,15 @@ class Portion {
   void take(std::string& text, float weight) {
     if (taken_ >= read_bytes) return;
     text.resize(first_characters(text, read_bytes - taken_).size());
+    // A menu stands once for each size of screen, and a button under each teaser.
+    if (!seen_.insert(text).second) return;
     taken_ += text.size();
     passages_->push_back({std::move(text), weight});
   }
 
  private:
   std::vector<Passage>* passages_;
+  std::unordered_set<std::string> seen_;
   std::size_t taken_ = 0;
 };
 

@@ -13,8 +13,9 @@ namespace {
 
 /// Beyond this a path is mostly identifiers, which would drown the host.
 constexpr std::size_t path_characters = 160;
-/// A whole word or host says more than one n-gram.
-constexpr float whole_weight = 2;
+/// Against 1 for an n-gram of the host.
+constexpr float whole_weight = 1.2F;
+constexpr float path_ngram_weight = 1.3F;
 /// Even plain English has names and numbers; below this share of known words, doubt sets in.
 constexpr float familiar_share = 0.7F;
 
@@ -33,12 +34,14 @@ class FeatureList {
   }
 
   void add_ngrams(std::string_view text, std::size_t shortest, std::size_t longest) {
+    const std::size_t host_end = text.find('/');
     for (std::size_t start = 0; start + shortest <= text.size(); ++start) {
+      const float weight = start > host_end ? path_ngram_weight : 1;
       RunningHash hash = hash_of(Feature::ngram);
       const std::size_t most = std::min(longest, text.size() - start);
       for (std::size_t length = 1; length <= most; ++length) {
         hash.add(text[start + length - 1]);
-        if (length >= shortest) add(hash, 1);
+        if (length >= shortest) add(hash, weight);
       }
     }
   }

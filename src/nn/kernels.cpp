@@ -125,6 +125,16 @@ void pool_rectified(const float* rows, std::size_t count, std::size_t width, flo
   }
 }
 
+void pool_largest(const float* rows, std::size_t count, std::size_t width, float* largest) {
+  for (std::size_t i = 0; i < width; i += lanes) {
+    Vector most = hn::LoadU(floats, rows + i);
+    for (std::size_t row = 1; row < count; ++row) {
+      most = hn::Max(most, hn::LoadU(floats, rows + (row * width) + i));
+    }
+    hn::StoreU(most, floats, largest + i);
+  }
+}
+
 HWY_INLINE Vector sigmoid(Vector x) {
   const Vector one = hn::Set(floats, 1);
   const Vector bounded = hn::Clamp(x, hn::Set(floats, -30), hn::Set(floats, 30));
@@ -161,6 +171,7 @@ HWY_EXPORT(multiply);
 HWY_EXPORT(add);
 HWY_EXPORT(relu);
 HWY_EXPORT(pool_rectified);
+HWY_EXPORT(pool_largest);
 HWY_EXPORT(gru_step);
 
 void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
@@ -180,6 +191,10 @@ void relu(float* values, std::size_t width) { HWY_DYNAMIC_DISPATCH(relu)(values,
 void pool_rectified(const float* rows, std::size_t count, std::size_t width, float* largest,
                     float* mean) {
   HWY_DYNAMIC_DISPATCH(pool_rectified)(rows, count, width, largest, mean);
+}
+
+void pool_largest(const float* rows, std::size_t count, std::size_t width, float* largest) {
+  HWY_DYNAMIC_DISPATCH(pool_largest)(rows, count, width, largest);
 }
 
 void gru_step(const float* from_input, const float* from_state, std::size_t width, float* state) {

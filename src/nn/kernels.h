@@ -38,6 +38,9 @@ void relu(float* values, std::size_t width);
 void pool_rectified(const float* rows, std::size_t count, std::size_t width, float* largest,
                     float* mean);
 
+/// The largest of each column of `count` rows.
+void pool_largest(const float* rows, std::size_t count, std::size_t width, float* largest);
+
 /// One step of a GRU as PyTorch defines it. Both projections hold the reset, update and new
 /// gates one after the other, each `width` long.
 void gru_step(const float* from_input, const float* from_state, std::size_t width, float* state);

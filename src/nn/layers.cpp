@@ -84,20 +84,21 @@ Gru::Gru(const Tensors& tensors, const std::string& name, std::size_t width)
   if (width != padded(width)) throw Error("the gates of '" + name + "' are not padded");
 }
 
-Matrix Gru::last_states(const Matrix& projected, std::size_t column,
-                        std::span<const std::size_t> lengths, bool backwards) const {
-  Matrix states(lengths.size(), width_);
+void Gru::run(const Matrix& projected, std::span<const std::size_t> lengths, bool backwards,
+              Matrix& states) const {
+  const std::size_t part = backwards ? width_ : 0;
+  Matrix latest(lengths.size(), width_);
   Matrix gates(lengths.size(), 3 * width_);
   for (std::size_t step = 0, running = lengths.size(); running > 0; ++step) {
-    from_state_.apply(states, running, gates);
+    from_state_.apply(latest, running, gates);
     std::size_t start = 0;
     for (std::size_t i = 0; i < running; start += lengths[i++]) {
-      const std::size_t position = start + (backwards ? lengths[i] - 1 - step : step);
-      kernels::gru_step(projected.data(position) + column, gates.data(i), width_, states.data(i));
+      const std::size_t word = start + (backwards ? lengths[i] - 1 - step : step);
+      kernels::gru_step(projected.data(word) + (3 * part), gates.data(i), width_, latest.data(i));
+      std::ranges::copy(latest[i], states.data(word) + part);
     }
     while (running > 0 && lengths[running - 1] == step + 1) --running;
   }
-  return states;
 }
 
 void softmax(std::span<float> logits) {

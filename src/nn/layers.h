@@ -53,10 +53,10 @@ class Gru {
  public:
   Gru(const Tensors& tensors, const std::string& name, std::size_t width);
 
-  /// Runs over sequences that lie one after the other in `projected`, longest first, and returns
-  /// each one's last state. A row's three gates start at `column`.
-  [[nodiscard]] Matrix last_states(const Matrix& projected, std::size_t column,
-                                   std::span<const std::size_t> lengths, bool backwards) const;
+  /// Runs over sequences that lie one after the other in `projected`, longest first, and writes
+  /// the state at each word into `states`. In both, a row has a part for each direction.
+  void run(const Matrix& projected, std::span<const std::size_t> lengths, bool backwards,
+           Matrix& states) const;
 
  private:
   std::size_t width_;

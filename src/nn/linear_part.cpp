@@ -8,6 +8,10 @@
 namespace webkind {
 namespace {
 
+/// A few weights are far larger than the rest, which one step for all would round to nothing.
+/// Their rows, marked by a negative rarity, take steps that are this many times as large.
+constexpr float coarse_step = 16;
+
 /// The kernel reads whole blocks, and so past the end of the last row.
 std::size_t stored_bytes(std::size_t rows, std::size_t columns) {
   return (rows * (columns + 1)) + lane_block;
@@ -24,15 +28,23 @@ LinearPart::LinearPart(const Tensors& tensors, std::size_t rows, std::size_t cla
 
 void LinearPart::store(std::span<const float> rows, std::span<const float> bias, Tensors& tensors) {
   const std::size_t columns = bias.size();
-  const auto is_weight = [&](std::size_t i) { return i % (columns + 1) != columns; };
+  const std::size_t count = rows.size() / (columns + 1);
+  const auto largest_in = [&](std::size_t row) {
+    return std::abs(std::ranges::max(rows.subspan(row * (columns + 1), columns), {},
+                                     [](float weight) { return std::abs(weight); }));
+  };
   float largest = 1e-6F;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (is_weight(i)) largest = std::max(largest, std::abs(rows[i]));
-  }
-  const float scale = largest / 127;
-  std::vector<std::int8_t> rounded(stored_bytes(rows.size() / (columns + 1), columns));
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    rounded[i] = static_cast<std::int8_t>(std::lrint(is_weight(i) ? rows[i] / scale : rows[i]));
+  for (std::size_t row = 0; row < count; ++row) largest = std::max(largest, largest_in(row));
+  const float scale = largest / (127 * coarse_step);
+  std::vector<std::int8_t> rounded(stored_bytes(count, columns));
+  for (std::size_t row = 0; row < count; ++row) {
+    const bool is_coarse = largest_in(row) > 127 * scale;
+    const float step = is_coarse ? coarse_step * scale : scale;
+    const std::size_t rarity = (row * (columns + 1)) + columns;
+    for (std::size_t i = rarity - columns; i < rarity; ++i) {
+      rounded[i] = static_cast<std::int8_t>(std::lrint(rows[i] / step));
+    }
+    rounded[rarity] = static_cast<std::int8_t>(is_coarse ? -rows[rarity] : rows[rarity]);
   }
   tensors["linear.rows"] = Tensor::of(std::move(rounded));
   tensors["linear.bias"] = Tensor::of(std::vector(bias.begin(), bias.end()));
@@ -51,8 +63,9 @@ Matrix LinearPart::logits(std::span<const Input> inputs) const {
     float squares = 1e-12F;
     for (std::size_t j = 0; j < scaled.size(); ++j) {
       const std::int8_t* values = row(inputs[i].features[j].row);
-      scaled[j] = {values, inputs[i].features[j].weight * static_cast<float>(values[columns_])};
-      squares += scaled[j].scale * scaled[j].scale;
+      const float value = inputs[i].features[j].weight * static_cast<float>(values[columns_]);
+      scaled[j] = {values, std::max(value, -coarse_step * value)};
+      squares += value * value;
     }
     kernels::add_rows(scaled, padded(columns_), logits.data(i));
     const float scale = scale_ / std::sqrt(squares);

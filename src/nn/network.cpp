@@ -173,17 +173,17 @@ class RecurrentNetwork final : public Network {
     std::vector<std::size_t> order(inputs.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater(), [&](std::size_t i) { return inputs[i].length(); });
-    Matrix states(inputs.size(), directions_.size() * width_);
+    Matrix pooled(inputs.size(), directions_.size() * width_);
     for (std::size_t first = 0; first < order.size(); first += recurrent_batch) {
       const std::size_t count = std::min(recurrent_batch, order.size() - first);
-      run(inputs, std::span(order).subspan(first, count), states);
+      run(inputs, std::span(order).subspan(first, count), pooled);
     }
-    return output_.apply(states);
+    return output_.apply(pooled);
   }
 
  private:
   void run(std::span<const Input> inputs, std::span<const std::size_t> longest_first,
-           Matrix& states) const {
+           Matrix& pooled) const {
     std::vector<std::size_t> lengths;
     for (const std::size_t i : longest_first) lengths.push_back(inputs[i].length());
     Matrix words(std::reduce(lengths.begin(), lengths.end()), words_.width());
@@ -196,11 +196,14 @@ class RecurrentNetwork final : public Network {
       kernels::relu(words.data(), words.rows() * words.stride());
       words = to_gates_->apply(words);
     }
+    Matrix states(words.rows(), pooled.width());
     for (std::size_t d = 0; d < directions_.size(); ++d) {
-      const Matrix last = directions_[d].last_states(words, 3 * width_ * d, lengths, d == 1);
-      for (std::size_t i = 0; i < lengths.size(); ++i) {
-        std::ranges::copy(last[i], states.data(longest_first[i]) + (d * width_));
-      }
+      directions_[d].run(words, lengths, d == 1, states);
+    }
+    row = 0;
+    for (const std::size_t i : longest_first) {
+      kernels::pool_largest(states.data(row), inputs[i].length(), states.width(), pooled.data(i));
+      row += inputs[i].length();
     }
   }
 

@@ -21,8 +21,8 @@ namespace {
 constexpr std::size_t grain = 256;
 /// Rarer words than these are seldom met, and large files hold millions.
 constexpr std::size_t least_words_read = 200000;
-/// Past this size a group weighs as the root of its rows, since one site's rows say much the same.
-constexpr float small_group = 5;
+/// Past this size a group weighs as the root of its rows, so that one site cannot make a model.
+constexpr float small_group = 200;
 
 std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
                                    const DataOptions& data) {

@@ -65,7 +65,7 @@ TEST(ShippedModels, SeeThroughMenusAndReadAPageOfLinks) {
 }
 
 TEST(ShippedModels, UseAddressAndSectionUnlessTheyAreWithheld) {
-  const std::string body = "<p>Welcome. Read about the year ahead.";
+  const std::string body = "<p>Welcome. Read about us.";
   const std::vector<HtmlPage> pages{
       {body},
       {body, "https://rugbyclub.example/fixtures"},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/model_file.h"
 #include "support/support.h"
 #include "train/labelled_items.h"
 #include "webkind/webkind.h"
@@ -38,7 +39,13 @@ TEST(Training, ASeedRepeatsTheFileByteForByte) {
   };
   const std::string first = bytes_with(1);
   EXPECT_TRUE(bytes_with(1) == first);
-  EXPECT_FALSE(bytes_with(2).ends_with(first.substr(first.size() / 2)));
+  const auto weights = [&] {
+    return std::string(
+        read_model_file(scratch / "m.bin").tensors.at("network.output.weight").bytes);
+  };
+  const std::string first_weights = weights();
+  bytes_with(2);
+  EXPECT_FALSE(weights() == first_weights);
 }
 
 TEST(Training, TakesTheKindFromTheData) {

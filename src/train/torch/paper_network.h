@@ -36,7 +36,8 @@ class PaperNetwork final : public Trainable {
     PaddedWords words = input_.embed(batch);
     words.values = drop(words.values, dropout_);
     if (convolution_) words.values = convolve(words.values).relu() * words.mask();
-    return output_(drop(gru_ ? last_states(words) : words.values.amax(1), dropout_));
+    if (gru_) words.values = states_of(words);
+    return output_(drop(words.values.amax(1), dropout_));
   }
 
   void update_embeddings() override { input_.update(); }
@@ -60,10 +61,12 @@ class PaperNetwork final : public Trainable {
     return convolution_(words.transpose(1, 2)).transpose(1, 2);
   }
 
-  torch::Tensor last_states(const PaddedWords& words) {
+  /// Past an example's end they are -1, which no state is below.
+  torch::Tensor states_of(const PaddedWords& words) {
     const auto packed =
         torch::nn::utils::rnn::pack_padded_sequence(words.values, words.lengths, true);
-    return std::get<1>(gru_->forward_with_packed_input(packed)).transpose(0, 1).flatten(1);
+    const auto states = std::get<0>(gru_->forward_with_packed_input(packed));
+    return std::get<0>(torch::nn::utils::rnn::pad_packed_sequence(states, true, -1));
   }
 
   void store_gru(Tensors& tensors) {

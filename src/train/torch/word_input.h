@@ -102,8 +102,8 @@ class WordInput {
  private:
   /// Vectors from any source are scaled to this, so that one learning rate suits them all.
   static constexpr float mean_vector_length = 4;
-  static constexpr float tuning_rate = 0.01F;
-  static constexpr float new_word_rate = 0.04F;
+  static constexpr float tuning_rate = 0.02F;
+  static constexpr float new_word_rate = 0.06F;
   static constexpr float character_rate = 0.02F;
 
   std::size_t first_character_row_;

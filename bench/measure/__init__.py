@@ -1,0 +1,1 @@
+"""Measurements of webkind beside its peers."""

@@ -1,0 +1,62 @@
+"""Runs webkind and its peers, and prints what came of it."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Word = str | Path
+
+
+def output_of(*command: Word) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def train(data: Path, model: Path, *flags: Word) -> Path:
+    """On one thread, so that a seed gives the same model on any number of cores."""
+    output_of("webkind", "train", data, "--output", model, "--quiet", "--threads", "1", *flags)
+    return model
+
+
+def evaluate(data: Path, *flags: Word) -> dict[str, Any]:
+    line = output_of("webkind", "eval", data, "--quiet", "--threads", "1", *flags)
+    evaluation: dict[str, Any] = json.loads(line)
+    return evaluation
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    peak_megabytes: float
+
+
+def cost_of(*command: Word, runs: int = 5) -> Cost:
+    """Of the median run. GNU time starts it, or Python's own memory would count as its peak."""
+    costs = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        run = subprocess.run(
+            ["time", "--format=%M", *command],
+            check=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
+        costs.append(Cost(time.perf_counter() - start, int(run.stderr.split()[-1]) * 1024 / 1e6))
+    return sorted(costs)[runs // 2]
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Row by row, since some take minutes."""
+
+    def print_row(row: Sequence[object]) -> None:
+        cells = (f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("|", " | ".join(cells), "|", flush=True)
+
+    print_row(header)
+    print_row(["---"] * len(header))
+    for row in rows:
+        print_row(row)
+    print()

@@ -1,0 +1,9 @@
+# What the recipes need. models/build sets this up.
+name: webkind-recipes
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - anyascii=0.3.3
+  - python=3.11
+  - wordfreq=3.1.1
