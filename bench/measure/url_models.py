@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from recipes.tables import Row, host_of, read_tsv, write_jsonl
 from sklearn.metrics import roc_auc_score
 
 from measure.commands import Word, cost_of, evaluate, output_of, print_table
+from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
 FASTTEXT_FLAGS = "-minn 3 -wordNgrams 2 -dim 32 -epoch 3 -thread 1 -verbose 0"
 FASTTEXT_FLAGS_BY_SET = {"topics": "-maxn 7 -lr 0.4", "kids": "-maxn 6 -lr 0.3"}

@@ -3,16 +3,16 @@
 import re
 from pathlib import Path
 
-from recipes.tables import read_tsv
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from measure.commands import evaluate, print_table, train
+from recipes.tables import read_tsv
 
 PUBLISHED = {"cnn-bigru": 0.8204, "bigru": 0.7962, "gru": 0.7792, "cnn": 0.7521}
 PUBLISHED_ALL_GRAMS = "0.80"
-BEST_FLAGS = "--shortest-ngram 2 --longest-ngram 6 --width 128 --dropout 0.3 --tune-vectors"
+BEST_FLAGS = "--characters --shortest-ngram 1 --longest-ngram 7 --hash-bits 24"
 
 
 def all_grams(url: str) -> list[str]:

@@ -8,8 +8,8 @@ from wordfreq import top_n_list
 
 from recipes.tables import Row, own_lines
 
-OTHER_HOSTS_FOR_EACH_LANGUAGE = 1500
-HOSTS_FOR_EACH_KIDS_WORD = 12
+OTHER_HOSTS_FOR_EACH_LANGUAGE = 1000
+HOSTS_FOR_EACH_KIDS_WORD = 32
 # The commonest words are grammar, and name no site.
 WORD_RANKS = slice(150, 8000)
 
@@ -26,14 +26,17 @@ def host(words: list[str], suffixes: list[str], chance: random.Random) -> str:
 
 
 def rows(chance: random.Random) -> Iterator[Row]:
-    """A word for children makes a host Kids; everyday words alone make it Other."""
+    """A word for children makes a host Kids; everyday words alone make it Other.
+
+    Validation holds out all hosts of a word together, or it would flatter the model.
+    """
     for line in own_lines("kids_words.txt"):
         language, suffix_list, *kids_words = line.split()
         suffixes = suffix_list.split(",")
         everyday = everyday_words(language, kids_words)
         for word in kids_words * HOSTS_FOR_EACH_KIDS_WORD:
             partner = chance.choice(chance.choice([kids_words, everyday]))
-            yield {"url": host([word, partner], suffixes, chance), "label": "Kids"}
+            yield {"url": host([word, partner], suffixes, chance), "label": "Kids", "word": word}
         for _ in range(OTHER_HOSTS_FOR_EACH_LANGUAGE):
             words = chance.sample(everyday, chance.choice([1, 2]))
             yield {"url": host(words, suffixes, chance), "label": "Other"}

@@ -18,8 +18,8 @@ namespace {
 
 void check(const EvaluationOptions& options) {
   for (const auto& [label, share] : options.prevalence) {
-    if (!(share > 0 && share < 1))
-      throw UsageError("--prevalence must be between 0 and 1, such as 0.01");
+    const bool is_share = share > 0 && share < 1;
+    if (!is_share) throw UsageError("--prevalence must be between 0 and 1, such as 0.01");
   }
 }
 

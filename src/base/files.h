@@ -20,7 +20,7 @@ class InputFile {
   ~InputFile();
 
   /// Returns as soon as there are any bytes; 0 at the end.
-  std::size_t read(std::span<char> buffer) const;
+  [[nodiscard]] std::size_t read(std::span<char> buffer) const;
   /// Whether `read` would return without waiting for a pipe's writer.
   [[nodiscard]] bool is_ready() const;
   [[nodiscard]] int descriptor() const { return descriptor_; }

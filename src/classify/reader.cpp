@@ -111,6 +111,12 @@ Reading Reader::read_url(const Url& url) const {
   const std::size_t suffix = std::min(host.rfind('.'), host.size());
   preprocessor_.append_words(host.substr(0, suffix), limit, words);
   if (suffix < host.size()) words.emplace_back(host.substr(suffix));
+  // Without a linear part, a site whose name was taken apart could not be known by it.
+  if (preprocessing_.steps.split_words && preprocessing_.hash_bits == 0 && suffix < host.size()) {
+    const std::string_view name =
+        host.substr(0, suffix).substr(host.substr(0, suffix).rfind('.') + 1);
+    if (!name.empty() && !is_among(name, words)) words.emplace_back(name);
+  }
   const std::size_t host_words = words.size();
   words.emplace_back("/");
   preprocessor_.append_words(path, limit, words);

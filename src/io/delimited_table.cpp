@@ -46,7 +46,9 @@ class RowSplitter {
     std::vector<Line> taken;
     std::string cell;
     for (std::size_t at = start; at < text_.size() || take_line(taken); ++at) {
-      if (text_[at] == '"' && text_[++at] != '"') {
+      const bool is_quote = text_[at] == '"';
+      if (is_quote) ++at;
+      if (is_quote && text_[at] != '"') {
         at = std::min(text_.find_first_not_of(' ', at), text_.size());
         const bool ends_cell = at == text_.size() || text_[at] == separator_;
         const bool swallows_rows = separator_ == '\t' && !taken.empty() && contains(cell, "\t");

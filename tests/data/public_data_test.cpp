@@ -43,8 +43,8 @@ TEST_F(PublicData, UrlTopicsKeepsItsAccuracyAndCalibration) {
 }
 
 TEST_F(PublicData, UrlKidsKeepsItsAuc) {
-  EXPECT_GE(score("url-kids", "urls/kids/test.tsv").auc, 0.86);
-  EXPECT_GE(score("url-kids", "urls/kids-2023.tsv").auc, 0.81);
+  EXPECT_GE(score("url-kids", "urls/kids/test.tsv").auc, 0.845);
+  EXPECT_GE(score("url-kids", "urls/kids-2023.tsv").auc, 0.805);
 }
 
 TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {

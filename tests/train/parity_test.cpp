@@ -70,8 +70,8 @@ TEST_P(Parity, OurKernelsGiveTheLearnersLogits) {
     }
   }
   EXPECT_GT(largest, 0.5);
-  // Rounding the tables to 8 bits is all that may differ.
-  EXPECT_LT(largest_gap, 0.01 * largest);
+  // Rounding the tables to 8 bits is all that may differ. A word's n-grams all round alike.
+  EXPECT_LT(largest_gap, (is_linear ? 0.02 : 0.01) * largest);
 }
 
 INSTANTIATE_TEST_SUITE_P(Architectures, Parity,
