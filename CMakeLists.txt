@@ -20,6 +20,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 
 add_subdirectory(src)
 add_subdirectory(apps)
+add_subdirectory(bench)
 add_subdirectory(models)
 if(WEBKIND_BUILD_TESTS)
   enable_testing()

@@ -1,2 +1,4 @@
-add_executable(pack_vectors pack_vectors.cpp)
-target_link_libraries(pack_vectors PRIVATE webkind_internal)
+foreach(tool pack_lexicon pack_vectors)
+  add_executable(${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE webkind_internal)
+endforeach()

@@ -12,6 +12,7 @@
 #include "io/line_reader.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
+#include "model/word_tables.h"
 
 namespace webkind {
 namespace {
@@ -40,7 +41,9 @@ void pack(std::span<char*> paths) {
                                {"name", shipped_vectors_name},
                                {"card", read_file(paths[2], limits::mebibyte).value_or("")}}};
   vectors.write(archive);
-  write_dictionary(extend_dictionary(read_word_counts(paths[1]), vectors.words), archive.tensors);
+  WordTables{.dictionary = std::make_shared<const Dictionary>(
+                 extend_dictionary(read_word_counts(paths[1]), vectors.words))}
+      .write(archive.tensors);
   write_model_file(paths[3], std::move(archive));
 }
 

@@ -72,7 +72,8 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
       verb, "--input-format", arguments.input.format,
       {{"list", list}, {"csv", csv}, {"tsv", tsv}, {"jsonl", jsonl}, {"fasttext", fasttext}},
       "By default the file's extension tells");
-  add_pairs(verb, "--column", "ROLE=NAME", "Gives the role url, text, file or label to a column",
+  add_pairs(verb, "--column", "ROLE=NAME",
+            "Gives the role url, text, file, form_index or label to a column",
             [&arguments](const std::string& pair) {
               const std::size_t sign = pair.find('=');
               if (sign == std::string::npos)
@@ -84,7 +85,7 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
   if (verb.get_name() == "url") return;
   verb.add_option("--encoding", reading.encoding,
                   "The charset of pages and text files, whatever they declare");
-  if (verb.get_name() == "text") return;
+  if (verb.get_name() == "text" || verb.get_name() == "forms") return;
   verb.add_flag_callback(
       "--no-url", [&reading] { reading.use_url = false; },
       "Withholds a page's address and section metadata");
@@ -100,6 +101,8 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
   add_models(verb, arguments, "Replaces the default models; repeatable");
   add_reading(verb, arguments);
   add_format(verb, arguments);
+  verb.add_flag("--explain", arguments.data.reading.explain,
+                "Shows the words that decided each label");
   add_repeated(verb, "--keep", arguments.input.keep,
                "Carries these columns, or all, into the records")
       ->delimiter(',')
@@ -118,9 +121,10 @@ void add_data(CLI::App& verb, Arguments& arguments) {
                   "A table, fastText lines, or a folder with a folder for each class")
       ->required();
   add_reading(verb, arguments);
-  add_choice<Kind>(verb, "--kind", data.kind,
-                   {{"url", Kind::url}, {"text", Kind::text}, {"page", Kind::page}},
-                   "By default the columns tell");
+  add_choice<Kind>(
+      verb, "--kind", data.kind,
+      {{"url", Kind::url}, {"text", Kind::text}, {"page", Kind::page}, {"form", Kind::form}},
+      "By default the columns tell");
   verb.add_option("--label-separator", data.label_separator,
                   "Splits a cell into labels, any of which is right");
   verb.add_option("--group-by", data.group_by,
@@ -129,9 +133,27 @@ void add_data(CLI::App& verb, Arguments& arguments) {
   verb.add_flag("--quiet", arguments.is_quiet, "Shows no progress");
 }
 
+void add_extension(CLI::App& verb, TrainingOptions& options) {
+  using enum Smoothing;
+  add_count(verb, "--extension-rounds", options.extension_rounds,
+            "Of adding likely next words (M); 0 for none");
+  verb.add_option("--extension-threshold", options.extension_threshold,
+                  "The probability that such a word must pass (P); by default 0.015");
+  add_choice<Smoothing>(verb, "--smoothing", options.smoothing,
+                        {{"add-one", add_one},
+                         {"good-turing", good_turing},
+                         {"interpolation", interpolation},
+                         {"kneser-ney", kneser_ney}},
+                        "Of extension's bigram model; by default kneser-ney");
+  verb.add_option("--extension-texts", options.extension_texts,
+                  "Further texts for the bigram model")
+      ->type_name("FILE");
+}
+
 void add_training(CLI::App& verb, TrainingOptions& options) {
   verb.add_option("--arch", options.architecture,
-                  "hybrid (default), linear, average, pooled, cnn-bigru, cnn, gru or bigru");
+                  "hybrid (default), linear, average, pooled, cnn-bigru, cnn, gru, bigru, "
+                  "bilstm-attention, bilstm-mean or bilstm-max");
   verb.add_option("--name", options.name,
                   "The model's name in records; by default its file's stem");
   verb.add_option("--vectors", options.vectors,
@@ -139,22 +161,30 @@ void add_training(CLI::App& verb, TrainingOptions& options) {
       ->type_name("FILE");
   add_switch(verb, "split-words", options.split_words, "Splits run-together words");
   add_switch(verb, "drop-stop-words", options.drop_stop_words, "Drops English stop words");
+  add_switch(verb, "lemmatise", options.lemmatise, "Takes each word's lemma from WordNet");
   add_switch(verb, "stem", options.stem, "Applies Porter's stemmer");
   add_switch(verb, "correct-spelling", options.correct_spelling, "Corrects spelling with SymSpell");
   add_switch(verb, "characters", options.characters, "Embeds each word's character n-grams too");
   add_switch(verb, "tune-vectors", options.tune_vectors, "Lets training change the word vectors");
+  add_switch(verb, "markup", options.markup, "Reads a form's field types, names and classes too");
+  add_switch(verb, "page-title", options.page_title,
+             "Lets a form of under ten words draw on its page's title");
+  add_extension(verb, options);
+  verb.add_option("--pretrain", options.pretraining_texts,
+                  "Labelled texts that the network learns from first")
+      ->type_name("FILE");
   add_count(verb, "--epochs", options.epochs, "The most that a network trains");
   add_count(verb, "--batch-size", options.batch_size, "Rows for each step of a network");
   verb.add_option("--learning-rate", options.learning_rate, "Of a network's optimizer");
   verb.add_option("--dropout", options.dropout, "The share of activations that training drops");
   add_count(verb, "--max-words", options.max_words, "How many words of an item are read");
   add_count(verb, "--vocabulary-size", options.vocabulary_size, "How many words a network knows");
-  add_count(verb, "--width", options.width, "Of a network's convolution, GRU or pooling");
+  add_count(verb, "--width", options.width, "Of a network's convolution, GRU, LSTM or pooling");
   add_count(verb, "--hash-bits", options.hash_bits, "The linear part has 2 to this power rows");
   add_count(verb, "--shortest-ngram", options.shortest_ngram,
-            "In characters, for the linear part on URLs");
+            "In characters, for the linear part on URLs and markup");
   add_count(verb, "--longest-ngram", options.longest_ngram,
-            "In characters, for the linear part on URLs");
+            "In characters, for the linear part on URLs and markup");
   verb.add_flag("--balance", options.balance_labels, "Gives every label the same weight");
   verb.add_option("--validation-share", options.validation_share, "Of the rows; by default 0.1");
   verb.add_option("--sure-accuracy", options.sure_accuracy,
@@ -178,6 +208,9 @@ void add_train_verb(CLI::App& app, Arguments& arguments) {
   verb.add_option_function<std::string>("--card", read_card,
                                         "Markdown for the top of the model's card")
       ->check(CLI::ExistingFile);
+  verb.add_option("--form-type", arguments.training.form_type,
+                  "Answers only for forms of this type, beside a model that tells types")
+      ->type_name("LABEL");
   verb.add_flag("--share-vectors", arguments.training.share_vectors,
                 "Names the shipped vectors instead of holding a copy");
 }
@@ -234,6 +267,8 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
                        "URLs or hosts");
   add_classifying_verb(app, arguments, "text", "Classifies texts", "Texts");
   add_classifying_verb(app, arguments, "page", "Classifies saved pages",
+                       "HTML files, or folders of them");
+  add_classifying_verb(app, arguments, "forms", "Finds and classifies the forms of saved pages",
                        "HTML files, or folders of them");
   add_train_verb(app, arguments);
   add_eval_verb(app, arguments);

@@ -94,6 +94,7 @@ int run(Arguments arguments, Console& console) {
   if (arguments.verb == "url") return run_classifier<UrlClassifier>(arguments, console);
   if (arguments.verb == "text") return run_classifier<TextClassifier>(arguments, console);
   if (arguments.verb == "page") return run_classifier<PageClassifier>(arguments, console);
+  if (arguments.verb == "forms") return run_classifier<FormClassifier>(arguments, console);
   if (arguments.verb == "train") return run_train(arguments, console);
   return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);
 }

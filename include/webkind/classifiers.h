@@ -78,4 +78,15 @@ class PageClassifier : public Classifier {
   [[nodiscard]] std::vector<Record> classify(const std::vector<HtmlPage>& pages) const;
 };
 
+/// Classifies the forms of pages, by default with form-type and, for search forms, form-domain.
+class FormClassifier : public Classifier {
+ public:
+  explicit FormClassifier(const std::vector<Model>& models = {},
+                          const ClassifierOptions& options = {})
+      : Classifier(Kind::form, models, options) {}
+
+  /// For each page, a record for each of its forms, or one record that says why there is none.
+  [[nodiscard]] std::vector<std::vector<Record>> classify(const std::vector<HtmlPage>& pages) const;
+};
+
 }  // namespace webkind

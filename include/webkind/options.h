@@ -20,6 +20,8 @@ struct ClassifierOptions {
   bool use_url = true;
   /// For pages and text files: overrides the charset that they declare.
   std::string encoding;
+  /// Whether predictions name the words that decided them. It is much slower.
+  bool explain = false;
 };
 
 enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext };
@@ -85,10 +87,13 @@ struct TrainingProgress {
   std::optional<double> validation_accuracy;
 };
 
+/// How a bigram model shares out probability to the pairs of words that it has not seen.
+enum class Smoothing : std::uint8_t { add_one, good_turing, interpolation, kneser_ney };
+
 /// What is left unset takes the architecture's default; docs/training.md lists them.
 struct TrainingOptions {
-  /// "hybrid", "linear", "pooled", "average", "cnn-bigru", "cnn", "gru" or "bigru".
-  /// By default the best for the kind of data.
+  /// "hybrid", "linear", "pooled", "average", "cnn-bigru", "cnn", "gru", "bigru",
+  /// "bilstm-attention", "bilstm-mean" or "bilstm-max". By default the best for the kind of data.
   std::string architecture;
   /// By default the stem of the model's file.
   std::string name;
@@ -131,6 +136,24 @@ struct TrainingOptions {
   std::uint64_t seed = 1;
 
   std::function<void(const TrainingProgress&)> on_progress;
+
+  std::optional<bool> lemmatise;
+  /// Feature extension adds the words that follow with a probability above the threshold, and
+  /// then theirs, for this many rounds; 0 for none.
+  std::optional<std::size_t> extension_rounds;
+  double extension_threshold = 0.015;
+  Smoothing smoothing = Smoothing::kneser_ney;
+  /// A list or table of further texts for extension's bigram model.
+  std::filesystem::path extension_texts;
+  /// A table of labelled texts that the network learns from first.
+  std::filesystem::path pretraining_texts;
+
+  /// For forms: whether field types, names and classes count, beside the words.
+  std::optional<bool> markup;
+  /// For forms: whether one of under ten words draws on its page's title.
+  std::optional<bool> page_title;
+  /// For forms: beside a model that has this label, answers only for the forms that get it.
+  std::string form_type;
 };
 
 }  // namespace webkind

@@ -11,7 +11,7 @@
 namespace webkind {
 
 /// What a model reads.
-enum class Kind : std::uint8_t { url, text, page };
+enum class Kind : std::uint8_t { url, text, page, form };
 
 /// What a model file says of itself.
 struct ModelInfo {
@@ -23,6 +23,18 @@ struct ModelInfo {
   float sure_threshold = 0;
   /// Markdown: what the model is for, what it was trained on, and its terms.
   std::string card;
+  /// For a form model, the type of form that it is about, such as "search"; empty for all forms.
+  std::string form_type;
+};
+
+enum class WordOrigin : std::uint8_t { text, url, extension, markup };
+
+/// A word that spoke for a label.
+struct DecidingWord {
+  std::string word;
+  /// Its share of all that spoke for the label.
+  float weight = 0;
+  WordOrigin origin = WordOrigin::text;
 };
 
 /// One model's answer for one item.
@@ -34,6 +46,26 @@ struct Prediction {
   bool sure = false;
   /// The probability of each of `model->labels`, in their order.
   std::vector<float> scores;
+  /// Under ClassifierOptions::explain, the words that decided, the weightiest first.
+  std::optional<std::vector<DecidingWord>> words;
+};
+
+struct FormField {
+  std::string name;
+  /// An input's or button's type, or "select" or "textarea".
+  std::string type;
+  std::string label;
+  std::string placeholder;
+  /// Of a drop-down with at most 30 options.
+  std::vector<std::string> options;
+};
+
+struct Form {
+  /// As the page has it.
+  std::string action;
+  /// "get", "post" or "dialog".
+  std::string method;
+  std::vector<FormField> fields;
 };
 
 enum class Status : std::uint8_t { ok, empty, error };
@@ -64,6 +96,9 @@ struct Record {
   std::vector<Prediction> predictions;
   std::optional<Source> source;
   std::vector<Column> columns;
+  /// For a form: its place on the page, from 0, and what it holds.
+  std::optional<std::size_t> form_index;
+  std::optional<Form> form;
 
   /// Null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -1,12 +1,20 @@
-"""usage: python -m recipes NAME DATA OUTPUT   Writes a model's training rows as JSON Lines."""
+"""usage: python -m recipes NAME DATA OUTPUT   Writes a model's training rows as JSON Lines.
+
+A form model's pages and flags are written beside them.
+"""
 
 import sys
 from pathlib import Path
 
-from recipes import text_topics, url_kids
+from recipes import forms, text_topics, url_kids
 from recipes.tables import write_jsonl
 
 RECIPES = {"text-topics": text_topics.rows, "url-kids": url_kids.rows}
 
-name, data, output = sys.argv[1:]
-write_jsonl(Path(output), RECIPES[name](Path(data)))
+name, data, output = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
+if name in RECIPES:
+    write_jsonl(output, RECIPES[name](data))
+else:
+    rows, flags = forms.RECIPES[name]
+    write_jsonl(output, rows(data, output.parent))
+    output.with_name("flags").write_text("\n".join(flags.split()), encoding="utf-8")

@@ -9,9 +9,12 @@ namespace {
 
 std::vector<Model> default_models(Kind kind, const ClassifierOptions& options) {
   if (kind == Kind::url) return {Model::load("url-topics"), Model::load("url-kids")};
+  if (kind == Kind::form) return {Model::load("form-type"), Model::load("form-domain")};
   if (kind == Kind::text || !options.use_url) return {Model::load("text-topics")};
   return {Model::load("text-topics"), Model::load("url-topics")};
 }
+
+Item item_of(const HtmlPage& page) { return {.url = page.url, .html = page.html}; }
 
 template <class Given, class MakeItem>
 std::vector<Record> classify_all(const Pipeline& pipeline, const std::vector<Given>& given,
@@ -45,9 +48,17 @@ std::vector<Record> TextClassifier::classify(const std::vector<std::string>& tex
 }
 
 std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages) const {
-  return classify_all(pipeline(), pages, [](const HtmlPage& page) {
-    return Item{.url = page.url, .html = page.html};
-  });
+  return classify_all(pipeline(), pages, item_of);
+}
+
+std::vector<std::vector<Record>> FormClassifier::classify(
+    const std::vector<HtmlPage>& pages) const {
+  std::vector<std::vector<Record>> by_page;
+  for (Record& record : classify_all(pipeline(), pages, item_of)) {
+    if (record.form_index.value_or(0) == 0) by_page.emplace_back();
+    by_page.back().push_back(std::move(record));
+  }
+  return by_page;
 }
 
 }  // namespace webkind

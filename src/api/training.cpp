@@ -93,8 +93,10 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
   check(options);
   if (models.empty()) throw UsageError("name a model with --model, or cross-validate with --folds");
   DataOptions reading = data;
-  const auto reads_urls = [](const Model& model) { return model.info().kind == Kind::url; };
-  if (!data.kind && std::ranges::all_of(models, reads_urls)) reading.kind = Kind::url;
+  for (const Kind kind : {Kind::url, Kind::form}) {
+    const auto is_of_kind = [&](const Model& model) { return model.info().kind == kind; };
+    if (!data.kind && std::ranges::all_of(models, is_of_kind)) reading.kind = kind;
+  }
   auto [kind, items] = read_labelled_items(reading);
   const Pipeline pipeline(kind, ModelAccess::scorers(models), data.reading);
   const std::vector<Record> records = pipeline.classify_in_parallel(items);
@@ -131,6 +133,10 @@ TrainingOptions training_like(const Model& model, TrainingOptions options) {
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
   fill(options.split_words, preprocessing.steps.split_words);
   fill(options.drop_stop_words, preprocessing.steps.drop_stop_words);
+  fill(options.lemmatise, preprocessing.steps.lemmatise);
+  fill(options.extension_rounds, preprocessing.extension_rounds);
+  fill(options.markup, preprocessing.markup);
+  fill(options.page_title, preprocessing.page_title);
   fill(options.stem, preprocessing.steps.stem);
   fill(options.correct_spelling, preprocessing.steps.correct_spelling);
   fill(options.characters, preprocessing.character_rows > 0);

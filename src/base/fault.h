@@ -20,6 +20,8 @@ inline constexpr std::string_view blank = "blank";
 inline constexpr std::string_view no_words = "no_words";
 inline constexpr std::string_view no_text = "no_text";
 inline constexpr std::string_view no_url = "no_url";
+inline constexpr std::string_view no_forms = "no_forms";
+inline constexpr std::string_view no_such_form = "no_such_form";
 }  // namespace reason
 
 /// Why one item gets no label. It is a value, not an exception, because a batch goes on.

@@ -13,6 +13,9 @@ inline constexpr std::size_t url_bytes = 64 * kibibyte;
 inline constexpr std::size_t document_bytes = 32 * mebibyte;
 /// A line of a list or a row of a table.
 inline constexpr std::size_t row_bytes = 16 * mebibyte;
+/// On one page: forms, and the fields and runs of text in them.
+inline constexpr std::size_t forms = 10000;
+inline constexpr std::size_t form_pieces = 200000;
 inline constexpr std::size_t columns = 16384;
 /// Lines of titles and notes above a table's header.
 inline constexpr std::size_t lines_above_header = 50;

@@ -23,4 +23,20 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return joined;
 }
 
+void append_collapsed(std::string& out, std::string_view text) {
+  for (const char c : text) {
+    if (!is_space(c)) {
+      out += c;
+    } else if (!out.empty() && out.back() != ' ') {
+      out += ' ';
+    }
+  }
+}
+
+std::string collapsed(std::string_view text) {
+  std::string out;
+  append_collapsed(out, trim(text));
+  return out;
+}
+
 }  // namespace webkind

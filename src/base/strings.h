@@ -52,6 +52,11 @@ constexpr std::string_view trim(std::string_view text) {
 /// The trimmed parts of `text` that are not empty. `separator` must not be empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 
+/// Appends `text` with each run of white space as one space, and none at the start of `out`.
+void append_collapsed(std::string& out, std::string_view text);
+/// `text` trimmed, with each run of white space as one space.
+std::string collapsed(std::string_view text);
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
 }  // namespace webkind

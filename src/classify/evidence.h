@@ -18,14 +18,36 @@ struct Passage {
   float weight = 1;
 };
 
+/// What a mark is of: the types of a form's fields and their order, its action, the names of the
+/// form itself, of its fields and of its hidden ones, its fields' classes, or one of its texts.
+enum class Aspect : std::uint8_t { shape, action, form, name, hidden, style, button, label, link };
+
+/// One fact of a form's markup. Model files rely on the aspects' numbers.
+struct Mark {
+  Aspect aspect = Aspect::shape;
+  std::string text;
+};
+
 /// What there is to go on for one item, whichever model reads it.
 struct Evidence {
   std::optional<Url> url;
   /// The most telling first, since a model stops reading at its limit of words.
   std::vector<Passage> passages;
+  /// Of a form, in the order of their aspects.
+  std::vector<Mark> marks;
+  std::string page_title;
 };
 
-/// Reads and parses what `item` holds or names.
+struct FoundForm {
+  std::size_t index = 0;
+  Form form;
+  Evidence evidence;
+};
+
+/// The forms of the page that `item` holds or names, at least one: all, or that of its index.
+OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierOptions& options);
+
+/// Reads and parses what `item` holds or names; of a page's forms, the first that it finds.
 OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierOptions& options);
 
 }  // namespace webkind

@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <set>
 
+#include "base/strings.h"
 #include "base/threads.h"
+#include "classify/explanation.h"
 #include "web/charset.h"
 #include "webkind/error.h"
 
@@ -14,11 +18,16 @@ namespace {
 
 bool reads_urls(const Scorer& model) { return model.info()->kind == Kind::url; }
 
+bool can_read(Kind model, Kind item) {
+  if (model == Kind::url) return item == Kind::url || item == Kind::page;
+  return model == Kind::form ? item == Kind::form : item != Kind::url;
+}
+
 void require_fit(Kind kind, const std::vector<std::shared_ptr<const Scorer>>& models) {
   std::set<std::string> names;
   for (const auto& model : models) {
     const ModelInfo& info = *model->info();
-    if (kind != Kind::page && reads_urls(*model) != (kind == Kind::url)) {
+    if (!can_read(info.kind, kind)) {
       throw UsageError(fmt::format("'{}' is a {} model and cannot classify a {}", info.name,
                                    name_of(info.kind), name_of(kind)));
     }
@@ -26,6 +35,39 @@ void require_fit(Kind kind, const std::vector<std::shared_ptr<const Scorer>>& mo
       throw UsageError(
           fmt::format("two models are named '{}'; train one with another --name", info.name));
     }
+  }
+}
+
+/// Records that wait for their answers, and at the same places what there is to go on.
+struct Cases {
+  std::vector<Record> records;
+  std::vector<Evidence> evidence;
+
+  Record& add(Record record, OrFault<Evidence> gathered) {
+    const auto* fault = std::get_if<Fault>(&gathered);
+    if (fault != nullptr) fault->mark(record);
+    evidence.push_back(fault != nullptr ? Evidence() : std::get<Evidence>(std::move(gathered)));
+    return records.emplace_back(std::move(record));
+  }
+};
+
+void open_cases(Item& item, Kind kind, const ClassifierOptions& options, Cases& cases) {
+  Record record{.input = describe(item, kind),
+                .source = std::move(item.source),
+                .columns = std::move(item.columns)};
+  if (kind != Kind::form) {
+    cases.add(std::move(record), gather_evidence(item, kind, options));
+    return;
+  }
+  auto forms = gather_forms(item, options);
+  if (auto* fault = std::get_if<Fault>(&forms)) {
+    cases.add(std::move(record), std::move(*fault));
+    return;
+  }
+  for (FoundForm& found : std::get<std::vector<FoundForm>>(forms)) {
+    Record& added = cases.add(record, std::move(found.evidence));
+    added.form_index = found.index;
+    added.form = std::move(found.form);
   }
 }
 
@@ -69,47 +111,77 @@ std::string_view Pipeline::reason_for_no_answer() const {
   return has_only_url_models ? reason::no_url : reason::no_text;
 }
 
-std::vector<Record> Pipeline::classify(std::span<Item> items) const {
-  std::vector<Record> records(items.size());
-  std::vector<Evidence> evidence(items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    records[i].input = describe(items[i], kind_);
-    records[i].source = std::move(items[i].source);
-    records[i].columns = std::move(items[i].columns);
-    auto gathered = gather_evidence(items[i], kind_, options_);
-    if (const auto* fault = std::get_if<Fault>(&gathered)) {
-      fault->mark(records[i]);
-    } else {
-      evidence[i] = std::get<Evidence>(std::move(gathered));
-    }
+bool Pipeline::is_asked(std::size_t model, const std::vector<Scores>& scores) const {
+  const std::string& type = models_[model]->info()->form_type;
+  for (std::size_t other = 0; other < models_.size() && !type.empty(); ++other) {
+    const auto& labels = models_[other]->info()->labels;
+    if (other == model || scores[other].empty() || !is_among(type, labels)) continue;
+    return models_[other]->predict(scores[other]).label == type;
   }
-  std::vector<std::vector<Scores>> scores;
-  scores.reserve(models_.size());
-  for (const auto& model : models_) scores.push_back(model->score(evidence));
+  return true;
+}
 
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    for (const Helper& helper : helpers_) {
-      Scores& of_text = scores[helper.text_model][i];
-      const Scores& of_url = scores[helper.url_model][i];
-      if (!of_text.empty() && !of_url.empty()) helper.help.apply(of_url, of_text);
-    }
-    for (std::size_t model = 0; model < models_.size(); ++model) {
-      if (!is_reported(model) || scores[model][i].empty()) continue;
-      records[i].predictions.push_back(models_[model]->predict(std::move(scores[model][i])));
-    }
-    if (records[i].status == Status::ok && records[i].predictions.empty()) {
-      Fault::empty(reason_for_no_answer()).mark(records[i]);
-    }
+std::vector<DecidingWord> Pipeline::explain(std::size_t model, const Evidence& evidence,
+                                            const std::string& label) const {
+  std::vector<DecidingWord> words = deciding_words(*models_[model], evidence, label);
+  for (const Helper& helper : helpers_) {
+    if (helper.text_model != model) continue;
+    blend_in(deciding_words(*models_[helper.url_model], evidence, label), UrlHelp::url_share(),
+             words);
   }
-  return records;
+  keep_weightiest(words);
+  return words;
+}
+
+void Pipeline::answer(const Evidence& evidence, std::vector<Scores>& scores, Record& record) const {
+  for (const Helper& helper : helpers_) {
+    Scores& of_text = scores[helper.text_model];
+    const Scores& of_url = scores[helper.url_model];
+    if (!of_text.empty() && !of_url.empty()) helper.help.apply(of_url, of_text);
+  }
+  for (std::size_t model = 0; model < models_.size(); ++model) {
+    if (!is_asked(model, scores)) scores[model].clear();
+  }
+  for (std::size_t model = 0; model < models_.size(); ++model) {
+    if (!is_reported(model) || scores[model].empty()) continue;
+    Prediction& prediction =
+        record.predictions.emplace_back(models_[model]->predict(std::move(scores[model])));
+    if (options_.explain) prediction.words = explain(model, evidence, prediction.label);
+  }
+  if (record.status == Status::ok && record.predictions.empty()) {
+    Fault::empty(reason_for_no_answer()).mark(record);
+  }
+}
+
+std::vector<Record> Pipeline::classify(std::span<Item> items) const {
+  Cases cases;
+  cases.records.reserve(items.size());
+  cases.evidence.reserve(items.size());
+  for (Item& item : items) open_cases(item, kind_, options_, cases);
+  std::vector<std::vector<Scores>> by_model;
+  by_model.reserve(models_.size());
+  for (const auto& model : models_) by_model.push_back(model->score(cases.evidence));
+
+  std::vector<Scores> scores(models_.size());
+  for (std::size_t i = 0; i < cases.records.size(); ++i) {
+    for (std::size_t model = 0; model < models_.size(); ++model)
+      scores[model] = std::move(by_model[model][i]);
+    answer(cases.evidence[i], scores, cases.records[i]);
+  }
+  return std::move(cases.records);
 }
 
 std::vector<Record> Pipeline::classify_in_parallel(std::span<Item> items) const {
-  std::vector<Record> records(items.size());
+  std::map<std::size_t, std::vector<Record>> slices;
+  std::mutex mutex;
   for_each_slice(items.size(), grain(), options_.threads, [&](std::size_t begin, std::size_t end) {
-    std::ranges::move(classify(items.subspan(begin, end - begin)),
-                      std::span(records).subspan(begin).begin());
+    std::vector<Record> slice = classify(items.subspan(begin, end - begin));
+    const std::scoped_lock lock(mutex);
+    slices[begin] = std::move(slice);
   });
+  std::vector<Record> records;
+  records.reserve(items.size());
+  for (auto& [begin, slice] : slices) std::ranges::move(slice, std::back_inserter(records));
   return records;
 }
 

@@ -25,6 +25,7 @@ class Pipeline {
   [[nodiscard]] std::size_t grain() const;
 
   /// On the calling thread. Takes the items' sources and columns into the records.
+  /// An item gives one record, or one for each of its forms.
   [[nodiscard]] std::vector<Record> classify(std::span<Item> items) const;
   /// On as many threads as the options say.
   [[nodiscard]] std::vector<Record> classify_in_parallel(std::span<Item> items) const;
@@ -38,6 +39,12 @@ class Pipeline {
 
   [[nodiscard]] bool is_reported(std::size_t model) const;
   [[nodiscard]] std::string_view reason_for_no_answer() const;
+  /// A model for one type of form is not asked where another model finds another type.
+  [[nodiscard]] bool is_asked(std::size_t model, const std::vector<Scores>& scores) const;
+  [[nodiscard]] std::vector<DecidingWord> explain(std::size_t model, const Evidence& evidence,
+                                                  const std::string& label) const;
+  /// `scores` has an entry for each model.
+  void answer(const Evidence& evidence, std::vector<Scores>& scores, Record& record) const;
 
   Kind kind_;
   std::vector<std::shared_ptr<const Scorer>> models_;

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "classify/features.h"
 #include "text/tokens.h"
 
 namespace webkind {
@@ -13,63 +14,13 @@ namespace {
 
 /// Beyond this a path is mostly identifiers, which would drown the host.
 constexpr std::size_t path_characters = 160;
-/// Against 1 for an n-gram of the host.
-constexpr float whole_weight = 1.2F;
-constexpr float path_ngram_weight = 1.3F;
 /// Even plain English has names and numbers; below this share of known words, doubt sets in.
 constexpr float familiar_share = 0.7F;
 
-/// Seeds that keep equal strings of different meaning apart.
-enum class Feature : std::uint8_t { ngram, word, word_pair, domain, folder, shape, word_at_host };
-
-RunningHash hash_of(Feature feature) { return RunningHash(static_cast<std::uint64_t>(feature)); }
-
-class FeatureList {
- public:
-  FeatureList(std::vector<WeightedRow>& features, std::size_t hash_bits)
-      : features_(&features), rows_(std::uint64_t{1} << hash_bits) {}
-
-  void add(RunningHash hash, float weight) {
-    features_->push_back({bucket_of(hash.value(), rows_), weight});
-  }
-
-  void add_ngrams(std::string_view text, std::size_t shortest, std::size_t longest) {
-    const std::size_t host_end = text.find('/');
-    for (std::size_t start = 0; start + shortest <= text.size(); ++start) {
-      const float weight = start > host_end ? path_ngram_weight : 1;
-      RunningHash hash = hash_of(Feature::ngram);
-      const std::size_t most = std::min(longest, text.size() - start);
-      for (std::size_t length = 1; length <= most; ++length) {
-        hash.add(text[start + length - 1]);
-        if (length >= shortest) add(hash, weight);
-      }
-    }
-  }
-
-  void add_address(std::string_view host, std::string_view path) {
-    add(hash_of(Feature::folder).add(host).add('/').add(path.substr(0, path.find('/'))),
-        whole_weight);
-    const auto depth = path.empty() ? 0 : 1 + std::ranges::count(path, '/');
-    add(hash_of(Feature::shape).add('/').add(static_cast<char>(depth)), whole_weight);
-    add(hash_of(Feature::shape).add('.').add(static_cast<char>(std::ranges::count(host, '.'))),
-        whole_weight);
-    for (; !host.empty(); host.remove_prefix(std::min(host.find('.'), host.size() - 1) + 1)) {
-      add(hash_of(Feature::domain).add(host), whole_weight);
-      add(hash_of(Feature::shape).add(host).add(static_cast<char>(std::min<long>(depth, 4))),
-          whole_weight);
-    }
-  }
-
-  /// Adds up equal features, and damps those that a text repeats.
-  void merge() {
-    merge_equal_rows(*features_);
-    for (WeightedRow& feature : *features_) feature.weight = std::log1p(feature.weight);
-  }
-
- private:
-  std::vector<WeightedRow>* features_;
-  std::uint64_t rows_;
-};
+/// The forms paper counts a form of fewer words as short.
+constexpr std::size_t few_words = 10;
+/// Against 1 for a word of the text, where words are weighed.
+constexpr float added_word_weight = 0.2F;
 
 void append_character_rows(const std::string& word, std::size_t first_row, std::size_t row_count,
                            std::vector<WeightedRow>& rows) {
@@ -88,21 +39,21 @@ bool is_number(const std::string& word) { return is_digit(word.front()); }
 
 }  // namespace
 
-Reader::Reader(Kind kind, const Preprocessing& preprocessing,
-               std::shared_ptr<const Dictionary> dictionary)
+Reader::Reader(Kind kind, const Preprocessing& preprocessing, WordTables tables)
     : kind_(kind),
       preprocessing_(preprocessing),
-      preprocessor_(preprocessing.steps, std::move(dictionary)) {}
+      tables_(std::move(tables)),
+      preprocessor_(preprocessing.steps, tables_.dictionary, tables_.lexicon) {}
 
 Reading Reader::read(const Evidence& evidence) const {
-  if (kind_ != Kind::url) return read_text(evidence.passages);
+  if (kind_ != Kind::url) return read_text(evidence);
   return evidence.url ? read_url(*evidence.url) : Reading();
 }
 
 Reading Reader::read_url(const Url& url) const {
   std::string_view host = url.host_is_ip_address ? "" : std::string_view(url.host);
   if (host.starts_with("www.") && contains(host.substr(4), ".")) host.remove_prefix(4);
-  const std::string path = fold(first_characters(url.path, path_characters));
+  std::string path = fold(first_characters(url.path, path_characters));
 
   Reading reading;
   std::vector<std::string>& words = reading.words;
@@ -126,50 +77,52 @@ Reading Reader::read_url(const Url& url) const {
       (words.empty() || std::all_of(words.begin() + 1, words.end(), is_number))) {
     return {};
   }
-  if (preprocessing_.hash_bits == 0) return reading;
-
-  const std::string text = '^' + std::string(host) + '/' + path + '$';
-  const std::size_t shortest = preprocessing_.shortest_ngram;
-  const std::size_t longest = std::max(preprocessing_.longest_ngram, shortest);
-  reading.features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 12);
-  FeatureList features(reading.features, preprocessing_.hash_bits);
-  features.add_ngrams(text, shortest, longest);
-  features.add_address(host, path);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    features.add(hash_of(Feature::word).add(words[i]), whole_weight);
-    if (i > host_words)
-      features.add(hash_of(Feature::word_at_host).add(host).add(' ').add(words[i]), whole_weight);
-    if (i == 0) continue;
-    features.add(hash_of(Feature::word_pair).add(words[i - 1]).add(' ').add(words[i]),
-                 whole_weight);
-  }
+  reading.host = host;
+  reading.path = std::move(path);
+  reading.host_words = host_words;
   return reading;
 }
 
-Reading Reader::read_text(const std::vector<Passage>& passages) const {
+void Reader::append_words(std::string_view text, float weight, Reading& reading) const {
   // No text needs more than this for each word, and folding the rest would be wasted.
   constexpr std::size_t characters_per_word = 64;
   const std::size_t limit = preprocessing_.max_words;
-  Reading reading;
-  for (const Passage& passage : passages) {
-    if (reading.words.size() == limit) break;
-    preprocessor_.append_words(fold(first_characters(passage.text, limit * characters_per_word)),
-                               limit, reading.words);
-    reading.weights.resize(reading.words.size(), passage.weight);
-  }
-  if (std::ranges::all_of(reading.words, is_number)) return {};
-  if (preprocessing_.hash_bits == 0) return reading;
+  if (reading.words.size() == limit) return;
+  preprocessor_.append_words(fold(first_characters(text, limit * characters_per_word)), limit,
+                             reading.words);
+  reading.weights.resize(reading.words.size(), weight);
+}
 
-  FeatureList features(reading.features, preprocessing_.hash_bits);
-  for (std::size_t i = 0; i < reading.words.size(); ++i) {
-    features.add(hash_of(Feature::word).add(reading.words[i]), reading.weights[i]);
+Reading Reader::read_text(const Evidence& evidence) const {
+  Reading reading;
+  for (const Passage& passage : evidence.passages)
+    append_words(passage.text, passage.weight, reading);
+  if (preprocessing_.page_title && reading.words.size() < few_words) {
+    append_words(evidence.page_title, 1, reading);
   }
-  features.merge();
+  if (preprocessing_.markup) reading.marks = evidence.marks;
+  if (std::ranges::all_of(reading.words, is_number)) {
+    if (reading.marks.empty()) return {};
+    // A network needs a word, and none knows this one.
+    reading.words = {no_word};
+    reading.weights = {1};
+  }
+  extend(reading);
   return reading;
 }
 
-Input Reader::encode(Reading reading, const WordIndex& vocabulary) const {
-  Input input{.features = std::move(reading.features), .word_weights = std::move(reading.weights)};
+void Reader::extend(Reading& reading) const {
+  if (!tables_.extension) return;
+  const std::size_t own_words = reading.words.size();
+  tables_.extension->extend(reading.words, *tables_.lexicon, preprocessing_.extension_rounds,
+                            preprocessing_.max_words);
+  reading.added_words = reading.words.size() - own_words;
+  reading.weights.resize(reading.words.size(), added_word_weight);
+}
+
+Input Reader::encode(const Reading& reading, const WordIndex& vocabulary) const {
+  Input input{.features = features_of(reading, kind_, preprocessing_),
+              .word_weights = reading.weights};
   input.rows.reserve(reading.words.size());
   input.word_ends.reserve(reading.words.size());
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());

@@ -1,49 +1,43 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
+#include <string_view>
 
-#include "classify/evidence.h"
+#include "classify/reading.h"
 #include "model/description.h"
+#include "model/word_tables.h"
 #include "nn/input.h"
 #include "text/preprocessor.h"
 #include "text/word_index.h"
 
 namespace webkind {
 
-/// An item as one model reads it, before the model's vocabulary is applied.
-struct Reading {
-  /// Empty where there is nothing to go on. In a URL the suffix is a word such as ".org", and
-  /// "/" stands between the host and the path.
-  std::vector<std::string> words;
-  /// One for each word of a text; URLs have none.
-  std::vector<float> weights;
-  std::vector<WeightedRow> features;
-};
+/// Stands in a reading that has no word of its own.
+inline constexpr const char* no_word = "-";
 
 /// Turns evidence into words and features, and those into numbers. Training and classifying
 /// share it, so they cannot disagree. Model files rely on exactly what it does.
 class Reader {
  public:
-  /// `dictionary` may be null where the steps need none.
-  Reader(Kind kind, const Preprocessing& preprocessing,
-         std::shared_ptr<const Dictionary> dictionary);
+  Reader(Kind kind, const Preprocessing& preprocessing, WordTables tables);
 
   [[nodiscard]] Reading read(const Evidence& evidence) const;
+  /// The last step of `read`, for readings that were made before the extension library was.
+  void extend(Reading& reading) const;
 
   /// The network's rows are the vocabulary's, one for unknown words, then those of characters.
-  [[nodiscard]] Input encode(Reading reading, const WordIndex& vocabulary) const;
+  [[nodiscard]] Input encode(const Reading& reading, const WordIndex& vocabulary) const;
   [[nodiscard]] std::size_t table_rows(const WordIndex& vocabulary) const {
     return vocabulary.size() + 1 + preprocessing_.character_rows;
   }
 
  private:
   [[nodiscard]] Reading read_url(const Url& url) const;
-  [[nodiscard]] Reading read_text(const std::vector<Passage>& passages) const;
+  [[nodiscard]] Reading read_text(const Evidence& evidence) const;
+  void append_words(std::string_view text, float weight, Reading& reading) const;
 
   Kind kind_;
   Preprocessing preprocessing_;
+  WordTables tables_;
   Preprocessor preprocessor_;
 };
 

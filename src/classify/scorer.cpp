@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/word_vectors.h"
+#include "model/word_tables.h"
 #include "nn/layers.h"
 
 namespace webkind {
@@ -10,8 +10,7 @@ namespace webkind {
 Scorer::Scorer(const Archive& archive, const Description& description)
     : info_(std::make_shared<const ModelInfo>(description.info)),
       preprocessing_(description.preprocessing),
-      reader_(info_->kind, preprocessing_,
-              preprocessing_.steps.needs_dictionary() ? read_dictionary(archive.tensors) : nullptr),
+      reader_(info_->kind, preprocessing_, WordTables::read(archive.tensors, preprocessing_)),
       label_shares_(require<float>(archive.tensors, "label_shares", {info_->labels.size()})) {
   const std::size_t classes = info_->labels.size();
   if (preprocessing_.hash_bits > 0) {
@@ -38,13 +37,24 @@ bool Scorer::knows(const Input& input) const {
 }
 
 std::vector<Scores> Scorer::score(std::span<const Evidence> items) const {
+  std::vector<Reading> readings;
+  readings.reserve(items.size());
+  for (const Evidence& item : items) readings.push_back(read(item));
+  return score(readings);
+}
+
+std::vector<float> Scorer::attention(const Reading& reading) const {
+  return network_ ? network_->attention(reader_.encode(reading, vocabulary_))
+                  : std::vector<float>();
+}
+
+std::vector<Scores> Scorer::score(std::span<const Reading> readings) const {
   std::vector<Input> inputs;
   std::vector<std::size_t> places;
-  inputs.reserve(items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    Reading reading = reader_.read(items[i]);
-    if (reading.words.empty()) continue;
-    Input input = reader_.encode(std::move(reading), vocabulary_);
+  inputs.reserve(readings.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    if (readings[i].words.empty()) continue;
+    Input input = reader_.encode(readings[i], vocabulary_);
     if (!knows(input)) continue;
     inputs.push_back(std::move(input));
     places.push_back(i);
@@ -53,7 +63,7 @@ std::vector<Scores> Scorer::score(std::span<const Evidence> items) const {
   const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);
   const Matrix network = network_ ? network_->logits(inputs) : Matrix(inputs.size(), classes);
 
-  std::vector<Scores> scores(items.size());
+  std::vector<Scores> scores(readings.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     Scores& mixed = scores[places[i]];
     mixed.resize(classes);

@@ -39,6 +39,12 @@ class Scorer {
   [[nodiscard]] std::vector<Scores> score(std::span<const Evidence> items) const;
   [[nodiscard]] Prediction predict(Scores scores) const;
 
+  /// The steps of `score`, for those who would look between them.
+  [[nodiscard]] Reading read(const Evidence& evidence) const { return reader_.read(evidence); }
+  [[nodiscard]] std::vector<Scores> score(std::span<const Reading> readings) const;
+  /// The weight that the network gives each word; empty unless it has attention.
+  [[nodiscard]] std::vector<float> attention(const Reading& reading) const;
+
  private:
   Scorer(const Archive& archive, const Description& description);
 

@@ -37,7 +37,8 @@ class RecordStream {
       : pipeline_(&pipeline),
         items_(pipeline.kind(), input),
         filter_(output, pipeline.reported_models()),
-        format_(output.format, pipeline.reported_models()),
+        format_(output.format, pipeline.reported_models(),
+                {.forms = pipeline.kind() == Kind::form, .words = pipeline.options().explain}),
         out_(&out) {}
 
   RunSummary run() {

@@ -25,6 +25,8 @@ UrlHelp::UrlHelp(const Scorer& text_model, const Scorer& url_model) {
   }
 }
 
+float UrlHelp::url_share() { return url_exponent / (url_exponent + text_exponent); }
+
 void UrlHelp::apply(const Scores& of_url, Scores& of_text) const {
   float before = 0;
   float after = 0;

@@ -12,6 +12,9 @@ class UrlHelp {
  public:
   UrlHelp(const Scorer& text_model, const Scorer& url_model);
 
+  /// How much of the say the address has.
+  static float url_share();
+
   /// It takes two shared labels to prefer one.
   [[nodiscard]] bool is_possible() const { return shared_.size() >= 2; }
 

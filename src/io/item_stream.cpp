@@ -18,7 +18,7 @@ Item file_item(const std::filesystem::path& path) {
 }
 
 Item item_of_argument(Kind kind, const std::string& argument) {
-  if (kind == Kind::page && !is_web_address(argument)) return file_item(argument);
+  if (comes_as_html(kind) && !is_web_address(argument)) return file_item(argument);
   Item item;
   (kind == Kind::text ? item.text : item.url) = argument;
   return item;
@@ -37,7 +37,7 @@ ItemStream::ItemStream(Kind kind, InputOptions options)
 bool ItemStream::next(Item& item) {
   while (!next_in_folder(item)) {
     if (!next_given(item)) return false;
-    if (kind_ != Kind::page || item.source || item.fault) break;
+    if (!comes_as_html(kind_) || item.source || item.fault) break;
     if (is_web_address(item.file)) item = item_of_argument(kind_, item.file);
     if (!is_folder(item.path)) break;
     folder_ = item.path;

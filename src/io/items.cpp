@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "base/limits.h"
 #include "base/strings.h"
@@ -21,6 +22,7 @@ std::vector<std::string> input_roles(std::optional<Kind> kind) {
   if (kind == Kind::url) return {"url"};
   if (kind == Kind::text) return {"text", "file"};
   if (kind == Kind::page) return {"file", "text", "url"};
+  if (kind == Kind::form) return {"file", "url"};
   return {"text", "url", "file"};
 }
 
@@ -68,6 +70,8 @@ void TableItems::find_columns() {
   url_ = table_->find_column(column_name("url"));
   text_ = table_->find_column(column_name("text"));
   file_ = table_->find_column(column_name("file"));
+  if (layout_.kind.value_or(Kind::form) == Kind::form)
+    form_index_ = table_->find_column(column_name("form_index"));
   if (layout_.needs_labels) label_ = table_->find_column(column_name("label"));
   kept_.clear();
   if (!keeps_all(layout_.keep)) {
@@ -127,6 +131,19 @@ std::vector<std::string> TableItems::labels() const {
   return labels;
 }
 
+void TableItems::read_form_index(Item& item) const {
+  const std::string cell = cell_text(form_index_);
+  if (cell.empty()) return;
+  // pandas writes whole numbers so, in a column with gaps.
+  const char* end = cell.data() + cell.size() - (cell.ends_with(".0") ? 2 : 0);
+  const auto [stop, error] = std::from_chars(cell.data(), end, item.form_index.emplace());
+  if (error == std::errc() && stop == end) return;
+  item.fault = Fault::error(
+      reason::bad_row,
+      fmt::format("{}: row {}: the form index '{}' is not a whole number", table_->name().string(),
+                  row_count_, first_characters(cell, described_characters)));
+}
+
 bool TableItems::next(Item& item) {
   if (!table_->next(row_)) {
     // A key of JSON Lines may first appear in any row, so only the end shows that one is missing.
@@ -144,6 +161,7 @@ bool TableItems::next(Item& item) {
     item.path = is_table ? folder_ / item.file : std::filesystem::path(item.file);
   item.labels = labels();
   item.fault = std::move(row_.fault);
+  if (!item.fault) read_form_index(item);
   if (is_table) item.source = Source{table_->name().string(), row_count_};
   for (const auto& [name, column] : kept_) {
     const Cell cell = column && *column < row_.cells.size() ? row_.cells[*column] : Cell();

@@ -23,12 +23,17 @@ struct Item {
   std::filesystem::path path;
   /// A page's bytes, where the caller has them already.
   std::optional<std::string_view> html;
+  /// Of a page's forms, only this one.
+  std::optional<std::size_t> form_index;
   std::vector<std::string> labels;
 
   std::optional<Source> source;
   std::vector<Column> columns;
   std::optional<Fault> fault;
 };
+
+/// Whether the items of this kind are HTML pages.
+constexpr bool comes_as_html(Kind kind) { return kind == Kind::page || kind == Kind::form; }
 
 /// What a record's `input` says of an item.
 std::string describe(const Item& item, Kind kind);
@@ -60,6 +65,7 @@ class TableItems {
   void require_columns() const;
   [[nodiscard]] std::string cell_text(std::optional<std::size_t> column) const;
   [[nodiscard]] std::vector<std::string> labels() const;
+  void read_form_index(Item& item) const;
 
   ItemLayout layout_;
   InputFormat format_;
@@ -68,7 +74,7 @@ class TableItems {
   Row row_;
   std::size_t row_count_ = 0;
   std::size_t known_columns_ = 0;
-  std::optional<std::size_t> url_, text_, file_, label_;
+  std::optional<std::size_t> url_, text_, file_, form_index_, label_;
   std::vector<std::pair<std::string, std::optional<std::size_t>>> kept_;
 };
 

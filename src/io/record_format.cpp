@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
+#include "base/strings.h"
 #include "base/utf8.h"
 #include "io/cells.h"
 #include "io/json.h"
@@ -32,6 +34,27 @@ void append_field(std::string& out, std::string_view key, std::string_view value
   append_json_string(out, value);
 }
 
+template <class Element, class AppendFields>
+void append_array(std::string& out, std::string_view key, const std::vector<Element>& objects,
+                  AppendFields append_fields) {
+  append_key(out, key);
+  out += '[';
+  for (const Element& object : objects) {
+    out += out.back() == '[' ? "{" : ",{";
+    append_fields(out, object);
+    out += '}';
+  }
+  out += ']';
+}
+
+void append_word(std::string& out, const DecidingWord& word) {
+  constexpr std::array origins{"text", "url", "extension", "markup"};
+  append_field(out, "word", word.word);
+  append_key(out, "weight");
+  append_score(out, word.weight);
+  append_field(out, "origin", origins.at(static_cast<std::size_t>(word.origin)));
+}
+
 void append_prediction(std::string& out, const Prediction& prediction) {
   append_key(out, prediction.model->name);
   out += "{\"label\":";
@@ -43,7 +66,33 @@ void append_prediction(std::string& out, const Prediction& prediction) {
     append_key(out, prediction.model->labels[i]);
     append_score(out, prediction.scores[i]);
   }
-  out += "}}";
+  out += '}';
+  if (prediction.words) append_array(out, "words", *prediction.words, append_word);
+  out += '}';
+}
+
+void append_form_field(std::string& out, const FormField& field) {
+  append_field(out, "name", field.name);
+  append_field(out, "type", field.type);
+  if (!field.label.empty()) append_field(out, "label", field.label);
+  if (!field.placeholder.empty()) append_field(out, "placeholder", field.placeholder);
+  if (!field.options.empty()) out += ",\"options\":" + json_array(field.options);
+}
+
+/// Such as "hotel 0.41, +room 0.20", where the plus marks a word that extension added.
+std::string describe_words(const Prediction* prediction) {
+  std::vector<std::string> parts;
+  if (prediction == nullptr || !prediction->words) return {};
+  for (const auto& [word, weight, origin] : *prediction->words) {
+    parts.push_back(
+        fmt::format("{}{} {:.2f}", origin == WordOrigin::extension ? "+" : "", word, weight));
+  }
+  return join(parts, ", ");
+}
+
+std::vector<std::string> form_cells(const Record& record) {
+  if (!record.form || !record.form_index) return {"", "", ""};
+  return {std::to_string(*record.form_index), record.form->method, record.form->action};
 }
 
 std::vector<std::string> kept_cells(const Record& record, const std::vector<std::string>& columns) {
@@ -73,6 +122,12 @@ void append_json(std::string& out, const Record& record) {
   append_field(out, "status", name_of(record.status));
   if (!record.reason.empty()) append_field(out, "reason", record.reason);
   if (!record.error.empty()) append_field(out, "error", record.error);
+  if (record.form_index) out += ",\"form_index\":" + std::to_string(*record.form_index);
+  if (record.form) {
+    append_field(out, "action", record.form->action);
+    append_field(out, "method", record.form->method);
+    append_array(out, "fields", record.form->fields, append_form_field);
+  }
   if (!record.predictions.empty()) {
     out += ",\"predictions\":{";
     for (const auto& prediction : record.predictions) append_prediction(out, prediction);
@@ -95,8 +150,9 @@ void append_json(std::string& out, const Record& record) {
 }
 
 RecordFormat::RecordFormat(OutputFormat format,
-                           std::vector<std::shared_ptr<const ModelInfo>> models)
-    : format_(format), models_(std::move(models)) {
+                           std::vector<std::shared_ptr<const ModelInfo>> models,
+                           RecordExtras extras)
+    : format_(format), models_(std::move(models)), extras_(extras) {
   for (const auto& model : models_) {
     std::size_t width = 0;
     for (const auto& label : model->labels) width = std::max(width, count_characters(label));
@@ -110,6 +166,7 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
   if (format_ == OutputFormat::table) {
     for (const auto& model : models_) cells.push_back(model->name);
     cells.emplace_back("input");
+    if (extras_.forms) cells.emplace_back("form");
     cells.insert(cells.end(), columns.begin(), columns.end());
     append_aligned(out, cells);
   } else if (format_ != OutputFormat::jsonl) {
@@ -117,6 +174,10 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
     cells.insert(cells.end(), {"input", "status", "reason"});
     for (const auto& model : models_) {
       for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model->name + part);
+    }
+    if (extras_.forms) cells.insert(cells.end(), {"form_index", "method", "action"});
+    for (const auto& model : models_) {
+      if (extras_.words) cells.push_back(model->name + ".words");
     }
     append_cells(out, cells, format_);
   }
@@ -148,6 +209,10 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
     append_score(cells.emplace_back(), prediction->score);
     cells.emplace_back(prediction->sure ? "true" : "false");
   }
+  if (extras_.forms) std::ranges::move(form_cells(record), std::back_inserter(cells));
+  for (const auto& model : models_) {
+    if (extras_.words) cells.push_back(describe_words(record.prediction_of(model->name)));
+  }
   append_cells(out, cells, format_);
 }
 
@@ -176,11 +241,19 @@ void RecordFormat::append_table_row(std::string& out, const Record& record,
     }
   }
   cells.emplace_back(first_characters(record.input, table_cell_characters));
+  if (extras_.forms) {
+    cells.emplace_back(
+        first_characters(trim(join(form_cells(record), " ")), table_cell_characters));
+  }
   cells.insert(cells.end(), kept.begin(), kept.end());
   if (record.status != Status::ok) {
     cells.push_back("(" + (record.error.empty() ? record.reason : record.error) + ")");
   }
   append_aligned(out, cells);
+  for (const Prediction& prediction : record.predictions) {
+    if (!prediction.words) continue;
+    out += printable(fmt::format("  {}: {}", prediction.label, describe_words(&prediction))) + '\n';
+  }
 }
 
 }  // namespace webkind

@@ -10,10 +10,17 @@
 
 namespace webkind {
 
+/// What the records of a run hold besides their answers, so that a header can name it.
+struct RecordExtras {
+  bool forms = false;
+  bool words = false;
+};
+
 /// Turns records into lines of output. It holds no state, so threads share it.
 class RecordFormat {
  public:
-  RecordFormat(OutputFormat format, std::vector<std::shared_ptr<const ModelInfo>> models);
+  RecordFormat(OutputFormat format, std::vector<std::shared_ptr<const ModelInfo>> models,
+               RecordExtras extras = {});
 
   /// The line above the first record, whose kept columns are `columns`; empty for JSON Lines.
   [[nodiscard]] std::string header(const std::vector<std::string>& columns) const;
@@ -30,6 +37,7 @@ class RecordFormat {
 
   OutputFormat format_;
   std::vector<std::shared_ptr<const ModelInfo>> models_;
+  RecordExtras extras_;
   std::vector<std::size_t> label_widths_;
 };
 

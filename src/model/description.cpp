@@ -14,9 +14,12 @@ namespace webkind {
 namespace {
 
 // In the order of their enumerations.
-constexpr auto kind_names = std::to_array<std::string_view>({"url", "text", "page"});
-constexpr auto network_names = std::to_array<std::string_view>(
-    {"none", "average", "pooled", "cnn", "gru", "bigru", "cnn-bigru"});
+constexpr auto kind_names = std::to_array<std::string_view>({"url", "text", "page", "form"});
+constexpr auto network_names =
+    std::to_array<std::string_view>({"none", "average", "pooled", "cnn", "gru", "bigru",
+                                     "cnn-bigru", "bilstm-attention", "bilstm-mean", "bilstm-max"});
+constexpr auto smoothing_names =
+    std::to_array<std::string_view>({"add-one", "good-turing", "interpolation", "kneser-ney"});
 
 template <class Enumeration, std::size_t count>
 Enumeration read_name(const Archive& archive, const std::string& key,
@@ -35,15 +38,23 @@ Preprocessing read_preprocessing(simdjson::dom::element json) {
     if (value > most) throw Error(fmt::format("its {} is out of range", key));
     return value;
   };
+  // A file that lacks one of these keys does without that step.
+  const auto has = [&](const char* key) { return json[key].error() != simdjson::NO_SUCH_FIELD; };
+  const auto is_on = [&](const char* key) { return has(key) && json[key].get_bool().value(); };
   return {.steps = {.split_words = json["split_words"],
                     .drop_stop_words = json["drop_stop_words"],
+                    .lemmatise = is_on("lemmatise"),
                     .stem = json["stem"],
                     .correct_spelling = json["correct_spelling"]},
           .max_words = size("max_words", max_words_limit),
           .hash_bits = size("hash_bits", max_hash_bits),
           .shortest_ngram = size("shortest_ngram", max_ngram_length),
           .longest_ngram = size("longest_ngram", max_ngram_length),
-          .character_rows = size("character_rows", std::size_t{1} << max_hash_bits)};
+          .character_rows = size("character_rows", std::size_t{1} << max_hash_bits),
+          .extension_rounds =
+              has("extension_rounds") ? size("extension_rounds", max_extension_rounds) : 0,
+          .markup = is_on("markup"),
+          .page_title = is_on("page_title")};
 }
 
 }  // namespace
@@ -56,6 +67,7 @@ Description Description::read(const Archive& archive) {
   info.name = archive.entry("name");
   info.architecture = archive.entry("architecture");
   info.card = archive.entry("card");
+  if (archive.metadata.contains("form_type")) info.form_type = archive.entry("form_type");
   info.labels = parse_json_array(archive.entry("labels")).value_or(std::vector<std::string>());
   if (info.labels.size() < 2 || info.labels.size() > limits::labels) {
     throw Error("its labels are malformed");
@@ -83,20 +95,27 @@ void Description::write(Archive& archive) const {
   archive.metadata["name"] = info.name;
   archive.metadata["architecture"] = info.architecture;
   archive.metadata["card"] = info.card;
+  if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
   archive.metadata["labels"] = json_array(info.labels);
   archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
   archive.metadata["preprocessing"] = fmt::format(
       R"({{"split_words":{},"drop_stop_words":{},"stem":{},"correct_spelling":{},"max_words":{},)"
-      R"("hash_bits":{},"shortest_ngram":{},"longest_ngram":{},"character_rows":{}}})",
+      R"("hash_bits":{},"shortest_ngram":{},"longest_ngram":{},"character_rows":{},)"
+      R"("lemmatise":{},"extension_rounds":{},"markup":{},"page_title":{}}})",
       steps.split_words, steps.drop_stop_words, steps.stem, steps.correct_spelling,
       preprocessing.max_words, preprocessing.hash_bits, preprocessing.shortest_ngram,
-      preprocessing.longest_ngram, preprocessing.character_rows);
+      preprocessing.longest_ngram, preprocessing.character_rows, steps.lemmatise,
+      preprocessing.extension_rounds, preprocessing.markup, preprocessing.page_title);
 }
 
 std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
 std::string_view name_of(NetworkType type) {
   return network_names.at(static_cast<std::size_t>(type));
+}
+
+std::string_view name_of(Smoothing smoothing) {
+  return smoothing_names.at(static_cast<std::size_t>(smoothing));
 }
 
 NetworkType network_named(std::string_view name) {

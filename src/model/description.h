@@ -7,6 +7,7 @@
 #include "model/safetensors.h"
 #include "nn/network.h"
 #include "text/preprocessor.h"
+#include "webkind/options.h"
 #include "webkind/record.h"
 
 namespace webkind {
@@ -21,6 +22,13 @@ struct Preprocessing {
   std::size_t longest_ngram = 0;
   /// The network's rows for character n-grams; 0 where it has none.
   std::size_t character_rows = 0;
+  /// The forms paper's M; 0 where words are not extended.
+  std::size_t extension_rounds = 0;
+  /// For forms: whether the linear part reads the markup, and a short form its page's title.
+  bool markup = false;
+  bool page_title = false;
+
+  [[nodiscard]] bool needs_lexicon() const { return steps.lemmatise || extension_rounds > 0; }
 };
 
 /// The metadata of a classifier's file.
@@ -36,10 +44,12 @@ struct Description {
 
 inline constexpr std::size_t max_hash_bits = 26;
 inline constexpr std::size_t max_ngram_length = 12;
+inline constexpr std::size_t max_extension_rounds = 20;
 inline constexpr std::size_t max_words_limit = 100000;
 
 std::string_view name_of(Kind kind);
 std::string_view name_of(NetworkType type);
+std::string_view name_of(Smoothing smoothing);
 /// NetworkType::none for a name that is no network's.
 NetworkType network_named(std::string_view name);
 

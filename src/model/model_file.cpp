@@ -86,7 +86,8 @@ std::filesystem::path shipped_path(const std::string& name) {
 std::vector<std::string> shipped_names() {
   std::vector<std::string> names;
   for (const auto& path : list_folder(shipped_folder())) {
-    if (path.extension() == extension && path.stem() != shipped_vectors_name) {
+    if (path.extension() == extension && path.stem() != shipped_vectors_name &&
+        path.stem() != shipped_lexicon_name) {
       names.push_back(path.stem().string());
     }
   }

@@ -23,7 +23,8 @@ std::filesystem::path shipped_path(const std::string& name);
 /// The names of the shipped classifiers.
 std::vector<std::string> shipped_names();
 
-/// The name of the shipped word vectors, which are no classifier.
+/// The shipped files that training starts from. They are no classifiers.
 inline constexpr const char* shipped_vectors_name = "vectors";
+inline constexpr const char* shipped_lexicon_name = "lexicon";
 
 }  // namespace webkind

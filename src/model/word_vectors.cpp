@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "model/model_file.h"
+#include "model/word_tables.h"
 #include "nn/layers.h"
 #include "webkind/error.h"
 
@@ -15,10 +16,6 @@ namespace {
 constexpr const char* shared_key = "shared_vectors";
 /// The shipped vectors use the names that these tensors have in a model.
 constexpr std::array shared_tensors{"vocabulary", "network.table", "network.table.scales"};
-
-WordIndex read_words(const Tensors& tensors, const std::string& name) {
-  return WordIndex(std::string(require<std::uint8_t>(tensors, name, {any_size}).bytes));
-}
 
 }  // namespace
 
@@ -51,25 +48,6 @@ Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& rank
     costs.push_back(Dictionary::cost_of(share_of_rank(rank) / std::exp(doubt)));
   }
   return {WordIndex(std::move(lines)), std::move(costs)};
-}
-
-std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors) {
-  WordIndex words = read_words(tensors, "dictionary.words");
-  const auto costs =
-      require<std::uint8_t>(tensors, "dictionary.costs", {words.size()}).values<std::uint8_t>();
-  return std::make_shared<const Dictionary>(std::move(words),
-                                            std::vector(costs.begin(), costs.end()));
-}
-
-void write_dictionary(const Dictionary& dictionary, Tensors& tensors) {
-  tensors["dictionary.words"] = Tensor::of_text(dictionary.words.lines());
-  tensors["dictionary.costs"] = Tensor::of(dictionary.costs);
-}
-
-WordIndex read_vocabulary(const Tensors& tensors) { return read_words(tensors, "vocabulary"); }
-
-void write_vocabulary(const WordIndex& words, Tensors& tensors) {
-  tensors["vocabulary"] = Tensor::of_text(words.lines());
 }
 
 void share_vectors(Archive& model, const Archive& shipped) {

@@ -29,13 +29,6 @@ inline double share_of_rank(std::size_t rank) {
 /// `dictionary` with those of `ranked_words` that it lacks, such as names and brands.
 Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& ranked_words);
 
-std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors);
-void write_dictionary(const Dictionary& dictionary, Tensors& tensors);
-
-/// The words of a network's table, in the order of its rows.
-WordIndex read_vocabulary(const Tensors& tensors);
-void write_vocabulary(const WordIndex& words, Tensors& tensors);
-
 /// Replaces a model's copy of the shipped vectors with their checksum.
 void share_vectors(Archive& model, const Archive& shipped);
 /// Puts the shipped vectors back into a model that names them. Throws Error if they differ.

@@ -159,6 +159,26 @@ void gru_step(const float* from_input, const float* from_state, std::size_t widt
   }
 }
 
+void lstm_step(const float* from_input, const float* from_state, std::size_t width, float* memory,
+               float* state) {
+  for (std::size_t i = 0; i < width; i += lanes) {
+    const auto gate = [&](std::size_t number) HWY_ATTR {
+      const std::size_t at = (number * width) + i;
+      return hn::Add(hn::LoadU(floats, from_input + at), hn::LoadU(floats, from_state + at));
+    };
+    const Vector kept = hn::Mul(sigmoid(gate(1)), hn::LoadU(floats, memory + i));
+    const Vector cell = hn::MulAdd(sigmoid(gate(0)), hyperbolic_tangent(gate(2)), kept);
+    hn::StoreU(cell, floats, memory + i);
+    hn::StoreU(hn::Mul(sigmoid(gate(3)), hyperbolic_tangent(cell)), floats, state + i);
+  }
+}
+
+void tanh(float* values, std::size_t width) {
+  for (std::size_t i = 0; i < width; i += lanes) {
+    hn::StoreU(hyperbolic_tangent(hn::LoadU(floats, values + i)), floats, values + i);
+  }
+}
+
 }  // namespace
 }  // namespace webkind::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -173,6 +193,8 @@ HWY_EXPORT(relu);
 HWY_EXPORT(pool_rectified);
 HWY_EXPORT(pool_largest);
 HWY_EXPORT(gru_step);
+HWY_EXPORT(lstm_step);
+HWY_EXPORT(tanh);
 
 void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
   HWY_DYNAMIC_DISPATCH(add_rows)(rows, width, sum);
@@ -200,6 +222,13 @@ void pool_largest(const float* rows, std::size_t count, std::size_t width, float
 void gru_step(const float* from_input, const float* from_state, std::size_t width, float* state) {
   HWY_DYNAMIC_DISPATCH(gru_step)(from_input, from_state, width, state);
 }
+
+void lstm_step(const float* from_input, const float* from_state, std::size_t width, float* memory,
+               float* state) {
+  HWY_DYNAMIC_DISPATCH(lstm_step)(from_input, from_state, width, memory, state);
+}
+
+void tanh(float* values, std::size_t width) { HWY_DYNAMIC_DISPATCH(tanh)(values, width); }
 
 }  // namespace webkind::kernels
 #endif

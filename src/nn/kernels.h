@@ -33,6 +33,7 @@ void multiply(const Product& product, float* output);
 /// sum += values.
 void add(const float* values, std::size_t width, float* sum);
 void relu(float* values, std::size_t width);
+void tanh(float* values, std::size_t width);
 
 /// The largest and the mean of each column of `count` rows, after ReLU. `mean` may be null.
 void pool_rectified(const float* rows, std::size_t count, std::size_t width, float* largest,
@@ -44,5 +45,9 @@ void pool_largest(const float* rows, std::size_t count, std::size_t width, float
 /// One step of a GRU as PyTorch defines it. Both projections hold the reset, update and new
 /// gates one after the other, each `width` long.
 void gru_step(const float* from_input, const float* from_state, std::size_t width, float* state);
+
+/// One step of an LSTM as PyTorch defines it, with the input, forget, cell and output gates.
+void lstm_step(const float* from_input, const float* from_state, std::size_t width, float* memory,
+               float* state);
 
 }  // namespace webkind::kernels

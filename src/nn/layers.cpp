@@ -79,23 +79,33 @@ void RowTable::add_rows(std::span<const WeightedRow> rows, float* sum) const {
   }
 }
 
-Gru::Gru(const Tensors& tensors, const std::string& name, std::size_t width)
-    : width_(width), from_state_(tensors, name, width, 3 * width) {
+Recurrence::Recurrence(const Tensors& tensors, const std::string& name, RecurrentCell cell,
+                       std::size_t width)
+    : cell_(cell),
+      width_(width),
+      from_state_(tensors, name, width, static_cast<std::size_t>(cell) * width) {
   if (width != padded(width)) throw Error("the gates of '" + name + "' are not padded");
 }
 
-void Gru::run(const Matrix& projected, std::span<const std::size_t> lengths, bool backwards,
-              Matrix& states) const {
-  const std::size_t part = backwards ? width_ : 0;
+void Recurrence::run(const Matrix& projected, std::span<const std::size_t> lengths, bool backwards,
+                     Matrix& states) const {
+  const std::size_t part = backwards ? 1 : 0;
   Matrix latest(lengths.size(), width_);
-  Matrix gates(lengths.size(), 3 * width_);
+  Matrix memories(cell_ == RecurrentCell::lstm ? lengths.size() : 0, width_);
+  Matrix from_state(lengths.size(), gates());
   for (std::size_t step = 0, running = lengths.size(); running > 0; ++step) {
-    from_state_.apply(latest, running, gates);
+    from_state_.apply(latest, running, from_state);
     std::size_t start = 0;
     for (std::size_t i = 0; i < running; start += lengths[i++]) {
       const std::size_t word = start + (backwards ? lengths[i] - 1 - step : step);
-      kernels::gru_step(projected.data(word) + (3 * part), gates.data(i), width_, latest.data(i));
-      std::ranges::copy(latest[i], states.data(word) + part);
+      const float* from_input = projected.data(word) + (part * gates());
+      if (cell_ == RecurrentCell::gru) {
+        kernels::gru_step(from_input, from_state.data(i), width_, latest.data(i));
+      } else {
+        kernels::lstm_step(from_input, from_state.data(i), width_, memories.data(i),
+                           latest.data(i));
+      }
+      std::ranges::copy(latest[i], states.data(word) + (part * width_));
     }
     while (running > 0 && lengths[running - 1] == step + 1) --running;
   }

@@ -48,10 +48,17 @@ class RowTable {
   Tensor scales_;
 };
 
-/// The recurrent half of a GRU in one direction; the caller projects its inputs.
-class Gru {
+/// A cell's value is its number of gates.
+enum class RecurrentCell : std::uint8_t { gru = 3, lstm = 4 };
+
+/// The recurrent half of a GRU or LSTM in one direction; the caller projects its inputs.
+class Recurrence {
  public:
-  Gru(const Tensors& tensors, const std::string& name, std::size_t width);
+  Recurrence(const Tensors& tensors, const std::string& name, RecurrentCell cell,
+             std::size_t width);
+
+  /// How many numbers it takes in at each word.
+  [[nodiscard]] std::size_t gates() const { return from_state_.outputs(); }
 
   /// Runs over sequences that lie one after the other in `projected`, longest first, and writes
   /// the state at each word into `states`. In both, a row has a part for each direction.
@@ -59,6 +66,7 @@ class Gru {
            Matrix& states) const;
 
  private:
+  RecurrentCell cell_;
   std::size_t width_;
   Dense from_state_;
 };

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "nn/input.h"
 #include "nn/matrix.h"
@@ -20,8 +21,13 @@ enum class NetworkType : std::uint8_t {
   cnn,
   gru,
   bigru,
-  cnn_bigru
+  cnn_bigru,
+  bilstm_attention,
+  bilstm_mean,
+  bilstm_max
 };
+
+constexpr bool has_lstm(NetworkType type) { return type >= NetworkType::bilstm_attention; }
 
 /// The URL paper's window: a word and its two neighbours.
 inline constexpr std::size_t convolution_window = 3;
@@ -37,6 +43,8 @@ class Network {
 
   /// Nothing is padded: each input costs its own length.
   [[nodiscard]] virtual Matrix logits(std::span<const Input> inputs) const = 0;
+  /// The weight of each word; empty for a network without attention.
+  [[nodiscard]] virtual std::vector<float> attention(const Input& /*input*/) const { return {}; }
 };
 
 /// Throws Error where the tensors do not make such a network.

@@ -8,8 +8,9 @@
 
 namespace webkind {
 
-Preprocessor::Preprocessor(WordSteps steps, std::shared_ptr<const Dictionary> dictionary)
-    : steps_(steps), dictionary_(std::move(dictionary)) {
+Preprocessor::Preprocessor(WordSteps steps, std::shared_ptr<const Dictionary> dictionary,
+                           std::shared_ptr<const Lexicon> lexicon)
+    : steps_(steps), dictionary_(std::move(dictionary)), lexicon_(std::move(lexicon)) {
   if (steps.split_words) splitter_.emplace(*dictionary_);
   if (steps.correct_spelling) corrector_.emplace(*dictionary_);
 }
@@ -28,6 +29,7 @@ void Preprocessor::append_words(std::string_view text, std::size_t limit,
       words.erase(std::remove_if(words.begin() + first, words.end(), is_stop_word), words.end());
     }
     for (auto word = words.begin() + first; word != words.end(); ++word) {
+      if (steps_.lemmatise) *word = std::string(lexicon_->lemma_of(*word));
       if (steps_.stem) *word = porter_stem(*word);
       if (corrector_) *word = std::string(corrector_->correct(*word));
     }

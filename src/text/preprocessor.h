@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "text/dictionary.h"
+#include "text/lexicon.h"
 #include "text/spelling.h"
 #include "text/word_splitter.h"
 
@@ -17,27 +18,28 @@ namespace webkind {
 struct WordSteps {
   bool split_words = false;
   bool drop_stop_words = false;
+  bool lemmatise = false;
   bool stem = false;
   bool correct_spelling = false;
 
   [[nodiscard]] bool needs_dictionary() const { return split_words || correct_spelling; }
 };
 
-/// The input layer of the URL paper (section 3.1), with word splitting before it.
+/// The input layer of the URL paper (section 3.1), with word splitting and lemmas.
 class Preprocessor {
  public:
-  Preprocessor(WordSteps steps, std::shared_ptr<const Dictionary> dictionary);
+  /// A table may be null where the steps do not need it.
+  Preprocessor(WordSteps steps, std::shared_ptr<const Dictionary> dictionary,
+               std::shared_ptr<const Lexicon> lexicon = nullptr);
 
   /// Appends the words of folded `text` until `words` holds `limit`.
   void append_words(std::string_view text, std::size_t limit,
                     std::vector<std::string>& words) const;
 
-  [[nodiscard]] const WordSteps& steps() const { return steps_; }
-  [[nodiscard]] const Dictionary& dictionary() const { return *dictionary_; }
-
  private:
   WordSteps steps_;
   std::shared_ptr<const Dictionary> dictionary_;
+  std::shared_ptr<const Lexicon> lexicon_;
   std::optional<WordSplitter> splitter_;
   std::optional<SpellingCorrector> corrector_;
 };

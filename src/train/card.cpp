@@ -24,10 +24,27 @@ std::string describe_steps(const Preprocessing& preprocessing) {
   std::vector<std::string> steps{"tokens"};
   if (preprocessing.steps.split_words) steps.emplace_back("word splitting");
   if (preprocessing.steps.drop_stop_words) steps.emplace_back("stop words");
+  if (preprocessing.steps.lemmatise) steps.emplace_back("lemmas");
   if (preprocessing.steps.stem) steps.emplace_back("stemming");
   if (preprocessing.steps.correct_spelling) steps.emplace_back("spelling correction");
   if (preprocessing.character_rows > 0) steps.emplace_back("character embeddings");
+  if (preprocessing.markup) steps.emplace_back("markup");
+  if (preprocessing.page_title) steps.emplace_back("page title");
   return fmt::format("{}; at most {} words", join(steps, ", "), preprocessing.max_words);
+}
+
+std::string describe_extension(const Corpus& corpus, const TrainingOptions& options) {
+  const std::size_t rounds = corpus.settings.preprocessing.extension_rounds;
+  if (rounds == 0) return {};
+  std::string lines = fmt::format("- Extension: {} rounds, above a probability of {} by {}\n",
+                                  rounds, options.extension_threshold, name_of(options.smoothing));
+  std::vector<std::string> parts;
+  parts.reserve(corpus.perplexities.size());
+  for (const auto [smoothing, perplexity] : corpus.perplexities) {
+    parts.push_back(fmt::format("{} {:.1f}", name_of(smoothing), perplexity));
+  }
+  return parts.empty() ? lines
+                       : lines + "- Perplexity on held-out rows: " + join(parts, ", ") + '\n';
 }
 
 }  // namespace
@@ -39,6 +56,7 @@ std::string write_card(const TrainingSummary& summary, const Corpus& corpus,
   card += fmt::format("\n\n## Training\n\n- Reads: {}\n- Architecture: {}\n- Preprocessing: {}\n",
                       name_of(model.kind), model.architecture,
                       describe_steps(corpus.settings.preprocessing));
+  card += describe_extension(corpus, options);
   if (corpus.settings.network.type != NetworkType::none) {
     card += fmt::format(
         "- Network: {}, on {} words, from {}\n", name_of(corpus.settings.network.type),

@@ -7,13 +7,16 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/strings.h"
 #include "base/threads.h"
 #include "classify/reader.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
+#include "train/extension_fitting.h"
 
 namespace webkind {
 namespace {
@@ -41,7 +44,7 @@ std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
   return {labels.begin(), labels.end()};
 }
 
-/// Sets the corpus's dictionary, and returns the vectors if its network needs them.
+/// Sets the corpus's dictionary and lexicon, and returns the vectors if its network needs them.
 WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
   const Settings& settings = corpus.settings;
   const bool needs_vectors = settings.network.type != NetworkType::none;
@@ -54,8 +57,12 @@ WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
     vectors = WordVectors::read(shipped());
   }
   if (settings.preprocessing.steps.needs_dictionary()) {
-    corpus.dictionary = std::make_shared<const Dictionary>(
+    corpus.tables.dictionary = std::make_shared<const Dictionary>(
         extend_dictionary(*read_dictionary(shipped().tensors), vectors.words));
+  }
+  if (settings.preprocessing.needs_lexicon()) {
+    corpus.tables.lexicon =
+        read_lexicon(read_model_file(shipped_path(shipped_lexicon_name)).tensors);
   }
   return vectors;
 }
@@ -106,6 +113,51 @@ void weigh_examples(const TrainingOptions& options, Corpus& corpus) {
   for (Example& example : corpus.examples) example.weight /= mean;
 }
 
+std::vector<Example> encode_samples(const Reader& reader, const Corpus& corpus,
+                                    const std::vector<const Sample*>& samples,
+                                    std::vector<Reading> readings, std::size_t threads) {
+  std::vector<Example> examples(readings.size());
+  for_each_slice(readings.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      examples[i].input =
+          reader.encode(std::exchange(readings[i], {}), corpus.embeddings.vectors.words);
+      for (const auto& name : std::set(samples[i]->labels.begin(), samples[i]->labels.end())) {
+        const auto place = std::ranges::lower_bound(corpus.labels, name) - corpus.labels.begin();
+        examples[i].labels.push_back(static_cast<std::uint32_t>(place));
+      }
+    }
+  });
+  return examples;
+}
+
+/// Each label counts alike, since how much text it has says nothing of the real items.
+std::vector<Example> pretraining_examples(const Reader& reader, const Corpus& corpus,
+                                          const DataOptions& data,
+                                          const std::filesystem::path& path) {
+  DataOptions source;
+  source.path = path;
+  source.kind = Kind::text;
+  source.reading.threads = data.reading.threads;
+  source.on_warning = data.on_warning;
+  const Dataset texts = load_dataset(source);
+  std::vector<const Sample*> samples = texts.all();
+  std::erase_if(samples, [&](const Sample* sample) {
+    return !std::ranges::all_of(sample->labels,
+                                [&](const auto& label) { return is_among(label, corpus.labels); });
+  });
+  std::vector<Reading> readings = read_samples(reader, samples, data.reading.threads);
+  if (samples.empty()) fail_in(path, "no text has one of the labels " + join(corpus.labels, ", "));
+  auto examples =
+      encode_samples(reader, corpus, samples, std::move(readings), data.reading.threads);
+  std::map<std::uint32_t, std::size_t> counts;
+  for (const Example& example : examples) ++counts[example.labels.front()];
+  for (Example& example : examples) {
+    example.weight = static_cast<float>(examples.size()) /
+                     static_cast<float>(counts.size() * counts[example.labels.front()]);
+  }
+  return examples;
+}
+
 }  // namespace
 
 std::vector<float> Corpus::label_shares() const {
@@ -126,26 +178,24 @@ Corpus build_corpus(Kind kind, std::vector<const Sample*> samples, const DataOpt
   Corpus corpus;
   corpus.settings = choose_settings(options, kind, samples.size(), labels_of(samples, data).size());
   const WordVectors vectors = load_words(options, corpus);
-  const Reader reader(kind, corpus.settings.preprocessing, corpus.dictionary);
-  std::vector<Reading> readings = read_samples(reader, samples, data.reading.threads);
+  const Preprocessing& preprocessing = corpus.settings.preprocessing;
+  const Reader unextended(kind, preprocessing, corpus.tables);
+  std::vector<Reading> readings = read_samples(unextended, samples, data.reading.threads);
   corpus.labels = labels_of(samples, data);
   corpus.samples = std::move(samples);
+  if (preprocessing.extension_rounds > 0) {
+    FittedExtension fitted = fit_extension(readings, unextended, options);
+    corpus.tables.extension = std::make_shared<const ExtensionLibrary>(std::move(fitted.library));
+    corpus.perplexities = std::move(fitted.perplexities);
+  }
+  const Reader reader(kind, preprocessing, corpus.tables);
+  for (Reading& reading : readings) reader.extend(reading);
   corpus.embeddings = embeddings_for(corpus, readings, vectors);
-
-  corpus.examples.resize(readings.size());
-  for_each_slice(
-      readings.size(), grain, data.reading.threads, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-          Example& example = corpus.examples[i];
-          example.input = reader.encode(std::move(readings[i]), corpus.embeddings.vectors.words);
-          const auto& names = corpus.samples[i]->labels;
-          for (const auto& name : std::set(names.begin(), names.end())) {
-            const auto place =
-                std::ranges::lower_bound(corpus.labels, name) - corpus.labels.begin();
-            example.labels.push_back(static_cast<std::uint32_t>(place));
-          }
-        }
-      });
+  corpus.examples =
+      encode_samples(reader, corpus, corpus.samples, std::move(readings), data.reading.threads);
+  if (!options.pretraining_texts.empty()) {
+    corpus.pretraining = pretraining_examples(unextended, corpus, data, options.pretraining_texts);
+  }
   weigh_examples(options, corpus);
   return corpus;
 }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <span>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "model/description.h"
+#include "model/word_tables.h"
 #include "train/dataset.h"
 #include "train/embeddings.h"
 #include "train/learner.h"
@@ -19,13 +18,16 @@ struct Corpus {
   /// In alphabetical order.
   std::vector<std::string> labels;
   Settings settings;
-  /// Null where no step needs it.
-  std::shared_ptr<const Dictionary> dictionary;
+  WordTables tables;
+  /// Of extension's bigram model, where there is one.
+  std::map<Smoothing, double> perplexities;
   /// Empty where there is no network.
   Embeddings embeddings;
   /// The samples that have words, and an example for each.
   std::vector<const Sample*> samples;
   std::vector<Example> examples;
+  /// Texts that the network learns from first.
+  std::vector<Example> pretraining;
 
   /// Each label's share of the examples' weight.
   [[nodiscard]] std::vector<float> label_shares() const;

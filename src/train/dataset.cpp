@@ -17,7 +17,8 @@ std::string group_name(const Item& item, const Evidence& evidence) {
   if (const auto url = parse_url(item.url); std::holds_alternative<Url>(url)) {
     return site_of(std::get<Url>(url));
   }
-  return evidence.passages.size() == 1 ? evidence.passages.front().text : item.file;
+  return evidence.marks.empty() && evidence.passages.size() == 1 ? evidence.passages.front().text
+                                                                 : item.file;
 }
 
 }  // namespace

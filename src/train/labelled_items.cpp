@@ -55,6 +55,8 @@ bool holds_for_most(const std::vector<Item>& items, Test test) {
 }
 
 Kind kind_of(const std::vector<Item>& items) {
+  if (std::ranges::any_of(items, [](const Item& item) { return item.form_index.has_value(); }))
+    return Kind::form;
   if (std::ranges::any_of(items, [](const Item& item) { return has_html_extension(item.path); })) {
     return Kind::page;
   }
@@ -123,13 +125,14 @@ LabelledItems read_labelled_items(const DataOptions& data) {
   warn_of_near_labels(data, items);
 
   const Kind kind = data.kind.value_or(kind_of(items));
-  if (kind == Kind::page && !is_table) {
+  if (comes_as_html(kind) && !is_table) {
     // A saved page comes with its images and styles.
     std::erase_if(items, [](const Item& item) { return !has_html_extension(item.path); });
     if (items.empty()) fail_in(data.path, "the class folders hold no HTML files");
   }
   for (Item& item : items) {
     if (kind == Kind::url && item.url.empty()) item.url = std::move(item.text);
+    if (kind == Kind::form && !item.form_index) item.form_index = 0;
   }
   return {kind, std::move(items)};
 }

@@ -34,6 +34,8 @@ struct NetworkTask {
   std::size_t classes = 0;
   std::uint64_t seed = 0;
   std::size_t threads = 1;
+  /// The first epoch starts with one pass over these.
+  Selection pretraining;
 };
 
 /// Loads the libtorch module on the first call. Throws Error where it is missing.

@@ -56,10 +56,27 @@ Settings paper_defaults(Kind kind) {
           .max_epochs = 50};
 }
 
+/// The forms paper gives its preprocessing and extension, and no hyperparameters.
+Settings lstm_defaults(Kind kind, std::size_t rows) {
+  return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
+                                      .drop_stop_words = true,
+                                      .lemmatise = true},
+                            .max_words = kind == Kind::url ? 30U : 100U,
+                            .extension_rounds = kind == Kind::form ? 3U : 0U},
+          .network = {.optimizer = Optimizer::adamw,
+                      .width = rows < few_rows ? 32U : 64U,
+                      .batch_size = rows < few_rows ? 32U : 128U,
+                      .learning_rate = rows < few_rows ? 0.015 : 0.005,
+                      .dropout = 0.3},
+          .vocabulary_size = 20000,
+          .max_epochs = 30};
+}
+
 Settings own_defaults(NetworkType type, Kind kind, std::size_t rows) {
   const bool is_average = type == NetworkType::average;
   return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
-                                      .drop_stop_words = kind != Kind::url},
+                                      .drop_stop_words = kind != Kind::url,
+                                      .lemmatise = kind == Kind::form},
                             .max_words = kind == Kind::url ? 30U : 2000U},
           .network = {.optimizer = Optimizer::adamw,
                       .width = 64,
@@ -70,26 +87,49 @@ Settings own_defaults(NetworkType type, Kind kind, std::size_t rows) {
           .max_epochs = rows < few_rows ? 60U : 20U};
 }
 
+Settings defaults_for(NetworkType type, Kind kind, std::size_t rows) {
+  if (has_lstm(type)) return lstm_defaults(kind, rows);
+  return type >= NetworkType::cnn ? paper_defaults(kind) : own_defaults(type, kind, rows);
+}
+
+/// What only the data's kind and size can rule out.
+void require_fit(const Settings& settings, const TrainingOptions& options, Kind kind) {
+  const Preprocessing& preprocessing = settings.preprocessing;
+  const auto refuse_if = [](bool is_wrong, const char* message) {
+    if (is_wrong) throw UsageError(message);
+  };
+  refuse_if(options.share_vectors && (settings.network.type != NetworkType::average ||
+                                      !options.vectors.empty() || options.vocabulary_size),
+            "--share-vectors needs the network of --arch average, on all of the shipped vectors");
+  refuse_if(kind != Kind::form &&
+                (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
+            "--markup, --page-title and --form-type are for forms");
+  refuse_if(preprocessing.markup && !has_linear_part(options),
+            "--markup needs --arch hybrid or linear");
+  refuse_if(kind == Kind::url &&
+                (preprocessing.extension_rounds > 0 || !options.pretraining_texts.empty()),
+            "--extension-rounds and --pretrain are not for URLs");
+  refuse_if(!options.extension_texts.empty() && preprocessing.extension_rounds == 0,
+            "--extension-texts needs --extension-rounds above 0");
+  refuse_if(!options.pretraining_texts.empty() && settings.network.type == NetworkType::none,
+            "--pretrain needs an architecture with a network");
+}
+
 }  // namespace
 
 TrainingOptions checked(TrainingOptions options) {
   if (options.architecture.empty()) options.architecture = "hybrid";
   const NetworkType type = network_named(options.architecture);
   if (type == NetworkType::none && !has_linear_part(options)) {
-    throw UsageError(
-        fmt::format("unknown architecture '{}'; there are hybrid, linear, average, "
-                    "pooled, cnn-bigru, cnn, gru and bigru",
-                    options.architecture));
+    throw UsageError(fmt::format(
+        "unknown architecture '{}'; there are hybrid, linear, average, "
+        "pooled, cnn-bigru, cnn, gru, bigru, bilstm-attention, bilstm-mean and bilstm-max",
+        options.architecture));
   }
   const bool has_layers = type != NetworkType::average && options.architecture != "linear";
   if (!has_layers && (options.characters.value_or(false) || options.tune_vectors.value_or(false))) {
     throw UsageError(
         fmt::format("'{}' takes neither --characters nor --tune-vectors", options.architecture));
-  }
-  const bool keeps_shipped_vectors =
-      options.vectors.empty() && !options.vocabulary_size && type == NetworkType::average;
-  if (options.share_vectors && !keeps_shipped_vectors) {
-    throw UsageError("--share-vectors needs --arch average, on all of the shipped vectors");
   }
   require_range<std::size_t>("--epochs", options.epochs, 1, 10000);
   require_range<std::size_t>("--batch-size", options.batch_size, 1, 65536);
@@ -100,6 +140,9 @@ TrainingOptions checked(TrainingOptions options) {
   require_range<std::size_t>("--shortest-ngram", options.shortest_ngram, 1,
                              options.longest_ngram.value_or(max_ngram_length));
   require_range<std::size_t>("--longest-ngram", options.longest_ngram, 1, max_ngram_length);
+  require_range<std::size_t>("--extension-rounds", options.extension_rounds, 0,
+                             max_extension_rounds);
+  require_range<double>("--extension-threshold", options.extension_threshold, 1e-4, 1);
   require_range<double>("--learning-rate", options.learning_rate, 1e-7, 1);
   require_range<double>("--dropout", options.dropout, 0, 0.9);
   require_range<double>("--validation-share", options.validation_share, 0.01, 0.5);
@@ -110,13 +153,16 @@ TrainingOptions checked(TrainingOptions options) {
 Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t rows,
                          std::size_t classes) {
   const NetworkType type = network_of(options, kind, rows);
-  Settings settings =
-      type >= NetworkType::cnn ? paper_defaults(kind) : own_defaults(type, kind, rows);
+  Settings settings = defaults_for(type, kind, rows);
   const auto take = [](auto& setting, const auto& option) { setting = option.value_or(setting); };
 
   Preprocessing& preprocessing = settings.preprocessing;
   take(preprocessing.steps.split_words, options.split_words);
   take(preprocessing.steps.drop_stop_words, options.drop_stop_words);
+  take(preprocessing.steps.lemmatise, options.lemmatise);
+  take(preprocessing.extension_rounds, options.extension_rounds);
+  preprocessing.markup = options.markup.value_or(kind == Kind::form && has_linear_part(options));
+  take(preprocessing.page_title, options.page_title);
   take(preprocessing.steps.stem, options.stem);
   take(preprocessing.steps.correct_spelling, options.correct_spelling);
   take(preprocessing.max_words, options.max_words);
@@ -140,6 +186,7 @@ Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t 
   take(settings.vocabulary_size, options.vocabulary_size);
   take(settings.max_epochs, options.epochs);
   settings.patience = rows < few_rows ? 6 : 2;
+  require_fit(settings, options, kind);
   return settings;
 }
 

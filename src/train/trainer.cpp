@@ -41,6 +41,13 @@ struct Part {
   }
 };
 
+Selection all_of(const std::vector<Example>& examples) {
+  Selection all;
+  all.reserve(examples.size());
+  for (const Example& example : examples) all.push_back(&example);
+  return all;
+}
+
 /// The linear part comes first, so that the network stops when it adds most to it.
 std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
                            std::size_t threads) {
@@ -61,7 +68,8 @@ std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
          .logits = &HeldOut::network,
          .make_learner = [&, threads](Selection examples) {
            return make_network_learner({settings.network, &corpus.embeddings, std::move(examples),
-                                        corpus.labels.size(), options.seed, threads});
+                                        corpus.labels.size(), options.seed, threads,
+                                        all_of(corpus.pretraining)});
          }});
   }
   return parts;
@@ -86,12 +94,10 @@ std::vector<HeldOut> validate(std::vector<ValidationSplit> splits, std::vector<P
 }
 
 void fit_on_all(const Corpus& corpus, const std::vector<Part>& parts, Tensors& tensors) {
-  Selection all;
-  for (const Example& example : corpus.examples) all.push_back(&example);
   for (const Part& part : parts) {
     Stage stage = part.stage_named("on all rows");
     stage.max_epochs = part.settled_epochs();
-    fit(*part.make_learner(all), stage, tensors);
+    fit(*part.make_learner(all_of(corpus.examples)), stage, tensors);
   }
 }
 
@@ -112,7 +118,8 @@ TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const Da
                        .kind = kind,
                        .architecture = options.architecture,
                        .labels = corpus.labels,
-                       .sure_threshold = never_sure},
+                       .sure_threshold = never_sure,
+                       .form_type = options.form_type},
              .rows = corpus.examples.size(),
              .validation_rows = answers.size()};
   Mix mix = usual_mix;
@@ -126,7 +133,7 @@ TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const Da
 
   Scorer::store_calibration(mix, corpus.label_shares(), tensors);
   const Settings& settings = corpus.settings;
-  if (corpus.dictionary) write_dictionary(*corpus.dictionary, tensors);
+  corpus.tables.write(tensors);
   if (settings.network.type != NetworkType::none)
     write_vocabulary(corpus.embeddings.vectors.words, tensors);
   Description{summary.model, settings.preprocessing, settings.network.type}.write(trained.archive);

@@ -18,22 +18,6 @@ constexpr std::size_t max_depth = 256;
 /// Reading stops here, far past what any model takes in.
 constexpr std::size_t max_paragraphs = 20000;
 
-void append_collapsed(std::string& out, std::string_view text) {
-  for (const char c : text) {
-    if (!is_space(c)) {
-      out += c;
-    } else if (!out.empty() && out.back() != ' ') {
-      out += ' ';
-    }
-  }
-}
-
-std::string collapsed(std::string_view text) {
-  std::string out;
-  append_collapsed(out, trim(text));
-  return out;
-}
-
 void keep_first(std::string& field, std::string_view value) {
   if (field.empty()) field = collapsed(value);
 }
@@ -148,17 +132,23 @@ class PageBuilder final : public HtmlHandler {
 
 }  // namespace
 
-OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding) {
+OrFault<std::string> html_of(std::string_view bytes, std::string_view encoding) {
   if (bytes.size() > limits::document_bytes) {
     return Fault::error(reason::too_large, "the page is larger than 32 MiB");
   }
   if (bytes.starts_with("%PDF-") || bytes.starts_with("WARC/")) {
     return Fault::error(reason::not_html, "a PDF or WARC file, not an HTML page");
   }
-  const std::string html = decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding);
+  std::string html = decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding);
   if (is_binary(html)) return Fault::error(reason::not_html, "binary data, not an HTML page");
+  return html;
+}
+
+OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding) {
+  auto html = html_of(bytes, encoding);
+  if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
   PageBuilder builder;
-  tokenize_html(html, HtmlBytes::utf8, builder);
+  tokenize_html(std::get<std::string>(html), HtmlBytes::utf8, builder);
   return builder.finish();
 }
 

@@ -42,7 +42,10 @@ struct Page {
   std::vector<std::string> image_texts;
 };
 
-/// Reads a page's bytes, in `encoding` or, if that is empty, in the charset that it declares.
+/// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it
+/// declares.
+OrFault<std::string> html_of(std::string_view bytes, std::string_view encoding);
+
 OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding = {});
 
 }  // namespace webkind

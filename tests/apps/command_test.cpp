@@ -29,7 +29,8 @@ TEST(Command, LabelsTheExamplePages) {
   const auto result =
       Scratch().run("cd '" + example("").string() + "'; webkind page . --format tsv | cut -f1,4");
   EXPECT_EQ(result.out,
-            "input\ttext-topics.label\n./clinic.html\tHealth\n./football-club.html\tSports\n"
+            "input\ttext-topics.label\n./clinic.html\tHealth\n./flight-search.html\tRecreation\n./"
+            "football-club.html\tSports\n"
             "./observatory.html\tScience\n./soup-recipe.html\tHome\n");
 }
 
@@ -115,7 +116,8 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
 
 TEST(Command, ListsTheShippedModels) {
   EXPECT_EQ(Scratch().run("webkind models --format csv | cut -d, -f1,2").out,
-            "name,kind\ntext-topics,text\nurl-kids,url\nurl-topics,url\n");
+            "name,kind\nform-domain,form\nform-type,form\ntext-topics,text\nurl-kids,url\nurl-"
+            "topics,url\n");
 }
 
 }  // namespace

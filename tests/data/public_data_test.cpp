@@ -3,9 +3,12 @@
 #include <simdjson.h>
 
 #include <cstdlib>
+#include <ranges>
 
 #include "base/strings.h"
+#include "classify/evidence.h"
 #include "io/items.h"
+#include "io/json.h"
 #include "model/vector_files.h"
 #include "support/support.h"
 #include "web/charset.h"
@@ -49,6 +52,26 @@ TEST_F(PublicData, UrlKidsKeepsItsAuc) {
 
 TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
   EXPECT_GE(score("text-topics", "pages/home/index.tsv").accuracy, 0.66);
+}
+
+TEST_F(PublicData, FormsAreNumberedAsTheIndexHasThemAndHoldItsFields) {
+  TableItems index(folder() / "forms/types/index.tsv",
+                   {.kind = Kind::form, .keep = {"field_names"}});
+  int whole = 0;
+  for (Item item; index.next(item);) {
+    const auto found = std::get<std::vector<FoundForm>>(gather_forms(item, {.encoding = "utf-8"}));
+    const auto is_found = [&](const std::string& name) {
+      return is_among(name, found.at(0).form.fields | std::views::transform(&FormField::name));
+    };
+    const Strings names = parse_json_array(item.columns.at(0).value).value_or(Strings{"?"});
+    whole += std::ranges::all_of(names, is_found) ? 1 : 0;
+  }
+  EXPECT_GE(whole, 1244);
+}
+
+TEST_F(PublicData, FormDomainDoesNotClaimStrangers) {
+  const Evaluation evaluation = score("form-domain", "forms/ontobuilder/index.tsv");
+  EXPECT_LE(evaluation.sure_coverage * (1 - evaluation.sure_accuracy), 0.2);
 }
 
 TEST_F(PublicData, LegacyPagesDecode) {

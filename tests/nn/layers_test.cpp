@@ -82,6 +82,27 @@ TEST_P(Kernels, GruStepFollowsItsEquationsEvenWhenSaturated) {
   }
 }
 
+TEST_P(Kernels, LstmStepFollowsItsEquationsEvenWhenSaturated) {
+  Random random(4);
+  constexpr std::size_t width = 32;
+  for (const float bound : {0.1F, 3.0F, 500.0F}) {
+    const Matrix gates = random_matrix(random, 2, 4 * width, bound);
+    const Matrix before = random_matrix(random, 1, width);
+    Matrix memory = before;
+    Matrix state(1, width);
+    kernels::lstm_step(gates.data(0), gates.data(1), width, memory.data(), state.data());
+    for (std::size_t i = 0; i < width; ++i) {
+      const auto sum = [&](std::size_t n) {
+        return gates[0][(n * width) + i] + gates[1][(n * width) + i];
+      };
+      const auto gate = [&](std::size_t n) { return 1 / (1 + std::exp(-sum(n))); };
+      const float cell = (gate(1) * before[0][i]) + (gate(0) * std::tanh(sum(2)));
+      ASSERT_NEAR(memory[0][i], cell, 1e-4);
+      ASSERT_NEAR(state[0][i], gate(3) * std::tanh(cell), 1e-4);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Targets, Kernels, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& target) {
                            return std::string(hwy::TargetName(target.param));

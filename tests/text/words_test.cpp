@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "model/model_file.h"
+#include "model/word_tables.h"
 #include "model/word_vectors.h"
 #include "support/support.h"
 #include "text/preprocessor.h"

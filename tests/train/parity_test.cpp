@@ -52,7 +52,7 @@ TEST_P(Parity, OurKernelsGiveTheLearnersLogits) {
   for (int epoch = 0; epoch < 3; ++epoch) learner->train_epoch([](double) {});
   Tensors tensors;
   learner->store(tensors);
-  const Reader reader(Kind::url, settings.preprocessing, corpus().dictionary);
+  const Reader reader(Kind::url, settings.preprocessing, corpus().tables);
   const Matrix ours =
       is_linear ? LinearPart(tensors, std::size_t{1} << settings.preprocessing.hash_bits, 3)
                       .logits(inputs)
@@ -78,7 +78,9 @@ INSTANTIATE_TEST_SUITE_P(Architectures, Parity,
                          testing::Values(Variant{"linear"}, Variant{"average"}, Variant{"pooled"},
                                          Variant{"pooled", true}, Variant{"cnn"}, Variant{"gru"},
                                          Variant{"bigru", true}, Variant{"cnn-bigru"},
-                                         Variant{"cnn-bigru", true}),
+                                         Variant{"cnn-bigru", true}, Variant{"bilstm-attention"},
+                                         Variant{"bilstm-attention", true}, Variant{"bilstm-mean"},
+                                         Variant{"bilstm-max"}),
                          [](const auto& variant) {
                            std::string name = variant.param.architecture;
                            std::erase(name, '-');

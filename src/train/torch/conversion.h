@@ -3,6 +3,7 @@
 #include <torch/torch.h>
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,22 @@ inline void store_dense(const std::string& name, const torch::Tensor& weight,
                         const torch::Tensor& bias, Tensors& tensors) {
   tensors["network." + name + ".weight"] = to_stored(weight);
   tensors["network." + name + ".bias"] = to_stored(bias);
+}
+
+/// What a recurrent layer makes of its input, with each gate padded.
+struct GateInputs {
+  torch::Tensor weight;
+  torch::Tensor bias;
+};
+
+/// `parameters` are those of one direction, in libtorch's order: the weights for the input and for
+/// the state, then their biases.
+inline GateInputs store_recurrence(const std::string& name,
+                                   std::span<const torch::Tensor> parameters, std::int64_t gates,
+                                   Tensors& tensors) {
+  const auto parameter = [&](std::size_t i) { return pad_blocks(parameters[i], 0, gates); };
+  store_dense(name, pad_blocks(parameter(1), 1), parameter(3), tensors);
+  return {parameter(0), parameter(2)};
 }
 
 inline void store_table(const torch::Tensor& rows, const torch::Tensor& bias, Tensors& tensors) {

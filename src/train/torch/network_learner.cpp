@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include "base/random.h"
 #include "train/network_task.h"
 #include "train/torch/average_network.h"
+#include "train/torch/lstm_network.h"
 #include "train/torch/paper_network.h"
 #include "train/torch/pooled_network.h"
 
@@ -26,6 +28,7 @@ std::shared_ptr<Trainable> make_network(const NetworkTask& task) {
   torch::manual_seed(task.seed);
   if (task.settings.type == NetworkType::average) return std::make_shared<AverageNetwork>(task);
   if (task.settings.type == NetworkType::pooled) return std::make_shared<PooledNetwork>(task);
+  if (has_lstm(task.settings.type)) return std::make_shared<LstmNetwork>(task);
   return std::make_shared<PaperNetwork>(task);
 }
 
@@ -79,7 +82,9 @@ class NetworkLearner final : public Learner {
 
   void train_epoch(const std::function<void(double)>& on_fraction) override {
     set_training(true);
-    const std::vector<Batch> batches = shuffled_batches();
+    std::vector<Batch> batches;
+    if (!std::exchange(is_pretrained_, true)) batches = shuffled_batches(task_.pretraining);
+    std::ranges::copy(shuffled_batches(task_.examples), std::back_inserter(batches));
     for (std::size_t i = 0; i < batches.size(); ++i) {
       optimizer_->zero_grad();
       loss_of(batches[i]).backward();
@@ -127,11 +132,11 @@ class NetworkLearner final : public Learner {
     network_->train(is_training);
   }
 
-  std::vector<Batch> shuffled_batches() {
+  std::vector<Batch> shuffled_batches(Selection& examples) {
     const std::size_t size = task_.settings.batch_size;
-    random_.shuffle(task_.examples);
+    random_.shuffle(examples);
     std::vector<Batch> batches;
-    for (const auto run : cut(task_.examples, size * batches_sorted_together)) {
+    for (const auto run : cut(examples, size * batches_sorted_together)) {
       std::ranges::stable_sort(run, std::greater(), length_of);
       for (const Batch batch : cut(run, size)) batches.push_back(batch);
     }
@@ -159,6 +164,7 @@ class NetworkLearner final : public Learner {
   std::unique_ptr<torch::optim::Optimizer> optimizer_;
   AveragedWeights averages_;
   Random random_;
+  bool is_pretrained_ = false;
 };
 
 }  // namespace

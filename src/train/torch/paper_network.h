@@ -72,15 +72,13 @@ class PaperNetwork final : public Trainable {
   void store_gru(Tensors& tensors) {
     std::vector<torch::Tensor> weights;
     std::vector<torch::Tensor> biases;
-    for (std::int64_t direction = 0; direction < directions_; ++direction) {
-      const auto parameter = [&](const std::string& name) {
-        return pad_blocks(gru_->named_parameters()[name + (direction == 0 ? "_l0" : "_l0_reverse")],
-                          0, gates);
-      };
-      weights.push_back(parameter("weight_ih"));
-      biases.push_back(parameter("bias_ih"));
-      store_dense(direction == 0 ? "forwards" : "backwards", pad_blocks(parameter("weight_hh"), 1),
-                  parameter("bias_hh"), tensors);
+    const std::vector<torch::Tensor> parameters = gru_->parameters();
+    for (std::size_t first = 0; first < parameters.size(); first += 4) {
+      const GateInputs inputs =
+          store_recurrence(first == 0 ? "forwards" : "backwards",
+                           std::span(parameters).subspan(first), gates, tensors);
+      weights.push_back(inputs.weight);
+      biases.push_back(inputs.bias);
     }
     if (convolution_) {
       store_dense("to_gates", pad_blocks(torch::cat(weights), 1), torch::cat(biases), tensors);

@@ -1,0 +1,3 @@
+add_executable(form_words EXCLUDE_FROM_ALL form_words.cpp)
+target_link_libraries(form_words PRIVATE webkind_internal)
+add_custom_target(bench_tools DEPENDS form_words webkind_with_training)

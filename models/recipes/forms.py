@@ -1,0 +1,111 @@
+"""The rows and flags of form-type and form-domain.
+
+Each row has a `set`. One that is made from others has their `fold`, so that cross-validation
+holds it out with them.
+"""
+
+import html
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from recipes.tables import Row, own_lines, read_tsv
+
+# Longer markup is no plain search box, and would bring words of its own.
+LONGEST_BOX = 1500
+SAMPLES_OF_EACH_WRITTEN_FORM = 3
+
+
+def read_index(data: Path, name: str) -> list[Row]:
+    folder = data / "forms" / name
+    return [
+        {**row, "file": str(folder / row["file"]), "set": name}
+        for row in read_tsv(folder / "index.tsv")
+    ]
+
+
+def type_rows(data: Path, _scratch: Path) -> list[Row]:
+    """The real forms have few searches with many fields, so a third of TEL-8 joins them."""
+    searches = [{**row, "label": "search"} for row in read_index(data, "tel8")[::3]]
+    return read_index(data, "types") + searches
+
+
+def real_forms_by_domain(data: Path) -> list[Row]:
+    domains = {
+        (str(data / "forms/types" / file), index): domain
+        for file, index, domain in map(str.split, own_lines("search_form_domains.txt"))
+    }
+    return [
+        {
+            **row,
+            "label": domains.get((row["file"], row["form_index"]), "Other"),
+            "set": "searches" if row["label"] == "search" else "others",
+        }
+        for row in read_index(data, "types")
+    ]
+
+
+def inner_markup(page: bytes, start: int = 0) -> str:
+    form = re.search(rb"(?is)<form[^>]*>(.*?)(</form|$)", page[start:])
+    return form[1].decode(errors="replace") if form else ""
+
+
+def plain_search_boxes(real: list[Row]) -> dict[str, list[str]]:
+    """The markup inside them, by fold."""
+    boxes: dict[str, list[str]] = {}
+    for row in real:
+        if row["set"] == "searches" and row["label"] == "Other":
+            markup = inner_markup(Path(row["file"]).read_bytes(), int(row["byte_offset"]))
+            if len(markup) < LONGEST_BOX and "<form" not in markup.lower():
+                boxes.setdefault(row["fold"], []).append(markup)
+    return boxes
+
+
+def written_pages(boxes: dict[str, list[str]], chance: random.Random) -> Iterator[tuple[Row, str]]:
+    """Of each form: some of its fields, and its page's title, each with a real search box."""
+    label = ""
+    for line in own_lines("written_forms.txt"):
+        if line.startswith("["):
+            label = line.strip("[]")
+            continue
+        title, fields = html.escape(line).split(" | ")
+        for fold in chance.sample(sorted(boxes), SAMPLES_OF_EACH_WRITTEN_FORM):
+            row = {"label": label, "site": title, "fold": fold, "set": "written"}
+            kept = [field for field in fields.split(", ") if chance.random() < 0.8]
+            markup = "".join(f"<label>{field}<input></label>" for field in kept)
+            yield row, f"<form>{markup}{chance.choice(boxes[fold])}</form>"
+            yield row, f"<title>{title}</title><form>{chance.choice(boxes[fold])}</form>"
+
+
+def domain_rows(data: Path, scratch: Path) -> list[Row]:
+    """TEL-8's markup is generated, and all of Other's is real. Lest that tell them apart, each
+    TEL-8 form comes once more, with the markup of a real search box in it."""
+    chance = random.Random(1)
+    real = real_forms_by_domain(data)
+    boxes = plain_search_boxes(real)
+    queries = read_index(data, "tel8")
+    pages = list(written_pages(boxes, chance))
+    for row in queries:
+        markup = inner_markup(Path(row["file"]).read_bytes()) + chance.choice(boxes[row["fold"]])
+        pages.append(({**row, "set": "noisy"}, f"<form>{markup}</form>"))
+    made = []
+    for number, (row, page) in enumerate(pages):
+        path = scratch / f"{number}.html"
+        path.write_text(page, encoding="utf-8")
+        made.append({**row, "file": str(path), "form_index": "0"})
+    return queries + real + made
+
+
+COMMON_FLAGS = "--encoding utf-8 --group-by site"
+RECIPES = {
+    "form-type": (
+        type_rows,
+        f"{COMMON_FLAGS} --arch linear --no-lemmatise --balance --shortest-ngram 4",
+    ),
+    "form-domain": (
+        domain_rows,
+        f"{COMMON_FLAGS} --page-title --no-drop-stop-words --share-vectors --balance --epochs 15"
+        " --form-type search",
+    ),
+}

@@ -1,0 +1,82 @@
+#include "model/word_tables.h"
+
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+WordIndex read_words(const Tensors& tensors, const std::string& name) {
+  return WordIndex(std::string(require<std::uint8_t>(tensors, name, {any_size}).bytes));
+}
+
+WordIndex read_words_beside(const WordIndex& keys, const Tensors& tensors,
+                            const std::string& name) {
+  WordIndex words = read_words(tensors, name);
+  if (words.size() != keys.size()) throw Error("'" + name + "' has the wrong number of lines");
+  return words;
+}
+
+std::vector<std::uint8_t> read_bytes(const Tensors& tensors, const std::string& name,
+                                     std::size_t count) {
+  const auto bytes = require<std::uint8_t>(tensors, name, {count}).values<std::uint8_t>();
+  return {bytes.begin(), bytes.end()};
+}
+
+/// A tensor cannot be empty, so an empty list is stored as one empty word.
+Tensor lines_of(const WordIndex& words) {
+  return Tensor::of_text(words.size() == 0 ? std::string_view("\n") : words.lines());
+}
+
+}  // namespace
+
+WordTables WordTables::read(const Tensors& tensors, const Preprocessing& preprocessing) {
+  WordTables tables;
+  if (preprocessing.steps.needs_dictionary()) tables.dictionary = read_dictionary(tensors);
+  if (preprocessing.needs_lexicon()) tables.lexicon = read_lexicon(tensors);
+  if (preprocessing.extension_rounds > 0) {
+    ExtensionLibrary library{.words = read_words(tensors, "extension.words")};
+    library.followers = read_words_beside(library.words, tensors, "extension.followers");
+    tables.extension = std::make_shared<const ExtensionLibrary>(std::move(library));
+  }
+  return tables;
+}
+
+void WordTables::write(Tensors& tensors) const {
+  if (dictionary) {
+    tensors["dictionary.words"] = lines_of(dictionary->words);
+    tensors["dictionary.costs"] = Tensor::of(dictionary->costs);
+  }
+  if (lexicon) {
+    tensors["lexicon.lemmas"] = lines_of(lexicon->lemmas);
+    tensors["lexicon.counts"] = Tensor::of(lexicon->counts);
+    tensors["lexicon.irregular_forms"] = lines_of(lexicon->irregular_forms);
+    tensors["lexicon.irregular_lemmas"] = lines_of(lexicon->irregular_lemmas);
+  }
+  if (extension) {
+    tensors["extension.words"] = lines_of(extension->words);
+    tensors["extension.followers"] = lines_of(extension->followers);
+  }
+}
+
+std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors) {
+  Dictionary dictionary{.words = read_words(tensors, "dictionary.words")};
+  dictionary.costs = read_bytes(tensors, "dictionary.costs", dictionary.words.size());
+  return std::make_shared<const Dictionary>(std::move(dictionary));
+}
+
+std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors) {
+  Lexicon lexicon{.lemmas = read_words(tensors, "lexicon.lemmas"),
+                  .irregular_forms = read_words(tensors, "lexicon.irregular_forms")};
+  lexicon.counts = read_bytes(tensors, "lexicon.counts", lexicon.lemmas.size() * parts_of_speech);
+  lexicon.irregular_lemmas =
+      read_words_beside(lexicon.irregular_forms, tensors, "lexicon.irregular_lemmas");
+  return std::make_shared<const Lexicon>(std::move(lexicon));
+}
+
+WordIndex read_vocabulary(const Tensors& tensors) { return read_words(tensors, "vocabulary"); }
+
+void write_vocabulary(const WordIndex& words, Tensors& tensors) {
+  tensors["vocabulary"] = Tensor::of_text(words.lines());
+}
+
+}  // namespace webkind

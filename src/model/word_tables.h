@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "model/description.h"
+#include "nn/tensor.h"
+#include "text/dictionary.h"
+#include "text/extension.h"
+#include "text/lexicon.h"
+
+namespace webkind {
+
+/// What a model's preprocessing looks words up in. They travel in its file; those that it does not
+/// need are null.
+struct WordTables {
+  std::shared_ptr<const Dictionary> dictionary;
+  std::shared_ptr<const Lexicon> lexicon;
+  std::shared_ptr<const ExtensionLibrary> extension;
+
+  /// These throw Error where the tensors do not make the tables.
+  static WordTables read(const Tensors& tensors, const Preprocessing& preprocessing);
+  void write(Tensors& tensors) const;
+};
+
+std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors);
+std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors);
+
+/// The words of a network's table, in the order of its rows.
+WordIndex read_vocabulary(const Tensors& tensors);
+void write_vocabulary(const WordIndex& words, Tensors& tensors);
+
+}  // namespace webkind

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include "support/support.h"
+#include "webkind/webkind.h"
+
+namespace webkind {
+namespace {
+
+std::string label_of(const Record& record, const std::string& model) {
+  const Prediction* prediction = record.prediction_of(model);
+  return prediction == nullptr ? record.reason : prediction->label;
+}
+
+Strings words_of(const Prediction& prediction, WordOrigin origin) {
+  Strings words;
+  for (const DecidingWord& word : prediction.words.value_or(std::vector<DecidingWord>())) {
+    if (word.origin == origin) words.push_back(word.word);
+  }
+  return words;
+}
+
+/// An index of pages with two forms each, of which the second is labelled.
+std::filesystem::path write_labelled_forms(Scratch& scratch) {
+  Random random(1);
+  std::string index = "file,form_index,label\n";
+  for (int i = 0; i < 40; ++i) {
+    const Strings pets{"dog breed ", "cat ", "puppy ", "kennel "};
+    const Strings wines{"grape vintage ", "vineyard ", "bottle ", "cellar "};
+    const Strings& words = i % 2 == 0 ? pets : wines;
+    scratch.write(fmt::format("{}.html", i), "<form>Password</form><form>" + words[0] +
+                                                 random_text(random, words, 4) + "<input></form>");
+    index += fmt::format("{}.html,1,{}\n", i, i % 2 == 0 ? "Pets" : "Wine");
+  }
+  return scratch.write("index.csv", index);
+}
+
+TEST(FormClassifier, GivesEveryFormATypeAndSearchesADomain) {
+  const auto pages = FormClassifier().classify(
+      {{contents_of(example("flight-search.html"))}, {"<p>Nothing"}, {"<input type=search>"}});
+  ASSERT_EQ(pages.size(), 3);
+  ASSERT_EQ(pages[0].size(), 2);
+  EXPECT_EQ(label_of(pages[0][0], "form-type"), "search");
+  EXPECT_EQ(label_of(pages[0][0], "form-domain"), "Airfares");
+  EXPECT_EQ(label_of(pages[0][1], "form-type"), "login");
+  EXPECT_EQ(pages[0][1].prediction_of("form-domain"), nullptr);
+  EXPECT_EQ(pages[0][1].form_index, 1);
+  EXPECT_EQ(to_json(pages[1].at(0)), R"({"input":"","status":"empty","reason":"no_forms"})");
+  EXPECT_EQ(label_of(pages[2].at(0), "form-type"), "search");
+}
+
+TEST(FormClassifier, LetsABareSearchBoxDrawOnTheTitle) {
+  const std::string box =
+      "</title><form action=/search><input name=q><button>Search</button></form>";
+  const auto pages = FormClassifier().classify(
+      {{"<title>Used books and novels" + box}, {"<title>Garden furniture" + box}});
+  EXPECT_EQ(label_of(pages.at(0).at(0), "form-domain"), "Books");
+  EXPECT_EQ(label_of(pages.at(1).at(0), "form-domain"), "Other");
+}
+
+TEST(FormsVerb, PrintsFieldsAndPicksFormsByIndex) {
+  Scratch scratch;
+  scratch.write(
+      "a.html",
+      "<form></form><form action=/in method=post>Size <select name=s><option>XL</select></form>");
+  EXPECT_THAT(
+      scratch.run("webkind forms a.html").out,
+      HasSubstr(
+          R"("form_index":1,"action":"/in","method":"post","fields":[{"name":"s","type":"select","label":"Size","options":["XL"]}])"));
+  scratch.write("rows.csv", "file,form_index\na.html,1.0\na.html,2\na.html,-1\n");
+  EXPECT_EQ(scratch.run("webkind forms --input rows.csv --format csv | cut -d, -f3,10-").out,
+            "reason,form_index,method,action\n,1,post,/in\nno_such_form,,,\nbad_row,,,\n");
+  EXPECT_EQ(scratch.run("webkind text --model form-type hello").exit_code, 2);
+}
+
+TEST(FormTraining, LearnsFromAnIndexTable) {
+  Scratch scratch;
+  const DataOptions data = data_at(write_labelled_forms(scratch));
+  EXPECT_EQ(train(data, scratch / "m.bin", {.epochs = 5}).model.kind, Kind::form);
+  EXPECT_EQ(evaluate(data, {Model::load(scratch / "m.bin")}).at(0).accuracy, 1);
+}
+
+TEST(FormTraining, CarriesExtensionInTheFileAndExplainsByAttention) {
+  Scratch scratch;
+  TrainingOptions options{
+      .architecture = "bilstm-attention", .epochs = 8, .vocabulary_size = 500, .refit = false};
+  options.extension_texts = scratch.write("more.txt", "leash collar\nleash collar\n");
+  options.pretraining_texts =
+      scratch.write("texts.csv", "text,label\nleash,Pets\nmerlot,Wine\ngoal,Sport\n");
+  const TrainingSummary summary =
+      train(data_at(write_labelled_forms(scratch)), scratch / "m.bin", options);
+  EXPECT_THAT(summary.model.card,
+              testing::ContainsRegex("Perplexity.*add-one [0-9.]+, good-turing"));
+  const FormClassifier classifier({Model::load(scratch / "m.bin")}, {.explain = true});
+  const auto pages = classifier.classify({{"<form>Dogs, leashes</form>"}});
+  const Prediction& prediction = pages.at(0).at(0).predictions.at(0);
+  EXPECT_EQ(prediction.label, "Pets");
+  EXPECT_THAT(words_of(prediction, WordOrigin::text),
+              testing::UnorderedElementsAre("dog", "leash"));
+  EXPECT_THAT(words_of(prediction, WordOrigin::extension),
+              testing::IsSupersetOf({"breed", "collar"}));
+}
+
+TEST(Explanation, NamesTheWordsOfUrlsAndPages) {
+  const auto urls =
+      UrlClassifier({}, {.explain = true}).classify({"northgate-rugby.example/about"});
+  EXPECT_EQ(words_of(urls.at(0).predictions.at(0), WordOrigin::url).at(0), "rugby");
+  const auto pages =
+      PageClassifier({}, {.explain = true})
+          .classify({{"<p>Welcome, read about our goalkeeper", "https://rugby.example"}});
+  EXPECT_EQ(words_of(pages.at(0).predictions.at(0), WordOrigin::text).at(0), "goalkeeper");
+  EXPECT_EQ(words_of(pages.at(0).predictions.at(0), WordOrigin::url).at(0), "rugby");
+  EXPECT_THAT(to_json(urls[0]), HasSubstr(R"("words":[{"word":"rugby","weight":)"));
+  EXPECT_THAT(to_json(UrlClassifier().classify({"rugby.example"}).at(0)), Not(HasSubstr("words")));
+}
+
+}  // namespace
+}  // namespace webkind

@@ -1,0 +1,138 @@
+#include "web/forms.h"
+
+#include "base/strings.h"
+#include "support/support.h"
+
+namespace webkind {
+namespace {
+
+std::vector<ParsedForm> forms_of(const std::string& html) {
+  return std::get<PageForms>(parse_forms(html)).forms;
+}
+
+/// For each form, its fields' names.
+Strings names_in(const std::string& html) {
+  Strings all;
+  for (const ParsedForm& parsed : forms_of(html)) {
+    Strings names;
+    for (const FormField& field : parsed.form.fields) names.push_back(field.name);
+    all.push_back(join(names, " "));
+  }
+  return all;
+}
+
+Strings texts_in(const std::string& html) {
+  Strings texts;
+  const auto forms = forms_of(html);
+  for (const FormText& text : forms.at(0).texts) texts.push_back(text.text);
+  return texts;
+}
+
+TEST(Forms, HaveAnActionAMethodAndTypedFields) {
+  const auto forms = forms_of(
+      "<FORM ACTION=' /go?a=1&amp;b ' METHOD=Post><input type=PASSWORD><input "
+      "type=odd><textarea></textarea>"
+      "<select></select><button></button></FORM><form method=put></form>");
+  EXPECT_EQ(forms.at(0).form.action, "/go?a=1&b");
+  EXPECT_EQ(forms.at(0).form.method, "post");
+  EXPECT_EQ(forms.at(1).form.method, "get");
+  Strings types;
+  for (const FormField& field : forms.at(0).form.fields) types.push_back(field.type);
+  EXPECT_THAT(types, ElementsAre("password", "text", "textarea", "select", "submit"));
+}
+
+TEST(Forms, RunAcrossTheCellsOfATable) {
+  EXPECT_THAT(names_in("<table><form><tr><td><input name=a><tr><td><input name=b></table>"
+                       "<input name=c></form><input name=d>"),
+              ElementsAre("a b c"));
+}
+
+TEST(Forms, LeftOpenSwallowNeitherTheNextFormNorThePage) {
+  EXPECT_THAT(names_in("<form><input name=a><form><input name=b></form><input name=c>"),
+              ElementsAre("a", "b"));
+  EXPECT_THAT(texts_in("<form>Town <input><p>An article about something else"),
+              ElementsAre("Town"));
+}
+
+TEST(Forms, NestedKeepTheirOwnFields) {
+  EXPECT_THAT(names_in("<form><input name=a><form><input name=b></form><input name=c></form>"),
+              ElementsAre("a c", "b"));
+}
+
+TEST(Forms, TakeTheControlsThatNameThem) {
+  const std::string html =
+      "<label for=x>Early</label><input id=x name=a form=two><form><input name=b><input name=c "
+      "form=two></form>"
+      "<form id=two></form><button name=d form=two></button>";
+  EXPECT_THAT(names_in(html), ElementsAre("b", "a c d"));
+  EXPECT_EQ(forms_of(html).at(1).texts.at(0).text, "Early");
+}
+
+TEST(Forms, WithoutAnElementAreSearchBoxesAndComeLast) {
+  EXPECT_THAT(names_in("<input type=search name=a><button name=go>Go</button><input name=age>"
+                       "<form><input name=b></form><input name=c placeholder='Search us'>"),
+              ElementsAre("b", "a go", "c"));
+}
+
+TEST(Forms, InScriptsAndCommentsAreNone) {
+  EXPECT_THAT(names_in("<script>'<form>'</script><!-- <form> --><textarea><form></textarea>"),
+              ElementsAre());
+}
+
+TEST(Forms, ShowTheirTextsButNotScriptsOrHiddenValues) {
+  EXPECT_THAT(texts_in("<form>Find <b>a</b> book<script>x()</script><input placeholder=Title>"
+                       "<input type=hidden value=secret><select><option>New<option>Used</select>"
+                       "<input type=submit value=Go><button><img alt=Lucky></button></form>"),
+              ElementsAre("Find a book", "Title", "New", "Used", "Go", "Lucky"));
+}
+
+TEST(Forms, LabelTheirFields) {
+  const auto forms = forms_of(
+      "<form><input id=a><label for=a>Named</label><label>Around <input></label><input "
+      "aria-label=Own>"
+      "<td>Before<td><input><input type=checkbox>After</form>");
+  Strings labels;
+  for (const FormField& field : forms.at(0).form.fields) labels.push_back(field.label);
+  EXPECT_THAT(labels, ElementsAre("Named", "Around", "Own", "Before", "After"));
+}
+
+TEST(Forms, LeaveOutDropDownsOfMoreThanThirtyOptions) {
+  std::string options;
+  for (int i = 0; i < 30; ++i) options += "<option>x";
+  EXPECT_EQ(texts_in("<form><select>" + options + "</select></form>").size(), 30);
+  const std::string longer = "<form>Town<select>" + options + "<option>x</select></form>";
+  EXPECT_THAT(texts_in(longer), ElementsAre("Town"));
+  EXPECT_THAT(forms_of(longer).at(0).form.fields.at(0).options, ElementsAre());
+}
+
+TEST(Forms, PastTheLimitAreRefused) {
+  std::string html;
+  for (int i = 0; i < 10000; ++i) html += "<form>";
+  EXPECT_EQ(forms_of(html).size(), 10000);
+  EXPECT_EQ(std::get<Fault>(parse_forms(html + "<form>")).reason, "too_large");
+}
+
+TEST(Forms, InAnyTagSoupAreOneForEachStartTagAndShareNoField) {
+  Random random(1);
+  const Strings pieces{"<form id=f>", "</form>",   "<input>",  "<input form=f>",
+                       "<select>",    "</select>", "<option>", "<button>",
+                       "</button>",   "<label>",   "</label>", "<a>",
+                       "</a>",        "<td>",      "word ",    "<img alt=x>"};
+  const auto count = [](const std::string& html, const std::string& part) {
+    std::size_t found = 0;
+    for (auto at = html.find(part); at != std::string::npos; at = html.find(part, at + 1)) ++found;
+    return found;
+  };
+  for (int round = 0; round < 2000; ++round) {
+    const std::string html = random_text(random, pieces, 25);
+    const auto forms = forms_of(html);
+    std::size_t fields = 0;
+    for (const ParsedForm& parsed : forms) fields += parsed.form.fields.size();
+    ASSERT_EQ(forms.size(), count(html, "<form")) << html;
+    ASSERT_LE(fields, count(html, "<input") + count(html, "<select") + count(html, "<button"))
+        << html;
+  }
+}
+
+}  // namespace
+}  // namespace webkind
