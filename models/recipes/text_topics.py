@@ -1,10 +1,11 @@
-"""The rows of text-topics: public texts, and samples of how sites speak of themselves."""
+"""The rows of text-topics: public texts, how sites speak of themselves, and the words of URLs."""
 
 import random
 from collections.abc import Iterator
 from pathlib import Path
 
 from recipes.tables import Row, own_lines, read_jsonl
+from recipes.url_texts import url_texts
 
 SAMPLES_OF_EACH_DESCRIPTION = 50
 SHARE_OF_WORDS_KEPT = 0.6
@@ -32,4 +33,4 @@ def rows(data: Path) -> list[Row]:
         }
         for row in read_jsonl(data / "text/topics.jsonl")
     ]
-    return texts + list(description_samples())
+    return [*texts, *description_samples(), *url_texts(data, random.Random(1))]

@@ -22,6 +22,10 @@ inline constexpr std::string_view no_text = "no_text";
 inline constexpr std::string_view no_url = "no_url";
 inline constexpr std::string_view no_forms = "no_forms";
 inline constexpr std::string_view no_such_form = "no_such_form";
+inline constexpr std::string_view parked = "parked";
+inline constexpr std::string_view bot_wall = "bot_wall";
+inline constexpr std::string_view error_page = "error_page";
+inline constexpr std::string_view script_shell = "script_shell";
 }  // namespace reason
 
 /// Why one item gets no label. It is a value, not an exception, because a batch goes on.

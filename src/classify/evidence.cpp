@@ -9,6 +9,7 @@
 #include "classify/page_passages.h"
 #include "io/byte_stream.h"
 #include "web/charset.h"
+#include "web/placeholder.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -41,6 +42,7 @@ OrFault<Evidence> of_page(std::string_view bytes, std::optional<Url> url,
   auto parsed = parse_page(bytes, options.encoding);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   Page& page = std::get<Page>(parsed);
+  if (const auto why = placeholder_reason(page)) return Fault::empty(*why);
   if (!options.use_url) {
     page.section.clear();
   } else if (!url && contains(page.canonical_url, "//")) {

@@ -29,6 +29,7 @@ class PageBuilder final : public HtmlHandler {
     if (traits.is_closed_by_sibling && open_.back().name == name) open_.pop_back();
     // The body ends whatever the head left open.
     if (name == "body" && page_.paragraphs.empty()) open_.resize(1);
+    if (name == "script") page_.has_scripts = true;
     const OpenElement& outer = open_.back();
     if (outer.region != Region::unseen) {
       if (!traits.is_inline) end_paragraph();

@@ -40,6 +40,7 @@ struct Page {
   std::vector<Paragraph> paragraphs;
   /// The `alt` texts of images.
   std::vector<std::string> image_texts;
+  bool has_scripts = false;
 };
 
 /// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it

@@ -60,7 +60,7 @@ TEST(ShippedModels, SeeThroughMenusAndReadAPageOfLinks) {
                                           "hope to test theories of how galaxies form."},
                                  {"<nav><a href=a>Fixtures</a><a href=b>League table</a><a "
                                   "href=c>Players</a><a href=d>Stadium</a></nav>"},
-                                 {"<script>start()</script>"}});
+                                 {"<style>p { color: red }</style>"}});
   EXPECT_THAT(labels_of(records, "text-topics"), ElementsAre("Science", "Sports", "no_text"));
 }
 
