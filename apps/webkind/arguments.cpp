@@ -91,6 +91,43 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
       "Withholds a page's address and section metadata");
 }
 
+void add_combiner(CLI::App& verb, ClassifierOptions& options) {
+  add_choice<Strategy>(verb, "--strategy", options.strategy,
+                       {{"whole", Strategy::whole},
+                        {"local", Strategy::local},
+                        {"global", Strategy::global},
+                        {"softmax", Strategy::softmax}},
+                       "How a page's parts make one answer; by default whole");
+  const auto choose_weightings = [&options](const Strings& names) {
+    using enum Weighting;
+    const std::map<std::string, Weighting> known{{"appearance", appearance}, {"size", size},
+                                                 {"colour", colour},         {"place", place},
+                                                 {"tf-idf", tf_idf},         {"bm25", bm25}};
+    options.weightings.clear();
+    for (const std::string& name : names) {
+      if (name != "none") options.weightings.push_back(known.at(name));
+    }
+  };
+  verb.add_option_function<Strings>(
+          "--weighting", choose_weightings,
+          "Multiplied into each component's weight; by default appearance")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->transform(CLI::IsMember({"none", "appearance", "size", "colour", "place", "tf-idf", "bm25"},
+                                CLI::ignore_case));
+  verb.add_option_function<std::pair<float, float>>(
+          "--global-weights",
+          [&options](const std::pair<float, float>& pair) {
+            options.global_weights = {pair.first, pair.second};
+          },
+          "By default each kind's share of the components")
+      ->delimiter(',')
+      ->type_name("IMAGE,TEXT");
+  verb.add_option("--drop-outliers", options.outlier_z,
+                  "Leaves out the components beyond this z-score")
+      ->type_name("Z");
+}
+
 void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string& name,
                           const std::string& help, const std::string& items) {
   CLI::App& verb = *app.add_subcommand(name, help);
@@ -103,6 +140,15 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
   add_format(verb, arguments);
   verb.add_flag("--explain", arguments.data.reading.explain,
                 "Shows the words that decided each label");
+  ClassifierOptions& options = arguments.data.reading;
+  add_count(verb, "--top", options.top, "Lists this many of the best labels");
+  if (name == "page") {
+    add_count(verb, "--new-classes", options.new_classes,
+              "Lists this many of the best labels that the meta keywords lack");
+    verb.add_flag("--components", options.components,
+                  "Shows each paragraph and image with its weight and scores");
+    add_combiner(verb, options);
+  }
   add_repeated(verb, "--keep", arguments.input.keep,
                "Carries these columns, or all, into the records")
       ->delimiter(',')
@@ -221,6 +267,9 @@ void add_eval_verb(CLI::App& app, Arguments& arguments) {
   add_data(verb, arguments);
   add_models(verb, arguments, "The model to measure or, with --folds, whose architecture to train");
   add_format(verb, arguments);
+  add_combiner(verb, arguments.data.reading);
+  for (const char* flag : {"--strategy", "--weighting", "--global-weights", "--drop-outliers"})
+    verb.get_option(flag)->needs("--model");
   add_pairs(verb, "--prevalence", "[LABEL=]SHARE",
             "Restates precision at a real base rate, such as Kids=0.01",
             [&arguments](const std::string& pair) {

@@ -13,6 +13,18 @@
 
 namespace webkind {
 
+/// How a page's parts make one answer: read as one weighted text, or each classified on its own and
+/// added up by local weights, by global weights too, or with a softmax before those.
+enum class Strategy : std::uint8_t { whole, local, global, softmax };
+
+/// What a component's local weight goes by.
+enum class Weighting : std::uint8_t { appearance, size, colour, place, tf_idf, bm25 };
+
+struct GlobalWeights {
+  float image = 1;
+  float text = 1;
+};
+
 struct ClassifierOptions {
   /// 0 for all cores.
   std::size_t threads = 0;
@@ -22,6 +34,20 @@ struct ClassifierOptions {
   std::string encoding;
   /// Whether predictions name the words that decided them. It is much slower.
   bool explain = false;
+  /// How many of the best labels predictions list; 0 for no list.
+  std::size_t top = 0;
+
+  /// The rest is for pages. How many labels that its meta keywords lack predictions list.
+  std::size_t new_classes = 0;
+  /// Whether records hold the components.
+  bool components = false;
+  Strategy strategy = Strategy::whole;
+  /// Their product is the local weight.
+  std::vector<Weighting> weightings{Weighting::appearance};
+  /// By default, each kind's share of the components.
+  std::optional<GlobalWeights> global_weights;
+  /// A component that lies further from the others than this z-score is left out.
+  std::optional<float> outlier_z;
 };
 
 enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext };

@@ -48,6 +48,23 @@ struct Prediction {
   std::vector<float> scores;
   /// Under ClassifierOptions::explain, the words that decided, the weightiest first.
   std::optional<std::vector<DecidingWord>> words;
+  /// Under ClassifierOptions::top and new_classes: the best labels, and the best that the page's
+  /// meta keywords lack.
+  std::optional<std::vector<std::string>> top;
+  std::optional<std::vector<std::string>> new_classes;
+};
+
+enum class ComponentType : std::uint8_t { title, description, paragraph, image };
+
+/// A part of a page that is classified on its own.
+struct Component {
+  ComponentType type = ComponentType::paragraph;
+  /// Of an image, its `alt` text.
+  std::string text;
+  float weight = 1;
+  /// Whether it was left out of some model's combined answer.
+  bool is_outlier = false;
+  std::vector<Prediction> predictions;
 };
 
 struct FormField {
@@ -99,6 +116,8 @@ struct Record {
   /// For a form: its place on the page, from 0, and what it holds.
   std::optional<std::size_t> form_index;
   std::optional<Form> form;
+  /// For a page, under ClassifierOptions::components.
+  std::vector<Component> components;
 
   /// Null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "io/cells.h"
 #include "io/json.h"
-#include "io/record_format.h"
+#include "io/record_json.h"
 #include "model/description.h"
 
 namespace webkind {

@@ -118,6 +118,8 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
 Evaluation cross_validate(const DataOptions& data, std::size_t folds,
                           const TrainingOptions& training, const EvaluationOptions& options) {
   check(options);
+  if (data.reading.strategy != Strategy::whole)
+    throw UsageError("--folds reads pages whole, and takes no --strategy");
   if (folds < 2) throw UsageError("--folds must be at least 2");
   TrainingOptions settled = checked(training);
   if (settled.name.empty()) settled.name = settled.architecture;

@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "classify/form_evidence.h"
+#include "classify/page_components.h"
 #include "classify/page_passages.h"
 #include "io/byte_stream.h"
 #include "web/charset.h"
@@ -48,7 +49,12 @@ OrFault<Evidence> of_page(std::string_view bytes, std::optional<Url> url,
   } else if (!url && contains(page.canonical_url, "//")) {
     url = usable_url(page.canonical_url);
   }
-  return Evidence{std::move(url), passages_of(std::move(page))};
+  Evidence evidence{.url = std::move(url), .keywords = page.keywords};
+  if (options.components || options.strategy != Strategy::whole) {
+    evidence.components = components_of(page, options.weightings);
+  }
+  evidence.passages = passages_of(std::move(page));
+  return evidence;
 }
 
 OrFault<Evidence> of_text_file(std::string_view bytes, std::optional<Url> url,

@@ -36,6 +36,9 @@ struct Evidence {
   /// Of a form, in the order of their aspects.
   std::vector<Mark> marks;
   std::string page_title;
+  /// Of a page: its meta keywords and, where the options call for them, its components.
+  std::string keywords;
+  std::vector<Component> components;
 };
 
 struct FoundForm {

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <mutex>
 #include <set>
 
 #include "base/strings.h"
 #include "base/threads.h"
+#include "classify/combiner.h"
+#include "classify/component_scoring.h"
 #include "classify/explanation.h"
 #include "web/charset.h"
 #include "webkind/error.h"
@@ -36,6 +39,32 @@ void require_fit(Kind kind, const std::vector<std::shared_ptr<const Scorer>>& mo
           fmt::format("two models are named '{}'; train one with another --name", info.name));
     }
   }
+}
+
+void require_sense(const ClassifierOptions& options) {
+  const bool takes_global_weights =
+      options.strategy == Strategy::global || options.strategy == Strategy::softmax;
+  if (options.global_weights && !takes_global_weights)
+    throw UsageError("--global-weights needs --strategy global or softmax");
+  if (options.outlier_z && options.strategy == Strategy::whole)
+    throw UsageError("--drop-outliers needs --strategy local, global or softmax");
+  const auto is_within = [](float value, float least) { return value >= least && value <= 1000; };
+  const auto [image, text] = options.global_weights.value_or(GlobalWeights());
+  if (!is_within(image, 0) || !is_within(text, 0))
+    throw UsageError("--global-weights must be from 0 to 1000");
+  if (!is_within(options.outlier_z.value_or(1), 0.5F))
+    throw UsageError("--drop-outliers must be from 0.5 to 1000");
+}
+
+/// A model that was calibrated on clean texts is too sure of the mixed text of a page.
+void soften(Scores& scores) {
+  constexpr float exponent = 0.7F;
+  float total = 0;
+  for (float& score : scores) {
+    score = std::pow(score, exponent);
+    total += score;
+  }
+  for (float& score : scores) score /= total;
 }
 
 /// Records that wait for their answers, and at the same places what there is to go on.
@@ -77,6 +106,7 @@ Pipeline::Pipeline(Kind kind, std::vector<std::shared_ptr<const Scorer>> models,
                    ClassifierOptions options)
     : kind_(kind), models_(std::move(models)), options_(std::move(options)) {
   require_fit(kind, models_);
+  require_sense(options_);
   if (!options_.encoding.empty()) require_charset(options_.encoding);
   for (std::size_t text = 0; text < models_.size(); ++text) {
     for (std::size_t url = 0; url < models_.size(); ++url) {
@@ -133,12 +163,24 @@ std::vector<DecidingWord> Pipeline::explain(std::size_t model, const Evidence& e
   return words;
 }
 
-void Pipeline::answer(const Evidence& evidence, std::vector<Scores>& scores, Record& record) const {
+void Pipeline::weigh_page(Evidence& evidence, std::vector<Scores>& scores) const {
+  for (std::size_t model = 0; model < models_.size(); ++model) {
+    if (reads_urls(*models_[model])) continue;
+    if (models_[model]->info()->kind == Kind::text) soften(scores[model]);
+    if (evidence.components.empty()) continue;
+    Scores combined = score_components(*models_[model], options_, evidence.components);
+    if (options_.strategy != Strategy::whole) scores[model] = std::move(combined);
+  }
   for (const Helper& helper : helpers_) {
     Scores& of_text = scores[helper.text_model];
     const Scores& of_url = scores[helper.url_model];
     if (!of_text.empty() && !of_url.empty()) helper.help.apply(of_url, of_text);
   }
+}
+
+void Pipeline::answer(Evidence& evidence, std::vector<Scores>& scores, Record& record) const {
+  if (kind_ == Kind::page) weigh_page(evidence, scores);
+  if (options_.components) record.components = std::move(evidence.components);
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!is_asked(model, scores)) scores[model].clear();
   }
@@ -147,6 +189,9 @@ void Pipeline::answer(const Evidence& evidence, std::vector<Scores>& scores, Rec
     Prediction& prediction =
         record.predictions.emplace_back(models_[model]->predict(std::move(scores[model])));
     if (options_.explain) prediction.words = explain(model, evidence, prediction.label);
+    if (options_.top > 0) prediction.top = best_labels(prediction, options_.top);
+    if (options_.new_classes > 0)
+      prediction.new_classes = best_labels(prediction, options_.new_classes, evidence.keywords);
   }
   if (record.status == Status::ok && record.predictions.empty()) {
     Fault::empty(reason_for_no_answer()).mark(record);

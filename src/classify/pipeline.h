@@ -43,8 +43,9 @@ class Pipeline {
   [[nodiscard]] bool is_asked(std::size_t model, const std::vector<Scores>& scores) const;
   [[nodiscard]] std::vector<DecidingWord> explain(std::size_t model, const Evidence& evidence,
                                                   const std::string& label) const;
-  /// `scores` has an entry for each model.
-  void answer(const Evidence& evidence, std::vector<Scores>& scores, Record& record) const;
+  /// In these two, `scores` has an entry for each model.
+  void weigh_page(Evidence& evidence, std::vector<Scores>& scores) const;
+  void answer(Evidence& evidence, std::vector<Scores>& scores, Record& record) const;
 
   Kind kind_;
   std::vector<std::shared_ptr<const Scorer>> models_;

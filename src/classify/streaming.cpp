@@ -38,7 +38,10 @@ class RecordStream {
         items_(pipeline.kind(), input),
         filter_(output, pipeline.reported_models()),
         format_(output.format, pipeline.reported_models(),
-                {.forms = pipeline.kind() == Kind::form, .words = pipeline.options().explain}),
+                {.forms = pipeline.kind() == Kind::form,
+                 .words = pipeline.options().explain,
+                 .top = pipeline.options().top > 0,
+                 .new_classes = pipeline.options().new_classes > 0}),
         out_(&out) {}
 
   RunSummary run() {
@@ -107,6 +110,10 @@ class RecordStream {
 
 RunSummary stream_records(const Pipeline& pipeline, const InputOptions& input,
                           const OutputOptions& output, std::ostream& out) {
+  if (pipeline.options().components &&
+      (output.format == OutputFormat::csv || output.format == OutputFormat::tsv)) {
+    throw UsageError("--components needs --format jsonl or table");
+  }
   return RecordStream(pipeline, input, output, out).run();
 }
 

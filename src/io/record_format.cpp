@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "io/cells.h"
 #include "io/json.h"
+#include "io/record_json.h"
 #include "webkind/error.h"
 #include "webkind/formatting.h"
 
@@ -18,76 +18,36 @@ namespace {
 constexpr std::string_view unsure = "unsure";
 constexpr std::size_t table_cell_characters = 100;
 
-std::string_view name_of(Status status) {
-  if (status == Status::ok) return "ok";
-  return status == Status::empty ? "empty" : "error";
-}
-
-void append_key(std::string& out, std::string_view key) {
-  if (out.back() != '{') out += ',';
-  append_json_string(out, key);
-  out += ':';
-}
-
-void append_field(std::string& out, std::string_view key, std::string_view value) {
-  append_key(out, key);
-  append_json_string(out, value);
-}
-
-template <class Element, class AppendFields>
-void append_array(std::string& out, std::string_view key, const std::vector<Element>& objects,
-                  AppendFields append_fields) {
-  append_key(out, key);
-  out += '[';
-  for (const Element& object : objects) {
-    out += out.back() == '[' ? "{" : ",{";
-    append_fields(out, object);
-    out += '}';
-  }
-  out += ']';
-}
-
-void append_word(std::string& out, const DecidingWord& word) {
-  constexpr std::array origins{"text", "url", "extension", "markup"};
-  append_field(out, "word", word.word);
-  append_key(out, "weight");
-  append_score(out, word.weight);
-  append_field(out, "origin", origins.at(static_cast<std::size_t>(word.origin)));
-}
-
-void append_prediction(std::string& out, const Prediction& prediction) {
-  append_key(out, prediction.model->name);
-  out += "{\"label\":";
-  append_json_string(out, prediction.label);
-  out += ",\"score\":";
-  append_score(out, prediction.score);
-  out += prediction.sure ? R"(,"sure":true,"scores":{)" : R"(,"sure":false,"scores":{)";
-  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
-    append_key(out, prediction.model->labels[i]);
-    append_score(out, prediction.scores[i]);
-  }
-  out += '}';
-  if (prediction.words) append_array(out, "words", *prediction.words, append_word);
-  out += '}';
-}
-
-void append_form_field(std::string& out, const FormField& field) {
-  append_field(out, "name", field.name);
-  append_field(out, "type", field.type);
-  if (!field.label.empty()) append_field(out, "label", field.label);
-  if (!field.placeholder.empty()) append_field(out, "placeholder", field.placeholder);
-  if (!field.options.empty()) out += ",\"options\":" + json_array(field.options);
-}
-
 /// Such as "hotel 0.41, +room 0.20", where the plus marks a word that extension added.
-std::string describe_words(const Prediction* prediction) {
+std::string describe_words(const Prediction& prediction) {
   std::vector<std::string> parts;
-  if (prediction == nullptr || !prediction->words) return {};
-  for (const auto& [word, weight, origin] : *prediction->words) {
+  if (!prediction.words) return {};
+  for (const auto& [word, weight, origin] : *prediction.words) {
     parts.push_back(
         fmt::format("{}{} {:.2f}", origin == WordOrigin::extension ? "+" : "", word, weight));
   }
   return join(parts, ", ");
+}
+
+std::string listed(const std::optional<std::vector<std::string>>& labels) {
+  return labels ? join(*labels, ", ") : "";
+}
+
+/// The indented lines under a row of a table.
+void append_details(std::string& out, const Record& record) {
+  const auto add = [&](const std::string& line) { out += "  " + printable(line) + '\n'; };
+  for (const Prediction& prediction : record.predictions) {
+    if (prediction.words) add(prediction.label + ": " + describe_words(prediction));
+    if (prediction.top) add("top: " + listed(prediction.top));
+    if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
+  }
+  for (const Component& component : record.components) {
+    std::string line = fmt::format("{:<11} {:5.2f}  ", name_of(component.type), component.weight);
+    for (const Prediction& prediction : component.predictions)
+      line += fmt::format("{} {:.2f}  ", prediction.label, prediction.score);
+    if (component.is_outlier) line += "(outlier)  ";
+    add(line.append(first_characters(component.text, table_cell_characters)));
+  }
 }
 
 std::vector<std::string> form_cells(const Record& record) {
@@ -115,39 +75,6 @@ std::vector<std::string> kept_cells(const Record& record, const std::vector<std:
 }
 
 }  // namespace
-
-void append_json(std::string& out, const Record& record) {
-  out += '{';
-  append_field(out, "input", record.input);
-  append_field(out, "status", name_of(record.status));
-  if (!record.reason.empty()) append_field(out, "reason", record.reason);
-  if (!record.error.empty()) append_field(out, "error", record.error);
-  if (record.form_index) out += ",\"form_index\":" + std::to_string(*record.form_index);
-  if (record.form) {
-    append_field(out, "action", record.form->action);
-    append_field(out, "method", record.form->method);
-    append_array(out, "fields", record.form->fields, append_form_field);
-  }
-  if (!record.predictions.empty()) {
-    out += ",\"predictions\":{";
-    for (const auto& prediction : record.predictions) append_prediction(out, prediction);
-    out += '}';
-  }
-  if (record.source) {
-    out += ",\"source\":{";
-    append_field(out, "file", record.source->file);
-    out += ",\"row\":" + std::to_string(record.source->row) + '}';
-  }
-  if (!record.columns.empty()) {
-    out += ",\"columns\":{";
-    for (const auto& column : record.columns) {
-      append_key(out, column.name);
-      out += column.is_json ? column.value : json_string(column.value);
-    }
-    out += '}';
-  }
-  out += '}';
-}
 
 RecordFormat::RecordFormat(OutputFormat format,
                            std::vector<std::shared_ptr<const ModelInfo>> models,
@@ -178,6 +105,8 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
     if (extras_.forms) cells.insert(cells.end(), {"form_index", "method", "action"});
     for (const auto& model : models_) {
       if (extras_.words) cells.push_back(model->name + ".words");
+      if (extras_.top) cells.push_back(model->name + ".top");
+      if (extras_.new_classes) cells.push_back(model->name + ".new_classes");
     }
     append_cells(out, cells, format_);
   }
@@ -211,7 +140,13 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
   }
   if (extras_.forms) std::ranges::move(form_cells(record), std::back_inserter(cells));
   for (const auto& model : models_) {
-    if (extras_.words) cells.push_back(describe_words(record.prediction_of(model->name)));
+    const Prediction* found = record.prediction_of(model->name);
+    const Prediction prediction =
+        found == nullptr || !(extras_.words || extras_.top || extras_.new_classes) ? Prediction()
+                                                                                   : *found;
+    if (extras_.words) cells.push_back(describe_words(prediction));
+    if (extras_.top) cells.push_back(listed(prediction.top));
+    if (extras_.new_classes) cells.push_back(listed(prediction.new_classes));
   }
   append_cells(out, cells, format_);
 }
@@ -250,10 +185,7 @@ void RecordFormat::append_table_row(std::string& out, const Record& record,
     cells.push_back("(" + (record.error.empty() ? record.reason : record.error) + ")");
   }
   append_aligned(out, cells);
-  for (const Prediction& prediction : record.predictions) {
-    if (!prediction.words) continue;
-    out += printable(fmt::format("  {}: {}", prediction.label, describe_words(&prediction))) + '\n';
-  }
+  append_details(out, record);
 }
 
 }  // namespace webkind

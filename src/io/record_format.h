@@ -14,6 +14,8 @@ namespace webkind {
 struct RecordExtras {
   bool forms = false;
   bool words = false;
+  bool top = false;
+  bool new_classes = false;
 };
 
 /// Turns records into lines of output. It holds no state, so threads share it.
@@ -40,7 +42,5 @@ class RecordFormat {
   RecordExtras extras_;
   std::vector<std::size_t> label_widths_;
 };
-
-void append_json(std::string& out, const Record& record);
 
 }  // namespace webkind

@@ -9,6 +9,7 @@
 #include "web/charset.h"
 #include "web/elements.h"
 #include "web/html_tokenizer.h"
+#include "web/look.h"
 
 namespace webkind {
 namespace {
@@ -40,7 +41,8 @@ class PageBuilder final : public HtmlHandler {
     OpenElement element{.name = std::string(name),
                         .region = region_of(name, attributes, outer.region),
                         .is_heading = outer.is_heading || traits.is_heading,
-                        .is_link = outer.is_link || (name == "a" && attributes.find("href"))};
+                        .is_link = outer.is_link || (name == "a" && attributes.find("href")),
+                        .look = look_of(name, attributes, outer.look)};
     if (element.is_link != outer.is_link) append_collapsed(paragraph_.text, " ");
     const bool starts_unseen = element.region == Region::unseen && outer.region != Region::unseen;
     if (open_.size() < max_depth || starts_unseen) open_.push_back(std::move(element));
@@ -66,7 +68,11 @@ class PageBuilder final : public HtmlHandler {
     }
     const std::size_t before = paragraph_.text.size();
     append_collapsed(paragraph_.text, text);
-    if (element.is_link) paragraph_.link_bytes += paragraph_.text.size() - before;
+    const std::size_t added = paragraph_.text.size() - before;
+    if (element.is_link) paragraph_.link_bytes += added;
+    if (element.look.is_bold || element.look.is_italic) paragraph_.emphasised_bytes += added;
+    if (element.look.is_large) paragraph_.large_bytes += added;
+    if (element.look.is_coloured) paragraph_.coloured_bytes += added;
   }
 
   [[nodiscard]] bool is_done() const override {
@@ -85,6 +91,7 @@ class PageBuilder final : public HtmlHandler {
     Region region = Region::content;
     bool is_heading = false;
     bool is_link = false;
+    Look look;
   };
 
   void read_void_element(std::string_view name, const Attributes& attributes) {

@@ -28,6 +28,10 @@ struct Paragraph {
   bool is_heading = false;
   /// How many bytes of `text` stand in links.
   std::size_t link_bytes = 0;
+  /// And how many are bold or italic, large, or in a colour of their own.
+  std::size_t emphasised_bytes = 0;
+  std::size_t large_bytes = 0;
+  std::size_t coloured_bytes = 0;
 };
 
 struct Page {

@@ -51,7 +51,19 @@ TEST_F(PublicData, UrlKidsKeepsItsAuc) {
 }
 
 TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
-  EXPECT_GE(score("text-topics", "pages/home/index.tsv").accuracy, 0.66);
+  EXPECT_GE(score("text-topics", "pages/home/index.tsv").accuracy, 0.72);
+  DataOptions home = data_at(folder() / "pages/home/index.tsv");
+  home.label_separator = ",";
+  const Evaluation helped =
+      evaluate(home, {Model::load("text-topics"), Model::load("url-topics")}).at(0);
+  EXPECT_GE(helped.accuracy, 0.75);
+  EXPECT_GE(helped.sure_accuracy, 0.88);
+}
+
+TEST_F(PublicData, TextNewsKeepsItsAccuracy) {
+  EXPECT_GE(score("text-news", "text/bbc/test.jsonl").accuracy, 0.97);
+  EXPECT_GE(score("text-news", "text/bbc-2022.jsonl").accuracy, 0.86);
+  EXPECT_GE(score("text-news", "pages/news/index.tsv").accuracy, 0.75);
 }
 
 TEST_F(PublicData, FormsAreNumberedAsTheIndexHasThemAndHoldItsFields) {

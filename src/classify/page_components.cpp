@@ -1,0 +1,157 @@
+#include "classify/page_components.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "text/stop_words.h"
+#include "text/tokens.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t most_paragraphs = 1000;
+constexpr std::size_t most_images = 200;
+constexpr std::size_t component_characters = 10000;
+
+constexpr float striking_weight = 1.5F;
+// By place, against 1 for running text at the top of the content.
+constexpr float metadata_weight = 4;
+constexpr float heading_weight = 1.5F;
+constexpr float furniture_weight = 0.2F;
+constexpr float link_weight = 0.5F;
+constexpr float last_paragraph_weight = 0.5F;
+// The usual constants of Okapi BM25.
+constexpr float saturation = 1.2F;
+constexpr float length_share = 0.75F;
+
+using Bag = std::map<std::string, float>;
+
+Bag bag_of(std::string_view text) {
+  const std::string folded = fold(first_characters(text, component_characters));
+  Bag bag;
+  Tokenizer tokens(folded);
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
+    if (!is_stop_word(token)) ++bag[std::string(token)];
+  }
+  return bag;
+}
+
+/// A page's components are the documents that these statistics compare.
+class Statistics {
+ public:
+  explicit Statistics(const std::vector<Component>& components) {
+    for (const Component& component : components) {
+      float& length = lengths_.emplace_back();
+      for (const auto& [word, count] : bags_.emplace_back(bag_of(component.text))) {
+        ++holders_[word];
+        length += count;
+      }
+      mean_length_ += length / static_cast<float>(components.size());
+    }
+  }
+
+  /// The length of the component's TF-IDF vector: how much it says that the others do not.
+  [[nodiscard]] float tf_idf(std::size_t component) const {
+    float squares = 0;
+    for (const auto& [word, count] : bags_[component])
+      squares += std::pow(count * rarity(word), 2.0F);
+    return std::sqrt(squares);
+  }
+
+  [[nodiscard]] float bm25(std::size_t component, const Bag& query) const {
+    const float damping =
+        saturation * std::lerp(1.0F, lengths_[component] / mean_length_, length_share);
+    float score = 0;
+    for (const auto& [word, count] : bags_[component]) {
+      if (query.contains(word))
+        score += rarity(word) * count * (saturation + 1) / (count + damping);
+    }
+    return score;
+  }
+
+ private:
+  [[nodiscard]] float rarity(const std::string& word) const {
+    const float holders = holders_.at(word);
+    return std::log1p((static_cast<float>(bags_.size()) - holders + 0.5F) / (holders + 0.5F));
+  }
+
+  std::vector<Bag> bags_;
+  std::vector<float> lengths_;
+  Bag holders_;
+  float mean_length_ = 1e-6F;
+};
+
+/// Multiplies the weights by `score`, scaled to a mean of 1.
+template <class Score>
+void weigh_by(std::vector<Component>& components, Score score) {
+  std::vector<float> scores;
+  float mean = 0;
+  for (std::size_t i = 0; i < components.size(); ++i)
+    mean += scores.emplace_back(score(i)) / static_cast<float>(components.size());
+  for (std::size_t i = 0; i < components.size() && mean > 0; ++i)
+    components[i].weight *= scores[i] / mean;
+}
+
+/// `position` runs from 0 at the top of the page to 1 at its end.
+float weight_of(const Paragraph& paragraph, float position, Weighting weighting) {
+  const auto if_most = [&](std::size_t bytes, float weight) {
+    return 2 * bytes > paragraph.text.size() ? weight : 1;
+  };
+  switch (weighting) {
+    case Weighting::appearance:
+      return if_most(paragraph.emphasised_bytes, striking_weight);
+    case Weighting::size:
+      return if_most(paragraph.large_bytes, striking_weight);
+    case Weighting::colour:
+      return if_most(paragraph.coloured_bytes, striking_weight);
+    case Weighting::place:
+      return (paragraph.region == Region::furniture ? furniture_weight : 1) *
+             (paragraph.is_heading ? heading_weight : 1) *
+             if_most(paragraph.link_bytes, link_weight) *
+             std::lerp(1.0F, last_paragraph_weight, position);
+    default:
+      return 1;
+  }
+}
+
+}  // namespace
+
+std::vector<Component> components_of(const Page& page, const std::vector<Weighting>& weightings) {
+  std::vector<Component> components;
+  const auto add = [&](ComponentType type, std::string_view text, float weight) {
+    if (!text.empty())
+      components.push_back(
+          {type, std::string(first_characters(text, component_characters)), weight});
+  };
+  const float of_metadata = is_among(Weighting::place, weightings) ? metadata_weight : 1;
+  add(ComponentType::title, page.title, of_metadata);
+  add(ComponentType::description, page.description, of_metadata);
+  const std::size_t paragraphs = std::min(page.paragraphs.size(), most_paragraphs);
+  for (std::size_t i = 0; i < paragraphs; ++i) {
+    if (page.paragraphs[i].region == Region::notice) continue;
+    float weight = 1;
+    for (const Weighting weighting : std::set(weightings.begin(), weightings.end())) {
+      weight *= weight_of(page.paragraphs[i],
+                          static_cast<float>(i) / static_cast<float>(paragraphs), weighting);
+    }
+    add(ComponentType::paragraph, page.paragraphs[i].text, weight);
+  }
+  for (std::size_t i = 0; i < std::min(page.image_texts.size(), most_images); ++i) {
+    add(ComponentType::image, page.image_texts[i], 1);
+  }
+  const bool by_tf_idf = is_among(Weighting::tf_idf, weightings);
+  const bool by_bm25 = is_among(Weighting::bm25, weightings);
+  if (!by_tf_idf && !by_bm25) return components;
+  const Statistics statistics(components);
+  const Bag query = bag_of(page.title + ' ' + page.description + ' ' + page.keywords);
+  if (by_tf_idf) weigh_by(components, [&](std::size_t i) { return statistics.tf_idf(i); });
+  // A component that shares no word with the query still counts.
+  if (by_bm25) weigh_by(components, [&](std::size_t i) { return 1 + statistics.bm25(i, query); });
+  return components;
+}
+
+}  // namespace webkind

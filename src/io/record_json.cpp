@@ -1,0 +1,128 @@
+#include "io/record_json.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "io/json.h"
+
+namespace webkind {
+namespace {
+
+void append_key(std::string& out, std::string_view key) {
+  if (out.back() != '{') out += ',';
+  append_json_string(out, key);
+  out += ':';
+}
+
+void append_field(std::string& out, std::string_view key, std::string_view value) {
+  append_key(out, key);
+  append_json_string(out, value);
+}
+
+template <class Element, class AppendFields>
+void append_array(std::string& out, std::string_view key, const std::vector<Element>& objects,
+                  AppendFields append_fields) {
+  append_key(out, key);
+  out += '[';
+  for (const Element& object : objects) {
+    out += out.back() == '[' ? "{" : ",{";
+    append_fields(out, object);
+    out += '}';
+  }
+  out += ']';
+}
+
+void append_word(std::string& out, const DecidingWord& word) {
+  constexpr std::array origins{"text", "url", "extension", "markup"};
+  append_field(out, "word", word.word);
+  append_key(out, "weight");
+  append_score(out, word.weight);
+  append_field(out, "origin", origins.at(static_cast<std::size_t>(word.origin)));
+}
+
+void append_prediction(std::string& out, const Prediction& prediction) {
+  append_key(out, prediction.model->name);
+  out += "{\"label\":";
+  append_json_string(out, prediction.label);
+  out += ",\"score\":";
+  append_score(out, prediction.score);
+  out += prediction.sure ? R"(,"sure":true,"scores":{)" : R"(,"sure":false,"scores":{)";
+  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
+    append_key(out, prediction.model->labels[i]);
+    append_score(out, prediction.scores[i]);
+  }
+  out += '}';
+  if (prediction.words) append_array(out, "words", *prediction.words, append_word);
+  if (prediction.top) out += ",\"top\":" + json_array(*prediction.top);
+  if (prediction.new_classes) out += ",\"new_classes\":" + json_array(*prediction.new_classes);
+  out += '}';
+}
+
+void append_form_field(std::string& out, const FormField& field) {
+  append_field(out, "name", field.name);
+  append_field(out, "type", field.type);
+  if (!field.label.empty()) append_field(out, "label", field.label);
+  if (!field.placeholder.empty()) append_field(out, "placeholder", field.placeholder);
+  if (!field.options.empty()) out += ",\"options\":" + json_array(field.options);
+}
+
+void append_predictions(std::string& out, const std::vector<Prediction>& predictions) {
+  if (predictions.empty()) return;
+  out += ",\"predictions\":{";
+  for (const auto& prediction : predictions) append_prediction(out, prediction);
+  out += '}';
+}
+
+void append_component(std::string& out, const Component& component) {
+  append_field(out, "type", name_of(component.type));
+  append_field(out, "text", component.text);
+  out += fmt::format(",\"weight\":{:.4g}", component.weight);
+  if (component.is_outlier) out += ",\"outlier\":true";
+  append_predictions(out, component.predictions);
+}
+
+}  // namespace
+
+std::string_view name_of(Status status) {
+  if (status == Status::ok) return "ok";
+  return status == Status::empty ? "empty" : "error";
+}
+
+std::string_view name_of(ComponentType type) {
+  constexpr std::array names{"title", "description", "paragraph", "image"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+void append_json(std::string& out, const Record& record) {
+  out += '{';
+  append_field(out, "input", record.input);
+  append_field(out, "status", name_of(record.status));
+  if (!record.reason.empty()) append_field(out, "reason", record.reason);
+  if (!record.error.empty()) append_field(out, "error", record.error);
+  if (record.form_index) out += ",\"form_index\":" + std::to_string(*record.form_index);
+  if (record.form) {
+    append_field(out, "action", record.form->action);
+    append_field(out, "method", record.form->method);
+    append_array(out, "fields", record.form->fields, append_form_field);
+  }
+  append_predictions(out, record.predictions);
+  if (!record.components.empty())
+    append_array(out, "components", record.components, append_component);
+  if (record.source) {
+    out += ",\"source\":{";
+    append_field(out, "file", record.source->file);
+    out += ",\"row\":" + std::to_string(record.source->row) + '}';
+  }
+  if (!record.columns.empty()) {
+    out += ",\"columns\":{";
+    for (const auto& column : record.columns) {
+      append_key(out, column.name);
+      out += column.is_json ? column.value : json_string(column.value);
+    }
+    out += '}';
+  }
+  out += '}';
+}
+
+}  // namespace webkind

@@ -1,0 +1,61 @@
+#include "web/look.h"
+
+#include <charconv>
+#include <string>
+
+#include "base/strings.h"
+
+namespace webkind {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+/// The number at the start of `text`, or 0.
+double number_in(std::string_view text) {
+  double number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+/// Above the usual 16 pixels by an eighth.
+bool is_large_size(std::string_view size) {
+  if (contains(size, "large")) return true;
+  if (contains(size, "em")) return number_in(size) >= 1.125;
+  if (contains(size, "%")) return number_in(size) >= 112.5;
+  return number_in(size) >= (contains(size, "pt") ? 13.5 : 18);
+}
+
+void apply_style(const std::string& style, Look& look) {
+  for (const std::string_view declaration : split(style, ";")) {
+    const std::size_t colon = declaration.find(':');
+    const std::string_view property = trim(declaration.substr(0, colon));
+    const std::string_view value = trim(declaration.substr(colon + 1));
+    if (property == "font-weight")
+      look.is_bold = value.starts_with("bold") || number_in(value) >= 600;
+    if (property == "font" && contains(value, "bold")) look.is_bold = true;
+    if (property == "font-style" || property == "font")
+      look.is_italic = contains(value, "italic") || contains(value, "oblique");
+    if (property == "font-size") look.is_large = is_large_size(value);
+    if (property == "color") look.is_coloured = !is_among(value, Names{"black", "#000", "#000000"});
+  }
+}
+
+}  // namespace
+
+Look look_of(std::string_view name, const Attributes& attributes, Look outer) {
+  Look look = outer;
+  if (is_among(name, Names{"b", "strong", "th", "h1", "h2", "h3", "h4", "h5", "h6"}))
+    look.is_bold = true;
+  if (is_among(name, Names{"i", "em", "cite"})) look.is_italic = true;
+  if (is_among(name, Names{"big", "h1", "h2", "h3"})) look.is_large = true;
+  if (name == "font") {
+    if (const auto size = attributes.find("size"))
+      look.is_large = size->starts_with('+') || number_in(*size) > 3;
+    if (const auto colour = attributes.find("color"))
+      apply_style("color:" + to_lower(*colour), look);
+  }
+  if (const auto style = attributes.find("style")) apply_style(to_lower(*style), look);
+  return look;
+}
+
+}  // namespace webkind

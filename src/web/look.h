@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "web/html_tokenizer.h"
+
+namespace webkind {
+
+/// How text stands out, as far as tags and inline styles tell. Style sheets are not read.
+struct Look {
+  bool is_bold = false;
+  bool is_italic = false;
+  bool is_large = false;
+  bool is_coloured = false;
+};
+
+/// The look inside an element, given that around it.
+Look look_of(std::string_view name, const Attributes& attributes, Look outer);
+
+}  // namespace webkind
