@@ -57,9 +57,9 @@ def answers_of(model: Word, rows: list[Row], table: Path) -> list[Answer]:
     lines = output_of("webkind", "forms", "--model", model, "--input", table, *flags)
     answers = []
     for row, line in zip(rows, lines.removesuffix("\n").split("\n"), strict=True):
-        predictions = list(json.loads(line).get("predictions", {}).values())
-        best = predictions[0] if predictions else {"label": "", "sure": False}
-        answers.append(Answer(row, best["label"], best["sure"]))
+        predictions = json.loads(line).get("predictions", {}).values()
+        found = [Answer(row, best["label"], best["sure"]) for best in predictions]
+        answers.extend(found or [Answer(row, "")])
     return answers
 
 
