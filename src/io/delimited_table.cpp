@@ -101,7 +101,7 @@ class DelimitedTable final : public Table {
   bool take_as_header(const Line& line, const std::vector<std::string>& expected_columns) {
     const auto is_expected = [&](const Cell& cell) {
       return std::ranges::any_of(expected_columns, [&](const std::string& name) {
-        return equal_ignoring_case(trim(cell.text), trim(name));
+        return is_same_column(cell.text, name);
       });
     };
     for (const char separator : {separator_, ',', ';', '\t', '|'}) {

@@ -94,12 +94,16 @@ bool Table::next(Row& row) {
   return false;
 }
 
+bool is_same_column(std::string_view a, std::string_view b) {
+  const auto plain = [](char c) { return c == ' ' || c == '-' ? '_' : to_lower(c); };
+  return std::ranges::equal(trim(a), trim(b), {}, plain, plain);
+}
+
 std::optional<std::size_t> Table::find_column(std::string_view name) const {
   for (const bool must_be_exact : {true, false}) {
     std::optional<std::size_t> found;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (must_be_exact ? columns_[i] != name
-                        : !equal_ignoring_case(trim(columns_[i]), trim(name))) {
+      if (must_be_exact ? columns_[i] != name : !is_same_column(columns_[i], name)) {
         continue;
       }
       if (found) fail_in(this->name(), fmt::format("two columns are named '{}'", name));

@@ -37,7 +37,7 @@ class Table {
 
   /// JSON Lines can add columns with any row.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
-  /// The column of exactly this name, else one that differs in letter case or outer spaces.
+  /// The column of exactly this name, else one that `is_same_column`.
   /// Throws Error if two fit equally.
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
   [[nodiscard]] bool is_ready() const { return lines_->is_ready(); }
@@ -57,6 +57,9 @@ class Table {
   std::vector<std::string> columns_;
   Line line_;
 };
+
+/// Whether two names differ at most as "form_index" and " Form Index" do.
+bool is_same_column(std::string_view a, std::string_view b);
 
 /// What the extension of `path` says; a list where it says nothing.
 InputFormat format_of(const std::filesystem::path& path);

@@ -66,7 +66,7 @@ TEST(FormsVerb, PrintsFieldsAndPicksFormsByIndex) {
       scratch.run("webkind forms a.html").out,
       HasSubstr(
           R"("form_index":1,"action":"/in","method":"post","fields":[{"name":"s","type":"select","label":"Size","options":["XL"]}])"));
-  scratch.write("rows.csv", "file,form_index\na.html,1.0\na.html,2\na.html,-1\n");
+  scratch.write("rows.csv", "File,Form Index\na.html,1.0\na.html,2\na.html,-1\n");
   EXPECT_EQ(scratch.run("webkind forms --input rows.csv --format csv | cut -d, -f3,10-").out,
             "reason,form_index,method,action\n,1,post,/in\nno_such_form,,,\nbad_row,,,\n");
   EXPECT_EQ(scratch.run("webkind text --model form-type hello").exit_code, 2);
