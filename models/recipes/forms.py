@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from recipes.tables import Row, own_lines, read_tsv
+from recipes.tables import Row, labelled_lines, own_lines, read_tsv
 
 # Longer markup is no plain search box, and would bring words of its own.
 LONGEST_BOX = 1500
@@ -64,11 +64,7 @@ def plain_search_boxes(real: list[Row]) -> dict[str, list[str]]:
 
 def written_pages(boxes: dict[str, list[str]], chance: random.Random) -> Iterator[tuple[Row, str]]:
     """Of each form: some of its fields, and its page's title, each with a real search box."""
-    label = ""
-    for line in own_lines("written_forms.txt"):
-        if line.startswith("["):
-            label = line.strip("[]")
-            continue
+    for label, line in labelled_lines("written_forms.txt"):
         title, fields = html.escape(line).split(" | ")
         for fold in chance.sample(sorted(boxes), SAMPLES_OF_EACH_WRITTEN_FORM):
             row = {"label": label, "site": title, "fold": fold, "set": "written"}

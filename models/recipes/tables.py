@@ -30,5 +30,15 @@ def own_lines(name: str) -> Iterator[str]:
             yield line
 
 
+def labelled_lines(name: str) -> Iterator[tuple[str, str]]:
+    """Of `own_lines`, each with its label, which the last line in brackets above it gives."""
+    label = ""
+    for line in own_lines(name):
+        if line.startswith("["):
+            label = line.strip("[]")
+        else:
+            yield label, line
+
+
 def host_of(url: str) -> str:
     return urlsplit(url if "://" in url else "//" + url).hostname or ""

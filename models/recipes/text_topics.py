@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from recipes.tables import Row, own_lines, read_jsonl
+from recipes.tables import Row, labelled_lines, read_jsonl
 from recipes.url_texts import url_texts
 
 SAMPLES_OF_EACH_DESCRIPTION = 50
@@ -13,11 +13,7 @@ SHARE_OF_WORDS_KEPT = 0.6
 
 def description_samples() -> Iterator[Row]:
     chance = random.Random(1)
-    label = ""
-    for line in own_lines("site_descriptions.txt"):
-        if line.startswith("["):
-            label = line.strip("[]")
-            continue
+    for label, line in labelled_lines("site_descriptions.txt"):
         for _ in range(SAMPLES_OF_EACH_DESCRIPTION):
             words = [word for word in line.split() if chance.random() < SHARE_OF_WORDS_KEPT]
             yield {"text": " ".join(words) or line, "label": label, "section": line}

@@ -6,7 +6,7 @@
 
 #include "base/strings.h"
 #include "nn/layers.h"
-#include "text/stemmer.h"
+#include "text/preprocessor.h"
 #include "text/tokens.h"
 
 namespace webkind {
@@ -14,11 +14,10 @@ namespace {
 
 /// Such as " sport new ", so that "Sports" is found in "sport, news" and "Art" not in "party".
 std::string stems_of(std::string_view text) {
-  const std::string folded = fold(text);
+  std::vector<std::string> words;
+  Preprocessor({.stem = true}, nullptr).append_words(fold(text), SIZE_MAX, words);
   std::string stems = " ";
-  Tokenizer tokens(folded);
-  for (auto token = tokens.next(); !token.empty(); token = tokens.next())
-    stems += porter_stem(token) + ' ';
+  for (const std::string& word : words) stems.append(word) += ' ';
   return stems;
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "text/stop_words.h"
+#include "text/preprocessor.h"
 #include "text/tokens.h"
 
 namespace webkind {
@@ -31,12 +31,11 @@ constexpr float length_share = 0.75F;
 using Bag = std::map<std::string, float>;
 
 Bag bag_of(std::string_view text) {
-  const std::string folded = fold(first_characters(text, component_characters));
+  std::vector<std::string> words;
+  Preprocessor({.drop_stop_words = true}, nullptr)
+      .append_words(fold(first_characters(text, component_characters)), SIZE_MAX, words);
   Bag bag;
-  Tokenizer tokens(folded);
-  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
-    if (!is_stop_word(token)) ++bag[std::string(token)];
-  }
+  for (const std::string& word : words) ++bag[word];
   return bag;
 }
 
@@ -130,11 +129,12 @@ std::vector<Component> components_of(const Page& page, const std::vector<Weighti
   const float of_metadata = is_among(Weighting::place, weightings) ? metadata_weight : 1;
   add(ComponentType::title, page.title, of_metadata);
   add(ComponentType::description, page.description, of_metadata);
+  const std::set distinct(weightings.begin(), weightings.end());
   const std::size_t paragraphs = std::min(page.paragraphs.size(), most_paragraphs);
   for (std::size_t i = 0; i < paragraphs; ++i) {
     if (page.paragraphs[i].region == Region::notice) continue;
     float weight = 1;
-    for (const Weighting weighting : std::set(weightings.begin(), weightings.end())) {
+    for (const Weighting weighting : distinct) {
       weight *= weight_of(page.paragraphs[i],
                           static_cast<float>(i) / static_cast<float>(paragraphs), weighting);
     }

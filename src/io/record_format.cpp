@@ -141,9 +141,8 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
   if (extras_.forms) std::ranges::move(form_cells(record), std::back_inserter(cells));
   for (const auto& model : models_) {
     const Prediction* found = record.prediction_of(model->name);
-    const Prediction prediction =
-        found == nullptr || !(extras_.words || extras_.top || extras_.new_classes) ? Prediction()
-                                                                                   : *found;
+    static const Prediction none;
+    const Prediction& prediction = found == nullptr ? none : *found;
     if (extras_.words) cells.push_back(describe_words(prediction));
     if (extras_.top) cells.push_back(listed(prediction.top));
     if (extras_.new_classes) cells.push_back(listed(prediction.new_classes));

@@ -150,9 +150,10 @@ class Outliner final : public HtmlHandler {
   }
 
   void pass_boundary(std::string_view name) {
-    if (name == "br" || (!traits_of(name).is_inline && is_in_field())) {
+    const bool is_block = !traits_of(name).is_inline;
+    if (name == "br" || (is_block && is_in_field())) {
       append_collapsed(text_, " ");
-    } else if (!traits_of(name).is_inline) {
+    } else if (is_block) {
       end_text();
     }
   }
