@@ -42,7 +42,8 @@ class Outliner final : public HtmlHandler {
       start_field(name, attributes);
     } else if (name == "option" || name == "optgroup") {
       end_text();
-      if (inside_ == Role::option) text_ = attributes["label"];
+      if (inside_ == Role::option) text_ = collapsed(attributes["label"]);
+      is_labelled_option_ = !text_.empty();
     } else if (name == "label") {
       end_text();
       label_ = ++labels_;
@@ -81,7 +82,7 @@ class Outliner final : public HtmlHandler {
     if (raw_element_ == "title" && open_drawings_ == 0 && outline_.pieces.empty()) {
       append_collapsed(outline_.title, text);
     }
-    if (raw_element_.empty() && is_wanted()) append_collapsed(text_, text);
+    if (raw_element_.empty() && is_wanted() && !is_labelled_option_) append_collapsed(text_, text);
   }
 
   [[nodiscard]] bool is_done() const override {
@@ -159,6 +160,7 @@ class Outliner final : public HtmlHandler {
   }
 
   void end_text() {
+    is_labelled_option_ = false;
     std::string text(trim(std::exchange(text_, {})));
     if (text.empty()) return;
     if (!is_in_field()) {
@@ -195,6 +197,8 @@ class Outliner final : public HtmlHandler {
   std::string text_;
   Role inside_ = Role::plain;
   std::size_t options_ = 0;
+  /// A browser shows an option's label instead of its text.
+  bool is_labelled_option_ = false;
   std::size_t labels_ = 0;
   std::optional<std::size_t> label_;
   std::string label_for_;

@@ -28,6 +28,13 @@ Strings texts_in(const std::string& html) {
   return texts;
 }
 
+TEST(Forms, AnOptionsLabelStandsForItsText) {
+  const auto parsed =
+      parse_forms("<form><select><optgroup label=Warm><option label=Red>r<option>Blue</select>");
+  EXPECT_THAT(std::get<PageForms>(parsed).forms.at(0).form.fields.at(0).options,
+              ElementsAre("Warm", "Red", "Blue"));
+}
+
 TEST(Forms, HaveAnActionAMethodAndTypedFields) {
   const auto forms = forms_of(
       "<FORM ACTION=' /go?a=1&amp;b ' METHOD=Post><input type=PASSWORD><input "
