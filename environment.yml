@@ -9,14 +9,22 @@ dependencies:
   - ninja=1.13.2
   - pkg-config=0.29.2
   # Libraries
+  - brotli=1.2.1
   - cli11=2.7.2
+  - expat=2.8.5
   - fmt=12.2.0
+  - glib=2.90.0
   - icu=78.3
+  - libcurl=8.23.0
   - libhwy=1.4.0
   - libpsl=0.23.1
+  - libsqlite=3.54.1
   - libtorch=2.8.0=cpu_mkl*
+  - libvips=8.18.2
   - libxml2-devel=2.15.4
+  - onnxruntime-cpp=1.24.2=*cpu*
   - simdjson=4.6.11
+  - simdutf=8.2.0
   - xxhash=0.8.3
   - zlib=1.3.2
   - zstd=1.5.7
@@ -24,6 +32,7 @@ dependencies:
   - clang-22=22.1.5
   - clang-tools=22.1.0
   - gtest=1.18.0
+  - huggingface_hub=1.32.0
   - mypy=2.3.0
   - python=3.11
   - ruff=0.16.9

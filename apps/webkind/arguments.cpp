@@ -24,6 +24,24 @@ void add_choice(CLI::App& verb, const std::string& flag, Target& target,
       ->transform(CLI::IsMember(names, CLI::ignore_case));
 }
 
+/// A list with commas, or "none".
+template <class Value>
+void add_choices(CLI::App& verb, const std::string& flag, std::vector<Value>& target,
+                 const std::map<std::string, Value>& choices, const std::string& help) {
+  Strings names{"none"};
+  for (const auto& [name, value] : choices) names.push_back(name);
+  const auto choose = [&target, choices](const Strings& chosen) {
+    target.clear();
+    for (const std::string& name : chosen) {
+      if (name != "none") target.push_back(choices.at(name));
+    }
+  };
+  verb.add_option_function<Strings>(flag, choose, help)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
+}
+
 /// A flag that may be repeated, and takes one value each time, so that items may follow it.
 template <class Target>
 CLI::Option* add_repeated(CLI::App& verb, const std::string& flag, Target& target,
@@ -73,7 +91,7 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
       {{"list", list}, {"csv", csv}, {"tsv", tsv}, {"jsonl", jsonl}, {"fasttext", fasttext}},
       "By default the file's extension tells");
   add_pairs(verb, "--column", "ROLE=NAME",
-            "Gives the role url, text, file, form_index or label to a column",
+            "Gives the role url, text, file, form_index, label or caption to a column",
             [&arguments](const std::string& pair) {
               const std::size_t sign = pair.find('=');
               if (sign == std::string::npos)
@@ -82,10 +100,29 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
             });
   ClassifierOptions& reading = arguments.data.reading;
   add_count(verb, "--threads", reading.threads, "By default all cores");
-  if (verb.get_name() == "url") return;
+  const std::string& name = verb.get_name();
+  if (name != "url" && name != "text" && name != "forms") {
+    verb.add_option(
+            "--encoder", reading.encoder,
+            "A folder with DINOv2-small, or YOLO's ONNX file; by default the Hugging Face cache")
+        ->type_name("FOLDER|FILE");
+    add_count(verb, "--beams", reading.beams, "Of the search for a caption; by default 3");
+  }
+  if (name == "url" || name == "image") return;
   verb.add_option("--encoding", reading.encoding,
                   "The charset of pages and text files, whatever they declare");
-  if (verb.get_name() == "text" || verb.get_name() == "forms") return;
+  if (name == "text" || name == "forms") return;
+  add_choice<ImageUse>(
+      verb, "--images", reading.images,
+      {{"auto", ImageUse::automatic}, {"always", ImageUse::always}, {"never", ImageUse::never}},
+      "When a page's pixels are read; by default where it has next to no text");
+  add_choices<PageText>(verb, "--without", reading.withheld,
+                        {{"title", PageText::title},
+                         {"description", PageText::description},
+                         {"keywords", PageText::keywords},
+                         {"paragraphs", PageText::paragraphs},
+                         {"alt", PageText::alt}},
+                        "Withholds these texts of a page");
   verb.add_flag_callback(
       "--no-url", [&reading] { reading.use_url = false; },
       "Withholds a page's address and section metadata");
@@ -98,23 +135,14 @@ void add_combiner(CLI::App& verb, ClassifierOptions& options) {
                         {"global", Strategy::global},
                         {"softmax", Strategy::softmax}},
                        "How a page's parts make one answer; by default whole");
-  const auto choose_weightings = [&options](const Strings& names) {
-    using enum Weighting;
-    const std::map<std::string, Weighting> known{{"appearance", appearance}, {"size", size},
-                                                 {"colour", colour},         {"place", place},
-                                                 {"tf-idf", tf_idf},         {"bm25", bm25}};
-    options.weightings.clear();
-    for (const std::string& name : names) {
-      if (name != "none") options.weightings.push_back(known.at(name));
-    }
-  };
-  verb.add_option_function<Strings>(
-          "--weighting", choose_weightings,
-          "Multiplied into each component's weight; by default appearance")
-      ->allow_extra_args(false)
-      ->delimiter(',')
-      ->transform(CLI::IsMember({"none", "appearance", "size", "colour", "place", "tf-idf", "bm25"},
-                                CLI::ignore_case));
+  add_choices<Weighting>(verb, "--weighting", options.weightings,
+                         {{"appearance", Weighting::appearance},
+                          {"size", Weighting::size},
+                          {"colour", Weighting::colour},
+                          {"place", Weighting::place},
+                          {"tf-idf", Weighting::tf_idf},
+                          {"bm25", Weighting::bm25}},
+                         "Multiplied into each component's weight; by default appearance");
   verb.add_option_function<std::pair<float, float>>(
           "--global-weights",
           [&options](const std::pair<float, float>& pair) {
@@ -126,6 +154,9 @@ void add_combiner(CLI::App& verb, ClassifierOptions& options) {
   verb.add_option("--drop-outliers", options.outlier_z,
                   "Leaves out the components beyond this z-score")
       ->type_name("Z");
+  verb.add_option("--weights", options.learned_weights,
+                  "Local and global weights from train --arch weights")
+      ->type_name("FILE");
 }
 
 void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string& name,
@@ -149,6 +180,9 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
                   "Shows each paragraph and image with its weight and scores");
     add_combiner(verb, options);
   }
+  add_repeated(verb, "--tag", options.tags,
+               "Joins labels by and, or and +, such as 'x=Arts or 0.5*Games'")
+      ->type_name("NAME=RULE");
   add_repeated(verb, "--keep", arguments.input.keep,
                "Carries these columns, or all, into the records")
       ->delimiter(',')
@@ -167,10 +201,13 @@ void add_data(CLI::App& verb, Arguments& arguments) {
                   "A table, fastText lines, or a folder with a folder for each class")
       ->required();
   add_reading(verb, arguments);
-  add_choice<Kind>(
-      verb, "--kind", data.kind,
-      {{"url", Kind::url}, {"text", Kind::text}, {"page", Kind::page}, {"form", Kind::form}},
-      "By default the columns tell");
+  add_choice<Kind>(verb, "--kind", data.kind,
+                   {{"url", Kind::url},
+                    {"text", Kind::text},
+                    {"page", Kind::page},
+                    {"form", Kind::form},
+                    {"image", Kind::image}},
+                   "By default the columns tell");
   verb.add_option("--label-separator", data.label_separator,
                   "Splits a cell into labels, any of which is right");
   verb.add_option("--group-by", data.group_by,
@@ -199,7 +236,8 @@ void add_extension(CLI::App& verb, TrainingOptions& options) {
 void add_training(CLI::App& verb, TrainingOptions& options) {
   verb.add_option("--arch", options.architecture,
                   "hybrid (default), linear, average, pooled, cnn-bigru, cnn, gru, bigru, "
-                  "bilstm-attention, bilstm-mean or bilstm-max");
+                  "bilstm-attention, bilstm-mean or bilstm-max; merge for captions; weights for a "
+                  "page's components");
   verb.add_option("--name", options.name,
                   "The model's name in records; by default its file's stem");
   verb.add_option("--vectors", options.vectors,
@@ -257,6 +295,11 @@ void add_train_verb(CLI::App& app, Arguments& arguments) {
   verb.add_option("--form-type", arguments.training.form_type,
                   "Answers only for forms of this type, beside a model that tells types")
       ->type_name("LABEL");
+  add_repeated(verb, "--model", arguments.training.component_models,
+               "For --arch weights: scores the components; by default text-topics")
+      ->type_name("NAME|FILE");
+  verb.add_flag("--from-keywords", arguments.training.labels_from_keywords,
+                "For --arch weights: takes a page's labels from its meta keywords");
   verb.add_flag("--share-vectors", arguments.training.share_vectors,
                 "Names the shipped vectors instead of holding a copy");
 }
@@ -268,7 +311,8 @@ void add_eval_verb(CLI::App& app, Arguments& arguments) {
   add_models(verb, arguments, "The model to measure or, with --folds, whose architecture to train");
   add_format(verb, arguments);
   add_combiner(verb, arguments.data.reading);
-  for (const char* flag : {"--strategy", "--weighting", "--global-weights", "--drop-outliers"})
+  for (const char* flag :
+       {"--strategy", "--weighting", "--global-weights", "--drop-outliers", "--weights"})
     verb.get_option(flag)->needs("--model");
   add_pairs(verb, "--prevalence", "[LABEL=]SHARE",
             "Restates precision at a real base rate, such as Kids=0.01",
@@ -319,6 +363,8 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
                        "HTML files, or folders of them");
   add_classifying_verb(app, arguments, "forms", "Finds and classifies the forms of saved pages",
                        "HTML files, or folders of them");
+  add_classifying_verb(app, arguments, "image", "Captions and classifies images",
+                       "Image files, or folders of them");
   add_train_verb(app, arguments);
   add_eval_verb(app, arguments);
   CLI::App& models =

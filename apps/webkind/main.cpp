@@ -39,13 +39,15 @@ int run_classifier(const Arguments& arguments, Console& console) {
 
 int run_train(const Arguments& arguments, Console& console) {
   const TrainingSummary summary = train(arguments.data, arguments.model_file, arguments.training);
+  const std::size_t labels = summary.model.labels.size();
   std::string message =
-      fmt::format("wrote {}: {} labels from {} rows", arguments.model_file.string(),
-                  summary.model.labels.size(), summary.rows);
+      fmt::format("wrote {}: {} from {} rows", arguments.model_file.string(),
+                  labels > 0 ? fmt::format("{} labels", labels) : "learnt", summary.rows);
   if (summary.validation_rows > 0) {
-    message += fmt::format("; validation accuracy {:.4f} on {} rows; sure from a score of {:.2f}",
-                           summary.validation_accuracy, summary.validation_rows,
-                           summary.model.sure_threshold);
+    message += fmt::format("; validation accuracy {:.4f} on {} rows", summary.validation_accuracy,
+                           summary.validation_rows);
+    if (labels > 0)
+      message += fmt::format("; sure from a score of {:.2f}", summary.model.sure_threshold);
   }
   console.say(message);
   return summary.unreadable > 0 ? failed : finished;
@@ -86,6 +88,7 @@ int run_models(const Arguments& arguments) {
 
 int run(Arguments arguments, Console& console) {
   arguments.data.on_warning = [&](const std::string& message) { console.say(message); };
+  arguments.data.reading.on_warning = arguments.data.on_warning;
   if (!arguments.is_quiet) {
     arguments.training.on_progress = [&](const TrainingProgress& progress) {
       console.show(progress);
@@ -95,6 +98,7 @@ int run(Arguments arguments, Console& console) {
   if (arguments.verb == "text") return run_classifier<TextClassifier>(arguments, console);
   if (arguments.verb == "page") return run_classifier<PageClassifier>(arguments, console);
   if (arguments.verb == "forms") return run_classifier<FormClassifier>(arguments, console);
+  if (arguments.verb == "image") return run_classifier<ImageClassifier>(arguments, console);
   if (arguments.verb == "train") return run_train(arguments, console);
   return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);
 }

@@ -89,4 +89,16 @@ class FormClassifier : public Classifier {
   [[nodiscard]] std::vector<std::vector<Record>> classify(const std::vector<HtmlPage>& pages) const;
 };
 
+/// Captions and classifies images, by default with the captioner. Throws Error where the encoder
+/// is missing.
+class ImageClassifier : public Classifier {
+ public:
+  explicit ImageClassifier(const std::vector<Model>& models = {},
+                           const ClassifierOptions& options = {})
+      : Classifier(Kind::image, models, options) {}
+
+  /// Each is the bytes of a JPEG, PNG, GIF, WebP or AVIF file.
+  [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& images) const;
+};
+
 }  // namespace webkind

@@ -59,6 +59,8 @@ struct Evaluation {
   std::vector<std::vector<std::size_t>> confusion;
   std::vector<CoveragePoint> coverage;
   std::vector<CalibrationBin> calibration;
+  /// Of a captioner, in place of all figures but the counts: BLEU-1 to BLEU-4.
+  std::vector<double> bleu;
 };
 
 /// What came of a training.

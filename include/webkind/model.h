@@ -8,7 +8,7 @@
 
 namespace webkind {
 
-class Scorer;
+struct LoadedModel;
 
 /// A loaded model. It never changes: copies are cheap, and threads may share it.
 class Model {
@@ -24,9 +24,9 @@ class Model {
 
  private:
   friend struct ModelAccess;
-  explicit Model(std::shared_ptr<const Scorer> scorer) : scorer_(std::move(scorer)) {}
+  explicit Model(std::shared_ptr<const LoadedModel> loaded) : loaded_(std::move(loaded)) {}
 
-  std::shared_ptr<const Scorer> scorer_;
+  std::shared_ptr<const LoadedModel> loaded_;
 };
 
 }  // namespace webkind

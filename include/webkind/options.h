@@ -20,6 +20,13 @@ enum class Strategy : std::uint8_t { whole, local, global, softmax };
 /// What a component's local weight goes by.
 enum class Weighting : std::uint8_t { appearance, size, colour, place, tf_idf, bm25 };
 
+/// When the pixels of a page's images are read. `automatic` reads them for an image model that was
+/// named, and for a page with next to no text.
+enum class ImageUse : std::uint8_t { automatic, always, never };
+
+/// A kind of text on a page.
+enum class PageText : std::uint8_t { title, description, keywords, paragraphs, alt };
+
 struct GlobalWeights {
   float image = 1;
   float text = 1;
@@ -48,6 +55,21 @@ struct ClassifierOptions {
   std::optional<GlobalWeights> global_weights;
   /// A component that lies further from the others than this z-score is left out.
   std::optional<float> outlier_z;
+  /// A file from `train --arch weights`, whose network gives the local and global weights.
+  std::filesystem::path learned_weights;
+  std::vector<PageText> withheld;
+  ImageUse images = ImageUse::automatic;
+
+  /// For images: a folder with DINOv2-small, or YOLO's ONNX file. By default DINOv2-small from the
+  /// Hugging Face cache.
+  std::filesystem::path encoder;
+  /// How many captions the search follows at once.
+  std::size_t beams = 3;
+
+  /// Each is "NAME=RULE", such as "match=Sports and image-news:sport" or "x=0.7*Arts + 0.3*Games".
+  std::vector<std::string> tags;
+  /// Told once of what a run goes on without.
+  std::function<void(const std::string&)> on_warning;
 };
 
 enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext };
@@ -59,7 +81,8 @@ struct InputOptions {
   std::vector<std::filesystem::path> files;
   /// By default each file's extension tells.
   std::optional<InputFormat> format;
-  /// Gives a role ("url", "text", "file", "form_index", "label") to a column of another name.
+  /// Gives a role ("url", "text", "file", "form_index", "label", "caption") to a column of another
+  /// name.
   std::map<std::string, std::string> columns;
   /// The columns to carry into the records, or just "all".
   std::vector<std::string> keep;
@@ -119,7 +142,8 @@ enum class Smoothing : std::uint8_t { add_one, good_turing, interpolation, knese
 /// What is left unset takes the architecture's default; docs/training.md lists them.
 struct TrainingOptions {
   /// "hybrid", "linear", "pooled", "average", "cnn-bigru", "cnn", "gru", "bigru",
-  /// "bilstm-attention", "bilstm-mean" or "bilstm-max". By default the best for the kind of data.
+  /// "bilstm-attention", "bilstm-mean" or "bilstm-max"; "merge" for captions; "weights" for the
+  /// weights of a page's components. By default the best for the kind of data.
   std::string architecture;
   /// By default the stem of the model's file.
   std::string name;
@@ -180,6 +204,11 @@ struct TrainingOptions {
   std::optional<bool> page_title;
   /// For forms: beside a model that has this label, answers only for the forms that get it.
   std::string form_type;
+
+  /// For "weights": the models that score the components, by default text-topics.
+  std::vector<std::string> component_models;
+  /// For "weights": a page's right labels are those among its meta keywords.
+  bool labels_from_keywords = false;
 };
 
 }  // namespace webkind

@@ -11,7 +11,7 @@
 namespace webkind {
 
 /// What a model reads.
-enum class Kind : std::uint8_t { url, text, page, form };
+enum class Kind : std::uint8_t { url, text, page, form, image };
 
 /// What a model file says of itself.
 struct ModelInfo {
@@ -65,6 +65,15 @@ struct Component {
   /// Whether it was left out of some model's combined answer.
   bool is_outlier = false;
   std::vector<Prediction> predictions;
+  /// Of an image: the start of its address and, where its pixels were read, its caption.
+  std::string source;
+  std::string caption;
+};
+
+/// A tag of ClassifierOptions::tags. Those of `and` and `or` hold from a score of 0.5.
+struct Tag {
+  std::string name;
+  float score = 0;
 };
 
 struct FormField {
@@ -118,6 +127,9 @@ struct Record {
   std::optional<Form> form;
   /// For a page, under ClassifierOptions::components.
   std::vector<Component> components;
+  /// For an image, what the captioner says.
+  std::string caption;
+  std::vector<Tag> tags;
 
   /// Null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

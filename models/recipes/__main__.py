@@ -6,10 +6,16 @@ A form model's pages and flags are written beside them.
 import sys
 from pathlib import Path
 
-from recipes import forms, text_news, text_topics, url_kids
+from recipes import forms, images, text_news, text_topics, url_kids
 from recipes.tables import write_jsonl
 
-RECIPES = {"text-news": text_news.rows, "text-topics": text_topics.rows, "url-kids": url_kids.rows}
+RECIPES = {
+    "captioner": images.caption_rows,
+    "image-news": images.news_rows,
+    "text-news": text_news.rows,
+    "text-topics": text_topics.rows,
+    "url-kids": url_kids.rows,
+}
 
 name, data, output = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
 if name in RECIPES:

@@ -10,11 +10,12 @@ namespace {
 std::vector<Model> default_models(Kind kind, const ClassifierOptions& options) {
   if (kind == Kind::url) return {Model::load("url-topics"), Model::load("url-kids")};
   if (kind == Kind::form) return {Model::load("form-type"), Model::load("form-domain")};
+  if (kind == Kind::image) return {Model::load("captioner")};
   if (kind == Kind::text || !options.use_url) return {Model::load("text-topics")};
   return {Model::load("text-topics"), Model::load("url-topics")};
 }
 
-Item item_of(const HtmlPage& page) { return {.url = page.url, .html = page.html}; }
+Item item_of(const HtmlPage& page) { return {.url = page.url, .bytes = page.html}; }
 
 template <class Given, class MakeItem>
 std::vector<Record> classify_all(const Pipeline& pipeline, const std::vector<Given>& given,
@@ -30,7 +31,7 @@ std::vector<Record> classify_all(const Pipeline& pipeline, const std::vector<Giv
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
                        const ClassifierOptions& options)
     : pipeline_(std::make_shared<const Pipeline>(
-          kind, ModelAccess::scorers(models.empty() ? default_models(kind, options) : models),
+          kind, ModelAccess::set_of(models.empty() ? default_models(kind, options) : models),
           options)) {}
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
@@ -49,6 +50,11 @@ std::vector<Record> TextClassifier::classify(const std::vector<std::string>& tex
 
 std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages) const {
   return classify_all(pipeline(), pages, item_of);
+}
+
+std::vector<Record> ImageClassifier::classify(const std::vector<std::string>& images) const {
+  return classify_all(pipeline(), images,
+                      [](const std::string& image) { return Item{.bytes = image}; });
 }
 
 std::vector<std::vector<Record>> FormClassifier::classify(

@@ -120,9 +120,25 @@ std::string as_cells(const std::vector<Evaluation>& evaluations, bool has_preval
   return format_grid(all, format);
 }
 
+std::string format_bleu(const Evaluation& evaluation, OutputFormat format) {
+  if (format == OutputFormat::jsonl) {
+    return fmt::format(R"({{"model":{},"items":{},"unanswered":{},"bleu":[{:.4f}]}})"
+                       "\n",
+                       json_string(evaluation.model), evaluation.items, evaluation.unanswered,
+                       fmt::join(evaluation.bleu, ","));
+  }
+  Grid grid{
+      {"model", "items", "unanswered", "BLEU-1", "BLEU-2", "BLEU-3", "BLEU-4"},
+      {evaluation.model, std::to_string(evaluation.items), std::to_string(evaluation.unanswered)}};
+  for (const double score : evaluation.bleu) grid[1].push_back(figure(score));
+  return format_grid(grid, format);
+}
+
 }  // namespace
 
 std::string format_evaluations(const std::vector<Evaluation>& evaluations, OutputFormat format) {
+  if (evaluations.size() == 1 && !evaluations[0].bleu.empty())
+    return format_bleu(evaluations[0], format);
   const bool has_prevalence = std::ranges::any_of(evaluations, [](const Evaluation& evaluation) {
     return std::ranges::any_of(evaluation.classes,
                                [](const auto& each) { return each.prevalence.has_value(); });

@@ -3,20 +3,20 @@
 #include <memory>
 #include <vector>
 
-#include "classify/scorer.h"
+#include "classify/loaded_model.h"
 #include "webkind/model.h"
 
 namespace webkind {
 
 /// Lets the API, and nobody outside it, see what is behind a Model.
 struct ModelAccess {
-  static const Scorer& scorer(const Model& model) { return *model.scorer_; }
+  static const LoadedModel& loaded(const Model& model) { return *model.loaded_; }
 
-  static std::vector<std::shared_ptr<const Scorer>> scorers(const std::vector<Model>& models) {
-    std::vector<std::shared_ptr<const Scorer>> scorers;
-    scorers.reserve(models.size());
-    for (const Model& model : models) scorers.push_back(model.scorer_);
-    return scorers;
+  static std::vector<LoadedModel> set_of(const std::vector<Model>& models) {
+    std::vector<LoadedModel> set;
+    set.reserve(models.size());
+    for (const Model& model : models) set.push_back(loaded(model));
+    return set;
   }
 };
 

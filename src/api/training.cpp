@@ -7,10 +7,12 @@
 #include "classify/record_filter.h"
 #include "model/model_file.h"
 #include "model/word_vectors.h"
+#include "train/captions.h"
 #include "train/cross_validation.h"
 #include "train/labelled_items.h"
 #include "train/settings.h"
 #include "train/trainer.h"
+#include "train/weights.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -69,22 +71,29 @@ void warn_of_unknown_labels(const DataOptions& data, const ModelInfo& model,
   unknown.report(data, "with a label that " + model.name + " lacks");
 }
 
+TrainedModel train_any(const DataOptions& data, const TrainingOptions& options) {
+  if (options.architecture == Captioner::architecture) return train_captioner(data, options);
+  if (options.architecture == Weigher::architecture) return train_weights(data, options);
+  const Dataset dataset = load_dataset(data, options.on_progress);
+  return train_model(dataset, dataset.all(), data, options);
+}
+
 }  // namespace
 
 TrainingSummary train(const DataOptions& data, const std::filesystem::path& output,
                       const TrainingOptions& options) {
   TrainingOptions settled = checked(options);
+  if (options.architecture.empty() && holds_captions(data))
+    settled.architecture = Captioner::architecture;
   if (settled.name.empty()) settled.name = output.stem().string();
   std::error_code ignored;
   if (equivalent(data.path, output, ignored))
     throw UsageError("--output names the training data itself");
   require_writable(output);
-  const Dataset dataset = load_dataset(data);
-  TrainedModel trained = train_model(dataset.kind, dataset.all(), data, settled);
+  TrainedModel trained = train_any(data, settled);
   if (options.share_vectors)
     share_vectors(trained.archive, read_model_file(shipped_path(shipped_vectors_name)));
   write_model_file(output, std::move(trained.archive));
-  trained.summary.unreadable = dataset.unreadable;
   return trained.summary;
 }
 
@@ -92,13 +101,16 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
                                  const EvaluationOptions& options) {
   check(options);
   if (models.empty()) throw UsageError("name a model with --model, or cross-validate with --folds");
+  if (const LoadedModel& first = ModelAccess::loaded(models[0]);
+      models.size() == 1 && first.captioner)
+    return {evaluate_captioner(data, first)};
   DataOptions reading = data;
   for (const Kind kind : {Kind::url, Kind::form}) {
     const auto is_of_kind = [&](const Model& model) { return model.info().kind == kind; };
     if (!data.kind && std::ranges::all_of(models, is_of_kind)) reading.kind = kind;
   }
   auto [kind, items] = read_labelled_items(reading);
-  const Pipeline pipeline(kind, ModelAccess::scorers(models), data.reading);
+  const Pipeline pipeline(kind, ModelAccess::set_of(models), data.reading);
   const std::vector<Record> records = pipeline.classify_in_parallel(items);
   RowTally failed;
   for (const Record& record : records) {
@@ -122,8 +134,12 @@ Evaluation cross_validate(const DataOptions& data, std::size_t folds,
     throw UsageError("--folds reads pages whole, and takes no --strategy");
   if (folds < 2) throw UsageError("--folds must be at least 2");
   TrainingOptions settled = checked(training);
+  if (settled.architecture == Captioner::architecture ||
+      settled.architecture == Weigher::architecture)
+    throw UsageError("--folds is for classifiers");
   if (settled.name.empty()) settled.name = settled.architecture;
-  std::vector evaluations{evaluate_by_folds(load_dataset(data), folds, data, settled)};
+  std::vector evaluations{
+      evaluate_by_folds(load_dataset(data, training.on_progress), folds, data, settled)};
   restate_precisions(evaluations, options);
   return evaluations.front();
 }
@@ -131,7 +147,8 @@ Evaluation cross_validate(const DataOptions& data, std::size_t folds,
 TrainingOptions training_like(const Model& model, TrainingOptions options) {
   if (options.name.empty()) options.name = model.info().name;
   if (options.architecture.empty()) options.architecture = model.info().architecture;
-  const Preprocessing& preprocessing = ModelAccess::scorer(model).preprocessing();
+  if (model.info().labels.empty() || model.info().kind == Kind::image) return options;
+  const Preprocessing& preprocessing = ModelAccess::loaded(model).scorer->preprocessing();
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
   fill(options.split_words, preprocessing.steps.split_words);
   fill(options.drop_stop_words, preprocessing.steps.drop_stop_words);

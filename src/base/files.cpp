@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstdlib>
 #include <string>
 #include <system_error>
 
@@ -113,6 +114,12 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
   if (code) fail_in(folder, code.message());
   std::ranges::sort(entries);
   return entries;
+}
+
+fs::path path_in_environment(const char* variable) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
 }
 
 fs::path library_folder() {

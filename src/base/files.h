@@ -56,7 +56,10 @@ void require_writable(const std::filesystem::path& path);
 /// A folder's entries by name, without hidden ones.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
 
-/// The folder of the webkind library. Its module and its models are found from there.
+/// The value of an environment variable; empty where it is unset.
+std::filesystem::path path_in_environment(const char* variable);
+
+/// The folder of the webkind library. Its modules and its models are found from there.
 std::filesystem::path library_folder();
 
 }  // namespace webkind

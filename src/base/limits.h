@@ -9,8 +9,9 @@ inline constexpr std::size_t kibibyte = 1024;
 inline constexpr std::size_t mebibyte = 1024 * kibibyte;
 
 inline constexpr std::size_t url_bytes = 64 * kibibyte;
-/// A page or a text file, after decompression.
+/// A page, an image or a text file, after decompression.
 inline constexpr std::size_t document_bytes = 32 * mebibyte;
+inline constexpr std::size_t image_pixels = 64000000;
 /// A line of a list or a row of a table.
 inline constexpr std::size_t row_bytes = 16 * mebibyte;
 /// On one page: forms, and the fields and runs of text in them.

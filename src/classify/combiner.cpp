@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "nn/layers.h"
 #include "text/preprocessor.h"
 #include "text/tokens.h"
@@ -47,12 +48,18 @@ std::vector<float> combine(std::span<const Vote> votes, Strategy strategy, Globa
   return total;
 }
 
+std::vector<float> mean_scores(std::span<const Vote> votes) {
+  std::vector<float> mean(votes.front().scores.size());
+  for (const Vote& vote : votes) {
+    for (std::size_t i = 0; i < mean.size(); ++i)
+      mean[i] += vote.scores[i] / static_cast<float>(votes.size());
+  }
+  return mean;
+}
+
 std::vector<bool> find_outliers(std::span<const Vote> votes, float limit) {
   const auto count = static_cast<float>(votes.size());
-  std::vector<float> centre(votes.front().scores.size());
-  for (const Vote& vote : votes) {
-    for (std::size_t i = 0; i < centre.size(); ++i) centre[i] += vote.scores[i] / count;
-  }
+  const std::vector<float> centre = mean_scores(votes);
   std::vector<float> distances;
   for (const Vote& vote : votes) {
     float squares = 0;
@@ -70,18 +77,23 @@ std::vector<bool> find_outliers(std::span<const Vote> votes, float limit) {
   return outliers;
 }
 
+bool is_keyword(std::string_view label, std::string_view keywords) {
+  constexpr std::size_t keyword_characters = 10000;
+  return !keywords.empty() &&
+         contains(stems_of(first_characters(keywords, keyword_characters)), stems_of(label));
+}
+
 std::vector<std::string> best_labels(const Prediction& prediction, std::size_t count,
                                      std::string_view keywords) {
   std::vector<std::size_t> order(prediction.scores.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(),
                            [&](std::size_t i) { return prediction.scores[i]; });
-  const std::string known = stems_of(keywords);
   std::vector<std::string> labels;
   for (const std::size_t i : order) {
     if (labels.size() == count) break;
     const std::string& label = prediction.model->labels[i];
-    if (keywords.empty() || !contains(known, stems_of(label))) labels.push_back(label);
+    if (!is_keyword(label, keywords)) labels.push_back(label);
   }
   return labels;
 }

@@ -23,8 +23,14 @@ GlobalWeights weights_by_count(std::span<const Vote> votes);
 /// Equation 4, 5 or 6, before the output function. There must be a vote.
 std::vector<float> combine(std::span<const Vote> votes, Strategy strategy, GlobalWeights weights);
 
+/// The votes' scores, averaged without their weights.
+std::vector<float> mean_scores(std::span<const Vote> votes);
+
 /// For each vote, whether its distance from the others' mean has a z-score above `limit`.
 std::vector<bool> find_outliers(std::span<const Vote> votes, float limit);
+
+/// Whether `keywords` hold the label, compared by stems.
+bool is_keyword(std::string_view label, std::string_view keywords);
 
 /// The `count` best labels that are no word of `keywords`: with none, the top n, and else
 /// Algorithm 1.

@@ -1,38 +1,64 @@
 #include "classify/component_scoring.h"
 
+#include <algorithm>
 #include <numeric>
 
-#include "classify/combiner.h"
-
 namespace webkind {
+namespace {
 
-Scores score_components(const Scorer& model, const ClassifierOptions& options,
-                        std::vector<Component>& components) {
-  std::vector<Evidence> texts(components.size());
-  for (std::size_t i = 0; i < texts.size(); ++i) texts[i].passages.push_back({components[i].text});
-  const std::vector<Scores> scores = model.score(texts);
-  std::vector<Vote> votes;
-  std::vector<Component*> voters;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (scores[i].empty()) continue;
-    components[i].predictions.push_back(model.predict(scores[i]));
-    votes.push_back({components[i].type == ComponentType::image, components[i].weight, scores[i]});
-    voters.push_back(&components[i]);
-  }
-  if (votes.empty() || options.strategy == Strategy::whole) return {};
+const Prediction* prediction_of(const Scorer* model, const Component& component) {
+  if (model == nullptr) return nullptr;
+  const auto found = std::ranges::find(component.predictions, model->info(), &Prediction::model);
+  return found == component.predictions.end() ? nullptr : &*found;
+}
 
-  std::vector<Vote> kept;
-  const auto outliers = options.outlier_z ? find_outliers(votes, *options.outlier_z)
-                                          : std::vector<bool>(votes.size());
-  for (std::size_t i = 0; i < votes.size(); ++i) {
+void drop_outliers(Ballot& ballot, float limit) {
+  const std::vector<bool> outliers = find_outliers(ballot.votes, limit);
+  Ballot kept;
+  for (std::size_t i = 0; i < outliers.size(); ++i) {
     if (outliers[i]) {
-      voters[i]->is_outlier = true;
+      ballot.voters[i]->is_outlier = true;
     } else {
-      kept.push_back(votes[i]);
+      kept.voters.push_back(ballot.voters[i]);
+      kept.votes.push_back(ballot.votes[i]);
     }
   }
-  Scores total =
-      combine(kept, options.strategy, options.global_weights.value_or(weights_by_count(kept)));
+  ballot = std::move(kept);
+}
+
+}  // namespace
+
+Ballot score_components(const Scorer& model, const Scorer* image_model,
+                        std::vector<PageComponent>& components) {
+  std::vector<Evidence> parts;
+  parts.reserve(components.size());
+  for (const PageComponent& component : components) {
+    parts.push_back({.passages = {{component.text}, {component.caption}},
+                     .image_features = component.features});
+  }
+  std::vector<Scores> scores = model.score(parts);
+  Ballot ballot;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    PageComponent& component = components[i];
+    if (!scores[i].empty()) component.predictions.push_back(model.predict(std::move(scores[i])));
+    const Prediction* vote = prediction_of(image_model, component);
+    if (vote == nullptr) vote = prediction_of(&model, component);
+    if (vote == nullptr) continue;
+    ballot.voters.push_back(&component);
+    ballot.votes.push_back(
+        {component.type == ComponentType::image, component.weight, vote->scores});
+  }
+  return ballot;
+}
+
+Scores count_votes(Ballot ballot, const ClassifierOptions& options, const Weigher* weigher) {
+  if (ballot.votes.empty()) return {};
+  if (options.outlier_z) drop_outliers(ballot, *options.outlier_z);
+  const GlobalWeights weights = weigher == nullptr ? weights_by_count(ballot.votes)
+                                                   : weigher->weigh(ballot.voters, ballot.votes);
+  for (std::size_t i = 0; i < ballot.votes.size(); ++i)
+    ballot.voters[i]->weight = ballot.votes[i].weight;
+  Scores total = combine(ballot.votes, options.strategy, options.global_weights.value_or(weights));
   const float sum = std::reduce(total.begin(), total.end());
   if (sum <= 0) return {};
   for (float& score : total) score /= sum;

@@ -6,7 +6,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "classify/form_evidence.h"
-#include "classify/page_components.h"
+#include "classify/image_sources.h"
 #include "classify/page_passages.h"
 #include "io/byte_stream.h"
 #include "web/charset.h"
@@ -28,7 +28,7 @@ OrFault<Evidence> of_url(const Item& item) {
   return Evidence{.url = std::get<Url>(std::move(url))};
 }
 
-OrFault<Evidence> of_text(std::string text, std::optional<Url> url) {
+OrFault<Evidence> of_text(std::string text, std::optional<Url> url = std::nullopt) {
   if (trim(text).empty()) return Fault::empty(reason::blank);
   if (text.size() > limits::document_bytes) {
     return Fault::error(reason::too_large, "the text is larger than 32 MiB");
@@ -38,32 +38,66 @@ OrFault<Evidence> of_text(std::string text, std::optional<Url> url) {
   return evidence;
 }
 
-OrFault<Evidence> of_page(std::string_view bytes, std::optional<Url> url,
+void withhold(const std::vector<PageText>& texts, Page& page) {
+  if (is_among(PageText::title, texts)) page.title.clear();
+  if (is_among(PageText::description, texts)) page.description.clear();
+  if (is_among(PageText::keywords, texts)) page.keywords.clear();
+  if (is_among(PageText::paragraphs, texts)) page.paragraphs.clear();
+  if (!is_among(PageText::alt, texts)) return;
+  page.image_texts.clear();
+  for (PageImage& image : page.images) image.alt.clear();
+}
+
+bool needs_pixels(const Page& page, ImageUse use) {
+  constexpr std::size_t enough_text = 100;
+  if (page.images.empty() || use != ImageUse::automatic) return use == ImageUse::always;
+  std::size_t bytes = page.title.size() + page.description.size() + page.keywords.size();
+  for (const Paragraph& paragraph : page.paragraphs) bytes += paragraph.text.size();
+  for (const std::string& alt : page.image_texts) bytes += alt.size();
+  return bytes < enough_text;
+}
+
+OrFault<Evidence> of_page(std::string_view bytes, const Item& item,
                           const ClassifierOptions& options) {
   auto parsed = parse_page(bytes, options.encoding);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   Page& page = std::get<Page>(parsed);
-  if (const auto why = placeholder_reason(page)) return Fault::empty(*why);
-  if (!options.use_url) {
-    page.section.clear();
-  } else if (!url && contains(page.canonical_url, "//")) {
-    url = usable_url(page.canonical_url);
+  const auto placeholder = placeholder_reason(page);
+  Evidence evidence{.keywords = page.keywords};
+  withhold(options.withheld, page);
+  if (needs_pixels(page, options.images)) evidence.find_image = image_finder_of(item);
+  if (placeholder) {
+    // A gallery with scripts looks like a shell until its pictures are seen.
+    if (placeholder != reason::script_shell || !evidence.find_image)
+      return Fault::empty(*placeholder);
+    evidence.placeholder = *placeholder;
+    withhold({PageText::title, PageText::description, PageText::paragraphs}, page);
   }
-  Evidence evidence{.url = std::move(url), .keywords = page.keywords};
-  if (options.components || options.strategy != Strategy::whole) {
-    evidence.components = components_of(page, options.weightings);
+  if (options.use_url) {
+    evidence.url = usable_url(item.url);
+    if (!evidence.url && contains(page.canonical_url, "//"))
+      evidence.url = usable_url(page.canonical_url);
+  }
+  if (!options.use_url || placeholder) page.section.clear();
+  if (options.components || options.strategy != Strategy::whole || evidence.find_image) {
+    evidence.components = components_of(page, options.weightings, !options.learned_weights.empty());
   }
   evidence.passages = passages_of(std::move(page));
   return evidence;
 }
 
-OrFault<Evidence> of_text_file(std::string_view bytes, std::optional<Url> url,
-                               const ClassifierOptions& options) {
-  if (!options.encoding.empty()) return of_text(decode(bytes, options.encoding), std::move(url));
+OrFault<Evidence> of_image(std::string_view bytes, const ImageEncoder& encoder) {
+  auto image = decode_image(bytes, encoder.side());
+  if (auto* fault = std::get_if<Fault>(&image)) return std::move(*fault);
+  return Evidence{.image_features = encoder.encode(std::get<Image>(image))};
+}
+
+OrFault<Evidence> of_text_file(std::string_view bytes, const ClassifierOptions& options) {
+  if (!options.encoding.empty()) return of_text(decode(bytes, options.encoding));
   if (is_binary(bytes) || !is_utf8(bytes)) {
     return Fault::error(reason::unreadable, "not UTF-8 text; name its charset with --encoding");
   }
-  return of_text(std::string(bytes), std::move(url));
+  return of_text(std::string(bytes));
 }
 
 Fault not_fetched() {
@@ -113,12 +147,13 @@ OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierO
   const auto parse = [&](std::string_view bytes) {
     return forms_in(bytes, item.form_index, options);
   };
-  if (item.html) return parse(*item.html);
+  if (item.bytes) return parse(*item.bytes);
   if (!item.path.empty()) return of_file(item, parse);
   return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
 }
 
-OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierOptions& options) {
+OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierOptions& options,
+                                  const ImageEncoder* encoder) {
   if (item.fault) return *item.fault;
   if (kind == Kind::url) return of_url(item);
   if (kind == Kind::form) {
@@ -126,15 +161,16 @@ OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierO
     if (auto* fault = std::get_if<Fault>(&forms)) return std::move(*fault);
     return std::move(std::get<std::vector<FoundForm>>(forms).front().evidence);
   }
-  auto url = kind == Kind::page && options.use_url ? usable_url(item.url) : std::nullopt;
-  if (item.html) return of_page(*item.html, std::move(url), options);
-  if (!item.path.empty() && (kind == Kind::page || item.text.empty())) {
-    return of_file(item, [&](std::string_view bytes) {
-      return (kind == Kind::page ? of_page : of_text_file)(bytes, std::move(url), options);
-    });
-  }
+  const auto parse = [&](std::string_view bytes) {
+    if (kind == Kind::image) return of_image(bytes, *encoder);
+    return kind == Kind::page ? of_page(bytes, item, options) : of_text_file(bytes, options);
+  };
+  if (item.bytes) return parse(*item.bytes);
+  if (!item.path.empty() && (kind != Kind::text || item.text.empty())) return of_file(item, parse);
+  if (kind == Kind::image) return Fault::empty(reason::blank);
   if (kind == Kind::page && item.text.empty() && !item.url.empty()) return not_fetched();
-  return of_text(item.text, std::move(url));
+  return of_text(item.text,
+                 kind == Kind::page && options.use_url ? usable_url(item.url) : std::nullopt);
 }
 
 }  // namespace webkind

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "base/fault.h"
+#include "classify/page_components.h"
 #include "io/items.h"
+#include "vision/encoder.h"
 #include "web/page.h"
 #include "web/url.h"
 #include "webkind/options.h"
@@ -38,7 +40,14 @@ struct Evidence {
   std::string page_title;
   /// Of a page: its meta keywords and, where the options call for them, its components.
   std::string keywords;
-  std::vector<Component> components;
+  std::vector<PageComponent> components;
+  /// Set where the pixels of its images are to be read.
+  ImageFinder find_image;
+  /// Why it has no answer, should its images give none.
+  std::string_view placeholder;
+
+  /// Of an image.
+  std::vector<float> image_features;
 };
 
 struct FoundForm {
@@ -51,6 +60,8 @@ struct FoundForm {
 OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierOptions& options);
 
 /// Reads and parses what `item` holds or names; of a page's forms, the first that it finds.
-OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierOptions& options);
+/// Only an image needs `encoder`.
+OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierOptions& options,
+                                  const ImageEncoder* encoder = nullptr);
 
 }  // namespace webkind

@@ -14,7 +14,7 @@ namespace webkind {
 namespace {
 
 constexpr std::size_t most_paragraphs = 1000;
-constexpr std::size_t most_images = 200;
+constexpr std::size_t shown_address_characters = 200;
 constexpr std::size_t component_characters = 10000;
 
 constexpr float striking_weight = 1.5F;
@@ -42,7 +42,7 @@ Bag bag_of(std::string_view text) {
 /// A page's components are the documents that these statistics compare.
 class Statistics {
  public:
-  explicit Statistics(const std::vector<Component>& components) {
+  explicit Statistics(const std::vector<PageComponent>& components) {
     for (const Component& component : components) {
       float& length = lengths_.emplace_back();
       for (const auto& [word, count] : bags_.emplace_back(bag_of(component.text))) {
@@ -84,15 +84,17 @@ class Statistics {
   float mean_length_ = 1e-6F;
 };
 
-/// Multiplies the weights by `score`, scaled to a mean of 1.
+/// Multiplies the weights by `score`, scaled to a mean of 1. An image without words keeps its own.
 template <class Score>
-void weigh_by(std::vector<Component>& components, Score score) {
-  std::vector<float> scores;
-  float mean = 0;
-  for (std::size_t i = 0; i < components.size(); ++i)
-    mean += scores.emplace_back(score(i)) / static_cast<float>(components.size());
-  for (std::size_t i = 0; i < components.size() && mean > 0; ++i)
-    components[i].weight *= scores[i] / mean;
+void weigh_by(std::vector<PageComponent>& components, Score score) {
+  std::map<std::size_t, float> scores;
+  float total = 0;
+  for (std::size_t i = 0; i < components.size(); ++i) {
+    if (!components[i].text.empty()) total += scores[i] = score(i);
+  }
+  if (total <= 0) return;
+  for (const auto [i, own] : scores)
+    components[i].weight *= own * static_cast<float>(scores.size()) / total;
 }
 
 /// `position` runs from 0 at the top of the page to 1 at its end.
@@ -117,40 +119,77 @@ float weight_of(const Paragraph& paragraph, float position, Weighting weighting)
   }
 }
 
-}  // namespace
-
-std::vector<Component> components_of(const Page& page, const std::vector<Weighting>& weightings) {
-  std::vector<Component> components;
-  const auto add = [&](ComponentType type, std::string_view text, float weight) {
-    if (!text.empty())
-      components.push_back(
-          {type, std::string(first_characters(text, component_characters)), weight});
+/// Each but the last two, which are TF-IDF and BM25.
+std::vector<float> cues_of(ComponentType type, const Paragraph& paragraph, float position) {
+  const auto bytes = static_cast<float>(paragraph.text.size());
+  const auto share = [&](std::size_t part) {
+    return static_cast<float>(part) / std::max(bytes, 1.0F);
   };
-  const float of_metadata = is_among(Weighting::place, weightings) ? metadata_weight : 1;
-  add(ComponentType::title, page.title, of_metadata);
-  add(ComponentType::description, page.description, of_metadata);
-  const std::set distinct(weightings.begin(), weightings.end());
-  const std::size_t paragraphs = std::min(page.paragraphs.size(), most_paragraphs);
-  for (std::size_t i = 0; i < paragraphs; ++i) {
-    if (page.paragraphs[i].region == Region::notice) continue;
-    float weight = 1;
-    for (const Weighting weighting : distinct) {
-      weight *= weight_of(page.paragraphs[i],
-                          static_cast<float>(i) / static_cast<float>(paragraphs), weighting);
-    }
-    add(ComponentType::paragraph, page.paragraphs[i].text, weight);
-  }
-  for (std::size_t i = 0; i < std::min(page.image_texts.size(), most_images); ++i) {
-    add(ComponentType::image, page.image_texts[i], 1);
-  }
+  const auto flag = [](bool is_so) { return is_so ? 1.0F : 0.0F; };
+  return {flag(type == ComponentType::title),
+          flag(type == ComponentType::description),
+          flag(type == ComponentType::image),
+          flag(paragraph.region == Region::furniture),
+          flag(paragraph.is_heading),
+          share(paragraph.link_bytes),
+          share(paragraph.emphasised_bytes),
+          share(paragraph.large_bytes),
+          share(paragraph.coloured_bytes),
+          position,
+          std::log1p(bytes),
+          flag(paragraph.text.ends_with('.'))};
+}
+
+void weigh_by_words(const Page& page, const std::vector<Weighting>& weightings, bool with_cues,
+                    std::vector<PageComponent>& components) {
   const bool by_tf_idf = is_among(Weighting::tf_idf, weightings);
   const bool by_bm25 = is_among(Weighting::bm25, weightings);
-  if (!by_tf_idf && !by_bm25) return components;
+  if (!by_tf_idf && !by_bm25 && !with_cues) return;
   const Statistics statistics(components);
   const Bag query = bag_of(page.title + ' ' + page.description + ' ' + page.keywords);
   if (by_tf_idf) weigh_by(components, [&](std::size_t i) { return statistics.tf_idf(i); });
   // A component that shares no word with the query still counts.
   if (by_bm25) weigh_by(components, [&](std::size_t i) { return 1 + statistics.bm25(i, query); });
+  for (std::size_t i = 0; i < components.size() && with_cues; ++i) {
+    components[i].cues.push_back(std::log1p(statistics.tf_idf(i)));
+    components[i].cues.push_back(std::log1p(statistics.bm25(i, query)));
+  }
+}
+
+}  // namespace
+
+std::vector<PageComponent> components_of(const Page& page, const std::vector<Weighting>& weightings,
+                                         bool with_cues) {
+  std::vector<PageComponent> components;
+  const std::set distinct(weightings.begin(), weightings.end());
+  const std::size_t paragraphs = std::min(page.paragraphs.size(), most_paragraphs);
+  const auto add = [&](ComponentType type, const Paragraph& paragraph, std::size_t place) {
+    const float position =
+        std::min(1.0F, static_cast<float>(place) / std::max(static_cast<float>(paragraphs), 1.0F));
+    PageComponent& added = components.emplace_back();
+    added.type = type;
+    added.text = first_characters(paragraph.text, component_characters);
+    for (const Weighting weighting : distinct)
+      added.weight *= weight_of(paragraph, position, weighting);
+    if (with_cues) added.cues = cues_of(type, paragraph, position);
+  };
+  if (!page.title.empty()) add(ComponentType::title, {page.title}, 0);
+  if (!page.description.empty()) add(ComponentType::description, {page.description}, 0);
+  for (PageComponent& metadata : components)
+    metadata.weight = distinct.contains(Weighting::place) ? metadata_weight : 1;
+  for (std::size_t i = 0; i < paragraphs; ++i) {
+    if (page.paragraphs[i].region != Region::notice)
+      add(ComponentType::paragraph, page.paragraphs[i], i);
+  }
+  std::set<std::string_view> addresses;
+  for (const PageImage& image : page.images) {
+    if (image.address.empty() ? image.alt.empty() : !addresses.insert(image.address).second)
+      continue;
+    add(ComponentType::image, {image.alt, image.region}, image.place);
+    components.back().address = image.address;
+    components.back().source = first_characters(image.address, shown_address_characters);
+  }
+  weigh_by_words(page, weightings, with_cues, components);
   return components;
 }
 

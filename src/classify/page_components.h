@@ -8,8 +8,20 @@
 
 namespace webkind {
 
+/// A component with what the combiner knows of it beyond what a record shows.
+struct PageComponent : Component {
+  /// How many numbers say where it stands and what it looks like. Files of weights rely on them.
+  static constexpr std::size_t cue_count = 14;
+
+  std::vector<float> cues;
+  /// Of an image: its whole address and, once its pixels are read, its features.
+  std::string address;
+  std::vector<float> features;
+};
+
 /// A page's title, description, paragraphs and images, each with the product of the `weightings`
 /// as its local weight (the pages paper, section 4.1).
-std::vector<Component> components_of(const Page& page, const std::vector<Weighting>& weightings);
+std::vector<PageComponent> components_of(const Page& page, const std::vector<Weighting>& weightings,
+                                         bool with_cues = false);
 
 }  // namespace webkind

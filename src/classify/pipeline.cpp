@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <mutex>
 #include <set>
@@ -11,7 +10,6 @@
 #include "base/strings.h"
 #include "base/threads.h"
 #include "classify/combiner.h"
-#include "classify/component_scoring.h"
 #include "classify/explanation.h"
 #include "web/charset.h"
 #include "webkind/error.h"
@@ -19,18 +17,23 @@
 namespace webkind {
 namespace {
 
-bool reads_urls(const Scorer& model) { return model.info()->kind == Kind::url; }
-
 bool can_read(Kind model, Kind item) {
-  if (model == Kind::url) return item == Kind::url || item == Kind::page;
+  if (model == Kind::url || model == Kind::image) return item == model || item == Kind::page;
   return model == Kind::form ? item == Kind::form : item != Kind::url;
 }
 
-void require_fit(Kind kind, const std::vector<std::shared_ptr<const Scorer>>& models) {
+/// The classifiers among `models`, after a check that all can work together.
+Scorers classifiers_of(Kind kind, const std::vector<LoadedModel>& models) {
+  const bool has_captioner =
+      std::ranges::any_of(models, [](const auto& model) { return bool(model.captioner); });
   std::set<std::string> names;
-  for (const auto& model : models) {
-    const ModelInfo& info = *model->info();
-    if (!can_read(info.kind, kind)) {
+  Scorers classifiers;
+  for (const LoadedModel& model : models) {
+    const ModelInfo& info = *model.info;
+    if (!model.scorer && !model.captioner)
+      throw UsageError(fmt::format("'{}' holds weights; name it with --weights", info.name));
+    if (!can_read(info.kind, kind) ||
+        (kind == Kind::image && info.kind != kind && !has_captioner)) {
       throw UsageError(fmt::format("'{}' is a {} model and cannot classify a {}", info.name,
                                    name_of(info.kind), name_of(kind)));
     }
@@ -38,33 +41,25 @@ void require_fit(Kind kind, const std::vector<std::shared_ptr<const Scorer>>& mo
       throw UsageError(
           fmt::format("two models are named '{}'; train one with another --name", info.name));
     }
+    if (model.scorer) classifiers.push_back(model.scorer);
   }
+  if (kind == Kind::page && classifiers.empty())
+    throw UsageError("a captioner needs a text model to classify a page; add --model text-topics");
+  return classifiers;
 }
 
-void require_sense(const ClassifierOptions& options) {
-  const bool takes_global_weights =
-      options.strategy == Strategy::global || options.strategy == Strategy::softmax;
-  if (options.global_weights && !takes_global_weights)
-    throw UsageError("--global-weights needs --strategy global or softmax");
-  if (options.outlier_z && options.strategy == Strategy::whole)
-    throw UsageError("--drop-outliers needs --strategy local, global or softmax");
-  const auto is_within = [](float value, float least) { return value >= least && value <= 1000; };
-  const auto [image, text] = options.global_weights.value_or(GlobalWeights());
-  if (!is_within(image, 0) || !is_within(text, 0))
-    throw UsageError("--global-weights must be from 0 to 1000");
-  if (!is_within(options.outlier_z.value_or(1), 0.5F))
-    throw UsageError("--drop-outliers must be from 0.5 to 1000");
-}
-
-/// A model that was calibrated on clean texts is too sure of the mixed text of a page.
-void soften(Scores& scores) {
-  constexpr float exponent = 0.7F;
-  float total = 0;
-  for (float& score : scores) {
-    score = std::pow(score, exponent);
-    total += score;
-  }
-  for (float& score : scores) score /= total;
+/// `options` with all that the models and the other options imply.
+ClassifierOptions settled(ClassifierOptions options, const std::vector<LoadedModel>& models) {
+  if (!options.encoding.empty()) require_charset(options.encoding);
+  if (options.beams < 1 || options.beams > 100) throw UsageError("--beams must be from 1 to 100");
+  if (!options.learned_weights.empty() && options.strategy == Strategy::whole)
+    options.strategy = Strategy::global;
+  const auto reads_images = [](const LoadedModel& model) {
+    return model.info->kind == Kind::image;
+  };
+  if (options.images == ImageUse::automatic && std::ranges::any_of(models, reads_images))
+    options.images = ImageUse::always;
+  return options;
 }
 
 /// Records that wait for their answers, and at the same places what there is to go on.
@@ -80,12 +75,16 @@ struct Cases {
   }
 };
 
-void open_cases(Item& item, Kind kind, const ClassifierOptions& options, Cases& cases) {
+void open_cases(Item& item, Kind kind, const ClassifierOptions& options, const ImageReader& images,
+                Cases& cases) {
   Record record{.input = describe(item, kind),
                 .source = std::move(item.source),
                 .columns = std::move(item.columns)};
   if (kind != Kind::form) {
-    cases.add(std::move(record), gather_evidence(item, kind, options));
+    const ImageEncoder* encoder = kind == Kind::image ? images.encoder() : nullptr;
+    Record& added = cases.add(std::move(record), gather_evidence(item, kind, options, encoder));
+    if (kind == Kind::image) added.caption = images.caption_image(cases.evidence.back());
+    if (kind == Kind::page) images.look_at_page(cases.evidence.back());
     return;
   }
   auto forms = gather_forms(item, options);
@@ -102,43 +101,36 @@ void open_cases(Item& item, Kind kind, const ClassifierOptions& options, Cases& 
 
 }  // namespace
 
-Pipeline::Pipeline(Kind kind, std::vector<std::shared_ptr<const Scorer>> models,
-                   ClassifierOptions options)
-    : kind_(kind), models_(std::move(models)), options_(std::move(options)) {
-  require_fit(kind, models_);
-  require_sense(options_);
-  if (!options_.encoding.empty()) require_charset(options_.encoding);
-  for (std::size_t text = 0; text < models_.size(); ++text) {
-    for (std::size_t url = 0; url < models_.size(); ++url) {
-      if (reads_urls(*models_[text]) || !reads_urls(*models_[url])) continue;
-      UrlHelp help(*models_[text], *models_[url]);
-      if (help.is_possible()) helpers_.push_back({text, url, std::move(help)});
-    }
-  }
-}
-
-bool Pipeline::is_reported(std::size_t model) const {
-  return std::ranges::find(helpers_, model, &Helper::url_model) == helpers_.end();
-}
+Pipeline::Pipeline(Kind kind, const std::vector<LoadedModel>& models, ClassifierOptions options)
+    : kind_(kind),
+      models_(classifiers_of(kind, models)),
+      options_(settled(std::move(options), models)),
+      images_(kind, models, options_),
+      pages_(models_, options_),
+      tags_(options_.tags, reported_models()) {}
 
 std::vector<std::shared_ptr<const ModelInfo>> Pipeline::reported_models() const {
   std::vector<std::shared_ptr<const ModelInfo>> reported;
   for (std::size_t model = 0; model < models_.size(); ++model) {
-    if (is_reported(model)) reported.push_back(models_[model]->info());
+    if (!pages_.only_helps(model)) reported.push_back(models_[model]->info());
   }
   return reported;
 }
 
 std::size_t Pipeline::grain() const {
   if (kind_ == Kind::url) return 192;
+  if (kind_ == Kind::image || options_.images == ImageUse::always) return 1;
   return kind_ == Kind::text ? 48 : 4;
 }
 
 std::string_view Pipeline::reason_for_no_answer() const {
   if (kind_ != Kind::page) return reason::no_words;
-  const bool has_only_url_models =
-      std::ranges::all_of(models_, [](const auto& model) { return reads_urls(*model); });
-  return has_only_url_models ? reason::no_url : reason::no_text;
+  const auto are_all = [&](Kind kind) {
+    return std::ranges::all_of(models_,
+                               [&](const auto& model) { return model->info()->kind == kind; });
+  };
+  if (are_all(Kind::image)) return reason::no_images;
+  return are_all(Kind::url) ? reason::no_url : reason::no_text;
 }
 
 bool Pipeline::is_asked(std::size_t model, const std::vector<Scores>& scores) const {
@@ -154,38 +146,21 @@ bool Pipeline::is_asked(std::size_t model, const std::vector<Scores>& scores) co
 std::vector<DecidingWord> Pipeline::explain(std::size_t model, const Evidence& evidence,
                                             const std::string& label) const {
   std::vector<DecidingWord> words = deciding_words(*models_[model], evidence, label);
-  for (const Helper& helper : helpers_) {
-    if (helper.text_model != model) continue;
-    blend_in(deciding_words(*models_[helper.url_model], evidence, label), UrlHelp::url_share(),
-             words);
-  }
+  for (const std::size_t helper : pages_.url_helpers_of(model))
+    blend_in(deciding_words(*models_[helper], evidence, label), UrlHelp::url_share(), words);
   keep_weightiest(words);
   return words;
 }
 
-void Pipeline::weigh_page(Evidence& evidence, std::vector<Scores>& scores) const {
-  for (std::size_t model = 0; model < models_.size(); ++model) {
-    if (reads_urls(*models_[model])) continue;
-    if (models_[model]->info()->kind == Kind::text) soften(scores[model]);
-    if (evidence.components.empty()) continue;
-    Scores combined = score_components(*models_[model], options_, evidence.components);
-    if (options_.strategy != Strategy::whole) scores[model] = std::move(combined);
-  }
-  for (const Helper& helper : helpers_) {
-    Scores& of_text = scores[helper.text_model];
-    const Scores& of_url = scores[helper.url_model];
-    if (!of_text.empty() && !of_url.empty()) helper.help.apply(of_url, of_text);
-  }
-}
-
 void Pipeline::answer(Evidence& evidence, std::vector<Scores>& scores, Record& record) const {
-  if (kind_ == Kind::page) weigh_page(evidence, scores);
-  if (options_.components) record.components = std::move(evidence.components);
+  if (kind_ == Kind::page) pages_.judge(evidence, scores);
+  if (options_.components)
+    std::ranges::move(evidence.components, std::back_inserter(record.components));
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!is_asked(model, scores)) scores[model].clear();
   }
   for (std::size_t model = 0; model < models_.size(); ++model) {
-    if (!is_reported(model) || scores[model].empty()) continue;
+    if (pages_.only_helps(model) || scores[model].empty()) continue;
     Prediction& prediction =
         record.predictions.emplace_back(models_[model]->predict(std::move(scores[model])));
     if (options_.explain) prediction.words = explain(model, evidence, prediction.label);
@@ -193,8 +168,11 @@ void Pipeline::answer(Evidence& evidence, std::vector<Scores>& scores, Record& r
     if (options_.new_classes > 0)
       prediction.new_classes = best_labels(prediction, options_.new_classes, evidence.keywords);
   }
-  if (record.status == Status::ok && record.predictions.empty()) {
-    Fault::empty(reason_for_no_answer()).mark(record);
+  if (!record.predictions.empty()) {
+    record.tags = tags_.apply(record);
+  } else if (record.status == Status::ok && record.caption.empty()) {
+    Fault::empty(evidence.placeholder.empty() ? reason_for_no_answer() : evidence.placeholder)
+        .mark(record);
   }
 }
 
@@ -202,7 +180,7 @@ std::vector<Record> Pipeline::classify(std::span<Item> items) const {
   Cases cases;
   cases.records.reserve(items.size());
   cases.evidence.reserve(items.size());
-  for (Item& item : items) open_cases(item, kind_, options_, cases);
+  for (Item& item : items) open_cases(item, kind_, options_, images_, cases);
   std::vector<std::vector<Scores>> by_model;
   by_model.reserve(models_.size());
   for (const auto& model : models_) by_model.push_back(model->score(cases.evidence));
@@ -214,6 +192,17 @@ std::vector<Record> Pipeline::classify(std::span<Item> items) const {
     answer(cases.evidence[i], scores, cases.records[i]);
   }
   return std::move(cases.records);
+}
+
+Ballot Pipeline::ballot_of(const Item& page, Evidence& evidence) const {
+  // Options that name any file of weights make the components come with cues.
+  ClassifierOptions options = options_;
+  options.strategy = Strategy::global;
+  options.learned_weights = Weigher::architecture;
+  auto gathered = gather_evidence(page, Kind::page, options);
+  if (auto* found = std::get_if<Evidence>(&gathered)) evidence = std::move(*found);
+  images_.look_at_page(evidence);
+  return pages_.ballot_of(evidence);
 }
 
 std::vector<Record> Pipeline::classify_in_parallel(std::span<Item> items) const {

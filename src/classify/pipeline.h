@@ -4,8 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "classify/scorer.h"
-#include "classify/url_help.h"
+#include "classify/image_reader.h"
+#include "classify/loaded_model.h"
+#include "classify/page_judge.h"
+#include "classify/tag_rules.h"
 #include "io/items.h"
 #include "webkind/options.h"
 
@@ -15,12 +17,16 @@ namespace webkind {
 class Pipeline {
  public:
   /// Throws UsageError for a model that cannot read this kind, or for two of one name.
-  Pipeline(Kind kind, std::vector<std::shared_ptr<const Scorer>> models, ClassifierOptions options);
+  Pipeline(Kind kind, const std::vector<LoadedModel>& models, ClassifierOptions options);
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] const ClassifierOptions& options() const { return options_; }
   /// The models whose answers stand in records: all but the URL models that only help.
   [[nodiscard]] std::vector<std::shared_ptr<const ModelInfo>> reported_models() const;
+  [[nodiscard]] bool gives_captions() const {
+    return kind_ == Kind::image && images_.captioner() != nullptr;
+  }
+  [[nodiscard]] std::vector<std::string> tag_names() const { return tags_.names(); }
   /// How many items are worth handing to a thread at once.
   [[nodiscard]] std::size_t grain() const;
 
@@ -30,27 +36,24 @@ class Pipeline {
   /// On as many threads as the options say.
   [[nodiscard]] std::vector<Record> classify_in_parallel(std::span<Item> items) const;
 
- private:
-  struct Helper {
-    std::size_t text_model;
-    std::size_t url_model;
-    UrlHelp help;
-  };
+  /// Reads a page into `evidence`, and gives its components' votes with their cues.
+  [[nodiscard]] Ballot ballot_of(const Item& page, Evidence& evidence) const;
 
-  [[nodiscard]] bool is_reported(std::size_t model) const;
+ private:
   [[nodiscard]] std::string_view reason_for_no_answer() const;
   /// A model for one type of form is not asked where another model finds another type.
   [[nodiscard]] bool is_asked(std::size_t model, const std::vector<Scores>& scores) const;
   [[nodiscard]] std::vector<DecidingWord> explain(std::size_t model, const Evidence& evidence,
                                                   const std::string& label) const;
-  /// In these two, `scores` has an entry for each model.
-  void weigh_page(Evidence& evidence, std::vector<Scores>& scores) const;
+  /// `scores` has an entry for each model.
   void answer(Evidence& evidence, std::vector<Scores>& scores, Record& record) const;
 
   Kind kind_;
-  std::vector<std::shared_ptr<const Scorer>> models_;
+  Scorers models_;
   ClassifierOptions options_;
-  std::vector<Helper> helpers_;
+  ImageReader images_;
+  PageJudge pages_;
+  TagRules tags_;
 };
 
 }  // namespace webkind

@@ -39,13 +39,14 @@ bool is_number(const std::string& word) { return is_digit(word.front()); }
 
 }  // namespace
 
-Reader::Reader(Kind kind, const Preprocessing& preprocessing, WordTables tables)
+Reader::Reader(Kind kind, Preprocessing preprocessing, WordTables tables)
     : kind_(kind),
-      preprocessing_(preprocessing),
+      preprocessing_(std::move(preprocessing)),
       tables_(std::move(tables)),
-      preprocessor_(preprocessing.steps, tables_.dictionary, tables_.lexicon) {}
+      preprocessor_(preprocessing_.steps, tables_.dictionary, tables_.lexicon) {}
 
 Reading Reader::read(const Evidence& evidence) const {
+  if (kind_ == Kind::image) return {.image_features = evidence.image_features};
   if (kind_ != Kind::url) return read_text(evidence);
   return evidence.url ? read_url(*evidence.url) : Reading();
 }
@@ -121,6 +122,7 @@ void Reader::extend(Reading& reading) const {
 }
 
 Input Reader::encode(const Reading& reading, const WordIndex& vocabulary) const {
+  if (kind_ == Kind::image) return {.image_features = reading.image_features};
   Input input{.features = features_of(reading, kind_, preprocessing_),
               .word_weights = reading.weights};
   input.rows.reserve(reading.words.size());

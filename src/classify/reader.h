@@ -18,7 +18,7 @@ inline constexpr const char* no_word = "-";
 /// share it, so they cannot disagree. Model files rely on exactly what it does.
 class Reader {
  public:
-  Reader(Kind kind, const Preprocessing& preprocessing, WordTables tables);
+  Reader(Kind kind, Preprocessing preprocessing, WordTables tables);
 
   [[nodiscard]] Reading read(const Evidence& evidence) const;
   /// The last step of `read`, for readings that were made before the extension library was.

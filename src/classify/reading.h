@@ -10,7 +10,7 @@ namespace webkind {
 
 /// An item as one model reads it, before it is turned into numbers.
 struct Reading {
-  /// Empty where there is nothing to go on. In a URL the suffix is a word such as ".org", and
+  /// In a URL the suffix is a word such as ".org", and
   /// "/" stands between the host and the path.
   std::vector<std::string> words;
   /// One for each word of a text; URLs have none.
@@ -25,6 +25,11 @@ struct Reading {
 
   /// Of a form.
   std::vector<Mark> marks;
+  /// Of an image, in place of all the above.
+  std::vector<float> image_features;
+
+  /// Whether there is nothing to go on.
+  [[nodiscard]] bool is_empty() const { return words.empty() && image_features.empty(); }
 };
 
 }  // namespace webkind

@@ -17,7 +17,7 @@ Scorer::Scorer(const Archive& archive, const Description& description)
     linear_.emplace(archive.tensors, std::size_t{1} << preprocessing_.hash_bits, classes);
   }
   if (description.network != NetworkType::none) {
-    vocabulary_ = read_vocabulary(archive.tensors);
+    if (info_->kind != Kind::image) vocabulary_ = read_vocabulary(archive.tensors);
     network_ = load_network(description.network, archive.tensors, reader_.table_rows(vocabulary_),
                             classes);
   }
@@ -53,7 +53,7 @@ std::vector<Scores> Scorer::score(std::span<const Reading> readings) const {
   std::vector<std::size_t> places;
   inputs.reserve(readings.size());
   for (std::size_t i = 0; i < readings.size(); ++i) {
-    if (readings[i].words.empty()) continue;
+    if (readings[i].is_empty()) continue;
     Input input = reader_.encode(readings[i], vocabulary_);
     if (!knows(input)) continue;
     inputs.push_back(std::move(input));

@@ -60,4 +60,6 @@ class Scorer {
   Tensor label_shares_;
 };
 
+using Scorers = std::vector<std::shared_ptr<const Scorer>>;
+
 }  // namespace webkind

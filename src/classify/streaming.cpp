@@ -41,7 +41,9 @@ class RecordStream {
                 {.forms = pipeline.kind() == Kind::form,
                  .words = pipeline.options().explain,
                  .top = pipeline.options().top > 0,
-                 .new_classes = pipeline.options().new_classes > 0}),
+                 .new_classes = pipeline.options().new_classes > 0,
+                 .captions = pipeline.gives_captions(),
+                 .tags = pipeline.tag_names()}),
         out_(&out) {}
 
   RunSummary run() {

@@ -3,9 +3,12 @@
 #include <system_error>
 
 #include "base/files.h"
+#include "base/strings.h"
 #include "io/byte_stream.h"
 
 namespace webkind {
+
+using Extensions = std::initializer_list<std::string_view>;
 
 std::optional<std::filesystem::path> FolderWalk::next() {
   while (!pending_.empty()) {
@@ -28,9 +31,12 @@ bool is_folder(const std::filesystem::path& path) {
 }
 
 bool has_html_extension(const std::filesystem::path& path) {
-  const std::string extension = content_extension(path);
-  return extension == ".html" || extension == ".htm" || extension == ".xhtml" ||
-         extension == ".shtml";
+  return is_among(content_extension(path), Extensions{".html", ".htm", ".xhtml", ".shtml"});
+}
+
+bool has_image_extension(const std::filesystem::path& path) {
+  return is_among(content_extension(path),
+                  Extensions{".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".avif"});
 }
 
 }  // namespace webkind

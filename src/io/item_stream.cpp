@@ -18,7 +18,8 @@ Item file_item(const std::filesystem::path& path) {
 }
 
 Item item_of_argument(Kind kind, const std::string& argument) {
-  if (comes_as_html(kind) && !is_web_address(argument)) return file_item(argument);
+  if (kind == Kind::image || (comes_as_html(kind) && !is_web_address(argument)))
+    return file_item(argument);
   Item item;
   (kind == Kind::text ? item.text : item.url) = argument;
   return item;
@@ -37,12 +38,12 @@ ItemStream::ItemStream(Kind kind, InputOptions options)
 bool ItemStream::next(Item& item) {
   while (!next_in_folder(item)) {
     if (!next_given(item)) return false;
-    if (!comes_as_html(kind_) || item.source || item.fault) break;
+    if (!comes_as_file(kind_) || item.source || item.fault) break;
     if (is_web_address(item.file)) item = item_of_argument(kind_, item.file);
     if (!is_folder(item.path)) break;
     folder_ = item.path;
     walk_.reset();
-    folder_lacks_pages_ = true;
+    folder_lacks_items_ = true;
   }
   return true;
 }
@@ -52,21 +53,24 @@ bool ItemStream::next_in_folder(Item& item) {
   const auto fail = [&](std::string message) {
     item = file_item(folder_);
     item.fault = Fault::error(reason::unreadable, std::move(message));
-    folder_lacks_pages_ = false;
+    folder_lacks_items_ = false;
     return true;
   };
   try {
     if (!walk_) walk_.emplace().enter(folder_);
     while (const auto path = walk_->next()) {
-      if (!has_html_extension(*path)) continue;
+      if (!(kind_ == Kind::image ? has_image_extension : has_html_extension)(*path)) continue;
       item = file_item(*path);
-      folder_lacks_pages_ = false;
+      folder_lacks_items_ = false;
       return true;
     }
   } catch (const Error& error) {
     return fail(error.what());
   }
-  if (folder_lacks_pages_) return fail(folder_.string() + ": the folder holds no HTML files");
+  if (folder_lacks_items_) {
+    return fail(folder_.string() + ": the folder holds no " +
+                (kind_ == Kind::image ? "images" : "HTML files"));
+  }
   folder_.clear();
   return false;
 }

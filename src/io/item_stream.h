@@ -9,7 +9,7 @@
 
 namespace webkind {
 
-/// The items of a run: its arguments, with folders of pages opened, then its lists and tables.
+/// The items of a run: its arguments, with folders opened, then its lists and tables.
 /// A list or table that cannot be read throws Error.
 class ItemStream {
  public:
@@ -30,7 +30,7 @@ class ItemStream {
   std::optional<TableItems> table_;
   std::filesystem::path folder_;
   std::optional<FolderWalk> walk_;
-  bool folder_lacks_pages_ = false;
+  bool folder_lacks_items_ = false;
 };
 
 }  // namespace webkind

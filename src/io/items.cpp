@@ -15,7 +15,8 @@
 namespace webkind {
 namespace {
 
-constexpr std::array<std::string_view, 5> roles{"url", "text", "file", "form_index", "label"};
+constexpr std::array<std::string_view, 6> roles{"url",        "text",  "file",
+                                                "form_index", "label", "caption"};
 constexpr std::size_t described_characters = 200;
 
 std::vector<std::string> input_roles(std::optional<Kind> kind) {
@@ -23,6 +24,7 @@ std::vector<std::string> input_roles(std::optional<Kind> kind) {
   if (kind == Kind::text) return {"text", "file"};
   if (kind == Kind::page) return {"file", "text", "url"};
   if (kind == Kind::form) return {"file", "url"};
+  if (kind == Kind::image) return {"file"};
   return {"text", "url", "file"};
 }
 
@@ -46,7 +48,7 @@ TableItems::TableItems(const std::filesystem::path& path, ItemLayout layout)
   for (const auto& [role, name] : layout_.columns) {
     if (is_among(role, roles)) continue;
     throw UsageError(fmt::format(
-        "unknown role '{}'; the roles are url, text, file, form_index and label", role));
+        "unknown role '{}'; the roles are url, text, file, form_index, label and caption", role));
   }
   folder_ = path.parent_path();
   table_ = open_table(path, format_, input_columns(), input_columns().front());
@@ -73,6 +75,8 @@ void TableItems::find_columns() {
   if (layout_.kind.value_or(Kind::form) == Kind::form)
     form_index_ = table_->find_column(column_name("form_index"));
   if (layout_.needs_labels) label_ = table_->find_column(column_name("label"));
+  if (layout_.kind.value_or(Kind::image) == Kind::image)
+    caption_ = table_->find_column(column_name("caption"));
   kept_.clear();
   if (!keeps_all(layout_.keep)) {
     for (const auto& name : layout_.keep) {
@@ -160,6 +164,7 @@ bool TableItems::next(Item& item) {
   if (!item.file.empty())
     item.path = is_table ? folder_ / item.file : std::filesystem::path(item.file);
   item.labels = labels();
+  item.caption = cell_text(caption_);
   item.fault = std::move(row_.fault);
   if (!item.fault) read_form_index(item);
   if (is_table) item.source = Source{table_->name().string(), row_count_};

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,6 +15,9 @@
 
 namespace webkind {
 
+/// The bytes of the image at an address as a page gives it, if they can be had.
+using ImageFinder = std::function<std::optional<std::string>(const std::string& address)>;
+
 /// One thing to classify or to learn from, before anything is done with it.
 struct Item {
   std::string url;
@@ -21,11 +25,14 @@ struct Item {
   /// As the user wrote it, and where that leads.
   std::string file;
   std::filesystem::path path;
-  /// A page's bytes, where the caller has them already.
-  std::optional<std::string_view> html;
+  /// A page's or an image's bytes, where the caller has them already.
+  std::optional<std::string_view> bytes;
+  /// Of a page whose images do not lie beside it.
+  ImageFinder find_image;
   /// Of a page's forms, only this one.
   std::optional<std::size_t> form_index;
   std::vector<std::string> labels;
+  std::string caption;
 
   std::optional<Source> source;
   std::vector<Column> columns;
@@ -34,6 +41,9 @@ struct Item {
 
 /// Whether the items of this kind are HTML pages.
 constexpr bool comes_as_html(Kind kind) { return kind == Kind::page || kind == Kind::form; }
+
+/// Whether an argument or a line of a list names a file, or a folder of them.
+constexpr bool comes_as_file(Kind kind) { return comes_as_html(kind) || kind == Kind::image; }
 
 /// What a record's `input` says of an item.
 std::string describe(const Item& item, Kind kind);
@@ -57,6 +67,10 @@ class TableItems {
 
   bool next(Item& item);
   [[nodiscard]] bool is_ready() const { return table_->is_ready(); }
+  /// Of JSON Lines, as far as the rows that were read tell.
+  [[nodiscard]] bool has_role(const std::string& role) const {
+    return table_->find_column(column_name(role)).has_value();
+  }
 
  private:
   [[nodiscard]] const std::string& column_name(const std::string& role) const;
@@ -74,7 +88,7 @@ class TableItems {
   Row row_;
   std::size_t row_count_ = 0;
   std::size_t known_columns_ = 0;
-  std::optional<std::size_t> url_, text_, file_, form_index_, label_;
+  std::optional<std::size_t> url_, text_, file_, form_index_, label_, caption_;
   std::vector<std::pair<std::string, std::optional<std::size_t>>> kept_;
 };
 

@@ -41,11 +41,14 @@ void append_details(std::string& out, const Record& record) {
     if (prediction.top) add("top: " + listed(prediction.top));
     if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
   }
+  for (const Tag& tag : record.tags) add(fmt::format("tag {}: {:.2f}", tag.name, tag.score));
   for (const Component& component : record.components) {
     std::string line = fmt::format("{:<11} {:5.2f}  ", name_of(component.type), component.weight);
     for (const Prediction& prediction : component.predictions)
       line += fmt::format("{} {:.2f}  ", prediction.label, prediction.score);
     if (component.is_outlier) line += "(outlier)  ";
+    if (!component.source.empty()) line += component.source + "  ";
+    if (!component.caption.empty()) line += '"' + component.caption + "\"  ";
     add(line.append(first_characters(component.text, table_cell_characters)));
   }
 }
@@ -79,7 +82,7 @@ std::vector<std::string> kept_cells(const Record& record, const std::vector<std:
 RecordFormat::RecordFormat(OutputFormat format,
                            std::vector<std::shared_ptr<const ModelInfo>> models,
                            RecordExtras extras)
-    : format_(format), models_(std::move(models)), extras_(extras) {
+    : format_(format), models_(std::move(models)), extras_(std::move(extras)) {
   for (const auto& model : models_) {
     std::size_t width = 0;
     for (const auto& label : model->labels) width = std::max(width, count_characters(label));
@@ -94,6 +97,7 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
     for (const auto& model : models_) cells.push_back(model->name);
     cells.emplace_back("input");
     if (extras_.forms) cells.emplace_back("form");
+    if (extras_.captions) cells.emplace_back("caption");
     cells.insert(cells.end(), columns.begin(), columns.end());
     append_aligned(out, cells);
   } else if (format_ != OutputFormat::jsonl) {
@@ -108,6 +112,8 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
       if (extras_.top) cells.push_back(model->name + ".top");
       if (extras_.new_classes) cells.push_back(model->name + ".new_classes");
     }
+    if (extras_.captions) cells.emplace_back("caption");
+    for (const std::string& tag : extras_.tags) cells.push_back("tag." + tag);
     append_cells(out, cells, format_);
   }
   return out;
@@ -147,6 +153,9 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
     if (extras_.top) cells.push_back(listed(prediction.top));
     if (extras_.new_classes) cells.push_back(listed(prediction.new_classes));
   }
+  if (extras_.captions) cells.push_back(record.caption);
+  for (const Tag& tag : record.tags) append_score(cells.emplace_back(), tag.score);
+  cells.resize(cells.size() + extras_.tags.size() - record.tags.size());
   append_cells(out, cells, format_);
 }
 
@@ -179,6 +188,7 @@ void RecordFormat::append_table_row(std::string& out, const Record& record,
     cells.emplace_back(
         first_characters(trim(join(form_cells(record), " ")), table_cell_characters));
   }
+  if (extras_.captions) cells.push_back(record.caption);
   cells.insert(cells.end(), kept.begin(), kept.end());
   if (record.status != Status::ok) {
     cells.push_back("(" + (record.error.empty() ? record.reason : record.error) + ")");

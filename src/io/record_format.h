@@ -16,6 +16,8 @@ struct RecordExtras {
   bool words = false;
   bool top = false;
   bool new_classes = false;
+  bool captions = false;
+  std::vector<std::string> tags;
 };
 
 /// Turns records into lines of output. It holds no state, so threads share it.

@@ -74,9 +74,21 @@ void append_predictions(std::string& out, const std::vector<Prediction>& predict
   out += '}';
 }
 
+void append_tags(std::string& out, const std::vector<Tag>& tags) {
+  if (tags.empty()) return;
+  out += ",\"tags\":{";
+  for (const Tag& tag : tags) {
+    append_key(out, tag.name);
+    append_score(out, tag.score);
+  }
+  out += '}';
+}
+
 void append_component(std::string& out, const Component& component) {
   append_field(out, "type", name_of(component.type));
   append_field(out, "text", component.text);
+  if (!component.source.empty()) append_field(out, "src", component.source);
+  if (!component.caption.empty()) append_field(out, "caption", component.caption);
   out += fmt::format(",\"weight\":{:.4g}", component.weight);
   if (component.is_outlier) out += ",\"outlier\":true";
   append_predictions(out, component.predictions);
@@ -106,7 +118,9 @@ void append_json(std::string& out, const Record& record) {
     append_field(out, "method", record.form->method);
     append_array(out, "fields", record.form->fields, append_form_field);
   }
+  if (!record.caption.empty()) append_field(out, "caption", record.caption);
   append_predictions(out, record.predictions);
+  append_tags(out, record.tags);
   if (!record.components.empty())
     append_array(out, "components", record.components, append_component);
   if (record.source) {

@@ -14,9 +14,10 @@ namespace webkind {
 namespace {
 
 // In the order of their enumerations.
-constexpr auto kind_names = std::to_array<std::string_view>({"url", "text", "page", "form"});
+constexpr auto kind_names =
+    std::to_array<std::string_view>({"url", "text", "page", "form", "image"});
 constexpr auto network_names =
-    std::to_array<std::string_view>({"none", "average", "pooled", "cnn", "gru", "bigru",
+    std::to_array<std::string_view>({"none", "features", "average", "pooled", "cnn", "gru", "bigru",
                                      "cnn-bigru", "bilstm-attention", "bilstm-mean", "bilstm-max"});
 constexpr auto smoothing_names =
     std::to_array<std::string_view>({"add-one", "good-turing", "interpolation", "kneser-ney"});
@@ -59,14 +60,26 @@ Preprocessing read_preprocessing(simdjson::dom::element json) {
 
 }  // namespace
 
+ModelInfo read_info(const Archive& archive) {
+  const Kind kind = read_name<Kind>(archive, "kind", kind_names);
+  return {.name = archive.entry("name"),
+          .kind = kind,
+          .architecture = archive.entry("architecture"),
+          .card = archive.entry("card")};
+}
+
+void write_info(const ModelInfo& info, Archive& archive) {
+  archive.metadata["kind"] = name_of(info.kind);
+  archive.metadata["name"] = info.name;
+  archive.metadata["architecture"] = info.architecture;
+  archive.metadata["card"] = info.card;
+}
+
 Description Description::read(const Archive& archive) {
   Description description;
   ModelInfo& info = description.info;
-  info.kind = read_name<Kind>(archive, "kind", kind_names);
+  info = read_info(archive);
   description.network = read_name<NetworkType>(archive, "network", network_names);
-  info.name = archive.entry("name");
-  info.architecture = archive.entry("architecture");
-  info.card = archive.entry("card");
   if (archive.metadata.contains("form_type")) info.form_type = archive.entry("form_type");
   info.labels = parse_json_array(archive.entry("labels")).value_or(std::vector<std::string>());
   if (info.labels.size() < 2 || info.labels.size() > limits::labels) {
@@ -80,9 +93,13 @@ Description Description::read(const Archive& archive) {
   } catch (const simdjson::simdjson_error&) {
     throw Error("its preprocessing or thresholds are malformed");
   }
-  const Preprocessing& preprocessing = description.preprocessing;
-  if ((description.network == NetworkType::none && preprocessing.hash_bits == 0) ||
-      preprocessing.max_words == 0) {
+  Preprocessing& preprocessing = description.preprocessing;
+  if ((info.kind == Kind::image) != (description.network == NetworkType::features))
+    throw Error("its network does not fit its kind");
+  if (info.kind == Kind::image) {
+    preprocessing.encoder = archive.entry("encoder");
+  } else if ((description.network == NetworkType::none && preprocessing.hash_bits == 0) ||
+             preprocessing.max_words == 0) {
     throw Error("it reads nothing");
   }
   return description;
@@ -90,12 +107,10 @@ Description Description::read(const Archive& archive) {
 
 void Description::write(Archive& archive) const {
   const WordSteps& steps = preprocessing.steps;
-  archive.metadata["kind"] = name_of(info.kind);
+  write_info(info, archive);
   archive.metadata["network"] = name_of(network);
-  archive.metadata["name"] = info.name;
-  archive.metadata["architecture"] = info.architecture;
-  archive.metadata["card"] = info.card;
   if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
+  if (info.kind == Kind::image) archive.metadata["encoder"] = preprocessing.encoder;
   archive.metadata["labels"] = json_array(info.labels);
   archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
   archive.metadata["preprocessing"] = fmt::format(

@@ -27,9 +27,15 @@ struct Preprocessing {
   /// For forms: whether the linear part reads the markup, and a short form its page's title.
   bool markup = false;
   bool page_title = false;
+  /// For images: the name of the encoder whose features it reads.
+  std::string encoder;
 
   [[nodiscard]] bool needs_lexicon() const { return steps.lemmatise || extension_rounds > 0; }
 };
+
+/// What every model's file says of itself: its name, kind, architecture and card.
+ModelInfo read_info(const Archive& archive);
+void write_info(const ModelInfo& info, Archive& archive);
 
 /// The metadata of a classifier's file.
 struct Description {

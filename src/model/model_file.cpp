@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include <charconv>
-#include <cstdlib>
 
 #include "base/files.h"
 #include "webkind/error.h"
@@ -49,9 +48,7 @@ void check_version(const std::map<std::string, std::string>& metadata) {
 }
 
 std::filesystem::path shipped_folder() {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment
-  const char* chosen = std::getenv("WEBKIND_MODELS");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
+  if (auto chosen = path_in_environment("WEBKIND_MODELS"); !chosen.empty()) return chosen;
   return library_folder().parent_path() / "share/webkind/models";
 }
 

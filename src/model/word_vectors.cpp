@@ -21,12 +21,8 @@ constexpr std::array shared_tensors{"vocabulary", "network.table", "network.tabl
 
 WordVectors WordVectors::read(const Archive& archive) {
   WordVectors vectors{.words = read_vocabulary(archive.tensors)};
-  const RowTable table(archive.tensors, "network.table", vectors.words.size());
-  vectors.values = Matrix(table.rows(), std::stoul(archive.entry("dimensions")));
-  if (vectors.values.stride() != table.width()) throw Error("the vectors have the wrong width");
-  for (std::uint32_t row = 0; row < table.rows(); ++row) {
-    table.add_rows(std::array{WeightedRow{row}}, vectors.values.data(row));
-  }
+  vectors.values = RowTable(archive.tensors, "network.table", vectors.words.size())
+                       .expanded(std::stoul(archive.entry("dimensions")));
   return vectors;
 }
 

@@ -30,6 +30,9 @@ struct Input {
   /// Scales the network's logits down for a text whose words it mostly does not know.
   float familiarity = 1;
 
+  /// Of an image, in place of all the above: what its encoder made of it.
+  std::vector<float> image_features;
+
   [[nodiscard]] std::size_t length() const { return word_ends.size(); }
 
   [[nodiscard]] float word_weight(std::size_t position) const {

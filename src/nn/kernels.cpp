@@ -1,6 +1,12 @@
+// This pass makes GCC keep each total of an integer tile twice, which halves the speed.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(HWY_TARGET_INCLUDE)
+#pragma GCC optimize("no-tree-pre")
+#endif
+
 #include "nn/kernels.h"
 
-#include <array>
+#include <cmath>
+#include <numbers>
 
 #include "nn/matrix.h"
 
@@ -10,7 +16,6 @@
 #define HWY_TARGET_INCLUDE "nn/kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h must come first.
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -21,7 +26,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::CappedTag<float, lane_block>;
 using Vector = hn::Vec<Floats>;
+using Integers = hn::Rebind<std::int32_t, Floats>;
 constexpr Floats floats;
+constexpr Integers integers;
 constexpr std::size_t lanes = hn::MaxLanes(floats);
 constexpr std::size_t vectors_per_block = lane_block / lanes;
 
@@ -44,7 +51,6 @@ struct Block {
   }
   HWY_INLINE void widen(const std::int8_t* from) {
     const hn::Rebind<std::int8_t, Floats> bytes;
-    const hn::Rebind<std::int32_t, Floats> integers;
     for (std::size_t i = 0; i < vectors_per_block; ++i) {
       parts[i] =
           hn::ConvertTo(floats, hn::PromoteTo(integers, hn::LoadU(bytes, from + (i * lanes))));
@@ -65,36 +71,176 @@ void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
   }
 }
 
-template <std::size_t tile_rows>
-HWY_INLINE void multiply_tile(const Product& product, std::size_t row, std::size_t column,
-                              float* output) {
-  std::array<Block, tile_rows> totals;
-  for (Block& total : totals) total.load(product.bias + column);
-  const float* weights = product.weights + (column * product.depth);
-  const float* input = product.input + (row * product.input_stride);
-  for (std::size_t k = 0; k < product.depth; ++k) {
-    Block block;
-    block.load(weights + (k * lane_block));
-    for (std::size_t i = 0; i < tile_rows; ++i) {
-      totals[i].add_scaled(block, input[(i * product.input_stride) + k]);
+// Six rows of totals, the weights and one input fill the registers: 32 of AVX-512, or 16 of AVX2.
+constexpr std::size_t tile_rows = lanes >= 8 ? 6 : 3;
+constexpr std::size_t tile_vectors = lanes == 16 ? 4 : 2;
+
+/// Calls `Tile::run` for tiles that together cover the product, a strip of columns at a time.
+template <class Tile, std::size_t vectors, class Task>
+HWY_INLINE void cover_strip(const Task& task, std::size_t column, float* output) {
+  std::size_t row = 0;
+  for (; row + tile_rows <= task.rows; row += tile_rows)
+    Tile::template run<tile_rows, vectors>(task, row, column, output);
+  for (; row + 2 <= task.rows; row += 2) Tile::template run<2, vectors>(task, row, column, output);
+  if (row < task.rows) Tile::template run<1, vectors>(task, row, column, output);
+}
+
+template <class Tile, class Task>
+HWY_INLINE void cover(const Task& task, float* output) {
+  std::size_t column = 0;
+  for (; column + (tile_vectors * lanes) <= task.width; column += tile_vectors * lanes)
+    cover_strip<Tile, tile_vectors>(task, column, output);
+  for (; column < task.width; column += lanes) cover_strip<Tile, 1>(task, column, output);
+}
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops alignment
+struct FloatTile {
+  template <std::size_t rows, std::size_t vectors>
+  static void run(const Product& product, std::size_t row, std::size_t column, float* output) {
+    Vector totals[rows * vectors];
+    for (Vector& total : totals) total = hn::Zero(floats);
+    const float* input = product.input + (row * product.input_stride);
+    for (std::size_t k = 0; k < product.depth; ++k) {
+      const float* weights = product.weights + (k * product.weight_stride) + column;
+      HWY_UNROLL(24)
+      for (std::size_t i = 0; i < rows * vectors; ++i) {
+        totals[i] =
+            hn::MulAdd(hn::LoadU(floats, weights + (i % vectors * lanes)),
+                       hn::Set(floats, input[(i / vectors * product.input_stride) + k]), totals[i]);
+      }
+    }
+    output += (row * product.output_stride) + column;
+    HWY_UNROLL(24)
+    for (std::size_t i = 0; i < rows * vectors; ++i) {
+      hn::StoreU(totals[i], floats,
+                 output + (i / vectors * product.output_stride) + (i % vectors * lanes));
     }
   }
-  for (std::size_t i = 0; i < tile_rows; ++i) {
-    totals[i].store(output + ((row + i) * product.width) + column);
+};
+
+/// total + rest += each pair of `weights` times the one pair at `input`.
+HWY_INLINE void add_pairs(const std::int16_t* weights, const std::int16_t* input,
+                          hn::Vec<Integers>& total, [[maybe_unused]] hn::Vec<Integers>& rest) {
+#if HWY_TARGET == HWY_SCALAR
+  total = hn::Add(total, hn::Set(integers, (weights[0] * input[0]) + (weights[1] * input[1])));
+#else
+  const hn::Repartition<std::int16_t, Integers> halves;
+  std::int32_t pair = 0;
+  hwy::CopyBytes<sizeof pair>(input, &pair);
+  total = hn::ReorderWidenMulAccumulate(integers, hn::LoadU(halves, weights),
+                                        hn::BitCast(halves, hn::Set(integers, pair)), total, rest);
+#endif
+}
+
+struct IntegerTile {
+  template <std::size_t rows, std::size_t vectors>
+  static void run(const IntegerProduct& product, std::size_t row, std::size_t column,
+                  float* output) {
+    hn::Vec<Integers> totals[rows * vectors];
+    hn::Vec<Integers> rests[rows * vectors];
+    HWY_UNROLL(24)
+    for (std::size_t i = 0; i < rows * vectors; ++i) totals[i] = rests[i] = hn::Zero(integers);
+    const std::int16_t* input = product.input + (row * product.input_stride);
+    const std::int16_t* weights = product.weights + place_of_weight(column, 0, product.depth);
+    for (std::size_t k = 0; k < product.depth; k += 2) {
+      HWY_UNROLL(24)
+      for (std::size_t i = 0; i < rows * vectors; ++i) {
+        add_pairs(weights + (k * panel_width) + (i % vectors * 2 * lanes),
+                  input + (i / vectors * product.input_stride) + k, totals[i], rests[i]);
+      }
+    }
+    HWY_UNROLL(24)
+    for (std::size_t i = 0; i < rows * vectors; ++i) {
+      const std::size_t at = column + (i % vectors * lanes);
+      const Vector step = hn::Mul(hn::LoadU(floats, product.weight_steps + at),
+                                  hn::Set(floats, product.input_steps[row + (i / vectors)]));
+      const Vector total = hn::ConvertTo(floats, hn::RearrangeToOddPlusEven(totals[i], rests[i]));
+      hn::StoreU(hn::MulAdd(total, step, hn::LoadU(floats, product.bias + at)), floats,
+                 output + ((row + (i / vectors)) * product.width) + at);
+    }
+  }
+};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+void multiply(const Product& product, float* output) { cover<FloatTile>(product, output); }
+
+void multiply_integers(const IntegerProduct& product, float* output) {
+  cover<IntegerTile>(product, output);
+}
+
+/// Past `count`, `other` stands in.
+HWY_INLINE Vector load_up_to(const float* values, std::size_t i, std::size_t count, Vector other) {
+  const Vector loaded = hn::LoadU(floats, values + i);
+  if (i + lanes <= count) return loaded;
+  return hn::IfThenElse(hn::FirstN(floats, count - i), loaded, other);
+}
+
+float round_row(const float* values, std::size_t count, std::int16_t* rounded) {
+  Vector squares = hn::Set(floats, 1e-30F);
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Vector value = load_up_to(values, i, count, hn::Zero(floats));
+    squares = hn::MulAdd(value, value, squares);
+  }
+  const float step = std::sqrt(hn::ReduceSum(floats, squares)) / INT16_MAX;
+  const hn::Rebind<std::int16_t, Floats> halves;
+  const Vector scale = hn::Set(floats, 1 / step);
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Vector value = hn::Mul(load_up_to(values, i, count, hn::Zero(floats)), scale);
+    hn::StoreU(hn::DemoteTo(halves, hn::NearestInt(value)), halves, rounded + i);
+  }
+  return step;
+}
+
+void normalise(const float* values, std::size_t width, const float* gains, const float* shifts,
+               float* output) {
+  const auto count = static_cast<float>(width);
+  Vector total = hn::Zero(floats);
+  for (std::size_t i = 0; i < width; i += lanes)
+    total = hn::Add(total, hn::LoadU(floats, values + i));
+  const Vector mean = hn::Set(floats, hn::ReduceSum(floats, total) / count);
+  Vector squares = hn::Zero(floats);
+  for (std::size_t i = 0; i < width; i += lanes) {
+    const Vector centred = hn::Sub(hn::LoadU(floats, values + i), mean);
+    squares = hn::MulAdd(centred, centred, squares);
+  }
+  const Vector scale =
+      hn::Set(floats, 1 / std::sqrt((hn::ReduceSum(floats, squares) / count) + 1e-6F));
+  for (std::size_t i = 0; i < width; i += lanes) {
+    const Vector unit = hn::Mul(hn::Sub(hn::LoadU(floats, values + i), mean), scale);
+    hn::StoreU(hn::MulAdd(unit, hn::LoadU(floats, gains + i), hn::LoadU(floats, shifts + i)),
+               floats, output + i);
   }
 }
 
-void multiply(const Product& product, float* output) {
-  // Six rows of AVX2 totals, the weights and one input fill its sixteen registers.
-  constexpr std::size_t tile_rows = lanes >= 8 ? 6 : 2;
-  for (std::size_t column = 0; column < product.width; column += lane_block) {
-    std::size_t row = 0;
-    for (; row + tile_rows <= product.rows; row += tile_rows) {
-      multiply_tile<tile_rows>(product, row, column, output);
-    }
-    for (; row + 2 <= product.rows; row += 2) multiply_tile<2>(product, row, column, output);
-    if (row < product.rows) multiply_tile<1>(product, row, column, output);
+/// e to the power of `x`, which is from -80 to 80, within four parts in a million.
+HWY_INLINE Vector exponential(Vector x) {
+  const Vector power = hn::Mul(x, hn::Set(floats, std::numbers::log2e_v<float>));
+  const Vector whole = hn::Round(power);
+  const Vector rest = hn::Sub(power, whole);
+  Vector series = hn::Set(floats, 0.00133336F);
+  HWY_UNROLL(5)
+  for (const float term : {0.00967077F, 0.05550411F, 0.24022235F, 0.69314718F, 1.0F})
+    series = hn::MulAdd(series, rest, hn::Set(floats, term));
+  const auto exponent = hn::ShiftLeft<23>(hn::ConvertInRangeTo(integers, whole));
+  return hn::BitCast(floats, hn::Add(hn::BitCast(integers, series), exponent));
+}
+
+void softmax(float* values, std::size_t count) {
+  Vector largest = hn::Set(floats, values[0]);
+  for (std::size_t i = 0; i < count; i += lanes)
+    largest = hn::Max(largest, load_up_to(values, i, count, largest));
+  largest = hn::MaxOfLanes(floats, largest);
+  const Vector least = hn::Set(floats, -60);
+  Vector total = hn::Zero(floats);
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Vector value = load_up_to(values, i, count, hn::Add(largest, least));
+    const Vector share = exponential(hn::Max(hn::Sub(value, largest), least));
+    hn::StoreU(share, floats, values + i);
+    total = hn::Add(total, share);
   }
+  const Vector scale = hn::Set(floats, 1 / hn::ReduceSum(floats, total));
+  for (std::size_t i = 0; i < count; i += lanes)
+    hn::StoreU(hn::Mul(hn::LoadU(floats, values + i), scale), floats, values + i);
 }
 
 void add(const float* values, std::size_t width, float* sum) {
@@ -138,7 +284,7 @@ void pool_largest(const float* rows, std::size_t count, std::size_t width, float
 HWY_INLINE Vector sigmoid(Vector x) {
   const Vector one = hn::Set(floats, 1);
   const Vector bounded = hn::Clamp(x, hn::Set(floats, -30), hn::Set(floats, 30));
-  return hn::Div(one, hn::Add(one, hn::Exp(floats, hn::Neg(bounded))));
+  return hn::Div(one, hn::Add(one, exponential(hn::Neg(bounded))));
 }
 
 HWY_INLINE Vector hyperbolic_tangent(Vector x) {
@@ -179,6 +325,17 @@ void tanh(float* values, std::size_t width) {
   }
 }
 
+/// The normal distribution is the sigmoid of this odd polynomial, to four decimals.
+void gelu(float* values, std::size_t width) {
+  for (std::size_t i = 0; i < width; i += lanes) {
+    const Vector x = hn::LoadU(floats, values + i);
+    const Vector square = hn::Min(hn::Mul(x, x), hn::Set(floats, 49));
+    const Vector inner = hn::MulAdd(square, hn::Set(floats, -7.03e-4F), hn::Set(floats, 0.07401F));
+    const Vector slope = hn::MulAdd(square, inner, hn::Set(floats, 1.595016F));
+    hn::StoreU(hn::Mul(x, sigmoid(hn::Mul(x, slope))), floats, values + i);
+  }
+}
+
 }  // namespace
 }  // namespace webkind::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -188,6 +345,11 @@ namespace webkind::kernels {
 
 HWY_EXPORT(add_rows);
 HWY_EXPORT(multiply);
+HWY_EXPORT(multiply_integers);
+HWY_EXPORT(round_row);
+HWY_EXPORT(normalise);
+HWY_EXPORT(softmax);
+HWY_EXPORT(gelu);
 HWY_EXPORT(add);
 HWY_EXPORT(relu);
 HWY_EXPORT(pool_rectified);
@@ -207,6 +369,23 @@ void multiply(const Product& product, float* output) {
 void add(const float* values, std::size_t width, float* sum) {
   HWY_DYNAMIC_DISPATCH(add)(values, width, sum);
 }
+
+void multiply_integers(const IntegerProduct& product, float* output) {
+  HWY_DYNAMIC_DISPATCH(multiply_integers)(product, output);
+}
+
+float round_row(const float* values, std::size_t count, std::int16_t* rounded) {
+  return HWY_DYNAMIC_DISPATCH(round_row)(values, count, rounded);
+}
+
+void normalise(const float* values, std::size_t width, const float* gains, const float* shifts,
+               float* output) {
+  HWY_DYNAMIC_DISPATCH(normalise)(values, width, gains, shifts, output);
+}
+
+void softmax(float* values, std::size_t count) { HWY_DYNAMIC_DISPATCH(softmax)(values, count); }
+
+void gelu(float* values, std::size_t width) { HWY_DYNAMIC_DISPATCH(gelu)(values, width); }
 
 void relu(float* values, std::size_t width) { HWY_DYNAMIC_DISPATCH(relu)(values, width); }
 

@@ -21,14 +21,51 @@ struct Product {
   std::size_t input_stride;
   std::size_t rows;
   std::size_t depth;
-  /// Blocks of lane_block columns, each `depth` rows deep, so that a block is read in one sweep.
+  /// `depth` rows of `width`.
   const float* weights;
+  std::size_t weight_stride;
+  std::size_t width;
+  std::size_t output_stride;
+};
+
+/// output = input times weights.
+void multiply(const Product& product, float* output);
+
+/// Rounds the first `count` of a padded row to 16 bits, and returns the step between two numbers.
+/// The row gets the length INT16_MAX, so that no product of two such rows overflows 32 bits.
+float round_row(const float* values, std::size_t count, std::int16_t* rounded);
+
+/// Integer weights lie in panels of this many columns, so that each is read in one sweep.
+inline constexpr std::size_t panel_width = 64;
+
+/// Within a panel, the weights of two neighbouring inputs lie side by side.
+constexpr std::size_t place_of_weight(std::size_t column, std::size_t input, std::size_t depth) {
+  return (column / panel_width * panel_width * depth) + (input / 2 * 2 * panel_width) +
+         (column % panel_width * 2) + (input % 2);
+}
+
+struct IntegerProduct {
+  const std::int16_t* input;
+  const float* input_steps;
+  std::size_t input_stride;
+  std::size_t rows;
+  /// Even.
+  std::size_t depth;
+  const std::int16_t* weights;
+  const float* weight_steps;
   const float* bias;
   std::size_t width;
 };
 
 /// output = input times weights, plus bias.
-void multiply(const Product& product, float* output);
+void multiply_integers(const IntegerProduct& product, float* output);
+
+/// Layer normalisation, with the 1e-6 of vision transformers added to the variance.
+void normalise(const float* values, std::size_t width, const float* gains, const float* shifts,
+               float* output);
+/// Of the first `count` of a padded row.
+void softmax(float* values, std::size_t count);
+void gelu(float* values, std::size_t width);
 
 /// sum += values.
 void add(const float* values, std::size_t width, float* sum);

@@ -10,20 +10,49 @@
 
 namespace webkind {
 
+namespace {
+
+Matrix weights_of(const Tensors& tensors, const std::string& name, std::size_t inputs,
+                  std::size_t outputs) {
+  if (tensors.contains(name + ".scales")) return RowTable(tensors, name, outputs).expanded(inputs);
+  return matrix_of(require<float>(tensors, name, {outputs, inputs}));
+}
+
+}  // namespace
+
+Matrix matrix_of(const Tensor& tensor) {
+  const auto values = tensor.values<float>();
+  Matrix matrix(tensor.shape[0], values.size() / tensor.shape[0]);
+  for (std::size_t row = 0; row < matrix.rows(); ++row)
+    std::ranges::copy(values.subspan(row * matrix.width(), matrix.width()), matrix.data(row));
+  return matrix;
+}
+
+void set_row(Matrix& matrix, std::size_t row, std::span<const float> values) {
+  if (values.size() != matrix.width()) throw Error("the model was trained on other features");
+  std::ranges::copy(values, matrix.data(row));
+}
+
 Dense::Dense(const Tensors& tensors, const std::string& name, std::size_t inputs,
-             std::size_t outputs)
-    : inputs_(inputs) {
-  const Tensor weight = require<float>(tensors, name + ".weight", {outputs, inputs});
-  outputs_ = weight.shape[0];
-  const auto bias = require<float>(tensors, name + ".bias", {outputs_}).values<float>();
-  bias_.assign(bias.begin(), bias.end());
+             std::size_t outputs) {
+  const Matrix weights = weights_of(tensors, name + ".weight", inputs, outputs);
+  *this = Dense(weights, require<float>(tensors, name + ".bias", {weights.rows()}).values<float>());
+}
+
+Dense::Dense(const Matrix& weights, std::span<const float> bias)
+    : inputs_(weights.width()),
+      outputs_(weights.rows()),
+      steps_(padded(outputs_)),
+      bias_(bias.begin(), bias.end()) {
   bias_.resize(padded(outputs_));
-  weights_.resize(padded(outputs_) * inputs);
+  const std::size_t depth = padded(inputs_);
+  lines_.resize((outputs_ + kernels::panel_width) * depth / Line().values.size());
+  std::vector<std::int16_t> rounded(depth);
+  auto* packed = reinterpret_cast<std::int16_t*>(lines_.data());
   for (std::size_t output = 0; output < outputs_; ++output) {
-    float* block = &weights_[(output / lane_block * lane_block * inputs) + (output % lane_block)];
-    for (std::size_t input = 0; input < inputs; ++input) {
-      block[input * lane_block] = weight.values<float>()[(output * inputs) + input];
-    }
+    steps_[output] = kernels::round_row(weights.data(output), inputs_, rounded.data());
+    for (std::size_t input = 0; input < depth; input += 2)
+      std::copy_n(&rounded[input], 2, packed + kernels::place_of_weight(output, input, depth));
   }
 }
 
@@ -34,14 +63,23 @@ Matrix Dense::apply(const Matrix& input) const {
 }
 
 void Dense::apply(const Matrix& input, std::size_t rows, Matrix& output) const {
-  kernels::multiply({.input = input.data(),
-                     .input_stride = input.stride(),
-                     .rows = rows,
-                     .depth = inputs_,
-                     .weights = weights_.data(),
-                     .bias = bias_.data(),
-                     .width = output.stride()},
-                    output.data());
+  const std::size_t depth = padded(inputs_);
+  thread_local std::vector<std::int16_t> rounded;
+  thread_local std::vector<float> input_steps;
+  rounded.resize(std::max(rounded.size(), rows * depth));
+  input_steps.resize(std::max(input_steps.size(), rows));
+  for (std::size_t row = 0; row < rows; ++row)
+    input_steps[row] = kernels::round_row(input.data(row), inputs_, &rounded[row * depth]);
+  kernels::multiply_integers({.input = rounded.data(),
+                              .input_steps = input_steps.data(),
+                              .input_stride = depth,
+                              .rows = rows,
+                              .depth = depth,
+                              .weights = reinterpret_cast<const std::int16_t*>(lines_.data()),
+                              .weight_steps = steps_.data(),
+                              .bias = bias_.data(),
+                              .width = output.stride()},
+                             output.data());
 }
 
 RowTable::RowTable(const Tensors& tensors, const std::string& name, std::size_t rows)
@@ -63,6 +101,14 @@ void RowTable::store(const Matrix& values, const std::string& name, Tensors& ten
   }
   tensors[name] = Tensor::of(std::move(rounded), {values.rows(), values.stride()});
   tensors[name + ".scales"] = Tensor::of(std::move(scales));
+}
+
+Matrix RowTable::expanded(std::size_t columns) const {
+  if (padded(columns) != width()) throw Error("a table has the wrong width");
+  Matrix values(rows(), columns);
+  for (std::uint32_t row = 0; row < rows(); ++row)
+    add_rows(std::array{WeightedRow{row}}, values.data(row));
+  return values;
 }
 
 void RowTable::add_rows(std::span<const WeightedRow> rows, float* sum) const {

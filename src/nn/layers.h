@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -11,20 +12,36 @@
 
 namespace webkind {
 
-/// A fully connected layer, from the tensors NAME.weight and NAME.bias in PyTorch's layout.
+/// A row for each index of a float tensor's first dimension.
+Matrix matrix_of(const Tensor& tensor);
+
+/// Throws Error unless `values` is as wide as the matrix.
+void set_row(Matrix& matrix, std::size_t row, std::span<const float> values);
+
+/// A fully connected layer. It multiplies in 16 bits, which is twice as fast as in floats.
 class Dense {
  public:
+  /// `weights` has a row for each output.
+  Dense(const Matrix& weights, std::span<const float> bias);
+  /// From NAME.bias and NAME.weight, which is in PyTorch's layout or a RowTable.
   Dense(const Tensors& tensors, const std::string& name, std::size_t inputs, std::size_t outputs);
 
   [[nodiscard]] Matrix apply(const Matrix& input) const;
   /// For only the first `rows` rows, into a matrix that is there already.
   void apply(const Matrix& input, std::size_t rows, Matrix& output) const;
+  [[nodiscard]] std::size_t inputs() const { return inputs_; }
   [[nodiscard]] std::size_t outputs() const { return outputs_; }
 
  private:
-  std::size_t inputs_;
-  std::size_t outputs_;
-  std::vector<float> weights_;
+  struct alignas(64) Line {
+    std::array<std::int16_t, 32> values;
+  };
+
+  std::size_t inputs_ = 0;
+  std::size_t outputs_ = 0;
+  /// The weights, in whole cache lines.
+  std::vector<Line> lines_;
+  std::vector<float> steps_;
   std::vector<float> bias_;
 };
 
@@ -42,6 +59,8 @@ class RowTable {
   [[nodiscard]] std::size_t width() const { return values_.shape[1]; }
 
   void add_rows(std::span<const WeightedRow> rows, float* sum) const;
+  /// As floats. Throws Error unless `columns` pads to the width.
+  [[nodiscard]] Matrix expanded(std::size_t columns) const;
 
  private:
   Tensor values_;

@@ -54,6 +54,21 @@ class AverageNetwork final : public Network {
   Dense output_;
 };
 
+class FeatureNetwork final : public Network {
+ public:
+  FeatureNetwork(const Tensors& tensors, std::size_t classes)
+      : output_(tensors, "network.output", any_size, classes) {}
+
+  [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
+    Matrix features(inputs.size(), output_.inputs());
+    for (std::size_t i = 0; i < inputs.size(); ++i) set_row(features, i, inputs[i].image_features);
+    return output_.apply(features);
+  }
+
+ private:
+  Dense output_;
+};
+
 class PooledNetwork final : public Network {
  public:
   PooledNetwork(const Tensors& tensors, std::size_t table_rows, std::size_t classes)
@@ -107,6 +122,8 @@ std::unique_ptr<const Network> load_network(NetworkType type, const Tensors& ten
   switch (type) {
     case NetworkType::none:
       return nullptr;
+    case NetworkType::features:
+      return std::make_unique<FeatureNetwork>(tensors, classes);
     case NetworkType::average:
       return std::make_unique<AverageNetwork>(tensors, table_rows, classes);
     case NetworkType::pooled:

@@ -14,6 +14,8 @@ namespace webkind {
 
 enum class NetworkType : std::uint8_t {
   none,
+  /// An image's features, straight into the output layer.
+  features,
   /// The weighted sum of the word vectors, at unit length, into the output layer.
   average,
   /// A small network on each word, then the largest and the mean over words, then a hidden layer.
@@ -27,6 +29,7 @@ enum class NetworkType : std::uint8_t {
   bilstm_max
 };
 
+constexpr bool reads_words(NetworkType type) { return type >= NetworkType::average; }
 constexpr bool has_lstm(NetworkType type) { return type >= NetworkType::bilstm_attention; }
 
 /// The URL paper's window: a word and its two neighbours.

@@ -49,15 +49,22 @@ std::string describe_extension(const Corpus& corpus, const TrainingOptions& opti
 
 }  // namespace
 
+std::string card_heading(const ModelInfo& model, const TrainingOptions& options) {
+  return fmt::format("{}\n\n## Training\n\n- Reads: {}\n- Architecture: {}\n",
+                     options.card.empty() ? "# " + model.name : std::string(trim(options.card)),
+                     name_of(model.kind), model.architecture);
+}
+
 std::string write_card(const TrainingSummary& summary, const Corpus& corpus,
                        const TrainingOptions& options) {
   const ModelInfo& model = summary.model;
-  std::string card = options.card.empty() ? "# " + model.name : std::string(trim(options.card));
-  card += fmt::format("\n\n## Training\n\n- Reads: {}\n- Architecture: {}\n- Preprocessing: {}\n",
-                      name_of(model.kind), model.architecture,
-                      describe_steps(corpus.settings.preprocessing));
+  const Preprocessing& preprocessing = corpus.settings.preprocessing;
+  std::string card = card_heading(model, options);
+  card += model.kind == Kind::image ? "- Encoder: " + preprocessing.encoder
+                                    : "- Preprocessing: " + describe_steps(preprocessing);
+  card += '\n';
   card += describe_extension(corpus, options);
-  if (corpus.settings.network.type != NetworkType::none) {
+  if (reads_words(corpus.settings.network.type)) {
     card += fmt::format(
         "- Network: {}, on {} words, from {}\n", name_of(corpus.settings.network.type),
         corpus.embeddings.vectors.words.size(),

@@ -31,7 +31,7 @@ std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
                                    const DataOptions& data) {
   std::set<std::string> labels;
   for (const Sample* sample : samples) labels.insert(sample->labels.begin(), sample->labels.end());
-  if (labels.empty()) fail_in(data.path, "no row has any words to learn from");
+  if (labels.empty()) fail_in(data.path, "no row has anything to learn from");
   if (labels.size() == 1) {
     fail_in(data.path, fmt::format("training needs two labels, and all usable rows have '{}'",
                                    *labels.begin()));
@@ -47,7 +47,7 @@ std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
 /// Sets the corpus's dictionary and lexicon, and returns the vectors if its network needs them.
 WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
   const Settings& settings = corpus.settings;
-  const bool needs_vectors = settings.network.type != NetworkType::none;
+  const bool needs_vectors = reads_words(settings.network.type);
   const auto shipped = [] { return read_model_file(shipped_path(shipped_vectors_name)); };
   WordVectors vectors;
   if (!options.vectors.empty()) {
@@ -74,18 +74,18 @@ std::vector<Reading> read_samples(const Reader& reader, std::vector<const Sample
   for_each_slice(samples.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       readings[i] = reader.read(samples[i]->evidence);
-      if (readings[i].words.empty()) samples[i] = nullptr;
+      if (readings[i].is_empty()) samples[i] = nullptr;
     }
   });
   std::erase(samples, nullptr);
-  std::erase_if(readings, [](const Reading& reading) { return reading.words.empty(); });
+  std::erase_if(readings, [](const Reading& reading) { return reading.is_empty(); });
   return readings;
 }
 
 Embeddings embeddings_for(const Corpus& corpus, const std::vector<Reading>& readings,
                           const WordVectors& vectors) {
   const Settings& settings = corpus.settings;
-  if (settings.network.type == NetworkType::none) return {};
+  if (!reads_words(settings.network.type)) return {};
   if (settings.network.type == NetworkType::average) {
     return pretrained_embeddings(vectors, settings.vocabulary_size);
   }

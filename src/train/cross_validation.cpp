@@ -42,7 +42,7 @@ Evaluation evaluate_by_folds(const Dataset& dataset, std::size_t folds, const Da
       if (assigned[i] != fold) training.push_back(samples[i]);
     }
     const Scorer model(
-        train_model(dataset.kind, std::move(training), data, options_for_fold(options, fold, folds))
+        train_model(dataset, std::move(training), data, options_for_fold(options, fold, folds))
             .archive);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       if (assigned[i] != fold) continue;

@@ -1,9 +1,10 @@
 #include "train/dataset.h"
 
+#include <chrono>
+#include <mutex>
 #include <unordered_map>
 
 #include "base/threads.h"
-#include "train/labelled_items.h"
 #include "web/charset.h"
 
 namespace webkind {
@@ -21,6 +22,31 @@ std::string group_name(const Item& item, const Evidence& evidence) {
                                                                  : item.file;
 }
 
+class ReadingProgress {
+ public:
+  ReadingProgress(std::size_t total, ProgressReport report)
+      : total_(total), report_(std::move(report)) {}
+
+  void add(std::size_t count) {
+    if (!report_) return;
+    const std::scoped_lock lock(mutex_);
+    const double fraction = static_cast<double>(done_ += count) / static_cast<double>(total_);
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+    report_({.stage = "reading images",
+             .epoch = 1,
+             .max_epochs = 1,
+             .fraction = fraction,
+             .seconds_left = spent.count() * (1 - fraction) / fraction});
+  }
+
+ private:
+  std::size_t total_;
+  ProgressReport report_;
+  std::mutex mutex_;
+  std::size_t done_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
 }  // namespace
 
 std::vector<const Sample*> Dataset::all() const {
@@ -30,24 +56,34 @@ std::vector<const Sample*> Dataset::all() const {
   return pointers;
 }
 
-Dataset load_dataset(const DataOptions& data) {
+Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
+                       const ProgressReport& on_progress) {
   if (!data.reading.encoding.empty()) require_charset(data.reading.encoding);
-  auto [kind, items] = read_labelled_items(data);
-  Dataset dataset{.kind = kind, .samples = std::vector<Sample>(items.size())};
+  auto& [kind, items] = labelled;
+  const auto encoder = kind == Kind::image ? load_encoder(data.reading.encoder) : nullptr;
+  Dataset dataset{.kind = kind,
+                  .samples = std::vector<Sample>(items.size()),
+                  .encoder = encoder ? encoder->name() : ""};
+  // A model of pages learns from their text.
+  ClassifierOptions reading = data.reading;
+  reading.images = ImageUse::never;
   std::vector<std::string> group_names(items.size());
-  for_each_slice(items.size(), 64, data.reading.threads, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      Sample& sample = dataset.samples[i];
-      auto gathered = gather_evidence(items[i], kind, data.reading);
-      if (auto* fault = std::get_if<Fault>(&gathered)) {
-        items[i].fault = std::move(*fault);
-      } else {
-        sample.evidence = std::get<Evidence>(std::move(gathered));
-      }
-      sample.labels = std::move(items[i].labels);
-      group_names[i] = group_name(items[i], sample.evidence);
-    }
-  });
+  ReadingProgress progress(items.size(), encoder ? on_progress : nullptr);
+  for_each_slice(items.size(), encoder ? 4 : 64, reading.threads,
+                 [&](std::size_t begin, std::size_t end) {
+                   for (std::size_t i = begin; i < end; ++i) {
+                     Sample& sample = dataset.samples[i];
+                     auto gathered = gather_evidence(items[i], kind, reading, encoder.get());
+                     if (auto* fault = std::get_if<Fault>(&gathered)) {
+                       items[i].fault = std::move(*fault);
+                     } else {
+                       sample.evidence = std::get<Evidence>(std::move(gathered));
+                     }
+                     sample.labels = std::move(items[i].labels);
+                     group_names[i] = group_name(items[i], sample.evidence);
+                   }
+                   progress.add(end - begin);
+                 });
 
   std::unordered_map<std::string_view, std::uint32_t> groups;
   RowTally bad;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "classify/evidence.h"
+#include "train/labelled_items.h"
 #include "webkind/options.h"
 
 namespace webkind {
@@ -24,10 +25,20 @@ struct Dataset {
   std::vector<Sample> samples;
   /// How many name a file that could not be read.
   std::size_t unreadable = 0;
+  /// Of images: the name of what made their features.
+  std::string encoder;
 
   [[nodiscard]] std::vector<const Sample*> all() const;
 };
 
-Dataset load_dataset(const DataOptions& data);
+using ProgressReport = std::function<void(const TrainingProgress&)>;
+
+/// Only images take long enough for `on_progress` to be told of them.
+Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
+                       const ProgressReport& on_progress);
+
+inline Dataset load_dataset(const DataOptions& data, const ProgressReport& on_progress = {}) {
+  return gather_dataset(read_labelled_items(data), data, on_progress);
+}
 
 }  // namespace webkind

@@ -12,10 +12,11 @@ namespace {
 
 /// Less than this is not worth another epoch.
 constexpr double least_gain = 1e-4;
+constexpr const char* diverged = "training diverged; try a lower --learning-rate";
 
 class EpochRunner {
  public:
-  EpochRunner(Learner& learner, const Stage& stage) : learner_(&learner), stage_(&stage) {}
+  EpochRunner(EpochLearner& learner, const Stage& stage) : learner_(&learner), stage_(&stage) {}
 
   /// Trains one more epoch, unless the last is done.
   bool next() {
@@ -41,7 +42,7 @@ class EpochRunner {
   }
 
  private:
-  Learner* learner_;
+  EpochLearner* learner_;
   const Stage* stage_;
   std::size_t epoch_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -76,9 +77,30 @@ std::size_t fit_with_early_stopping(Learner& learner, const Stage& stage, PartLo
     best_logits = std::move(logits);
     if (tensors != nullptr) learner.store(*tensors);
   }
-  if (best_epoch == 0) throw Error("training diverged; try a lower --learning-rate");
+  if (best_epoch == 0) throw Error(diverged);
   take_logits(best_logits, part, held_out);
   return best_epoch;
+}
+
+std::size_t held_out_count(std::size_t rows, const TrainingOptions& options) {
+  return static_cast<std::size_t>(
+      std::ceil(static_cast<double>(rows - 1) * options.validation_share));
+}
+
+HeldOutScore fit_with_early_stopping(LossLearner& learner, const Stage& stage, Tensors& tensors) {
+  HeldOutScore best{.loss = std::numeric_limits<double>::infinity()};
+  std::size_t best_epoch = 0;
+  EpochRunner runner(learner, stage);
+  while (runner.epoch() < best_epoch + stage.patience && runner.next()) {
+    const HeldOutScore score = learner.validate();
+    runner.report(1, score.accuracy);
+    if (!(score.loss < best.loss - least_gain)) continue;
+    best = score;
+    best_epoch = runner.epoch();
+    learner.store(tensors);
+  }
+  if (best_epoch == 0) throw Error(diverged);
+  return best;
 }
 
 void fit(Learner& learner, const Stage& stage, Tensors& tensors) {

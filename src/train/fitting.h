@@ -30,6 +30,12 @@ using PartLogits = std::vector<float> HeldOut::*;
 std::size_t fit_with_early_stopping(Learner& learner, const Stage& stage, PartLogits part,
                                     std::vector<HeldOut>& held_out, Tensors* tensors);
 
+/// How many of `rows` to hold out: at least one, and never all of two or more.
+std::size_t held_out_count(std::size_t rows, const TrainingOptions& options);
+
+/// Trains for as long as the held-out loss falls, and leaves the best epoch's tensors.
+HeldOutScore fit_with_early_stopping(LossLearner& learner, const Stage& stage, Tensors& tensors);
+
 /// Trains for all of the stage's epochs.
 void fit(Learner& learner, const Stage& stage, Tensors& tensors);
 

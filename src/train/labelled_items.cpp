@@ -60,6 +60,8 @@ Kind kind_of(const std::vector<Item>& items) {
   if (std::ranges::any_of(items, [](const Item& item) { return has_html_extension(item.path); })) {
     return Kind::page;
   }
+  if (holds_for_most(items, [](const Item& item) { return has_image_extension(item.path); }))
+    return Kind::image;
   const bool has_urls = holds_for_most(items, [](const Item& item) {
     return item.path.empty() && (item.text.empty() ? !item.url.empty() : looks_like_url(item.text));
   });
@@ -130,6 +132,8 @@ LabelledItems read_labelled_items(const DataOptions& data) {
     std::erase_if(items, [](const Item& item) { return !has_html_extension(item.path); });
     if (items.empty()) fail_in(data.path, "the class folders hold no HTML files");
   }
+  if (kind == Kind::image && !is_table)
+    std::erase_if(items, [](const Item& item) { return !has_image_extension(item.path); });
   for (Item& item : items) {
     if (kind == Kind::url && item.url.empty()) item.url = std::move(item.text);
     if (kind == Kind::form && !item.form_index) item.form_index = 0;

@@ -24,20 +24,36 @@ struct Example {
 /// Some of the examples of a data set, which must outlive it.
 using Selection = std::vector<const Example*>;
 
-/// Trains one part of a model on the examples that it was made with.
-class Learner {
+/// Trains on the examples that it was made with.
+class EpochLearner {
  public:
-  Learner() = default;
-  Learner(const Learner&) = delete;
-  Learner& operator=(const Learner&) = delete;
-  virtual ~Learner() = default;
+  EpochLearner() = default;
+  EpochLearner(const EpochLearner&) = delete;
+  EpochLearner& operator=(const EpochLearner&) = delete;
+  virtual ~EpochLearner() = default;
 
   /// Tells `on_fraction` now and then how much of the epoch is done.
   virtual void train_epoch(const std::function<void(double)>& on_fraction) = 0;
+  /// Adds the tensors from which our own kernels give the same results.
+  virtual void store(Tensors& tensors) = 0;
+};
+
+/// For one part of a classifier.
+class Learner : public EpochLearner {
+ public:
   /// Before mixing, and before familiarity has scaled them.
   [[nodiscard]] virtual Matrix logits(const Selection& examples) = 0;
-  /// Adds the tensors from which our own kernels give the same logits.
-  virtual void store(Tensors& tensors) = 0;
+};
+
+struct HeldOutScore {
+  double loss = 0;
+  double accuracy = 0;
+};
+
+/// For a network that needs no calibration, and scores its own held-out examples.
+class LossLearner : public EpochLearner {
+ public:
+  [[nodiscard]] virtual HeldOutScore validate() = 0;
 };
 
 }  // namespace webkind

@@ -38,10 +38,49 @@ struct NetworkTask {
   Selection pretraining;
 };
 
-/// Loads the libtorch module on the first call. Throws Error where it is missing.
-std::unique_ptr<Learner> make_network_learner(const NetworkTask& task);
+/// An image, and the words of one of its captions as rows of the vocabulary.
+struct CaptionExample {
+  const std::vector<float>* features = nullptr;
+  std::vector<std::uint32_t> words;
+};
 
-/// The module's one entry. The caller owns the learner.
-extern "C" Learner* webkind_new_network_learner(const NetworkTask& task);
+struct CaptionTask {
+  NetworkSettings settings;
+  /// With the row for unknown words and that which starts and ends a caption.
+  std::size_t rows = 0;
+  std::vector<CaptionExample> training;
+  std::vector<CaptionExample> held_out;
+  std::uint64_t seed = 0;
+  std::size_t threads = 1;
+};
+
+/// A page's components: a row of `cues` and of `scores` for each.
+struct WeighingExample {
+  Matrix cues;
+  Matrix scores;
+  std::vector<float> is_image;
+  /// 1 for each right label, else 0.
+  std::vector<float> is_right;
+};
+
+struct WeighingTask {
+  NetworkSettings settings;
+  std::vector<const WeighingExample*> training;
+  std::vector<const WeighingExample*> held_out;
+  std::uint64_t seed = 0;
+  std::size_t threads = 1;
+};
+
+/// What the libtorch module can do.
+struct TorchModule {
+  std::unique_ptr<Learner> (*make_network_learner)(const NetworkTask&);
+  std::unique_ptr<LossLearner> (*make_caption_learner)(const CaptionTask&);
+  std::unique_ptr<LossLearner> (*make_weighing_learner)(const WeighingTask&);
+};
+
+/// Loads the module on the first call. Throws Error where it is missing.
+const TorchModule& torch_module();
+
+std::unique_ptr<Learner> make_network_learner(const NetworkTask& task);
 
 }  // namespace webkind

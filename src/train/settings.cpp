@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "classify/captioner.h"
+#include "classify/weigher.h"
 #include "nn/linear_part.h"
 #include "webkind/error.h"
 
@@ -92,6 +94,17 @@ Settings defaults_for(NetworkType type, Kind kind, std::size_t rows) {
   return type >= NetworkType::cnn ? paper_defaults(kind) : own_defaults(type, kind, rows);
 }
 
+Settings image_settings(const TrainingOptions& options) {
+  if (!has_linear_part(options) || options.share_vectors || !options.pretraining_texts.empty())
+    throw UsageError("labelled images take --arch linear, and none of the flags for words");
+  return {.network = {.type = NetworkType::features,
+                      .batch_size = options.batch_size.value_or(32),
+                      .learning_rate = options.learning_rate.value_or(0.005),
+                      .dropout = options.dropout.value_or(0.6)},
+          .max_epochs = options.epochs.value_or(60),
+          .patience = 6};
+}
+
 /// What only the data's kind and size can rule out.
 void require_fit(const Settings& settings, const TrainingOptions& options, Kind kind) {
   const Preprocessing& preprocessing = settings.preprocessing;
@@ -120,11 +133,19 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
 TrainingOptions checked(TrainingOptions options) {
   if (options.architecture.empty()) options.architecture = "hybrid";
   const NetworkType type = network_named(options.architecture);
-  if (type == NetworkType::none && !has_linear_part(options)) {
-    throw UsageError(fmt::format(
-        "unknown architecture '{}'; there are hybrid, linear, average, "
-        "pooled, cnn-bigru, cnn, gru, bigru, bilstm-attention, bilstm-mean and bilstm-max",
-        options.architecture));
+  const bool is_classifier = options.architecture != Captioner::architecture &&
+                             options.architecture != Weigher::architecture;
+  if (options.architecture != Weigher::architecture &&
+      (options.labels_from_keywords || !options.component_models.empty()))
+    throw UsageError("--model and --from-keywords are for --arch weights");
+  if (options.share_vectors && !is_classifier)
+    throw UsageError("--share-vectors is for classifiers");
+  if (is_classifier && !reads_words(type) && !has_linear_part(options)) {
+    throw UsageError(
+        fmt::format("unknown architecture '{}'; there are hybrid, linear, average, "
+                    "pooled, cnn-bigru, cnn, gru, bigru, bilstm-attention, bilstm-mean, "
+                    "bilstm-max, merge and weights",
+                    options.architecture));
   }
   const bool has_layers = type != NetworkType::average && options.architecture != "linear";
   if (!has_layers && (options.characters.value_or(false) || options.tune_vectors.value_or(false))) {
@@ -152,6 +173,7 @@ TrainingOptions checked(TrainingOptions options) {
 
 Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t rows,
                          std::size_t classes) {
+  if (kind == Kind::image) return image_settings(options);
   const NetworkType type = network_of(options, kind, rows);
   Settings settings = defaults_for(type, kind, rows);
   const auto take = [](auto& setting, const auto& option) { setting = option.value_or(setting); };

@@ -103,9 +103,10 @@ void fit_on_all(const Corpus& corpus, const std::vector<Part>& parts, Tensors& t
 
 }  // namespace
 
-TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const DataOptions& data,
-                         const TrainingOptions& options) {
-  const Corpus corpus = build_corpus(kind, std::move(samples), data, options);
+TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samples,
+                         const DataOptions& data, const TrainingOptions& options) {
+  Corpus corpus = build_corpus(dataset.kind, std::move(samples), data, options);
+  corpus.settings.preprocessing.encoder = dataset.encoder;
   std::vector<Part> parts = parts_of(corpus, options, thread_count(data.reading.threads));
   TrainedModel trained;
   Tensors& tensors = trained.archive.tensors;
@@ -114,14 +115,15 @@ TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const Da
   if (options.refit || answers.empty()) fit_on_all(corpus, parts, tensors);
 
   TrainingSummary& summary = trained.summary;
-  summary = {.model = {.name = options.name,
-                       .kind = kind,
-                       .architecture = options.architecture,
-                       .labels = corpus.labels,
-                       .sure_threshold = never_sure,
-                       .form_type = options.form_type},
-             .rows = corpus.examples.size(),
-             .validation_rows = answers.size()};
+  summary = {
+      .model = {.name = options.name,
+                .kind = dataset.kind,
+                .architecture = dataset.kind == Kind::image ? "linear" : options.architecture,
+                .labels = corpus.labels,
+                .sure_threshold = never_sure,
+                .form_type = options.form_type},
+      .rows = corpus.examples.size(),
+      .validation_rows = answers.size()};
   Mix mix = usual_mix;
   if (!answers.empty()) {
     const Calibration calibration = calibrate(answers);
@@ -129,12 +131,13 @@ TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const Da
     summary.validation_accuracy = calibration.accuracy;
     summary.model.sure_threshold = sure_threshold(answers, mix, options.sure_accuracy);
   }
+  summary.unreadable = dataset.unreadable;
   summary.model.card = write_card(summary, corpus, options);
 
   Scorer::store_calibration(mix, corpus.label_shares(), tensors);
   const Settings& settings = corpus.settings;
   corpus.tables.write(tensors);
-  if (settings.network.type != NetworkType::none)
+  if (reads_words(settings.network.type))
     write_vocabulary(corpus.embeddings.vectors.words, tensors);
   Description{summary.model, settings.preprocessing, settings.network.type}.write(trained.archive);
   return trained;

@@ -15,7 +15,8 @@ struct TrainedModel {
   TrainingSummary summary;
 };
 
-TrainedModel train_model(Kind kind, std::vector<const Sample*> samples, const DataOptions& data,
-                         const TrainingOptions& options);
+/// From `samples`, which are some of those of `dataset`.
+TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samples,
+                         const DataOptions& data, const TrainingOptions& options);
 
 }  // namespace webkind

@@ -9,6 +9,7 @@
 #include "web/charset.h"
 #include "web/elements.h"
 #include "web/html_tokenizer.h"
+#include "web/image_tags.h"
 #include "web/look.h"
 
 namespace webkind {
@@ -18,6 +19,7 @@ namespace {
 constexpr std::size_t max_depth = 256;
 /// Reading stops here, far past what any model takes in.
 constexpr std::size_t max_paragraphs = 20000;
+constexpr std::size_t max_images = 200;
 
 void keep_first(std::string& field, std::string_view value) {
   if (field.empty()) field = collapsed(value);
@@ -105,7 +107,23 @@ class PageBuilder final : public HtmlHandler {
         page_.image_texts.push_back(std::move(alt));
       }
     }
+    if (name == "source" && picture_source_.empty() && open_.back().name == "picture")
+      picture_source_ = image_address(attributes);
+    if (name == "img") read_image(attributes);
     if (name != "wbr") append_collapsed(paragraph_.text, " ");
+  }
+
+  void read_image(const Attributes& attributes) {
+    std::string of_picture = std::exchange(picture_source_, {});
+    const OpenElement& outer = open_.back();
+    if (outer.region == Region::notice || page_.images.size() == max_images) return;
+    const std::string_view own = image_address(attributes);
+    PageImage image{.address = own.empty() ? std::move(of_picture) : std::string(own),
+                    .alt = collapsed(attributes["alt"]),
+                    .region = outer.region,
+                    .place = page_.paragraphs.size()};
+    if (image.address.empty() && image.alt.empty()) return;
+    if (!is_icon(attributes, image.address)) page_.images.push_back(std::move(image));
   }
 
   void read_meta(std::string_view name, std::string_view content) {
@@ -133,6 +151,8 @@ class PageBuilder final : public HtmlHandler {
   Page page_;
   Paragraph paragraph_;
   std::string social_title_;
+  /// What the sources of a picture element offer to the image that follows them.
+  std::string picture_source_;
   /// The first one stands for the document and is never closed.
   std::vector<OpenElement> open_{1};
   bool is_in_title_ = false;

@@ -34,6 +34,15 @@ struct Paragraph {
   std::size_t coloured_bytes = 0;
 };
 
+struct PageImage {
+  /// As the page has it; empty where the tag gives none.
+  std::string address;
+  std::string alt;
+  Region region = Region::content;
+  /// How many paragraphs stand before it.
+  std::size_t place = 0;
+};
+
 struct Page {
   std::string title;
   std::string description;
@@ -44,6 +53,8 @@ struct Page {
   std::vector<Paragraph> paragraphs;
   /// The `alt` texts of images.
   std::vector<std::string> image_texts;
+  /// Without icons and tracking pixels, as far as their tags tell.
+  std::vector<PageImage> images;
   bool has_scripts = false;
 };
 

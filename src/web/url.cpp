@@ -58,18 +58,8 @@ std::optional<std::string_view> skip_scheme(std::string_view text) {
   return rest.starts_with("//") ? rest.substr(2) : text;
 }
 
-std::string percent_decode(std::string_view text) {
-  std::string bytes;
-  bytes.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (byte == '%' && i + 2 < text.size() && is_hex_digit(text[i + 1]) &&
-        is_hex_digit(text[i + 2])) {
-      std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16);
-      i += 2;
-    }
-    bytes += static_cast<char>(byte);
-  }
+std::string unescaped_text(std::string_view text) {
+  std::string bytes = percent_decode(text);
   return is_ascii(bytes) ? bytes : to_utf8(bytes);
 }
 
@@ -112,7 +102,7 @@ std::optional<Fault> read_host(std::string_view text, Url& url) {
     });
     return is_address ? std::nullopt : std::optional(bad_url("the IPv6 address is malformed"));
   }
-  auto host = to_unicode_host(to_lower(percent_decode(text)));
+  auto host = to_unicode_host(to_lower(unescaped_text(text)));
   if (!host) return bad_url("the host is not a valid international name");
   url.host = std::move(*host);
   // Block lists write a whole site as ".example.org" or "*.example.org".
@@ -150,7 +140,7 @@ std::string read_path(std::string_view text) {
   std::ranges::replace(path, '\\', '/');
   if (path.starts_with('.') || contains(path, "/.")) path = without_dot_segments(path);
   if (query + 1 < text.size()) path += text.substr(query);
-  return percent_decode(path);
+  return unescaped_text(path);
 }
 
 }  // namespace
@@ -176,6 +166,21 @@ OrFault<Url> parse_url(std::string_view text) {
   if (auto fault = read_host(host, url)) return std::move(*fault);
   url.path = read_path({authority_end, rest->end()});
   return url;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string bytes;
+  bytes.reserve(text.size());
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    auto byte = static_cast<unsigned char>(text[i]);
+    if (byte == '%' && i + 2 < text.size() && is_hex_digit(text[i + 1]) &&
+        is_hex_digit(text[i + 2])) {
+      std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16);
+      i += 2;
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
 }
 
 std::string site_of(const Url& url) {

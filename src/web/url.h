@@ -21,6 +21,9 @@ struct Url {
 /// missing, and "host:443" is a host and a port.
 OrFault<Url> parse_url(std::string_view text);
 
+/// The bytes that percent-escapes stand for.
+std::string percent_decode(std::string_view text);
+
 /// The registrable domain by the Public Suffix List: "bbc.co.uk" for "news.bbc.co.uk".
 std::string site_of(const Url& url);
 

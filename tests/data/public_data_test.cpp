@@ -1,8 +1,5 @@
-// Checks on public data, which is not in the repository. WEBKIND_DATA names its folder.
-
 #include <simdjson.h>
 
-#include <cstdlib>
 #include <ranges>
 
 #include "base/strings.h"
@@ -19,25 +16,12 @@
 namespace webkind {
 namespace {
 
-class PublicData : public testing::Test {
- protected:
-  void SetUp() override {
-    if (folder().empty()) GTEST_SKIP() << "WEBKIND_DATA is not set";
-  }
-
-  static std::filesystem::path folder() {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment
-    const char* name = std::getenv("WEBKIND_DATA");
-    return name == nullptr ? "" : name;
-  }
-
-  static Evaluation score(const std::string& model, const std::string& set) {
-    DataOptions data = data_at(folder() / set);
-    data.label_separator = ",";
-    data.reading.use_url = false;
-    return evaluate(data, {Model::load(model)}).at(0);
-  }
-};
+Evaluation score(const std::string& model, const std::string& set) {
+  DataOptions data = data_at(path_in_environment("WEBKIND_DATA") / set);
+  data.label_separator = ",";
+  data.reading.use_url = false;
+  return evaluate(data, {Model::load(model)}).at(0);
+}
 
 TEST_F(PublicData, UrlTopicsKeepsItsAccuracyAndCalibration) {
   const Evaluation evaluation = score("url-topics", "urls/topics/test.tsv");

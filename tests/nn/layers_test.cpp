@@ -3,6 +3,7 @@
 #include <hwy/targets.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "nn/kernels.h"
 #include "support/support.h"
@@ -40,8 +41,35 @@ TEST_P(Kernels, DenseLayerEqualsThePlainSum) {
         float sum = bias[0][column];
         for (std::size_t i = 0; i < input.width(); ++i)
           sum += input[row][i] * weights[0][(column * input.width()) + i];
-        ASSERT_NEAR(output[row][column], sum, 1e-4);
+        ASSERT_NEAR(output[row][column], sum, 2e-3);
       }
+    }
+  }
+}
+
+TEST_P(Kernels, DenseLayerCannotOverflow) {
+  Matrix alike(2, 4096);
+  std::ranges::fill(alike[0], 1e6F);
+  alike[1][7] = -3;
+  const Matrix output = Dense(alike, std::vector<float>(2)).apply(alike);
+  EXPECT_NEAR(output[0][0] / 4096e12, 1, 1e-3);
+  EXPECT_NEAR(output[1][1], 9, 1e-3);
+}
+
+TEST_P(Kernels, SoftmaxAndGeluEqualTheirDefinitions) {
+  Random random(5);
+  for (int round = 0; round < 40; ++round) {
+    const Matrix values = random_matrix(random, 1, 1 + random.below(70), 12);
+    Matrix shares = values;
+    Matrix plain = values;
+    Matrix gated = values;
+    kernels::softmax(shares.data(), shares.width());
+    softmax(plain[0]);
+    kernels::gelu(gated.data(), gated.stride());
+    for (std::size_t i = 0; i < values.width(); ++i) {
+      const float x = values[0][i];
+      ASSERT_NEAR(shares[0][i], plain[0][i], 2e-5 * plain[0][i]);
+      ASSERT_NEAR(gated[0][i], x * std::erfc(-x / std::numbers::sqrt2) / 2, 1e-4);
     }
   }
 }

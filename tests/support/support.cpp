@@ -48,6 +48,10 @@ std::filesystem::path example(const std::string& name) {
   return std::filesystem::path(WEBKIND_SOURCE) / "examples" / name;
 }
 
+std::filesystem::path fixture(const std::string& name) {
+  return std::filesystem::path(WEBKIND_SOURCE) / "tests/fixtures" / name;
+}
+
 std::string error_of(const std::function<void()>& action) {
   try {
     action();

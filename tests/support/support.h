@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files.h"
 #include "base/random.h"
 #include "webkind/options.h"
 
@@ -43,6 +44,17 @@ class Scratch {
 
 std::string contents_of(const std::filesystem::path& path);
 std::filesystem::path example(const std::string& name);
+std::filesystem::path fixture(const std::string& name);
+
+/// For the checks on public data, which is not in the repository. WEBKIND_DATA names its folder.
+class PublicData : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (folder().empty()) GTEST_SKIP() << "WEBKIND_DATA is not set";
+  }
+
+  static std::filesystem::path folder() { return path_in_environment("WEBKIND_DATA"); }
+};
 
 /// The message of the Error that `action` throws; empty if it throws none.
 std::string error_of(const std::function<void()>& action);

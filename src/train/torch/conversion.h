@@ -61,6 +61,35 @@ inline void store_dense(const std::string& name, const torch::Tensor& weight,
   tensors["network." + name + ".bias"] = to_stored(bias);
 }
 
+/// Gives each column of a layer's input a mean of 0 and a variance of 1.
+class Standardiser {
+ public:
+  explicit Standardiser(const torch::Tensor& rows)
+      : mean_(rows.mean(0)),
+        scale_(1 / (rows.std(0, false) + (0.05 * rows.std(0, false).mean()) + 1e-6)) {}
+
+  torch::Tensor operator()(const torch::Tensor& rows) const { return (rows - mean_) * scale_; }
+
+  /// Stores a layer that was trained on standardised rows, so that it takes them as they are.
+  void store(const std::string& name, const torch::Tensor& weight, const torch::Tensor& bias,
+             Tensors& tensors) const {
+    store_dense(name, weight * scale_, bias - (weight * scale_).matmul(mean_), tensors);
+  }
+
+ private:
+  torch::Tensor mean_;
+  torch::Tensor scale_;
+};
+
+/// A row for each of `examples`, of the floats that `row_of` gives.
+template <class Examples, class RowOf>
+torch::Tensor stack_rows(const Examples& examples, RowOf row_of) {
+  std::vector<float> values;
+  for (const auto& example : examples)
+    std::ranges::copy(row_of(example), std::back_inserter(values));
+  return to_torch(values).view({signed_size(examples.size()), -1});
+}
+
 /// What a recurrent layer makes of its input, with each gate padded.
 struct GateInputs {
   torch::Tensor weight;

@@ -1,0 +1,15 @@
+#include "base/base64.h"
+
+#include <simdutf.h>
+
+namespace webkind {
+
+std::optional<std::string> decode_base64(std::string_view text) {
+  std::string bytes(text.size(), '\0');
+  const simdutf::result result = simdutf::base64_to_binary(text.data(), text.size(), bytes.data());
+  if (result.error != simdutf::SUCCESS) return std::nullopt;
+  bytes.resize(result.count);
+  return bytes;
+}
+
+}  // namespace webkind

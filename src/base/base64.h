@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace webkind {
+
+/// White space and missing padding are forgiven, as browsers forgive them.
+std::optional<std::string> decode_base64(std::string_view text);
+
+}  // namespace webkind

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/fault.h"
+
+namespace webkind {
+
+/// A picture squeezed into a square, whatever its shape.
+struct Image {
+  std::size_t side = 0;
+  /// Row after row, with red, green and blue for each pixel.
+  std::vector<std::uint8_t> pixels;
+  /// Its size in the file.
+  std::size_t width = 0;
+  std::size_t height = 0;
+};
+
+/// Decodes JPEG, PNG, GIF, WebP or AVIF. What is transparent becomes white, and of an animation
+/// the first frame counts. Throws Error where the libvips module is missing.
+OrFault<Image> decode_image(std::string_view bytes, std::size_t side);
+
+struct VipsModule {
+  OrFault<Image> (*decode)(std::string_view bytes, std::size_t side);
+};
+
+}  // namespace webkind

@@ -1,0 +1,81 @@
+#include "web/image_tags.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+
+#include "base/strings.h"
+
+namespace webkind {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+constexpr std::size_t least_side = 48;
+constexpr std::size_t thinnest_shape = 6;
+constexpr std::size_t wanted_width = 224;
+
+/// In pixels; nothing for a share of the window.
+std::optional<std::size_t> length_of(std::string_view text) {
+  std::size_t length = 0;
+  const auto [end, code] = std::from_chars(text.begin(), text.end(), length);
+  if (code != std::errc() || !is_among(std::string_view(end, text.end()), Words{"", "px", "w"}))
+    return std::nullopt;
+  return length;
+}
+
+/// An address may hold commas, so only white space ends it (HTML, "parse a srcset attribute").
+std::string_view best_of_srcset(std::string_view set) {
+  std::string_view best;
+  std::size_t best_width = 0;
+  while (true) {
+    set.remove_prefix(std::min(set.find_first_not_of(", \t\r\n"), set.size()));
+    if (set.empty()) return best;
+    std::string_view address = set.substr(0, set.find_first_of(" \t\r\n"));
+    set.remove_prefix(address.size());
+    const std::string_view size = address.ends_with(',') ? "" : set.substr(0, set.find(','));
+    set.remove_prefix(size.size());
+    address = address.substr(0, address.find_last_not_of(',') + 1);
+    const std::size_t width = length_of(trim(size)).value_or(wanted_width);
+    if (best_width < wanted_width ? width > best_width
+                                  : width >= wanted_width && width < best_width) {
+      best = address;
+      best_width = width;
+    }
+  }
+}
+
+}  // namespace
+
+std::string_view image_address(const Attributes& attributes) {
+  for (const std::string_view name : {"data-src", "data-lazy-src", "data-original", "data-lazy"}) {
+    if (const auto address = trim(attributes[name]); !address.empty()) return address;
+  }
+  if (const auto lazy = best_of_srcset(attributes["data-srcset"]); !lazy.empty()) return lazy;
+  const std::string_view plain = trim(attributes["src"]);
+  if (!plain.empty() && !plain.starts_with("data:")) return plain;
+  const std::string_view of_set = best_of_srcset(attributes["srcset"]);
+  return of_set.empty() ? plain : of_set;
+}
+
+bool is_icon_size(std::size_t width, std::size_t height) {
+  const auto [shorter, longer] = std::minmax(width, height);
+  return shorter < least_side || longer / thinnest_shape > shorter;
+}
+
+bool is_icon(const Attributes& attributes, std::string_view address) {
+  const auto width = length_of(trim(attributes["width"]));
+  const auto height = length_of(trim(attributes["height"]));
+  if ((width || height) &&
+      is_icon_size(width.value_or(height.value_or(0)), height.value_or(width.value_or(0))))
+    return true;
+  if (address.starts_with("data:")) return address.starts_with("data:image/svg");
+  address = address.substr(0, address.find('?'));
+  const std::string name = to_lower(address.substr(address.rfind('/') + 1));
+  return name.ends_with(".ico") || name.ends_with(".svg") ||
+         is_among(name.substr(0, name.find_first_of("._-")),
+                  Words{"favicon", "icon", "sprite", "spacer", "pixel", "1x1"});
+}
+
+}  // namespace webkind
