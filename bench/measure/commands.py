@@ -22,8 +22,8 @@ def train(data: Path, model: Path, *flags: Word) -> Path:
 
 
 def evaluate(data: Path, *flags: Word) -> dict[str, Any]:
-    line = output_of("webkind", "eval", data, "--quiet", "--threads", "1", *flags)
-    evaluation: dict[str, Any] = json.loads(line)
+    lines = output_of("webkind", "eval", data, "--quiet", "--threads", "1", *flags)
+    evaluation: dict[str, Any] = json.loads(lines.split("\n")[0])
     return evaluation
 
 

@@ -1,12 +1,20 @@
 """The text models on pages: each strategy and weighting, and false alarms for a filter."""
 
 import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
-from measure.commands import Word, evaluate, output_of, print_table
+from measure.commands import Word, evaluate, output_of, print_table, train
+from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
+FOLDS = 5
+ALL_TEXT = "title,description,keywords,paragraphs,alt"
 ABLATIONS = [
     "--strategy whole",
+    *(f"--without {text}" for text in ALL_TEXT.split(",")),
+    "--without title,description,keywords,alt",
     "--strategy local --weighting none",
     *(
         f"--strategy local --weighting {weighting}"
@@ -19,21 +27,66 @@ ABLATIONS = [
 ]
 
 
-def compare_strategies(home: Path, news: Path) -> None:
-    def accuracy(pages: Path, model: str, flags: str) -> float:
-        words = ["--label-separator", ",", "--model", model, *flags.split()]
-        return float(evaluate(pages, *words)["accuracy"])
+def accuracy(pages: Path, model: str, flags: str) -> float:
+    words = ["--label-separator", ",", "--model", model, *flags.split()]
+    return float(evaluate(pages, *words)["accuracy"])
 
+
+def write_pages(path: Path, rows: Iterable[Row], folder: Path) -> Path:
+    write_jsonl(path, (row | {"file": str(folder / row["file"])} for row in rows))
+    return path
+
+
+def accuracy_of_learned_weights(pages: Path, model: str, scratch: Path) -> float:
+    """In folds by host."""
+    folds = defaultdict(list)
+    for row in read_tsv(pages):
+        folds[zlib.crc32(host_of(row["url"]).removeprefix("www.").encode()) % FOLDS].append(row)
+    right = 0.0
+    for fold, held_out in folds.items():
+        others = (row for other, rows in folds.items() if other != fold for row in rows)
+        weights = train(
+            write_pages(scratch / "train.jsonl", others, pages.parent),
+            scratch / "weights.safetensors",
+            *("--arch", "weights", "--model", model, "--label-separator", ",", "--no-url"),
+        )
+        test = write_pages(scratch / "test.jsonl", held_out, pages.parent)
+        right += len(held_out) * accuracy(test, model, f"--no-url --weights {weights}")
+    return right / sum(map(len, folds.values()))
+
+
+def compare_strategies(home: Path, news: Path, scratch: Path) -> None:
+    sets = [(home, "text-topics"), (news, "text-news")]
     rows: list[list[object]] = [
-        [
-            f"`{flags}`",
-            accuracy(home, "text-topics", f"--no-url {flags}"),
-            accuracy(news, "text-news", f"--no-url {flags}"),
-        ]
+        [f"`{flags}`", *(accuracy(pages, model, f"--no-url {flags}") for pages, model in sets)]
         for flags in ABLATIONS
     ]
+    rows.append(["`--weights`", *(accuracy_of_learned_weights(*each, scratch) for each in sets)])
     rows.append(["whole, with the URL", accuracy(home, "text-topics", "--model url-topics"), ""])
     print_table(["flags", "home pages", "news pages"], rows)
+
+
+def compare_images(folder: Path, scratch: Path) -> None:
+    rows = (
+        row | {"file": row["file"].replace("page.html", "local.html")}
+        for row in read_tsv(folder / "index.tsv")
+        if row["label"] != "other"
+    )
+    pages = write_pages(scratch / "with-images.jsonl", rows, folder)
+
+    def accuracies(flags: str) -> list[object]:
+        # With an image model there is an evaluation for each, and the text model's comes first.
+        command = f"--no-url --model text-news {flags}"
+        strategies = ("", "--strategy global --weighting place", f"--without {ALL_TEXT}")
+        return [
+            f"`{flags}`",
+            *(evaluate(pages, *f"{command} {each}".split())["accuracy"] for each in strategies),
+        ]
+
+    print_table(
+        ["flags", "whole", "global", "without any text"],
+        map(accuracies, ["--images never", "--images always", "--model image-news"]),
+    )
 
 
 def count_alarms(name: str, *command: Word) -> list[object]:
@@ -43,9 +96,10 @@ def count_alarms(name: str, *command: Word) -> list[object]:
     return [name, len(answers), len(alarms), sum(answer["sure"] for answer in alarms)]
 
 
-def measure(data: Path, _scratch: Path) -> None:
+def measure(data: Path, scratch: Path) -> None:
     home, news = data / "pages/home/index.tsv", data / "pages/news/index.tsv"
-    compare_strategies(home, news)
+    compare_strategies(home, news, scratch)
+    compare_images(data / "pages/with-images", scratch)
     near_misses = Path(__file__).parents[2] / "examples/near-misses.csv"
     print_table(
         ["set", "items", "Adult or Gambling", "of those, sure"],

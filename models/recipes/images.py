@@ -5,13 +5,9 @@ from pathlib import Path
 from recipes.tables import Row, read_tsv
 
 
-def caption_rows(data: Path, splits: tuple[str, ...] = ("train", "dev")) -> list[Row]:
+def caption_rows(data: Path, split: str = "train") -> list[Row]:
     folder = data.resolve() / "images/flickr8k"
-    names = {
-        name
-        for split in splits
-        for name in (folder / f"Flickr_8k.{split}Images.txt").read_text(encoding="utf-8").split()
-    }
+    names = set((folder / f"Flickr_8k.{split}Images.txt").read_text(encoding="utf-8").split())
     rows = []
     for line in (folder / "Flickr8k.token.txt").read_text(encoding="utf-8").splitlines():
         key, caption = line.split("\t")

@@ -116,7 +116,8 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
 
 TEST(Command, ListsTheShippedModels) {
   EXPECT_EQ(Scratch().run("webkind models --format csv | cut -d, -f1,2").out,
-            "name,kind\nform-domain,form\nform-type,form\ntext-news,text\ntext-topics,text\nurl-"
+            "name,kind\ncaptioner,image\nform-domain,form\nform-type,form\nimage-news,image\ntext-"
+            "news,text\ntext-topics,text\nurl-"
             "kids,url\nurl-"
             "topics,url\n");
 }

@@ -92,7 +92,8 @@ TEST_F(WithEncoder, UsersTrainAClassifierFromFoldersAndACaptionerFromATable) {
   }
   train(data_at(scratch / "all"), scratch / "kinds.bin");
   const DataOptions captions = data_at(scratch.write("captions.csv", table));
-  train(captions, scratch / "says.bin", {.epochs = 60, .learning_rate = 0.02, .width = 16});
+  train(captions, scratch / "says.bin",
+        {.epochs = 60, .batch_size = 1, .learning_rate = 0.002, .dropout = 0, .width = 128});
   const Model captioner = Model::load(scratch / "says.bin");
   const Record record = ImageClassifier({Model::load(scratch / "kinds.bin"), captioner})
                             .classify({contents_of(fixture("flag.webp"))})

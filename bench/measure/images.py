@@ -1,0 +1,37 @@
+"""The image models on their test sets, and the captioner trained again on YOLO."""
+
+import json
+from pathlib import Path
+
+from measure.commands import evaluate, output_of, print_table, train
+from recipes.images import caption_rows, news_rows
+from recipes.tables import write_jsonl
+
+
+def measure(data: Path, scratch: Path) -> None:
+    photos, test, training = (scratch / f"{name}.jsonl" for name in ("photos", "test", "train"))
+    labelled = news_rows(data, "test")
+    write_jsonl(photos, labelled)
+    write_jsonl(test, caption_rows(data, "test"))
+    write_jsonl(training, caption_rows(data))
+    chained = output_of(
+        "webkind", "image", "--input", photos, "--model", "captioner", "--model", "text-news"
+    )
+    said = [json.loads(line)["predictions"]["text-news"]["label"] for line in chained.splitlines()]
+    right = sum(label == row["label"] for label, row in zip(said, labelled, strict=True))
+    print_table(
+        ["news photos by", "accuracy"],
+        [
+            ["image-news", evaluate(photos, "--model", "image-news")["accuracy"]],
+            ["captioner, then text-news", right / len(labelled)],
+        ],
+    )
+    yolo = ["--encoder", str(data / "yolo/yolox_nano.onnx")]
+    on_yolo = train(training, scratch / "yolo.safetensors", "--validation-share", "0.05", *yolo)
+    print_table(
+        ["encoder", "BLEU-1", "BLEU-2", "BLEU-3", "BLEU-4"],
+        [
+            ["DINOv2-small", *evaluate(test, "--model", "captioner")["bleu"]],
+            ["YOLOX-Nano", *evaluate(test, "--model", on_yolo, *yolo)["bleu"]],
+        ],
+    )
