@@ -18,6 +18,16 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/webkin
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+# Lets the sources of a target include each file as a string literal, under its name plus ".inc".
+function(embed_text target)
+  foreach(name ${ARGN})
+    file(READ ${name} text)
+    file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"text(@text@)text\"" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
 add_subdirectory(src)
 add_subdirectory(apps)
 add_subdirectory(bench)

@@ -26,7 +26,7 @@ dependencies:
   - simdjson=4.6.11
   - simdutf=8.2.0
   - xxhash=0.8.3
-  - zlib=1.3.2
+  - zlib-ng=2.3.3
   - zstd=1.5.7
   # Tests and checks
   - clang-22=22.1.5

@@ -7,5 +7,5 @@ target_link_libraries(webkind_command PRIVATE webkind CLI11::CLI11 fmt::fmt)
 # Parsing a few arguments gains nothing from the time that optimising CLI11 takes.
 set_source_files_properties(webkind/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_dependencies(webkind_command webkind_vips webkind_onnx)
+add_dependencies(webkind_command webkind_curl webkind_vips webkind_onnx)
 add_custom_target(webkind_with_training DEPENDS webkind_command webkind_torch)

@@ -8,4 +8,5 @@ dependencies:
   - matplotlib-base=3.11.2
   - python=3.11
   - scikit-learn=1.9.1
+  - scrapy
   - time=1.10

@@ -4,7 +4,7 @@ find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-  icu-uc libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf zlib)
+  icu-uc libbrotlidec libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf sqlite3 zlib-ng)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(webkind SHARED ${sources})
@@ -17,6 +17,8 @@ target_link_options(webkind PRIVATE LINKER:-Bsymbolic-functions)
 target_link_libraries(webkind PRIVATE
   fmt::fmt hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
 
+embed_text(webkind report/page.html report/page.css report/page.js)
+
 # For the tests and tools that reach below the public API.
 add_library(webkind_internal INTERFACE)
 target_include_directories(webkind_internal INTERFACE .)
@@ -27,6 +29,9 @@ function(add_module name source)
   add_library(webkind_${name} MODULE ${source})
   target_link_libraries(webkind_${name} PRIVATE webkind_internal ${ARGN})
 endfunction()
+
+pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
+add_module(curl mine/curl/transport.cpp PkgConfig::curl)
 
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips)
 add_module(vips vision/vips/decoder.cpp PkgConfig::vips)

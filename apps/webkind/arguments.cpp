@@ -86,10 +86,14 @@ void add_models(CLI::App& verb, Arguments& arguments, const std::string& help) {
 
 void add_reading(CLI::App& verb, Arguments& arguments) {
   using enum InputFormat;
-  add_choice<InputFormat>(
-      verb, "--input-format", arguments.input.format,
-      {{"list", list}, {"csv", csv}, {"tsv", tsv}, {"jsonl", jsonl}, {"fasttext", fasttext}},
-      "By default the file's extension tells");
+  add_choice<InputFormat>(verb, "--input-format", arguments.input.format,
+                          {{"list", list},
+                           {"csv", csv},
+                           {"tsv", tsv},
+                           {"jsonl", jsonl},
+                           {"fasttext", fasttext},
+                           {"warc", warc}},
+                          "By default the file's extension tells");
   add_pairs(verb, "--column", "ROLE=NAME",
             "Gives the role url, text, file, form_index, label or caption to a column",
             [&arguments](const std::string& pair) {
@@ -159,13 +163,31 @@ void add_combiner(CLI::App& verb, ClassifierOptions& options) {
       ->type_name("FILE");
 }
 
-void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string& name,
-                          const std::string& help, const std::string& items) {
-  CLI::App& verb = *app.add_subcommand(name, help);
-  verb.add_option("items", arguments.input.arguments,
-                  items + "; by default the lines of standard input");
-  add_repeated(verb, "--input", arguments.input.files, "A list or a table, plain, gzip or zstd")
+void add_fetching(CLI::App& verb, FetchOptions& options) {
+  verb.add_option("--delay", options.delay, "Seconds between requests to one host; by default 1");
+  verb.add_option("--timeout", options.timeout, "Seconds for one request; by default 30");
+  add_count(verb, "--retries", options.retries, "After a passing failure; by default 2");
+  add_count(verb, "--max-bytes", options.max_bytes,
+            "Of a page, also when decompressed; by default 10000000");
+  add_count(verb, "--connections", options.connections,
+            "Hosts that are asked at once; by default 32");
+  verb.add_option("--proxy", options.proxy, "By default that of http_proxy and https_proxy")
+      ->type_name("URL");
+  verb.add_option("--user-agent", options.user_agent, "Say who you are, and how to reach you");
+  verb.add_flag("--allow-private", options.allow_private,
+                "Follows links, redirects and images to private addresses");
+}
+
+void add_page_sources(CLI::App& verb, InputOptions& input) {
+  verb.add_flag("--fetch", input.fetch_rows, "Downloads the rows that have only an address");
+  verb.add_option("--store", input.store,
+                  "Gives the pages that it has, and keeps those that are fetched")
       ->type_name("FILE");
+  add_fetching(verb, input.fetching);
+}
+
+/// The flags for what is said of each item, and in what form.
+void add_answers(CLI::App& verb, Arguments& arguments) {
   add_models(verb, arguments, "Replaces the default models; repeatable");
   add_reading(verb, arguments);
   add_format(verb, arguments);
@@ -173,7 +195,7 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
                 "Shows the words that decided each label");
   ClassifierOptions& options = arguments.data.reading;
   add_count(verb, "--top", options.top, "Lists this many of the best labels");
-  if (name == "page") {
+  if (verb.get_name() == "page" || verb.get_name() == "crawl") {
     add_count(verb, "--new-classes", options.new_classes,
               "Lists this many of the best labels that the meta keywords lack");
     verb.add_flag("--components", options.components,
@@ -183,16 +205,73 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
   add_repeated(verb, "--tag", options.tags,
                "Joins labels by and, or and +, such as 'x=Arts or 0.5*Games'")
       ->type_name("NAME=RULE");
-  add_repeated(verb, "--keep", arguments.input.keep,
-               "Carries these columns, or all, into the records")
-      ->delimiter(',')
-      ->type_name("NAME,...");
   add_repeated(verb, "--only", arguments.output.only, "Keeps the records with one of these labels")
       ->delimiter(',')
       ->type_name("[MODEL:]LABEL,...");
   verb.add_option("--min-score", arguments.output.min_score,
                   "Keeps the records with at least this score")
       ->check(CLI::Range(0.0, 1.0));
+}
+
+void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string& name,
+                          const std::string& help, const std::string& items) {
+  CLI::App& verb = *app.add_subcommand(name, help);
+  verb.add_option("items", arguments.input.arguments,
+                  items + "; by default the lines of standard input");
+  add_repeated(verb, "--input", arguments.input.files, "A list or a table, plain, gzip or zstd")
+      ->type_name("FILE");
+  add_answers(verb, arguments);
+  add_repeated(verb, "--keep", arguments.input.keep,
+               "Carries these columns, or all, into the records")
+      ->delimiter(',')
+      ->type_name("NAME,...");
+  if (name == "page" || name == "forms") add_page_sources(verb, arguments.input);
+  if (name == "forms")
+    verb.add_flag("--unique", arguments.output.unique_forms, "Lists a site's repeated form once");
+}
+
+void add_crawl_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb =
+      *app.add_subcommand("crawl", "Crawls sites into a store, and classifies their pages");
+  CrawlOptions& options = arguments.crawl;
+  verb.add_option("seeds", arguments.input.arguments, "URLs or hosts to start from")->required();
+  verb.add_option("--store", options.store, "The SQLite file; the same command resumes")
+      ->required()
+      ->type_name("FILE");
+  add_choice<CrawlOrder>(verb, "--order", options.order,
+                         {{"breadth", CrawlOrder::breadth_first},
+                          {"depth", CrawlOrder::depth_first},
+                          {"best", CrawlOrder::best_first}},
+                         "By default breadth-first, or best-first towards a focus");
+  verb.add_option("--focus", options.focus, "Takes first the links that promise this label")
+      ->type_name("[MODEL:]LABEL");
+  verb.add_flag("--find-forms", options.find_forms, "Hunts for search forms, and prints those");
+  add_repeated(verb, "--scope", options.scope,
+               "Where links are followed; by default the seeds' sites")
+      ->delimiter(',')
+      ->type_name("site|host|any|DOMAIN,...");
+  add_count(verb, "--depth", options.depth, "The most links from a seed");
+  add_count(verb, "--max-pages", options.max_pages, "Of all runs on the store");
+  add_count(verb, "--max-hosts", options.max_hosts, "Of all runs on the store");
+  add_count(verb, "--max-pages-per-host", options.max_pages_per_host, "Of all runs on the store");
+  verb.add_option("--max-time", options.max_seconds, "Seconds that this run may take")
+      ->check(CLI::NonNegativeNumber);
+  verb.add_flag("!--no-sitemaps", options.sitemaps, "Follows only links");
+  verb.add_option("--warc", options.warc, "Also writes the responses to this archive")
+      ->type_name("FILE");
+  verb.add_flag("--quiet", arguments.is_quiet, "Shows no progress");
+  add_fetching(verb, options.fetching);
+  add_answers(verb, arguments);
+}
+
+void add_report_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb = *app.add_subcommand("report", "Shows results in one HTML file");
+  verb.add_option("results", arguments.input.files,
+                  "A store, or JSON Lines of records or from eval")
+      ->required();
+  verb.add_option("--output", arguments.output_file, "The HTML file to write")
+      ->required()
+      ->type_name("FILE");
 }
 
 void add_data(CLI::App& verb, Arguments& arguments) {
@@ -208,6 +287,7 @@ void add_data(CLI::App& verb, Arguments& arguments) {
                     {"form", Kind::form},
                     {"image", Kind::image}},
                    "By default the columns tell");
+  verb.add_option("--store", data.store, "Has the pages of the rows' addresses")->type_name("FILE");
   verb.add_option("--label-separator", data.label_separator,
                   "Splits a cell into labels, any of which is right");
   verb.add_option("--group-by", data.group_by,
@@ -282,7 +362,7 @@ void add_training(CLI::App& verb, TrainingOptions& options) {
 void add_train_verb(CLI::App& app, Arguments& arguments) {
   CLI::App& verb = *app.add_subcommand("train", "Trains a model on your own labels");
   add_data(verb, arguments);
-  verb.add_option("--output", arguments.model_file, "The model file to write")
+  verb.add_option("--output", arguments.output_file, "The model file to write")
       ->required()
       ->type_name("FILE");
   add_training(verb, arguments.training);
@@ -359,12 +439,14 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
   add_classifying_verb(app, arguments, "url", "Classifies URLs and hosts, without the network",
                        "URLs or hosts");
   add_classifying_verb(app, arguments, "text", "Classifies texts", "Texts");
-  add_classifying_verb(app, arguments, "page", "Classifies saved pages",
-                       "HTML files, or folders of them");
-  add_classifying_verb(app, arguments, "forms", "Finds and classifies the forms of saved pages",
-                       "HTML files, or folders of them");
+  add_classifying_verb(app, arguments, "page", "Classifies pages",
+                       "HTML files, folders, archives, stores or http(s) URLs");
+  add_classifying_verb(app, arguments, "forms", "Finds and classifies the forms of pages",
+                       "HTML files, folders, archives, stores or http(s) URLs");
   add_classifying_verb(app, arguments, "image", "Captions and classifies images",
                        "Image files, or folders of them");
+  add_crawl_verb(app, arguments);
+  add_report_verb(app, arguments);
   add_train_verb(app, arguments);
   add_eval_verb(app, arguments);
   CLI::App& models =

@@ -21,7 +21,8 @@ struct Arguments {
   DataOptions data;
   TrainingOptions training;
   EvaluationOptions evaluation;
-  std::filesystem::path model_file;
+  CrawlOptions crawl;
+  std::filesystem::path output_file;
   std::optional<std::size_t> folds;
   bool is_quiet = false;
 };

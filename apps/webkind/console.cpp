@@ -22,6 +22,13 @@ std::string describe(const TrainingProgress& progress) {
 
 }  // namespace
 
+std::string describe(const CrawlProgress& progress) {
+  return fmt::format("{} pages, {} waiting, {} failed{}, {:.0f} s", progress.pages,
+                     progress.waiting, progress.failed,
+                     progress.found > 0 ? fmt::format(", {} found", progress.found) : "",
+                     progress.seconds);
+}
+
 Console::Console() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::say(const std::string& message) {
@@ -29,14 +36,24 @@ void Console::say(const std::string& message) {
   std::cerr << "webkind: " << printable(message) << '\n';
 }
 
-void Console::show(const TrainingProgress& progress) {
+bool Console::is_due() const {
   using namespace std::chrono_literals;
-  const auto now = std::chrono::steady_clock::now();
-  if (!progress.validation_accuracy && now - last_shown_ < (is_terminal_ ? 500ms : 20000ms)) return;
-  last_shown_ = now;
-  clear_progress();
-  std::cerr << describe(progress) << (is_terminal_ ? "" : "\n");
+  return std::chrono::steady_clock::now() - last_shown_ >= (is_terminal_ ? 200ms : 20000ms);
+}
+
+void Console::redraw(const std::string& line) {
+  last_shown_ = std::chrono::steady_clock::now();
+  // The cursor goes back to the start, so that a record on the same terminal overwrites the line.
+  std::cerr << (is_terminal_ ? "\r\x1B[K" + line + '\r' : line + '\n');
   shows_progress_ = is_terminal_;
+}
+
+void Console::show(const TrainingProgress& progress) {
+  if (progress.validation_accuracy || is_due()) redraw(describe(progress));
+}
+
+void Console::show(const CrawlProgress& progress) {
+  if (is_due()) redraw(describe(progress));
 }
 
 void Console::clear_progress() {

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <iostream>
 #include <sstream>
 
@@ -37,11 +39,29 @@ int run_classifier(const Arguments& arguments, Console& console) {
   return summary.unreadable > 0 ? failed : finished;
 }
 
+std::atomic<bool> is_interrupted = false;
+
+int run_crawl(const Arguments& arguments, Console& console) {
+  for (const int number : {SIGINT, SIGTERM})
+    std::signal(number, [](int) { is_interrupted = true; });
+  CrawlOptions options = arguments.crawl;
+  options.should_stop = [] { return is_interrupted.load(); };
+  if (!arguments.is_quiet)
+    options.on_progress = [&](const CrawlProgress& progress) { console.show(progress); };
+  const CrawlProgress end =
+      crawl(arguments.input.arguments, options, std::cout, load_models(arguments.models),
+            arguments.data.reading, arguments.output);
+  if (end.was_interrupted || !arguments.is_quiet)
+    console.say(describe(end) +
+                (end.was_interrupted ? "; interrupted, and the same command resumes" : ""));
+  return end.was_interrupted ? failed : finished;
+}
+
 int run_train(const Arguments& arguments, Console& console) {
-  const TrainingSummary summary = train(arguments.data, arguments.model_file, arguments.training);
+  const TrainingSummary summary = train(arguments.data, arguments.output_file, arguments.training);
   const std::size_t labels = summary.model.labels.size();
   std::string message =
-      fmt::format("wrote {}: {} from {} rows", arguments.model_file.string(),
+      fmt::format("wrote {}: {} from {} rows", arguments.output_file.string(),
                   labels > 0 ? fmt::format("{} labels", labels) : "learnt", summary.rows);
   if (summary.validation_rows > 0) {
     message += fmt::format("; validation accuracy {:.4f} on {} rows", summary.validation_accuracy,
@@ -99,6 +119,11 @@ int run(Arguments arguments, Console& console) {
   if (arguments.verb == "page") return run_classifier<PageClassifier>(arguments, console);
   if (arguments.verb == "forms") return run_classifier<FormClassifier>(arguments, console);
   if (arguments.verb == "image") return run_classifier<ImageClassifier>(arguments, console);
+  if (arguments.verb == "crawl") return run_crawl(arguments, console);
+  if (arguments.verb == "report") {
+    write_report(arguments.input.files, arguments.output_file);
+    return finished;
+  }
   if (arguments.verb == "train") return run_train(arguments, console);
   return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);
 }

@@ -72,7 +72,28 @@ struct ClassifierOptions {
   std::function<void(const std::string&)> on_warning;
 };
 
-enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext };
+enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext, warc };
+
+/// How pages are downloaded. robots.txt is always obeyed.
+struct FetchOptions {
+  /// Seconds between two requests to one host, unless its robots.txt asks for more.
+  double delay = 1;
+  /// Seconds for one request.
+  double timeout = 30;
+  std::size_t retries = 2;
+  /// Of a page, before and after decompression.
+  std::size_t max_bytes = 10000000;
+  /// How many hosts are asked at once.
+  std::size_t connections = 32;
+  /// By default that of the variables http_proxy and https_proxy.
+  std::string proxy;
+  /// By default webkind's name and version. Its first word is what robots.txt is read for.
+  std::string user_agent;
+  /// Whether links, redirects and images may lead to private and loopback addresses.
+  bool allow_private = false;
+  /// Whether the host of a given URL may be private. Turn it off where strangers give them.
+  bool trust_given_hosts = true;
+};
 
 /// Where items come from: `arguments`, then `files`; with neither, standard input.
 struct InputOptions {
@@ -86,6 +107,12 @@ struct InputOptions {
   std::map<std::string, std::string> columns;
   /// The columns to carry into the records, or just "all".
   std::vector<std::string> keep;
+
+  /// For pages and forms: whether rows that have only an address are fetched, as arguments are.
+  bool fetch_rows = false;
+  FetchOptions fetching;
+  /// Gives the pages that it has, and keeps those that are fetched.
+  std::filesystem::path store;
 };
 
 enum class OutputFormat : std::uint8_t { table, jsonl, csv, tsv };
@@ -97,6 +124,48 @@ struct OutputOptions {
   /// With `only`, the least score of such a label, whether or not it is the best one.
   /// Alone, the least score of some model's best label.
   std::optional<float> min_score;
+  /// For forms: leaves out a form that has been written for the same site.
+  bool unique_forms = false;
+};
+
+enum class CrawlOrder : std::uint8_t { breadth_first, depth_first, best_first };
+
+struct CrawlProgress {
+  /// Requested by all runs on the store.
+  std::size_t pages = 0;
+  std::size_t waiting = 0;
+  /// The rest is of this run. Found are the pages or forms that have the label in focus.
+  std::size_t failed = 0;
+  std::size_t found = 0;
+  double seconds = 0;
+  bool was_interrupted = false;
+};
+
+struct CrawlOptions {
+  std::filesystem::path store;
+  /// By default best-first where there is a focus or a hunt for forms, and else breadth-first.
+  std::optional<CrawlOrder> order;
+  /// "LABEL" or "MODEL:LABEL", of a page model or a form model.
+  std::string focus;
+  /// Hunts for search forms, and writes their records instead of those of pages.
+  bool find_forms = false;
+  /// "site", which is the default, "host" or "any", and further domains.
+  std::vector<std::string> scope;
+  /// In links from a seed.
+  std::optional<std::size_t> depth;
+  /// These three count all runs on the store, and `max_seconds` only this one.
+  std::optional<std::size_t> max_pages;
+  std::optional<std::size_t> max_hosts;
+  std::optional<std::size_t> max_pages_per_host;
+  std::optional<double> max_seconds;
+  bool sitemaps = true;
+  /// An archive that gets each response too.
+  std::filesystem::path warc;
+  FetchOptions fetching;
+
+  std::function<void(const CrawlProgress&)> on_progress;
+  /// Asked several times a second.
+  std::function<bool()> should_stop;
 };
 
 /// Labelled items: a table, fastText lines, or a folder with a folder for each class.
@@ -114,6 +183,8 @@ struct DataOptions {
   ClassifierOptions reading;
   /// Told of rows that are left out, and of labels that look like mistakes.
   std::function<void(const std::string&)> on_warning;
+  /// Has the pages of the rows that give only an address.
+  std::filesystem::path store;
 };
 
 struct EvaluationOptions {

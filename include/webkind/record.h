@@ -96,11 +96,14 @@ struct Form {
 
 enum class Status : std::uint8_t { ok, empty, error };
 
-/// Where in a table an item stood.
+/// Where in a table, a store or an archive an item stood.
 struct Source {
   std::string file;
-  /// Counts from 1, without the header and empty rows.
+  /// Counts from 1, without the header and empty rows; in a store, the page's number.
   std::size_t row = 0;
+  /// In an archive, in place of the row: where the record, or the frame that holds it, starts.
+  std::optional<std::uint64_t> offset;
+  std::string record_id;
 };
 
 /// A cell of the input that is carried through to the output.
@@ -130,6 +133,8 @@ struct Record {
   /// For an image, what the captioner says.
   std::string caption;
   std::vector<Tag> tags;
+  /// For a page, its meta keywords. Only a store shows them.
+  std::string keywords;
 
   /// Null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "webkind/classifiers.h"
+#include "webkind/crawl.h"
 #include "webkind/error.h"
 #include "webkind/formatting.h"
 #include "webkind/model.h"

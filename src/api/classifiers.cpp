@@ -3,17 +3,10 @@
 #include "api/model_access.h"
 #include "classify/pipeline.h"
 #include "classify/streaming.h"
+#include "mine/page_source.h"
 
 namespace webkind {
 namespace {
-
-std::vector<Model> default_models(Kind kind, const ClassifierOptions& options) {
-  if (kind == Kind::url) return {Model::load("url-topics"), Model::load("url-kids")};
-  if (kind == Kind::form) return {Model::load("form-type"), Model::load("form-domain")};
-  if (kind == Kind::image) return {Model::load("captioner")};
-  if (kind == Kind::text || !options.use_url) return {Model::load("text-topics")};
-  return {Model::load("text-topics"), Model::load("url-topics")};
-}
 
 Item item_of(const HtmlPage& page) { return {.url = page.url, .bytes = page.html}; }
 
@@ -30,13 +23,17 @@ std::vector<Record> classify_all(const Pipeline& pipeline, const std::vector<Giv
 
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
                        const ClassifierOptions& options)
-    : pipeline_(std::make_shared<const Pipeline>(
-          kind, ModelAccess::set_of(models.empty() ? default_models(kind, options) : models),
-          options)) {}
+    : pipeline_(std::make_shared<const Pipeline>(kind, ModelAccess::set_for(kind, models, options),
+                                                 options)) {}
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
                            std::ostream& out) const {
-  return stream_records(*pipeline_, input, output, out);
+  if (comes_as_html(pipeline_->kind())) {
+    PageSource pages(pipeline_->kind(), input, pipeline_->options().images);
+    return stream_records(*pipeline_, pages, output, out);
+  }
+  ItemStream items(pipeline_->kind(), input);
+  return stream_records(*pipeline_, items, output, out);
 }
 
 std::vector<Record> UrlClassifier::classify(const std::vector<std::string>& urls) const {

@@ -18,6 +18,17 @@ struct ModelAccess {
     for (const Model& model : models) set.push_back(loaded(model));
     return set;
   }
+
+  /// `models` or, without any, the kind's defaults.
+  static std::vector<LoadedModel> set_for(Kind kind, const std::vector<Model>& models,
+                                          const ClassifierOptions& options) {
+    if (!models.empty()) return set_of(models);
+    if (kind == Kind::url) return {load_model("url-topics"), load_model("url-kids")};
+    if (kind == Kind::form) return {load_model("form-type"), load_model("form-domain")};
+    if (kind == Kind::image) return {load_model("captioner")};
+    if (kind == Kind::text || !options.use_url) return {load_model("text-topics")};
+    return {load_model("text-topics"), load_model("url-topics")};
+  }
 };
 
 }  // namespace webkind

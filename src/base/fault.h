@@ -28,6 +28,15 @@ inline constexpr std::string_view parked = "parked";
 inline constexpr std::string_view bot_wall = "bot_wall";
 inline constexpr std::string_view error_page = "error_page";
 inline constexpr std::string_view script_shell = "script_shell";
+inline constexpr std::string_view robots = "robots";
+inline constexpr std::string_view unreachable = "unreachable";
+inline constexpr std::string_view timeout = "timeout";
+inline constexpr std::string_view http_error = "http_error";
+inline constexpr std::string_view private_address = "private_address";
+inline constexpr std::string_view bad_redirect = "bad_redirect";
+inline constexpr std::string_view out_of_scope = "out_of_scope";
+inline constexpr std::string_view redirect = "redirect";
+inline constexpr std::string_view duplicate = "duplicate";
 }  // namespace reason
 
 /// Why one item gets no label. It is a value, not an exception, because a batch goes on.

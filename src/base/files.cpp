@@ -60,6 +60,11 @@ std::size_t InputFile::read(std::span<char> buffer) const {
   }
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes what is read next
+bool InputFile::seek(std::uint64_t offset) {
+  return ::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) >= 0;
+}
+
 bool InputFile::is_ready() const {
   pollfd request{.fd = descriptor_, .events = POLLIN, .revents = 0};
   return ::poll(&request, 1, 0) != 0;
@@ -78,6 +83,30 @@ MappedFile::MappedFile(const fs::path& path) {
 
 MappedFile::~MappedFile() {
   if (address_ != nullptr) ::munmap(address_, size_);
+}
+
+AppendedFile::AppendedFile(fs::path path)
+    : path_(std::move(path)),
+      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666)) {
+  if (descriptor_ < 0) fail_with_code(path_, errno);
+}
+
+AppendedFile::~AppendedFile() { ::close(descriptor_); }
+
+std::uint64_t AppendedFile::size() const {
+  return static_cast<std::uint64_t>(::lseek(descriptor_, 0, SEEK_END));
+}
+
+void AppendedFile::append(std::string_view bytes) {
+  const std::uint64_t before = size();
+  if (write_all(descriptor_, bytes)) return;
+  const int code = errno;
+  cut_to(before);
+  fail_with_code(path_, code);
+}
+
+void AppendedFile::cut_to(std::uint64_t size) {
+  if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_with_code(path_, errno);
 }
 
 void write_atomically(const fs::path& path, std::string_view bytes) {

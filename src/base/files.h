@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string_view>
@@ -21,6 +22,8 @@ class InputFile {
 
   /// Returns as soon as there are any bytes; 0 at the end.
   [[nodiscard]] std::size_t read(std::span<char> buffer) const;
+  /// False for a pipe.
+  bool seek(std::uint64_t offset);
   /// Whether `read` would return without waiting for a pipe's writer.
   [[nodiscard]] bool is_ready() const;
   [[nodiscard]] int descriptor() const { return descriptor_; }
@@ -45,6 +48,24 @@ class MappedFile {
  private:
   void* address_ = nullptr;
   std::size_t size_ = 0;
+};
+
+/// A file that is written at its end, and made if need be.
+class AppendedFile {
+ public:
+  explicit AppendedFile(std::filesystem::path path);
+  AppendedFile(const AppendedFile&) = delete;
+  AppendedFile& operator=(const AppendedFile&) = delete;
+  ~AppendedFile();
+
+  [[nodiscard]] std::uint64_t size() const;
+  /// Where not all of `bytes` fit, none stay.
+  void append(std::string_view bytes);
+  void cut_to(std::uint64_t size);
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
 };
 
 /// Afterwards `path` holds either all of `bytes` or what it held before.

@@ -17,6 +17,13 @@ inline constexpr std::size_t row_bytes = 16 * mebibyte;
 /// On one page: forms, and the fields and runs of text in them.
 inline constexpr std::size_t forms = 10000;
 inline constexpr std::size_t form_pieces = 200000;
+/// Past these, the rest of a page's links, of a robots.txt and of a sitemap's URLs is not read.
+inline constexpr std::size_t links = 5000;
+inline constexpr std::size_t robots_bytes = 512 * kibibyte;
+inline constexpr std::size_t sitemap_urls = 50000;
+inline constexpr std::size_t sitemap_bytes = 50 * mebibyte;
+/// The rows of a report's table. Its charts count all records.
+inline constexpr std::size_t report_rows = 100000;
 inline constexpr std::size_t columns = 16384;
 /// Lines of titles and notes above a table's header.
 inline constexpr std::size_t lines_above_header = 50;

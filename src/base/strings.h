@@ -34,6 +34,10 @@ constexpr bool starts_ignoring_case(std::string_view text, std::string_view pref
   return equal_ignoring_case(text.substr(0, prefix.size()), prefix);
 }
 
+constexpr bool is_web_address(std::string_view text) {
+  return starts_ignoring_case(text, "http://") || starts_ignoring_case(text, "https://");
+}
+
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

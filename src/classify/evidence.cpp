@@ -57,15 +57,24 @@ bool needs_pixels(const Page& page, ImageUse use) {
   return bytes < enough_text;
 }
 
-OrFault<Evidence> of_page(std::string_view bytes, const Item& item,
+/// An item's content, wherever it came from.
+struct Content {
+  std::string_view bytes;
+  std::string_view encoding;
+  std::string_view url;
+};
+
+OrFault<Evidence> of_page(const Content& content, const Item& item,
                           const ClassifierOptions& options) {
-  auto parsed = parse_page(bytes, options.encoding);
+  auto parsed = parse_page(content.bytes, content.encoding);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   Page& page = std::get<Page>(parsed);
   const auto placeholder = placeholder_reason(page);
-  Evidence evidence{.keywords = page.keywords};
+  Evidence evidence{.keywords = page.keywords,
+                    .shows_components = options.components || item.shows_components};
   withhold(options.withheld, page);
-  if (needs_pixels(page, options.images)) evidence.find_image = image_finder_of(item);
+  if (needs_pixels(page, options.images))
+    evidence.find_image = image_finder_of(item, content.url, page.base);
   if (placeholder) {
     // A gallery with scripts looks like a shell until its pictures are seen.
     if (placeholder != reason::script_shell || !evidence.find_image)
@@ -74,12 +83,12 @@ OrFault<Evidence> of_page(std::string_view bytes, const Item& item,
     withhold({PageText::title, PageText::description, PageText::paragraphs}, page);
   }
   if (options.use_url) {
-    evidence.url = usable_url(item.url);
+    evidence.url = usable_url(content.url);
     if (!evidence.url && contains(page.canonical_url, "//"))
       evidence.url = usable_url(page.canonical_url);
   }
   if (!options.use_url || placeholder) page.section.clear();
-  if (options.components || options.strategy != Strategy::whole || evidence.find_image) {
+  if (evidence.shows_components || options.strategy != Strategy::whole || evidence.find_image) {
     evidence.components = components_of(page, options.weightings, !options.learned_weights.empty());
   }
   evidence.passages = passages_of(std::move(page));
@@ -102,28 +111,39 @@ OrFault<Evidence> of_text_file(std::string_view bytes, const ClassifierOptions& 
 
 Fault not_fetched() {
   return Fault::error(reason::not_fetched,
-                      "webkind does not download pages; save this one and name the file");
+                      "the row has only an address; get its page with --fetch, or from a --store");
 }
 
-/// What `parse` makes of the item's file. An error names the file.
+bool has_content(const Item& item) { return item.bytes || item.load || !item.path.empty(); }
+
+/// What `parse` makes of the item's bytes, document or file. An error of a file names it.
 template <class Parse>
-auto of_file(const Item& item, Parse parse) -> decltype(parse("")) {
+auto of_content(const Item& item, const ClassifierOptions& options, Parse parse)
+    -> decltype(parse({})) {
+  if (item.bytes) return parse({*item.bytes, options.encoding, item.url});
+  if (item.load) {
+    auto loaded = item.load();
+    if (auto* fault = std::get_if<Fault>(&loaded)) return std::move(*fault);
+    const Document& document = std::get<Document>(loaded);
+    return parse({document.bytes, encoding_of(document, options),
+                  document.url.empty() ? item.url : document.url});
+  }
   std::optional<std::string> bytes;
   try {
     bytes = read_file(item.path, limits::document_bytes);
   } catch (const Error& error) {
     return Fault::error(reason::unreadable, error.what());
   }
-  auto parsed = bytes ? parse(*bytes) : Fault::error(reason::too_large, "larger than 32 MiB");
+  auto parsed = bytes ? parse({*bytes, options.encoding, item.url})
+                      : Fault::error(reason::too_large, "larger than 32 MiB");
   if (auto* fault = std::get_if<Fault>(&parsed); fault != nullptr && !fault->message.empty()) {
     fault->message = item.path.string() + ": " + fault->message;
   }
   return parsed;
 }
 
-OrFault<std::vector<FoundForm>> forms_in(std::string_view bytes, std::optional<std::size_t> only,
-                                         const ClassifierOptions& options) {
-  auto parsed = parse_forms(bytes, options.encoding);
+OrFault<std::vector<FoundForm>> forms_in(const Content& content, std::optional<std::size_t> only) {
+  auto parsed = parse_forms(content.bytes, content.encoding);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   auto& [title, forms] = std::get<PageForms>(parsed);
   if (forms.empty()) return Fault::empty(reason::no_forms);
@@ -142,13 +162,17 @@ OrFault<std::vector<FoundForm>> forms_in(std::string_view bytes, std::optional<s
 
 }  // namespace
 
+std::string_view encoding_of(const Document& document, const ClassifierOptions& options) {
+  return !options.encoding.empty() || charset_of_bom(document.bytes) ? options.encoding
+                                                                     : document.charset;
+}
+
 OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierOptions& options) {
   if (item.fault) return *item.fault;
-  const auto parse = [&](std::string_view bytes) {
-    return forms_in(bytes, item.form_index, options);
-  };
-  if (item.bytes) return parse(*item.bytes);
-  if (!item.path.empty()) return of_file(item, parse);
+  if (has_content(item))
+    return of_content(item, options,
+                      [&](const Content& content) { return forms_in(content, item.form_index); });
+  if (!item.text.empty()) return Fault::empty(reason::no_forms);
   return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
 }
 
@@ -161,12 +185,13 @@ OrFault<Evidence> gather_evidence(const Item& item, Kind kind, const ClassifierO
     if (auto* fault = std::get_if<Fault>(&forms)) return std::move(*fault);
     return std::move(std::get<std::vector<FoundForm>>(forms).front().evidence);
   }
-  const auto parse = [&](std::string_view bytes) {
-    if (kind == Kind::image) return of_image(bytes, *encoder);
-    return kind == Kind::page ? of_page(bytes, item, options) : of_text_file(bytes, options);
+  const auto parse = [&](const Content& content) {
+    if (kind == Kind::image) return of_image(content.bytes, *encoder);
+    return kind == Kind::page ? of_page(content, item, options)
+                              : of_text_file(content.bytes, options);
   };
-  if (item.bytes) return parse(*item.bytes);
-  if (!item.path.empty() && (kind != Kind::text || item.text.empty())) return of_file(item, parse);
+  if (has_content(item) && (kind != Kind::text || item.text.empty()))
+    return of_content(item, options, parse);
   if (kind == Kind::image) return Fault::empty(reason::blank);
   if (kind == Kind::page && item.text.empty() && !item.url.empty()) return not_fetched();
   return of_text(item.text,

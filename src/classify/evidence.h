@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/fault.h"
+#include "classify/image_sources.h"
 #include "classify/page_components.h"
 #include "io/items.h"
 #include "vision/encoder.h"
@@ -41,6 +42,7 @@ struct Evidence {
   /// Of a page: its meta keywords and, where the options call for them, its components.
   std::string keywords;
   std::vector<PageComponent> components;
+  bool shows_components = false;
   /// Set where the pixels of its images are to be read.
   ImageFinder find_image;
   /// Why it has no answer, should its images give none.
@@ -55,6 +57,10 @@ struct FoundForm {
   Form form;
   Evidence evidence;
 };
+
+/// What to read a page as: the options' encoding, else that of its header; empty for what it
+/// declares itself.
+std::string_view encoding_of(const Document& document, const ClassifierOptions& options);
 
 /// The forms of the page that `item` holds or names, at least one: all, or that of its index.
 OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierOptions& options);

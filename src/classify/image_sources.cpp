@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "io/byte_stream.h"
+#include "web/address.h"
 #include "web/url.h"
 #include "webkind/error.h"
 
@@ -38,10 +39,12 @@ std::optional<std::string> bytes_beside(const fs::path& page, std::string_view a
 
 }  // namespace
 
-ImageFinder image_finder_of(const Item& item) {
-  return [page = item.path, own = item.find_image](const std::string& address) {
+ImageFinder image_finder_of(const Item& item, std::string_view page_url, std::string_view base) {
+  auto here = parse_address(page_url);
+  if (here) here = resolve(*here, base).value_or(*here);
+  return [page = item.path, own = item.find_image, here](const std::string& address) {
     if (starts_ignoring_case(address, "data:")) return bytes_of_data_url(address);
-    if (own) return own(address);
+    if (const auto there = own && here ? resolve(*here, address) : std::nullopt) return own(*there);
     return page.empty() ? std::nullopt : bytes_beside(page, address);
   };
 }

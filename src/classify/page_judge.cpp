@@ -110,7 +110,7 @@ void PageJudge::judge_text(std::size_t model, Evidence& page, std::vector<Scores
     scores[model] = count_votes(ballot_for(model, page), *options_, weigher_.get());
     return;
   }
-  if (options_->components) score_components(*(*models_)[model], nullptr, page.components);
+  if (page.shows_components) score_components(*(*models_)[model], nullptr, page.components);
   if (kind_of(model) == Kind::text) soften(scores[model]);
   if (const auto twin = image_twin_of(model)) blend_in(scores[*twin], scores[model]);
 }

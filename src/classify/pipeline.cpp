@@ -154,8 +154,10 @@ std::vector<DecidingWord> Pipeline::explain(std::size_t model, const Evidence& e
 
 void Pipeline::answer(Evidence& evidence, std::vector<Scores>& scores, Record& record) const {
   if (kind_ == Kind::page) pages_.judge(evidence, scores);
-  if (options_.components)
+  if (evidence.shows_components) {
     std::ranges::move(evidence.components, std::back_inserter(record.components));
+    record.keywords = evidence.keywords;
+  }
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!is_asked(model, scores)) scores[model].clear();
   }

@@ -21,6 +21,7 @@ class Pipeline {
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] const ClassifierOptions& options() const { return options_; }
+  [[nodiscard]] const Scorers& models() const { return models_; }
   /// The models whose answers stand in records: all but the URL models that only help.
   [[nodiscard]] std::vector<std::shared_ptr<const ModelInfo>> reported_models() const;
   [[nodiscard]] bool gives_captions() const {

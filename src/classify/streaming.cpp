@@ -1,13 +1,11 @@
 #include "classify/streaming.h"
 
 #include <exception>
-#include <ostream>
+#include <unordered_set>
 #include <utility>
 
 #include "base/threads.h"
-#include "classify/record_filter.h"
-#include "io/item_stream.h"
-#include "io/record_format.h"
+#include "classify/record_writer.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -30,21 +28,20 @@ RunSummary summary_of(const Record& record) {
           .first_error = names_its_file ? record.error : "'" + record.input + "': " + record.error};
 }
 
+/// The lines of some records. With a key, it is one form, which is left out if it has been written.
+struct Lines {
+  std::string text;
+  std::optional<std::size_t> form_key;
+};
+
 class RecordStream {
  public:
-  RecordStream(const Pipeline& pipeline, const InputOptions& input, const OutputOptions& output,
+  RecordStream(const Pipeline& pipeline, ItemSource& items, const OutputOptions& output,
                std::ostream& out)
       : pipeline_(&pipeline),
-        items_(pipeline.kind(), input),
-        filter_(output, pipeline.reported_models()),
-        format_(output.format, pipeline.reported_models(),
-                {.forms = pipeline.kind() == Kind::form,
-                 .words = pipeline.options().explain,
-                 .top = pipeline.options().top > 0,
-                 .new_classes = pipeline.options().new_classes > 0,
-                 .captions = pipeline.gives_captions(),
-                 .tags = pipeline.tag_names()}),
-        out_(&out) {}
+        items_(&items),
+        writer_(pipeline, output, out),
+        has_unique_forms_(output.unique_forms) {}
 
   RunSummary run() {
     run_in_order(pipeline_->options().threads, [this] { return next_job(); });
@@ -57,9 +54,9 @@ class RecordStream {
     std::vector<Item> chunk;
     chunk.reserve(pipeline_->grain());
     try {
-      for (Item item; !failure_ && items_.next(item);) {
+      for (Item item; !failure_ && items_->next(item);) {
         chunk.push_back(std::move(item));
-        if (chunk.size() == pipeline_->grain() || !items_.is_ready()) break;
+        if (chunk.size() == pipeline_->grain() || !items_->is_ready()) break;
       }
     } catch (const Error&) {
       failure_ = std::current_exception();
@@ -70,53 +67,60 @@ class RecordStream {
 
   Job next_job() {
     std::vector<Item> chunk = read_chunk();
-    if (!std::exchange(has_header_, true)) {
-      for (const Column& column : chunk.empty() ? std::vector<Column>() : chunk.front().columns) {
-        columns_.push_back(column.name);
-      }
-      write(format_.header(columns_));
-    }
+    if (!std::exchange(has_header_, true))
+      writer_.write_header(chunk.empty() ? std::vector<Column>() : chunk.front().columns);
     if (chunk.empty()) return {};
     return [this, chunk = std::move(chunk)]() mutable { return process(chunk); };
   }
 
-  Delivery process(std::vector<Item>& chunk) {
-    std::string text;
+  /// Pages go one by one, since their sources are told of their records.
+  std::vector<Record> classify(std::span<Item> items) const {
+    Item& first = items.front();
+    if (!first.on_answered) return pipeline_->classify(items);
+    first.shows_components = true;
+    std::vector<Record> records = pipeline_->classify(items);
+    first.on_answered(records);
+    if (!pipeline_->options().components) records.front().components.clear();
+    return records;
+  }
+
+  Delivery process(std::span<Item> chunk) {
+    std::vector<Lines> lines(1);
     RunSummary part;
-    for (const Record& record : pipeline_->classify(chunk)) {
-      add_up(part, summary_of(record));
-      if (filter_.keeps(record)) format_.append(text, record, columns_);
+    const std::size_t step = comes_as_html(pipeline_->kind()) ? 1 : chunk.size();
+    for (; !chunk.empty(); chunk = chunk.subspan(step)) {
+      for (const Record& record : classify(chunk.first(step))) {
+        add_up(part, summary_of(record));
+        if (has_unique_forms_)
+          lines.push_back(
+              {{},
+               record.form ? std::optional(form_key(record, chunk.front().url)) : std::nullopt});
+        writer_.append(lines.back().text, record);
+      }
     }
-    return [this, text = std::move(text), part = std::move(part)] {
-      write(text);
+    return [this, lines = std::move(lines), part = std::move(part)] {
+      for (const auto& [text, key] : lines) {
+        if (!text.empty() && (!key || written_forms_.insert(*key).second)) writer_.write(text);
+      }
       add_up(summary_, part);
     };
   }
 
-  void write(const std::string& text) {
-    if (!(*out_ << text << std::flush)) throw Error("the results could not be written");
-  }
-
   const Pipeline* pipeline_;
-  ItemStream items_;
-  RecordFilter filter_;
-  RecordFormat format_;
-  std::ostream* out_;
+  ItemSource* items_;
+  RecordWriter writer_;
+  bool has_unique_forms_;
   bool has_header_ = false;
-  std::vector<std::string> columns_;
+  std::unordered_set<std::size_t> written_forms_;
   std::exception_ptr failure_;
   RunSummary summary_;
 };
 
 }  // namespace
 
-RunSummary stream_records(const Pipeline& pipeline, const InputOptions& input,
-                          const OutputOptions& output, std::ostream& out) {
-  if (pipeline.options().components &&
-      (output.format == OutputFormat::csv || output.format == OutputFormat::tsv)) {
-    throw UsageError("--components needs --format jsonl or table");
-  }
-  return RecordStream(pipeline, input, output, out).run();
+RunSummary stream_records(const Pipeline& pipeline, ItemSource& items, const OutputOptions& output,
+                          std::ostream& out) {
+  return RecordStream(pipeline, items, output, out).run();
 }
 
 }  // namespace webkind

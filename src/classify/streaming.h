@@ -9,7 +9,7 @@ namespace webkind {
 
 /// Reads, classifies and writes chunks of items side by side, and keeps their order. A chunk ends
 /// early where a pipe has no more at hand, so that each line gets its answer at once.
-RunSummary stream_records(const Pipeline& pipeline, const InputOptions& input,
-                          const OutputOptions& output, std::ostream& out);
+RunSummary stream_records(const Pipeline& pipeline, ItemSource& items, const OutputOptions& output,
+                          std::ostream& out);
 
 }  // namespace webkind

@@ -1,136 +1,125 @@
 #include "io/byte_stream.h"
 
-#include <zlib.h>
-#include <zstd.h>
-
 #include <algorithm>
-#include <array>
-#include <new>
+#include <cstring>
 #include <string_view>
 
 #include "base/limits.h"
 #include "base/strings.h"
 
 namespace webkind {
-
-class ByteStream::Decompressor {
- public:
-  struct Step {
-    std::size_t consumed = 0;
-    std::size_t produced = 0;
-  };
-
-  Decompressor() = default;
-  Decompressor(const Decompressor&) = delete;
-  Decompressor& operator=(const Decompressor&) = delete;
-  virtual ~Decompressor() = default;
-
-  virtual Step run(std::span<char> input, std::span<char> output) = 0;
-
-  /// Whether the input may end here.
-  bool is_between_frames = false;
-  const char* damage = nullptr;
-};
-
 namespace {
 
 constexpr std::size_t block_bytes = 64 * limits::kibibyte;
-constexpr std::string_view gzip_magic = "\x1F\x8B";
-constexpr std::string_view zstd_magic = "\x28\xB5\x2F\xFD";
-
-class Gzip final : public ByteStream::Decompressor {
- public:
-  Gzip() {
-    constexpr int with_gzip_header = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + with_gzip_header) != Z_OK) throw std::bad_alloc();
-  }
-  ~Gzip() override { inflateEnd(&stream_); }
-
-  Step run(std::span<char> input, std::span<char> output) override {
-    stream_.next_in = reinterpret_cast<Bytef*>(input.data());
-    stream_.avail_in = static_cast<uInt>(input.size());
-    stream_.next_out = reinterpret_cast<Bytef*>(output.data());
-    stream_.avail_out = static_cast<uInt>(output.size());
-    const int status = inflate(&stream_, Z_NO_FLUSH);
-    if (status != Z_BUF_ERROR) is_between_frames = status == Z_STREAM_END;
-    if (status == Z_STREAM_END) {
-      inflateReset(&stream_);
-    } else if (status != Z_OK && status != Z_BUF_ERROR) {
-      damage = zError(status);
-    }
-    return {input.size() - stream_.avail_in, output.size() - stream_.avail_out};
-  }
-
- private:
-  z_stream stream_{};
-};
-
-class Zstd final : public ByteStream::Decompressor {
- public:
-  Step run(std::span<char> input, std::span<char> output) override {
-    ZSTD_inBuffer from{input.data(), input.size(), 0};
-    ZSTD_outBuffer to{output.data(), output.size(), 0};
-    const std::size_t status = ZSTD_decompressStream(stream_.get(), &to, &from);
-    if (ZSTD_isError(status) != 0) damage = ZSTD_getErrorName(status);
-    if (from.pos + to.pos > 0) is_between_frames = status == 0;
-    return {from.pos, to.pos};
-  }
-
- private:
-  std::unique_ptr<ZSTD_DStream, decltype(&ZSTD_freeDStream)> stream_{ZSTD_createDStream(),
-                                                                     ZSTD_freeDStream};
-};
+/// A WARC file in zstd may start with such a frame, which holds the dictionary of the others.
+constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
 
 }  // namespace
 
-ByteStream::ByteStream(const std::filesystem::path& path) : file_(path), block_(block_bytes, '\0') {
-  std::string_view start;
-  const auto may_become = [&](std::string_view magic) {
-    return start.size() < magic.size() && magic.starts_with(start);
-  };
-  while (may_become(gzip_magic) || may_become(zstd_magic)) {
-    const std::size_t count = file_.read(std::span(block_).subspan(start.size()));
-    if (count == 0) break;
-    start = {block_.data(), start.size() + count};
+ByteStream::ByteStream(const std::filesystem::path& path, std::uint64_t start)
+    : file_(path), block_(block_bytes, '\0'), end_(start), frame_offset_(start) {
+  if (start > 0) file_.seek(start);
+  if (starts_with(dictionary_magic)) read_dictionary();
+  if (starts_with(magic_of(Compression::zstd))) {
+    format_ = Compression::zstd;
+    if (start > 0) dictionary_ = ByteStream(path).dictionary_;
+  } else if (!starts_with(magic_of(Compression::gzip))) {
+    return;
   }
-  unread_ = std::span(block_).first(start.size());
-  if (start.starts_with(gzip_magic)) decompressor_ = std::make_unique<Gzip>();
-  if (start.starts_with(zstd_magic)) decompressor_ = std::make_unique<Zstd>();
+  frame_offset_ = position();
+  decompressor_ = Decompressor::make(format_, dictionary_);
 }
 
-ByteStream::~ByteStream() = default;
+bool ByteStream::refill() {
+  const std::size_t kept = unread_.size();
+  std::ranges::copy(std::string(unread_), block_.begin());
+  const std::size_t count = file_.read(std::span(block_).subspan(kept));
+  unread_ = {block_.data(), kept + count};
+  end_ += count;
+  return count > 0;
+}
+
+bool ByteStream::starts_with(std::string_view magic) {
+  while (unread_.size() < magic.size() && magic.starts_with(unread_) && refill()) {
+  }
+  return unread_.starts_with(magic);
+}
+
+void ByteStream::read_dictionary() {
+  const auto take = [&](std::size_t count) {
+    std::string bytes(count, '\0');
+    for (std::span<char> rest = bytes; !rest.empty();) {
+      const std::size_t taken = read(rest);
+      if (taken == 0) throw DamagedStream(name(), "the compressed data is cut off");
+      rest = rest.subspan(taken);
+    }
+    return bytes;
+  };
+  std::uint32_t size = 0;
+  std::memcpy(&size, &take(8)[4], sizeof size);
+  if (size > limits::document_bytes) throw DamagedStream(name(), "its dictionary is too large");
+  dictionary_ = take(size);
+  if (compression_by_magic(dictionary_))
+    dictionary_ = webkind::decompress(Compression::zstd, dictionary_, limits::document_bytes).bytes;
+}
 
 std::size_t ByteStream::read(std::span<char> buffer) {
   if (decompressor_) return decompress(buffer);
-  if (unread_.empty()) return file_.read(buffer);
-  const std::size_t count = std::min(buffer.size(), unread_.size());
-  std::ranges::copy(unread_.first(count), buffer.begin());
-  unread_ = unread_.subspan(count);
+  if (unread_.empty()) {
+    const std::size_t count = file_.read(buffer);
+    end_ += count;
+    return count;
+  }
+  const std::size_t count = unread_.copy(buffer.data(), buffer.size());
+  unread_.remove_prefix(count);
   return count;
 }
 
 std::size_t ByteStream::decompress(std::span<char> buffer) {
   while (decompressor_->damage == nullptr) {
+    if (decompressor_->is_between_frames) frame_offset_ = position();
     const auto step = decompressor_->run(unread_, buffer);
-    unread_ = unread_.subspan(step.consumed);
+    unread_.remove_prefix(step.consumed);
     if (step.produced > 0) return step.produced;
-    if (!unread_.empty() || decompressor_->damage != nullptr) continue;
-    unread_ = std::span(block_).first(file_.read(block_));
-    if (!unread_.empty()) continue;
+    if (!unread_.empty() || decompressor_->damage != nullptr || refill()) continue;
     if (decompressor_->is_between_frames) return 0;
-    fail_in(name(), "the compressed data is cut off");
+    throw DamagedStream(name(), "the compressed data is cut off");
   }
-  fail_in(name(), std::string("the compressed data is damaged: ") + decompressor_->damage);
+  throw DamagedStream(name(),
+                      std::string("the compressed data is damaged: ") + decompressor_->damage);
+}
+
+void ByteStream::skip_damage() {
+  const std::string_view magic = magic_of(format_);
+  // A damaged frame may have swallowed those after it.
+  if (file_.seek(frame_offset_ + 1)) {
+    unread_ = {};
+    end_ = frame_offset_ + 1;
+  } else if (position() == frame_offset_ && !unread_.empty()) {
+    unread_.remove_prefix(1);
+  }
+  while (!contains(unread_, magic)) {
+    unread_.remove_prefix(unread_.size() - std::min(unread_.size(), magic.size()));
+    if (!refill()) break;
+  }
+  unread_.remove_prefix(std::min(unread_.find(magic), unread_.size()));
+  decompressor_ = Decompressor::make(format_, dictionary_);
+  decompressor_->is_between_frames = true;
 }
 
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit) {
   ByteStream stream(path);
-  std::string bytes;
-  std::array<char, block_bytes> block;
-  while (const std::size_t count = stream.read(block)) {
-    if (bytes.size() + count > limit) return std::nullopt;
-    bytes.append(block.data(), count);
+  std::error_code code;
+  const std::size_t stored = file_size(path, code);
+  if (!code && stored > limit) return std::nullopt;
+  std::string bytes(code ? block_bytes : stored + 1, '\0');
+  std::size_t size = 0;
+  while (const std::size_t count = stream.read(std::span(bytes).subspan(size))) {
+    size += count;
+    if (size > limit) return std::nullopt;
+    if (size == bytes.size()) bytes.resize(std::min(4 * size, limit + 1));
   }
+  bytes.resize(size);
   return bytes;
 }
 

@@ -8,31 +8,57 @@
 #include <string>
 
 #include "base/files.h"
+#include "io/decompressors.h"
+#include "webkind/error.h"
 
 namespace webkind {
 
-/// The bytes of a plain, gzip or zstd file. Damage throws Error, after all the bytes before it.
+class DamagedStream : public Error {
+ public:
+  DamagedStream(const std::filesystem::path& file, const std::string& cause)
+      : Error(file.string() + ": " + cause), cause_(file.string().size() + 2) {}
+
+  [[nodiscard]] const char* cause() const { return what() + cause_; }
+
+ private:
+  std::size_t cause_;
+};
+
+/// The bytes of a plain, gzip or zstd file. Damage throws DamagedStream, after all the bytes before
+/// it.
 class ByteStream {
  public:
-  class Decompressor;
+  /// In a compressed file, `start` must be that of a frame.
+  explicit ByteStream(const std::filesystem::path& path, std::uint64_t start = 0);
 
-  explicit ByteStream(const std::filesystem::path& path);
-  ByteStream(const ByteStream&) = delete;
-  ByteStream& operator=(const ByteStream&) = delete;
-  ~ByteStream();
-
-  /// Returns as soon as there are any bytes; 0 at the end.
+  /// Returns as soon as there are any bytes, and never those of two frames; 0 at the end.
   std::size_t read(std::span<char> buffer);
   /// Whether `read` would return without waiting for a pipe's writer.
   [[nodiscard]] bool is_ready() const { return !unread_.empty() || file_.is_ready(); }
   [[nodiscard]] const std::filesystem::path& name() const { return file_.name(); }
 
+  [[nodiscard]] bool is_compressed() const { return decompressor_ != nullptr; }
+  /// Where in the file the frame starts that was last read from.
+  [[nodiscard]] std::uint64_t frame_offset() const { return frame_offset_; }
+  /// After damage, goes on at the next frame.
+  void skip_damage();
+
  private:
+  /// Reads more behind what is unread. False at the end of the file.
+  bool refill();
+  bool starts_with(std::string_view magic);
+  void read_dictionary();
   std::size_t decompress(std::span<char> buffer);
+  [[nodiscard]] std::uint64_t position() const { return end_ - unread_.size(); }
 
   InputFile file_;
   std::string block_;
-  std::span<char> unread_;
+  std::string_view unread_;
+  /// The offset in the file of the end of `unread_`.
+  std::uint64_t end_;
+  std::uint64_t frame_offset_;
+  Compression format_ = Compression::gzip;
+  std::string dictionary_;
   std::unique_ptr<Decompressor> decompressor_;
 };
 

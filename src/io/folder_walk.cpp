@@ -34,6 +34,10 @@ bool has_html_extension(const std::filesystem::path& path) {
   return is_among(content_extension(path), Extensions{".html", ".htm", ".xhtml", ".shtml"});
 }
 
+bool has_archive_extension(const std::filesystem::path& path) {
+  return is_among(content_extension(path), Extensions{".warc", ".wet", ".wat"});
+}
+
 bool has_image_extension(const std::filesystem::path& path) {
   return is_among(content_extension(path),
                   Extensions{".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".avif"});

@@ -23,6 +23,7 @@ class FolderWalk {
 
 bool is_folder(const std::filesystem::path& path);
 bool has_html_extension(const std::filesystem::path& path);
+bool has_archive_extension(const std::filesystem::path& path);
 bool has_image_extension(const std::filesystem::path& path);
 
 }  // namespace webkind

@@ -6,10 +6,6 @@
 namespace webkind {
 namespace {
 
-bool is_web_address(std::string_view text) {
-  return starts_ignoring_case(text, "http://") || starts_ignoring_case(text, "https://");
-}
-
 Item file_item(const std::filesystem::path& path) {
   Item item;
   item.file = path.string();
@@ -39,7 +35,7 @@ bool ItemStream::next(Item& item) {
   while (!next_in_folder(item)) {
     if (!next_given(item)) return false;
     if (!comes_as_file(kind_) || item.source || item.fault) break;
-    if (is_web_address(item.file)) item = item_of_argument(kind_, item.file);
+    if (!item.is_argument && is_web_address(item.file)) item = item_of_argument(kind_, item.file);
     if (!is_folder(item.path)) break;
     folder_ = item.path;
     walk_.reset();
@@ -59,7 +55,9 @@ bool ItemStream::next_in_folder(Item& item) {
   try {
     if (!walk_) walk_.emplace().enter(folder_);
     while (const auto path = walk_->next()) {
-      if (!(kind_ == Kind::image ? has_image_extension : has_html_extension)(*path)) continue;
+      if (kind_ == Kind::image ? !has_image_extension(*path)
+                               : !has_html_extension(*path) && !has_archive_extension(*path))
+        continue;
       item = file_item(*path);
       folder_lacks_items_ = false;
       return true;
@@ -78,6 +76,7 @@ bool ItemStream::next_in_folder(Item& item) {
 bool ItemStream::next_given(Item& item) {
   if (next_argument_ < options_.arguments.size()) {
     item = item_of_argument(kind_, options_.arguments[next_argument_++]);
+    item.is_argument = true;
     return true;
   }
   while (!table_ || !table_->next(item)) {

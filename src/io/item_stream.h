@@ -11,13 +11,12 @@ namespace webkind {
 
 /// The items of a run: its arguments, with folders opened, then its lists and tables.
 /// A list or table that cannot be read throws Error.
-class ItemStream {
+class ItemStream final : public ItemSource {
  public:
   ItemStream(Kind kind, InputOptions options);
 
-  bool next(Item& item);
-  /// Whether more input is at hand without waiting for a pipe's writer.
-  [[nodiscard]] bool is_ready() const { return !table_ || table_->is_ready(); }
+  bool next(Item& item) override;
+  [[nodiscard]] bool is_ready() const override { return !table_ || table_->is_ready(); }
 
  private:
   bool next_in_folder(Item& item);

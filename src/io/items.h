@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,19 @@
 
 namespace webkind {
 
-/// The bytes of the image at an address as a page gives it, if they can be had.
-using ImageFinder = std::function<std::optional<std::string>(const std::string& address)>;
+struct WebAddress;
+
+/// The bytes of the image at an address, if they can be had.
+using ImageSupply = std::function<std::optional<std::string>(const WebAddress&)>;
+
+/// A page from an archive, a store or the web.
+struct Document {
+  std::string bytes;
+  /// What its HTTP header declared, if anything.
+  std::string charset;
+  /// Where redirects led, if anywhere.
+  std::string url;
+};
 
 /// One thing to classify or to learn from, before anything is done with it.
 struct Item {
@@ -28,7 +40,9 @@ struct Item {
   /// A page's or an image's bytes, where the caller has them already.
   std::optional<std::string_view> bytes;
   /// Of a page whose images do not lie beside it.
-  ImageFinder find_image;
+  ImageSupply find_image;
+  /// In place of `bytes`, for a page that has to be decoded or waited for, on a worker's thread.
+  std::function<OrFault<Document>()> load;
   /// Of a page's forms, only this one.
   std::optional<std::size_t> form_index;
   std::vector<std::string> labels;
@@ -37,6 +51,26 @@ struct Item {
   std::optional<Source> source;
   std::vector<Column> columns;
   std::optional<Fault> fault;
+
+  /// Whether it was named on the command line, and not in a list.
+  bool is_argument = false;
+  /// Whether its record has its components, whatever the options say.
+  bool shows_components = false;
+  /// Told of its records, with their components, before they are written.
+  std::function<void(std::span<const Record>)> on_answered;
+};
+
+/// Gives items one by one. A failure that ends them throws Error.
+class ItemSource {
+ public:
+  ItemSource() = default;
+  ItemSource(const ItemSource&) = delete;
+  ItemSource& operator=(const ItemSource&) = delete;
+  virtual ~ItemSource() = default;
+
+  virtual bool next(Item& item) = 0;
+  /// Whether more input is at hand without waiting for a pipe's writer.
+  [[nodiscard]] virtual bool is_ready() const { return true; }
 };
 
 /// Whether the items of this kind are HTML pages.

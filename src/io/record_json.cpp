@@ -126,7 +126,11 @@ void append_json(std::string& out, const Record& record) {
   if (record.source) {
     out += ",\"source\":{";
     append_field(out, "file", record.source->file);
-    out += ",\"row\":" + std::to_string(record.source->row) + '}';
+    const Source& source = *record.source;
+    out += source.offset ? ",\"offset\":" : ",\"row\":";
+    out += std::to_string(source.offset.value_or(source.row));
+    if (!source.record_id.empty()) append_field(out, "record_id", source.record_id);
+    out += '}';
   }
   if (!record.columns.empty()) {
     out += ",\"columns\":{";

@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "io/delimited_table.h"
+#include "io/folder_walk.h"
 #include "io/json.h"
 #include "io/json_table.h"
 
@@ -135,6 +136,8 @@ InputFormat format_of(const std::filesystem::path& path) {
 std::unique_ptr<Table> open_table(const std::filesystem::path& path, InputFormat format,
                                   const std::vector<std::string>& expected_columns,
                                   const std::string& line_column) {
+  if (format == InputFormat::warc || has_archive_extension(path))
+    fail_in(path, "an archive holds pages; give it to page or forms, without tables beside it");
   auto lines = std::make_unique<LineReader>(path);
   if (format == InputFormat::jsonl) return open_json_table(std::move(lines));
   if (format == InputFormat::csv || format == InputFormat::tsv) {

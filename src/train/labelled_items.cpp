@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "base/strings.h"
 #include "io/folder_walk.h"
+#include "mine/page_supply.h"
 #include "text/tokens.h"
 #include "web/url.h"
 #include "webkind/error.h"
@@ -126,7 +128,10 @@ LabelledItems read_labelled_items(const DataOptions& data) {
   if (items.empty()) fail_in(data.path, "there are no labelled rows");
   warn_of_near_labels(data, items);
 
-  const Kind kind = data.kind.value_or(kind_of(items));
+  const Kind found = kind_of(items);
+  const Kind kind =
+      data.kind.value_or(found == Kind::url && !data.store.empty() ? Kind::page : found);
+  const PageSupply supply(data.store, {}, false);
   if (comes_as_html(kind) && !is_table) {
     // A saved page comes with its images and styles.
     std::erase_if(items, [](const Item& item) { return !has_html_extension(item.path); });
@@ -135,7 +140,9 @@ LabelledItems read_labelled_items(const DataOptions& data) {
   if (kind == Kind::image && !is_table)
     std::erase_if(items, [](const Item& item) { return !has_image_extension(item.path); });
   for (Item& item : items) {
-    if (kind == Kind::url && item.url.empty()) item.url = std::move(item.text);
+    if ((kind == Kind::url || (found == Kind::url && comes_as_html(kind))) && item.url.empty())
+      item.url = std::exchange(item.text, {});
+    if (comes_as_html(kind)) supply.provide(item, false);
     if (kind == Kind::form && !item.form_index) item.form_index = 0;
   }
   return {kind, std::move(items)};

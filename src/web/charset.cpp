@@ -91,7 +91,7 @@ class MetaCharset final : public HtmlHandler {
     if (name != "meta") return;
     charset = charset_of_label(attributes["charset"]);
     if (!charset && equal_ignoring_case(attributes["http-equiv"], "content-type")) {
-      charset = charset_of_label(parameter(attributes["content"], "charset"));
+      charset = charset_of_content_type(attributes["content"]);
     }
   }
   [[nodiscard]] bool is_done() const override { return charset.has_value(); }
@@ -118,10 +118,19 @@ std::string require_charset(std::string_view label) {
   return *charset;
 }
 
+std::optional<std::string> charset_of_content_type(std::string_view content_type) {
+  return charset_of_label(parameter(content_type, "charset"));
+}
+
+std::optional<std::string> charset_of_bom(std::string_view bytes) {
+  if (bytes.starts_with(utf8_bom)) return "UTF-8";
+  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
+  return std::nullopt;
+}
+
 std::string declared_charset(std::string_view html) {
-  if (html.starts_with(utf8_bom)) return "UTF-8";
-  if (html.starts_with("\xFF\xFE")) return "UTF-16LE";
-  if (html.starts_with("\xFE\xFF")) return "UTF-16BE";
+  if (auto charset = charset_of_bom(html)) return std::move(*charset);
   html = html.substr(0, meta_search_bytes);
   MetaCharset meta;
   tokenize_html(html, HtmlBytes::undecoded, meta);

@@ -109,6 +109,7 @@ class PageBuilder final : public HtmlHandler {
     }
     if (name == "source" && picture_source_.empty() && open_.back().name == "picture")
       picture_source_ = image_address(attributes);
+    if (name == "base") keep_first(page_.base, attributes["href"]);
     if (name == "img") read_image(attributes);
     if (name != "wbr") append_collapsed(paragraph_.text, " ");
   }

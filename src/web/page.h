@@ -50,6 +50,8 @@ struct Page {
   /// The publisher's own section, such as "Sport".
   std::string section;
   std::string canonical_url;
+  /// Of its base element.
+  std::string base;
   std::vector<Paragraph> paragraphs;
   /// The `alt` texts of images.
   std::vector<std::string> image_texts;

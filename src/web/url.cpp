@@ -36,14 +36,6 @@ bool is_forbidden_in_host(char c) {
   return is_control_or_space(c) || contains("\x7F\"#%,/:;<>?@[\\]^|", {&c, 1});
 }
 
-std::string without_blanks(std::string_view text) {
-  while (!text.empty() && is_control_or_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_control_or_space(text.back())) text.remove_suffix(1);
-  std::string clean(text);
-  std::erase_if(clean, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
-  return clean;
-}
-
 /// What follows the scheme and its slashes; nothing for a scheme that has no hosts.
 std::optional<std::string_view> skip_scheme(std::string_view text) {
   const auto* end = std::ranges::find_if_not(
@@ -63,26 +55,31 @@ std::string unescaped_text(std::string_view text) {
   return is_ascii(bytes) ? bytes : to_utf8(bytes);
 }
 
-bool is_port(std::string_view text) {
-  std::uint16_t port = 0;
-  const auto [end, code] = std::from_chars(text.begin(), text.end(), port);
-  return text.empty() || (code == std::errc() && end == text.end());
+/// False for what is no port. An empty one leaves the URL without.
+bool read_port(std::string_view text, Url& url) {
+  if (text.empty()) return true;
+  const auto [end, code] = std::from_chars(text.begin(), text.end(), url.port.emplace());
+  return code == std::errc() && end == text.end();
 }
 
-/// UTS 46: maps case and width, and decodes punycode.
-std::optional<std::string> to_unicode_host(const std::string& host) {
-  if (is_ascii(host) && !contains(host, "xn--")) return host;
+/// UTS 46: maps case and width, and decodes or encodes punycode.
+std::optional<std::string> map_host(const std::string& host, bool to_ascii) {
+  if (is_ascii(host) && (to_ascii || !contains(host, "xn--"))) return host;
   UErrorCode status = U_ZERO_ERROR;
-  static const std::unique_ptr<const icu::IDNA> idna(
-      icu::IDNA::createUTS46Instance(UIDNA_NONTRANSITIONAL_TO_UNICODE, status));
-  std::string decoded;
-  icu::StringByteSink<std::string> sink(&decoded);
+  static const std::unique_ptr<const icu::IDNA> idna(icu::IDNA::createUTS46Instance(
+      UIDNA_NONTRANSITIONAL_TO_UNICODE | UIDNA_NONTRANSITIONAL_TO_ASCII, status));
+  std::string mapped;
+  icu::StringByteSink<std::string> sink(&mapped);
   icu::IDNAInfo info;
-  idna->nameToUnicodeUTF8(host, sink, info, status);
+  if (to_ascii) {
+    idna->nameToASCII_UTF8(host, sink, info, status);
+  } else {
+    idna->nameToUnicodeUTF8(host, sink, info, status);
+  }
   constexpr std::uint32_t fatal =
       UIDNA_ERROR_DISALLOWED | UIDNA_ERROR_PUNYCODE | UIDNA_ERROR_INVALID_ACE_LABEL;
   if (U_FAILURE(status) != 0 || (info.getErrors() & fatal) != 0) return std::nullopt;
-  return decoded;
+  return mapped;
 }
 
 /// The URL Standard takes such a host for an IPv4 address, in any of its notations.
@@ -102,7 +99,7 @@ std::optional<Fault> read_host(std::string_view text, Url& url) {
     });
     return is_address ? std::nullopt : std::optional(bad_url("the IPv6 address is malformed"));
   }
-  auto host = to_unicode_host(to_lower(unescaped_text(text)));
+  auto host = map_host(to_lower(unescaped_text(text)), false);
   if (!host) return bad_url("the host is not a valid international name");
   url.host = std::move(*host);
   // Block lists write a whole site as ".example.org" or "*.example.org".
@@ -114,22 +111,6 @@ std::optional<Fault> read_host(std::string_view text, Url& url) {
   }
   url.host_is_ip_address = ends_in_number(url.host);
   return std::nullopt;
-}
-
-std::string without_dot_segments(std::string_view path) {
-  std::vector<std::string> segments;
-  for (std::size_t start = 0; start <= path.size();) {
-    const std::size_t end = std::min(path.find('/', start), path.size());
-    const std::string_view segment = path.substr(start, end - start);
-    if (segment == ".." && !segments.empty()) segments.pop_back();
-    if (segment != "." && segment != "..") {
-      segments.emplace_back(segment);
-    } else if (end == path.size()) {
-      segments.emplace_back();
-    }
-    start = end + 1;
-  }
-  return join(segments, "/");
 }
 
 std::string read_path(std::string_view text) {
@@ -158,11 +139,12 @@ OrFault<Url> parse_url(std::string_view text) {
       std::ranges::find_if(*rest, [](char c) { return is_slash(c) || c == '?' || c == '#'; });
   std::string_view host(rest->begin(), authority_end);
   host.remove_prefix(host.rfind('@') + 1);
+  Url url;
   if (const std::size_t colon = host.rfind(':'); colon != npos && host.back() != ']') {
-    if (!is_port(host.substr(colon + 1))) return bad_url("the port is not a number up to 65535");
+    if (!read_port(host.substr(colon + 1), url))
+      return bad_url("the port is not a number up to 65535");
     host = host.substr(0, colon);
   }
-  Url url;
   if (auto fault = read_host(host, url)) return std::move(*fault);
   url.path = read_path({authority_end, rest->end()});
   return url;
@@ -182,6 +164,32 @@ std::string percent_decode(std::string_view text) {
   }
   return bytes;
 }
+
+std::string without_blanks(std::string_view text) {
+  while (!text.empty() && is_control_or_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_control_or_space(text.back())) text.remove_suffix(1);
+  std::string clean(text);
+  std::erase_if(clean, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+  return clean;
+}
+
+std::string without_dot_segments(std::string_view path) {
+  std::vector<std::string> segments;
+  for (std::size_t start = 0; start <= path.size();) {
+    const std::size_t end = std::min(path.find('/', start), path.size());
+    const std::string_view segment = path.substr(start, end - start);
+    if (segment == ".." && !segments.empty()) segments.pop_back();
+    if (segment != "." && segment != "..") {
+      segments.emplace_back(segment);
+    } else if (end == path.size()) {
+      segments.emplace_back();
+    }
+    start = end + 1;
+  }
+  return join(segments, "/");
+}
+
+std::string ascii_host(const Url& url) { return map_host(url.host, true).value_or(""); }
 
 std::string site_of(const Url& url) {
   const char* site =

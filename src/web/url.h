@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -7,7 +9,7 @@
 
 namespace webkind {
 
-/// A URL as a person would read it. The scheme, user, port and fragment say nothing of a page's
+/// A URL as a person would read it. The scheme, user and fragment say nothing of a page's
 /// kind, and are left out.
 struct Url {
   /// Lower case, in Unicode rather than punycode, without a final dot.
@@ -15,6 +17,8 @@ struct Url {
   /// The path and query after the first slash, in UTF-8 without percent-escapes.
   std::string path;
   bool host_is_ip_address = false;
+  /// No model reads it.
+  std::optional<std::uint16_t> port;
 };
 
 /// Reads a URL much as WHATWG's URL Standard does, but as an address bar would: the scheme may be
@@ -23,6 +27,14 @@ OrFault<Url> parse_url(std::string_view text);
 
 /// The bytes that percent-escapes stand for.
 std::string percent_decode(std::string_view text);
+
+/// Without what the URL Standard ignores: controls and spaces around it, tabs and line ends within.
+std::string without_blanks(std::string_view text);
+/// Of a path without its first slash.
+std::string without_dot_segments(std::string_view path);
+
+/// In punycode; empty where it has none.
+std::string ascii_host(const Url& url);
 
 /// The registrable domain by the Public Suffix List: "bbc.co.uk" for "news.bbc.co.uk".
 std::string site_of(const Url& url);

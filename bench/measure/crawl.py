@@ -1,0 +1,79 @@
+"""The crawler on a made-up web: its speed beside Scrapy, its memory, and what a focus is worth."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from measure.commands import Word, cost_of, output_of, print_table
+from measure.site import HOSTS, Web
+
+ANY_SIZE = 10**9
+SMALL = 20_000
+PAGES = 2000
+
+
+@contextmanager
+def served(data: Path, size: int, largest: int) -> Iterator[Web]:
+    command = [sys.executable, "-m", "measure.site", str(data), str(size), str(largest)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        assert server.stdout and server.stdout.readline(), "the server did not start"
+        try:
+            yield Web(data, size, largest)
+        finally:
+            server.kill()
+
+
+def crawl(web: Web, scratch: Path, *flags: str) -> list[Word]:
+    for file in scratch.glob("crawl.db*"):
+        file.unlink()
+    place = ["--scope", ",".join(HOSTS), "--allow-private", "--delay", "0", "--images", "never"]
+    return [
+        "webkind",
+        "crawl",
+        web.url(0),
+        "--store",
+        scratch / "crawl.db",
+        "--quiet",
+        *place,
+        *flags,
+    ]
+
+
+def rate(name: str, *command: Word) -> list[object]:
+    start = time.perf_counter()
+    pages = output_of(*command).count("\n")
+    return [name, pages, round(pages / (time.perf_counter() - start))]
+
+
+def sport_pages(web: Web, scratch: Path, *flags: str) -> int:
+    lines = output_of(*crawl(web, scratch, "--max-pages", str(PAGES // 10), *flags)).split("\n")
+    paths = (urlsplit(json.loads(line)["input"]).path for line in lines if line)
+    return sum(web.original(int(path.split("/")[1])).is_sport for path in paths)
+
+
+def measure(data: Path, scratch: Path) -> None:
+    with served(data, PAGES, ANY_SIZE) as web:
+        print_table(
+            ["crawler", "pages", "pages a second"],
+            [
+                rate("webkind", *crawl(web, scratch)),
+                rate("Scrapy", sys.executable, "-m", "measure.scrapy_crawl", web.url(0)),
+            ],
+        )
+        print_table(
+            ["order", f"sport pages among the first {PAGES // 10}"],
+            [
+                ["breadth-first", sport_pages(web, scratch)],
+                ["--focus Sports", sport_pages(web, scratch, "--focus", "Sports")],
+            ],
+        )
+    rows = []
+    for size in (10_000, 100_000):
+        with served(data, size, SMALL) as web:
+            rows.append([size, round(cost_of(*crawl(web, scratch), runs=1).peak_megabytes)])
+    print_table(["pages", "peak memory, MB"], rows)

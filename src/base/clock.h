@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/chrono.h>
+
+#include <chrono>
+#include <string>
+
+namespace webkind {
+
+/// Such as "2026-01-31T12:00:00Z".
+inline std::string utc_time(std::chrono::system_clock::time_point time) {
+  return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(time));
+}
+
+inline std::string utc_now() { return utc_time(std::chrono::system_clock::now()); }
+
+}  // namespace webkind

@@ -1,0 +1,112 @@
+#include "mine/page_source.h"
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "io/folder_walk.h"
+#include "mine/warc_items.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+class StoreItems final : public ItemSource {
+ public:
+  explicit StoreItems(const std::filesystem::path& path)
+      : store_(std::make_shared<Store>(path, false)) {}
+
+  bool next(Item& item) override {
+    auto page = store_->page_after(number_);
+    if (!page) return false;
+    number_ = page->first;
+    item = {.url = std::move(page->second),
+            .source = Source{store_->path().string(), static_cast<std::size_t>(number_)}};
+    load_from(store_, number_, item);
+    return true;
+  }
+
+ private:
+  std::shared_ptr<Store> store_;
+  std::int64_t number_ = 0;
+};
+
+/// A file that holds many pages is an argument, however it was named.
+InputOptions with_containers_as_arguments(InputOptions input) {
+  const auto is_container = [&](const std::filesystem::path& path) {
+    return input.format ? input.format == InputFormat::warc : is_archive(path) || is_store(path);
+  };
+  if (input.format == InputFormat::warc && input.arguments.empty() && input.files.empty())
+    input.files = {"-"};
+  if (std::ranges::all_of(input.files, is_container)) {
+    input.arguments.insert(input.arguments.end(), input.files.begin(), input.files.end());
+    input.files.clear();
+  }
+  return input;
+}
+
+/// Finding an archive's images means reading it twice, which a stray page must not cause for a
+/// large one.
+bool is_worth_seeking_images(const std::filesystem::path& archive, ImageUse use) {
+  std::error_code ignored;
+  return is_regular_file(archive, ignored) &&
+         (use == ImageUse::always || file_size(archive, ignored) < limits::document_bytes);
+}
+
+}  // namespace
+
+PageSource::PageSource(Kind kind, const InputOptions& input, ImageUse images)
+    : given_(kind, with_containers_as_arguments(input)),
+      fetches_rows_(input.fetch_rows),
+      are_archives_(input.format == InputFormat::warc),
+      images_(images),
+      window_(4 * input.fetching.connections),
+      supply_(input.store, input.fetching,
+              input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address)) {}
+
+bool PageSource::open(Item& item) {
+  if (item.path.empty() || item.source || item.fault) return false;
+  try {
+    if (are_archives_ || is_archive(item.path)) {
+      opened_ = std::make_unique<WarcItems>(item.path, is_worth_seeking_images(item.path, images_));
+    } else if (!has_html_extension(item.path) && is_store(item.path)) {
+      opened_ = std::make_unique<StoreItems>(item.path);
+    }
+  } catch (const Error& error) {
+    item.fault = Fault::error(reason::unreadable, error.what());
+  }
+  return opened_ != nullptr;
+}
+
+bool PageSource::next_given(Item& item) {
+  while (!opened_ || !opened_->next(item)) {
+    opened_.reset();
+    if (!given_.next(item)) return false;
+    if (open(item)) continue;
+    std::error_code ignored;
+    // A line of a list may be a bare host.
+    if (fetches_rows_ && !item.source && !item.is_argument && !item.path.empty() &&
+        !exists(item.path, ignored))
+      item = {.url = item.file};
+    supply_.provide(item, fetches_rows_ || item.is_argument);
+    break;
+  }
+  return true;
+}
+
+bool PageSource::next(Item& item) {
+  const auto wants_more = [&] {
+    return ahead_.empty() ||
+           (supply_.can_fetch() && !opened_ && ahead_.size() < window_ && given_.is_ready());
+  };
+  try {
+    while (!failure_ && wants_more() && next_given(item)) ahead_.push_back(std::move(item));
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+  }
+  if (ahead_.empty() && failure_) std::rethrow_exception(failure_);
+  if (ahead_.empty()) return false;
+  item = std::move(ahead_.front());
+  ahead_.pop_front();
+  return true;
+}
+
+}  // namespace webkind

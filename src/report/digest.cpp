@@ -1,0 +1,142 @@
+#include "report/digest.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "classify/deciding_components.h"
+#include "io/json.h"
+#include "io/record_json.h"
+#include "web/url.h"
+
+namespace webkind {
+namespace {
+
+using simdjson::dom::element;
+
+std::string text_of(element object, const char* key) {
+  std::string_view text;
+  return object[key].get(text) == simdjson::SUCCESS ? std::string(text) : "";
+}
+
+std::vector<Prediction> predictions_of(element holder) {
+  std::vector<Prediction> predictions;
+  simdjson::dom::object by_model;
+  if (holder["predictions"].get(by_model) != simdjson::SUCCESS) return predictions;
+  for (const auto [name, said] : by_model) {
+    predictions.push_back(
+        {.model = std::make_shared<const ModelInfo>(ModelInfo{.name = std::string(name)}),
+         .label = text_of(said, "label"),
+         .score = static_cast<float>(said["score"].get_double().value()),
+         .sure = said["sure"].get_bool().value()});
+  }
+  return predictions;
+}
+
+std::vector<Component> components_of(element record) {
+  std::vector<Component> components;
+  simdjson::dom::array all;
+  if (record["components"].get(all) != simdjson::SUCCESS) return components;
+  for (const element each : all) {
+    Component component{.text = text_of(each, "text"),
+                        .weight = static_cast<float>(each["weight"].get_double().value()),
+                        .is_outlier = each["outlier"].is_bool(),
+                        .predictions = predictions_of(each),
+                        .source = text_of(each, "src"),
+                        .caption = text_of(each, "caption")};
+    for (const ComponentType type :
+         {ComponentType::title, ComponentType::description, ComponentType::image}) {
+      if (text_of(each, "type") == name_of(type)) component.type = type;
+    }
+    components.push_back(std::move(component));
+  }
+  return components;
+}
+
+template <class Map, class Format>
+std::string json_object(const Map& map, Format format) {
+  std::vector<std::string> members;
+  members.reserve(map.size());
+  for (const auto& [key, value] : map) members.push_back(json_string(key) + ':' + format(value));
+  return '{' + join(members, ",") + '}';
+}
+
+std::string number(std::size_t count) { return std::to_string(count); }
+
+}  // namespace
+
+bool Digest::add(std::string_view json) try {
+  const element result = parser_.parse(json.data(), json.size());
+  if (result["model"].is_string() &&
+      (result["confusion"].is_array() || result["bleu"].is_array())) {
+    evaluations_.push_back(simdjson::minify(result));
+    return true;
+  }
+  if (!result["input"].is_string() || !result["status"].is_string()) return false;
+  add_record(result);
+  return true;
+} catch (const simdjson::simdjson_error&) {
+  return false;
+}
+
+void Digest::count_traffic(element record, std::string_view label) {
+  element columns;
+  if (record["columns"].get(columns) != simdjson::SUCCESS || !columns["time"].is_string() ||
+      !columns["client"].is_string())
+    return;
+  const auto parsed = parse_url(text_of(record, "input"));
+  if (!std::holds_alternative<Url>(parsed)) return;
+  Traffic& traffic = traffic_[std::get<Url>(parsed).host];
+  ++traffic.requests;
+  ++traffic.by_hour[text_of(columns, "time").substr(0, std::string_view("2026-01-31T12").size())];
+  const std::string user = text_of(columns, "user");
+  ++traffic.clients[user.empty() ? text_of(columns, "client") : user];
+  if (traffic.label.empty()) traffic.label = label;
+}
+
+void Digest::add_record(element record) {
+  Record brief{.input = text_of(record, "input"),
+               .predictions = predictions_of(record),
+               .components = components_of(record)};
+  ++records_;
+  if (const std::string reason = text_of(record, "reason"); !reason.empty()) ++reasons_[reason];
+  if (!std::ranges::all_of(brief.predictions, &Prediction::sure)) ++unsure_;
+  for (const Prediction& prediction : brief.predictions) {
+    auto& [all, sure] = shares_[prediction.model->name][prediction.label];
+    ++all;
+    sure += prediction.sure ? 1 : 0;
+  }
+  count_traffic(record, brief.predictions.empty() ? "" : brief.predictions.front().label);
+  if (rows_.size() == limits::report_rows) return;
+  std::string& row = rows_.emplace_back();
+  append_json(row, with_deciding_components(brief));
+  row.pop_back();
+  for (const char* key :
+       {"reason", "error", "caption", "form_index", "method", "action", "fields", "columns"}) {
+    if (element value; record[key].get(value) == simdjson::SUCCESS)
+      row += fmt::format(",\"{}\":{}", key, simdjson::minify(value));
+  }
+  row += '}';
+}
+
+std::string Digest::json(const std::string& title) const {
+  const auto of_model = [](const auto& labels) {
+    return json_object(
+        labels, [](auto counts) { return fmt::format("[{},{}]", counts.first, counts.second); });
+  };
+  const auto of_host = [](const Traffic& traffic) {
+    return fmt::format(R"({{"requests":{},"label":{},"hours":{},"clients":{}}})", traffic.requests,
+                       json_string(traffic.label), json_object(traffic.by_hour, number),
+                       json_object(traffic.clients, number));
+  };
+  return fmt::format(
+      R"({{"title":{},"records":{},"unsure":{},"reasons":{},"shares":{},"traffic":{},"evaluations":[{}],"rows":[{}]}})",
+      json_string(title), records_, unsure_, json_object(reasons_, number),
+      json_object(shares_, of_model), json_object(traffic_, of_host), fmt::join(evaluations_, ","),
+      fmt::join(rows_, ",\n"));
+}
+
+}  // namespace webkind

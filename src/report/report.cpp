@@ -1,0 +1,63 @@
+#include "report/report.h"
+
+#include <fmt/format.h>
+
+#include "base/files.h"
+#include "base/strings.h"
+#include "io/line_reader.h"
+#include "mine/store.h"
+#include "report/digest.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::string_view skeleton =
+#include "report/page.html.inc"
+    ;
+constexpr std::string_view style =
+#include "report/page.css.inc"
+    ;
+constexpr std::string_view script =
+#include "report/page.js.inc"
+    ;
+
+void read_results(const std::filesystem::path& path, Digest& digest) {
+  if (is_store(path)) {
+    Store(path, false).for_each_record([&](std::string_view json) {
+      if (!digest.add(json)) fail_in(path, "a record in the store is damaged");
+    });
+    return;
+  }
+  LineReader lines(path);
+  for (Line line; lines.next(line);) {
+    if (!trim(line.text).empty() && !digest.add(line.text))
+      fail_in(
+          lines.name(),
+          fmt::format("line {} is not a record or an evaluation; write them with --format jsonl",
+                      line.number));
+  }
+}
+
+/// JSON has an opening angle bracket only in strings. Escaped, nothing there can end its element.
+std::string for_script_element(std::string_view json) {
+  std::string safe;
+  safe.reserve(json.size());
+  for (const char c : json)
+    safe += c == '<' ? std::string_view("\\u003c") : std::string_view(&c, 1);
+  return safe;
+}
+
+}  // namespace
+
+std::string report_of(const std::vector<std::filesystem::path>& results) {
+  Digest digest;
+  std::vector<std::string> names;
+  for (const auto& path : results) {
+    read_results(path, digest);
+    names.push_back(path.filename());
+  }
+  return fmt::format(fmt::runtime(skeleton), fmt::arg("style", style), fmt::arg("script", script),
+                     fmt::arg("data", for_script_element(digest.json(join(names, ", ")))));
+}
+
+}  // namespace webkind
