@@ -323,6 +323,8 @@ void add_training(CLI::App& verb, TrainingOptions& options) {
   verb.add_option("--vectors", options.vectors,
                   "GloVe text or word2vec binary; by default the shipped ones")
       ->type_name("FILE");
+  add_switch(verb, "multilingual", options.multilingual,
+             "Reads 35 other languages through the glossary");
   add_switch(verb, "split-words", options.split_words, "Splits run-together words");
   add_switch(verb, "drop-stop-words", options.drop_stop_words, "Drops English stop words");
   add_switch(verb, "lemmatise", options.lemmatise, "Takes each word's lemma from WordNet");

@@ -222,7 +222,8 @@ struct TrainingOptions {
   std::string card;
   /// GloVe text or word2vec binary; by default the shipped vectors.
   std::filesystem::path vectors;
-  /// Names the shipped vectors instead of holding a copy. Such a model opens only beside them.
+  /// Names the shipped vectors and glossary instead of holding a copy. Such a model opens only
+  /// beside them.
   bool share_vectors = false;
 
   std::optional<bool> split_words;
@@ -280,6 +281,10 @@ struct TrainingOptions {
   std::vector<std::string> component_models;
   /// For "weights": a page's right labels are those among its meta keywords.
   bool labels_from_keywords = false;
+
+  /// Whether other languages are read through the shipped glossary. By default they are, but for
+  /// the papers' networks and with `vectors` of one's own.
+  std::optional<bool> multilingual;
 };
 
 }  // namespace webkind

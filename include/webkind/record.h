@@ -135,6 +135,8 @@ struct Record {
   std::vector<Tag> tags;
   /// For a page, its meta keywords. Only a store shows them.
   std::string keywords;
+  /// For a page or a text: ISO 639-1, or "und" where it is none that webkind knows.
+  std::string language;
 
   /// Null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -93,7 +93,7 @@ def domain_rows(data: Path, scratch: Path) -> list[Row]:
     return queries + real + made
 
 
-COMMON_FLAGS = "--encoding utf-8 --group-by site"
+COMMON_FLAGS = "--encoding utf-8 --group-by site --share-vectors"
 RECIPES = {
     "form-type": (
         type_rows,
@@ -101,7 +101,7 @@ RECIPES = {
     ),
     "form-domain": (
         domain_rows,
-        f"{COMMON_FLAGS} --page-title --no-drop-stop-words --share-vectors --balance --epochs 15"
+        f"{COMMON_FLAGS} --page-title --no-drop-stop-words --balance --epochs 15"
         " --form-type search",
     ),
 }

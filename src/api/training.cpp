@@ -91,8 +91,7 @@ TrainingSummary train(const DataOptions& data, const std::filesystem::path& outp
     throw UsageError("--output names the training data itself");
   require_writable(output);
   TrainedModel trained = train_any(data, settled);
-  if (options.share_vectors)
-    share_vectors(trained.archive, read_model_file(shipped_path(shipped_vectors_name)));
+  if (options.share_vectors) share_vectors(trained.archive);
   write_model_file(output, std::move(trained.archive));
   return trained.summary;
 }
@@ -154,6 +153,7 @@ TrainingOptions training_like(const Model& model, TrainingOptions options) {
   fill(options.drop_stop_words, preprocessing.steps.drop_stop_words);
   fill(options.lemmatise, preprocessing.steps.lemmatise);
   fill(options.extension_rounds, preprocessing.extension_rounds);
+  fill(options.multilingual, preprocessing.multilingual);
   fill(options.markup, preprocessing.markup);
   fill(options.page_title, preprocessing.page_title);
   fill(options.stem, preprocessing.steps.stem);

@@ -28,12 +28,13 @@ void drop_outliers(Ballot& ballot, float limit) {
 
 }  // namespace
 
-Ballot score_components(const Scorer& model, const Scorer* image_model,
-                        std::vector<PageComponent>& components) {
+Ballot score_components(const Scorer& model, const Scorer* image_model, Evidence& page) {
+  std::vector<PageComponent>& components = page.components;
   std::vector<Evidence> parts;
   parts.reserve(components.size());
   for (const PageComponent& component : components) {
     parts.push_back({.passages = {{component.text}, {component.caption}},
+                     .language = page.language,
                      .image_features = component.features});
   }
   std::vector<Scores> scores = model.score(parts);

@@ -18,8 +18,7 @@ struct Ballot {
 
 /// Gives the model's prediction to each component that it can read. Where a component has the
 /// prediction of `image_model`, which may be null and must have the same labels, that is its vote.
-Ballot score_components(const Scorer& model, const Scorer* image_model,
-                        std::vector<PageComponent>& components);
+Ballot score_components(const Scorer& model, const Scorer* image_model, Evidence& page);
 
 /// What the options' strategy makes of the votes, scaled to add up to one; empty without votes.
 /// `weigher` may be null.

@@ -32,7 +32,8 @@ Record with_deciding_components(const Record& page) {
                .reason = page.reason,
                .error = page.error,
                .predictions = page.predictions,
-               .tags = page.tags};
+               .tags = page.tags,
+               .language = page.language};
   if (page.predictions.empty()) return brief;
   std::multimap<float, const Component*, std::greater<>> by_say;
   for (const Component& component : page.components) {

@@ -36,6 +36,8 @@ struct Evidence {
   std::optional<Url> url;
   /// The most telling first, since a model stops reading at its limit of words.
   std::vector<Passage> passages;
+  /// Empty until somebody has asked.
+  std::string_view language;
   /// Of a form, in the order of their aspects.
   std::vector<Mark> marks;
   std::string page_title;

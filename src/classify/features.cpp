@@ -22,7 +22,8 @@ enum class Feature : std::uint8_t {
   folder,
   shape,
   word_at_host,
-  mark
+  mark,
+  glossed_word
 };
 
 RunningHash hash_of(Feature feature) { return RunningHash(static_cast<std::uint64_t>(feature)); }
@@ -104,6 +105,8 @@ std::vector<WeightedRow> of_words(const Reading& reading, std::size_t hash_bits)
   for (std::size_t i = 0; i < reading.words.size(); ++i) {
     features.add(hash_of(Feature::word).add(reading.words[i]), reading.weights[i]);
   }
+  for (const auto& [word, weight] : reading.glossed_words)
+    features.add(hash_of(Feature::glossed_word).add(word), weight);
   features.merge();
   return features.take();
 }

@@ -92,16 +92,14 @@ std::optional<std::size_t> PageJudge::image_twin_of(std::size_t model) const {
 
 Ballot PageJudge::ballot_for(std::size_t model, Evidence& page) const {
   const auto twin = reads_text(model) ? image_twin_of(model) : std::nullopt;
-  return score_components(*(*models_)[model], twin ? (*models_)[*twin].get() : nullptr,
-                          page.components);
+  return score_components(*(*models_)[model], twin ? (*models_)[*twin].get() : nullptr, page);
 }
 
 Ballot PageJudge::ballot_of(Evidence& page) const {
   std::size_t model = 0;
   while (model < models_->size() && !reads_text(model)) ++model;
   if (model == models_->size()) throw UsageError("weights are learnt for a text model; name one");
-  if (const auto twin = image_twin_of(model))
-    score_components(*(*models_)[*twin], nullptr, page.components);
+  if (const auto twin = image_twin_of(model)) score_components(*(*models_)[*twin], nullptr, page);
   return ballot_for(model, page);
 }
 
@@ -110,7 +108,7 @@ void PageJudge::judge_text(std::size_t model, Evidence& page, std::vector<Scores
     scores[model] = count_votes(ballot_for(model, page), *options_, weigher_.get());
     return;
   }
-  if (page.shows_components) score_components(*(*models_)[model], nullptr, page.components);
+  if (page.shows_components) score_components(*(*models_)[model], nullptr, page);
   if (kind_of(model) == Kind::text) soften(scores[model]);
   if (const auto twin = image_twin_of(model)) blend_in(scores[*twin], scores[model]);
 }

@@ -11,6 +11,7 @@
 #include "base/threads.h"
 #include "classify/combiner.h"
 #include "classify/explanation.h"
+#include "classify/language.h"
 #include "web/charset.h"
 #include "webkind/error.h"
 
@@ -107,7 +108,8 @@ Pipeline::Pipeline(Kind kind, const std::vector<LoadedModel>& models, Classifier
       options_(settled(std::move(options), models)),
       images_(kind, models, options_),
       pages_(models_, options_),
-      tags_(options_.tags, reported_models()) {}
+      tags_(options_.tags, reported_models()),
+      languages_(kind == Kind::page || kind == Kind::text ? Multilingual::shipped() : nullptr) {}
 
 std::vector<std::shared_ptr<const ModelInfo>> Pipeline::reported_models() const {
   std::vector<std::shared_ptr<const ModelInfo>> reported;
@@ -165,6 +167,8 @@ void Pipeline::answer(Evidence& evidence, std::vector<Scores>& scores, Record& r
     if (pages_.only_helps(model) || scores[model].empty()) continue;
     Prediction& prediction =
         record.predictions.emplace_back(models_[model]->predict(std::move(scores[model])));
+    if (prediction.model->kind != Kind::url && !models_[model]->covers(evidence.language))
+      prediction.sure = false;
     if (options_.explain) prediction.words = explain(model, evidence, prediction.label);
     if (options_.top > 0) prediction.top = best_labels(prediction, options_.top);
     if (options_.new_classes > 0)
@@ -183,6 +187,11 @@ std::vector<Record> Pipeline::classify(std::span<Item> items) const {
   cases.records.reserve(items.size());
   cases.evidence.reserve(items.size());
   for (Item& item : items) open_cases(item, kind_, options_, images_, cases);
+  for (std::size_t i = 0; i < cases.records.size() && languages_; ++i) {
+    Evidence& evidence = cases.evidence[i];
+    if (!evidence.passages.empty())
+      cases.records[i].language = evidence.language = language_of(evidence, *languages_);
+  }
   std::vector<std::vector<Scores>> by_model;
   by_model.reserve(models_.size());
   for (const auto& model : models_) by_model.push_back(model->score(cases.evidence));
@@ -204,6 +213,7 @@ Ballot Pipeline::ballot_of(const Item& page, Evidence& evidence) const {
   auto gathered = gather_evidence(page, Kind::page, options);
   if (auto* found = std::get_if<Evidence>(&gathered)) evidence = std::move(*found);
   images_.look_at_page(evidence);
+  evidence.language = language_of(evidence, *languages_);
   return pages_.ballot_of(evidence);
 }
 

@@ -55,6 +55,8 @@ class Pipeline {
   ImageReader images_;
   PageJudge pages_;
   TagRules tags_;
+  /// For pages and texts, whose records say their language.
+  std::shared_ptr<const Multilingual> languages_;
 };
 
 }  // namespace webkind

@@ -1,12 +1,15 @@
 #include "classify/reader.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/hash.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "classify/features.h"
+#include "classify/language.h"
+#include "text/foreign_words.h"
 #include "text/tokens.h"
 
 namespace webkind {
@@ -45,6 +48,12 @@ Reader::Reader(Kind kind, Preprocessing preprocessing, WordTables tables)
       tables_(std::move(tables)),
       preprocessor_(preprocessing_.steps, tables_.dictionary, tables_.lexicon) {}
 
+bool Reader::covers(std::string_view language) const {
+  return !tables_.multilingual || language.empty() ||
+         tables_.multilingual->languages.is_glossed(language) ||
+         is_among(language, preprocessing_.own_languages);
+}
+
 Reading Reader::read(const Evidence& evidence) const {
   if (kind_ == Kind::image) return {.image_features = evidence.image_features};
   if (kind_ != Kind::url) return read_text(evidence);
@@ -62,6 +71,7 @@ Reading Reader::read_url(const Url& url) const {
   const std::size_t limit = preprocessing_.max_words;
   const std::size_t suffix = std::min(host.rfind('.'), host.size());
   preprocessor_.append_words(host.substr(0, suffix), limit, words);
+  append_glosses_of_runs(host.substr(0, suffix), words);
   if (suffix < host.size()) words.emplace_back(host.substr(suffix));
   // Without a linear part, a site whose name was taken apart could not be known by it.
   if (preprocessing_.steps.split_words && preprocessing_.hash_bits == 0 && suffix < host.size()) {
@@ -72,6 +82,7 @@ Reading Reader::read_url(const Url& url) const {
   const std::size_t host_words = words.size();
   words.emplace_back("/");
   preprocessor_.append_words(path, limit, words);
+  append_glosses_of_runs(path, words);
   if (words.size() == host_words + 1) words.pop_back();
   if (words.size() > limit) words.resize(limit);
   if (host_words == 0 &&
@@ -89,19 +100,84 @@ void Reader::append_words(std::string_view text, float weight, Reading& reading)
   constexpr std::size_t characters_per_word = 64;
   const std::size_t limit = preprocessing_.max_words;
   if (reading.words.size() == limit) return;
-  preprocessor_.append_words(fold(first_characters(text, limit * characters_per_word)), limit,
-                             reading.words);
+  text = first_characters(text, limit * characters_per_word);
+  // The few words of a form do not show its language, so each is looked up.
+  if (tables_.multilingual && (reading.language != "en" || kind_ == Kind::form)) {
+    append_glossed(text, weight, reading);
+  } else {
+    append_english(fold(text), weight, reading);
+  }
+}
+
+void Reader::append_english(std::string_view folded, float weight, Reading& reading) const {
+  preprocessor_.append_words(folded, preprocessing_.max_words, reading.words);
   reading.weights.resize(reading.words.size(), weight);
+}
+
+void Reader::append_glossed(std::string_view text, float weight, Reading& reading) const {
+  const Glossary& glossary = tables_.multilingual->glossary;
+  const bool is_foreign = reading.language != "en";
+  const bool is_covered =
+      is_foreign && tables_.multilingual->languages.is_glossed(reading.language);
+  const std::string folded = fold_spelling(text);
+  std::vector<std::string_view> words;
+  std::vector<Gloss> glosses;
+  Tokenizer tokens(folded);
+  for (auto token = tokens.next();
+       !token.empty() && reading.words.size() < preprocessing_.max_words; token = tokens.next()) {
+    words.clear();
+    break_token(token, words);
+    for (const std::string_view word : words) {
+      glosses.clear();
+      const bool is_english = glossary.is_english(word);
+      const bool is_glossed = ((is_foreign || !is_english) && glossary.gloss(word, glosses)) ||
+                              (is_covered && !is_english && glossary.gloss_parts(word, glosses));
+      if (!is_glossed) append_english(word, weight, reading);
+      if (is_glossed) reading.glossed_words.push_back({std::string(word), weight});
+      for (const Gloss& gloss : glosses) {
+        if (gloss.weight > 0) append_english(gloss.english, weight * gloss.weight, reading);
+      }
+    }
+  }
+}
+
+void Reader::append_glosses_of_runs(std::string_view folded,
+                                    std::vector<std::string>& words) const {
+  if (!tables_.multilingual) return;
+  Tokenizer runs(folded);
+  for (auto run = runs.next(); !run.empty() && words.size() < preprocessing_.max_words;
+       run = runs.next()) {
+    for (const std::string_view gloss : tables_.multilingual->glossary.gloss_run(run))
+      words.emplace_back(gloss);
+  }
+}
+
+std::vector<Mark> Reader::with_glosses(const std::vector<Mark>& marks) const {
+  if (!tables_.multilingual) return marks;
+  std::vector<Mark> all;
+  for (const Mark& mark : marks) {
+    all.push_back(mark);
+    if (!is_among(mark.aspect, std::array{Aspect::action, Aspect::name, Aspect::button,
+                                          Aspect::label, Aspect::link}))
+      continue;
+    std::vector<std::string> glosses;
+    append_glosses_of_runs(mark.text, glosses);
+    if (!glosses.empty()) all.push_back({mark.aspect, join(glosses, " ")});
+  }
+  return all;
 }
 
 Reading Reader::read_text(const Evidence& evidence) const {
   Reading reading;
+  if (tables_.multilingual && !evidence.passages.empty())
+    reading.language = evidence.language.empty() ? language_of(evidence, *tables_.multilingual)
+                                                 : evidence.language;
   for (const Passage& passage : evidence.passages)
     append_words(passage.text, passage.weight, reading);
   if (preprocessing_.page_title && reading.words.size() < few_words) {
     append_words(evidence.page_title, 1, reading);
   }
-  if (preprocessing_.markup) reading.marks = evidence.marks;
+  if (preprocessing_.markup) reading.marks = with_glosses(evidence.marks);
   if (std::ranges::all_of(reading.words, is_number)) {
     if (reading.marks.empty()) return {};
     // A network needs a word, and none knows this one.

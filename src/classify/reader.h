@@ -20,6 +20,10 @@ class Reader {
  public:
   Reader(Kind kind, Preprocessing preprocessing, WordTables tables);
 
+  /// Whether it has learnt the language, or has glosses for it. A model without a glossary does not
+  /// know.
+  [[nodiscard]] bool covers(std::string_view language) const;
+
   [[nodiscard]] Reading read(const Evidence& evidence) const;
   /// The last step of `read`, for readings that were made before the extension library was.
   void extend(Reading& reading) const;
@@ -34,6 +38,10 @@ class Reader {
   [[nodiscard]] Reading read_url(const Url& url) const;
   [[nodiscard]] Reading read_text(const Evidence& evidence) const;
   void append_words(std::string_view text, float weight, Reading& reading) const;
+  void append_english(std::string_view folded, float weight, Reading& reading) const;
+  void append_glossed(std::string_view text, float weight, Reading& reading) const;
+  void append_glosses_of_runs(std::string_view folded, std::vector<std::string>& words) const;
+  [[nodiscard]] std::vector<Mark> with_glosses(const std::vector<Mark>& marks) const;
 
   Kind kind_;
   Preprocessing preprocessing_;

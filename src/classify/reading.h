@@ -18,6 +18,12 @@ struct Reading {
   /// How many words, from the end, were added by extension.
   std::size_t added_words = 0;
 
+  /// The foreign words that `words` has glosses for, each with its weight. The linear part learns
+  /// them too, for they say more than their glosses.
+  std::vector<Passage> glossed_words;
+  /// Where the model reads other languages.
+  std::string_view language;
+
   /// Of a URL, as its n-grams are taken from them; and how many words the host has.
   std::string host;
   std::string path;

@@ -37,6 +37,7 @@ class Scorer {
   }
 
   [[nodiscard]] std::vector<Scores> score(std::span<const Evidence> items) const;
+  [[nodiscard]] bool covers(std::string_view language) const { return reader_.covers(language); }
   [[nodiscard]] Prediction predict(Scores scores) const;
 
   /// The steps of `score`, for those who would look between them.

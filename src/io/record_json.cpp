@@ -118,6 +118,7 @@ void append_json(std::string& out, const Record& record) {
     append_field(out, "method", record.form->method);
     append_array(out, "fields", record.form->fields, append_form_field);
   }
+  if (!record.language.empty()) append_field(out, "language", record.language);
   if (!record.caption.empty()) append_field(out, "caption", record.caption);
   append_predictions(out, record.predictions);
   append_tags(out, record.tags);

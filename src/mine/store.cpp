@@ -27,7 +27,7 @@ CREATE TABLE pages (
   number INTEGER PRIMARY KEY, hash INTEGER NOT NULL UNIQUE, url TEXT NOT NULL,
   final_hash INTEGER NOT NULL, final_url TEXT NOT NULL, fetched_at TEXT NOT NULL,
   http_status INTEGER, depth INTEGER, status TEXT NOT NULL, reason TEXT, error TEXT,
-  will_retry INTEGER NOT NULL, title TEXT, content_hash INTEGER, record TEXT NOT NULL);
+  will_retry INTEGER NOT NULL, title TEXT, language TEXT, content_hash INTEGER, record TEXT NOT NULL);
 CREATE INDEX pages_by_final_hash ON pages (final_hash);
 CREATE INDEX pages_by_content ON pages (content_hash);
 CREATE TABLE bodies (page INTEGER PRIMARY KEY, charset TEXT, html BLOB NOT NULL);
@@ -140,13 +140,15 @@ void Store::save(const Visit& visit) {
   const std::int64_t page =
       database
           ->number(
-              "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?) "
+              "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
+              "?) "
               "RETURNING number",
               earlier, hash, visit.address.text(), hash_of(visit.final_url), visit.final_url,
               utc_now(), visit.http_status, visit.depth, name_of(record.status),
               or_null(record.reason), or_null(record.error), visit.is_passing_failure,
               or_null(title == record.components.end() ? std::string_view() : title->text),
-              visit.content_hash, json_of(with_deciding_components(record)))
+              or_null(record.language), visit.content_hash,
+              json_of(with_deciding_components(record)))
           .value_or(0);
   if (visit.content_hash)
     database->run("INSERT INTO bodies VALUES (?, ?, ?)", page, or_null(visit.charset),

@@ -55,7 +55,8 @@ Preprocessing read_preprocessing(simdjson::dom::element json) {
           .extension_rounds =
               has("extension_rounds") ? size("extension_rounds", max_extension_rounds) : 0,
           .markup = is_on("markup"),
-          .page_title = is_on("page_title")};
+          .page_title = is_on("page_title"),
+          .multilingual = is_on("multilingual")};
 }
 
 }  // namespace
@@ -94,6 +95,9 @@ Description Description::read(const Archive& archive) {
     throw Error("its preprocessing or thresholds are malformed");
   }
   Preprocessing& preprocessing = description.preprocessing;
+  if (preprocessing.multilingual)
+    preprocessing.own_languages =
+        parse_json_array(archive.entry("own_languages")).value_or(std::vector<std::string>());
   if ((info.kind == Kind::image) != (description.network == NetworkType::features))
     throw Error("its network does not fit its kind");
   if (info.kind == Kind::image) {
@@ -116,11 +120,16 @@ void Description::write(Archive& archive) const {
   archive.metadata["preprocessing"] = fmt::format(
       R"({{"split_words":{},"drop_stop_words":{},"stem":{},"correct_spelling":{},"max_words":{},)"
       R"("hash_bits":{},"shortest_ngram":{},"longest_ngram":{},"character_rows":{},)"
-      R"("lemmatise":{},"extension_rounds":{},"markup":{},"page_title":{}}})",
+      R"("lemmatise":{},"extension_rounds":{},"markup":{},"page_title":{},"multilingual":{}}})",
       steps.split_words, steps.drop_stop_words, steps.stem, steps.correct_spelling,
       preprocessing.max_words, preprocessing.hash_bits, preprocessing.shortest_ngram,
       preprocessing.longest_ngram, preprocessing.character_rows, steps.lemmatise,
-      preprocessing.extension_rounds, preprocessing.markup, preprocessing.page_title);
+      preprocessing.extension_rounds, preprocessing.markup, preprocessing.page_title,
+      preprocessing.multilingual);
+  if (!preprocessing.multilingual) return;
+  archive.metadata["own_languages"] = json_array(preprocessing.own_languages);
+  // An earlier release would overlook the glossary.
+  archive.metadata["format_version"] = "2";
 }
 
 std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }

@@ -27,6 +27,10 @@ struct Preprocessing {
   /// For forms: whether the linear part reads the markup, and a short form its page's title.
   bool markup = false;
   bool page_title = false;
+  /// Whether it reads other languages through a glossary.
+  bool multilingual = false;
+  /// Those that it has learnt from their own words, beyond the glossary's.
+  std::vector<std::string> own_languages;
   /// For images: the name of the encoder whose features it reads.
   std::string encoder;
 

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <charconv>
+#include <mutex>
 
 #include "base/files.h"
 #include "webkind/error.h"
@@ -69,7 +70,7 @@ Archive read_model_file(const std::filesystem::path& path) {
 }
 
 void write_model_file(const std::filesystem::path& path, Archive archive) {
-  archive.metadata.try_emplace("format_version", std::to_string(model_format_version));
+  archive.metadata.try_emplace("format_version", "1");
   archive.metadata["checksum"] = std::string(checksum_digits, '0');
   std::string bytes = serialize_safetensors(archive);
   bytes.replace(checksum_place(bytes), checksum_digits, checksum_of(bytes));
@@ -80,11 +81,20 @@ std::filesystem::path shipped_path(const std::string& name) {
   return shipped_folder() / (name + std::string(extension));
 }
 
+const Archive& shipped_table(const char* name) {
+  static std::mutex mutex;
+  static std::map<std::filesystem::path, Archive> tables;
+  const auto path = shipped_path(name);
+  const std::scoped_lock lock(mutex);
+  if (!tables.contains(path)) tables.emplace(path, read_model_file(path));
+  return tables.at(path);
+}
+
 std::vector<std::string> shipped_names() {
   std::vector<std::string> names;
   for (const auto& path : list_folder(shipped_folder())) {
     if (path.extension() == extension && path.stem() != shipped_vectors_name &&
-        path.stem() != shipped_lexicon_name) {
+        path.stem() != shipped_lexicon_name && path.stem() != shipped_glossary_name) {
       names.push_back(path.stem().string());
     }
   }

@@ -9,22 +9,26 @@
 namespace webkind {
 
 /// Raise it with any change that an earlier release would misread, and keep reading the old ones.
-inline constexpr int model_format_version = 1;
+inline constexpr int model_format_version = 2;
 
 /// Maps a model file and checks its version and checksum. Throws Error naming file and cause.
 Archive read_model_file(const std::filesystem::path& path);
 
-/// Adds the version and the checksum, and writes atomically.
+/// Adds the checksum and, where it has none, the earliest version, and writes atomically.
 void write_model_file(const std::filesystem::path& path, Archive archive);
 
 /// Where the shipped file of this name is, or would be.
 std::filesystem::path shipped_path(const std::string& name);
+
+/// A shipped file that is no classifier. It is read once, and stays.
+const Archive& shipped_table(const char* name);
 
 /// The names of the shipped classifiers.
 std::vector<std::string> shipped_names();
 
 /// The shipped files that training starts from. They are no classifiers.
 inline constexpr const char* shipped_vectors_name = "vectors";
+inline constexpr const char* shipped_glossary_name = "glossary";
 inline constexpr const char* shipped_lexicon_name = "lexicon";
 
 }  // namespace webkind

@@ -38,10 +38,12 @@ WordTables WordTables::read(const Tensors& tensors, const Preprocessing& preproc
     library.followers = read_words_beside(library.words, tensors, "extension.followers");
     tables.extension = std::make_shared<const ExtensionLibrary>(std::move(library));
   }
+  if (preprocessing.multilingual) tables.multilingual = Multilingual::of(tensors);
   return tables;
 }
 
 void WordTables::write(Tensors& tensors) const {
+  if (multilingual) tensors.insert(multilingual->tensors.begin(), multilingual->tensors.end());
   if (dictionary) {
     tensors["dictionary.words"] = lines_of(dictionary->words);
     tensors["dictionary.costs"] = Tensor::of(dictionary->costs);

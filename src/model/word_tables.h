@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "model/description.h"
+#include "model/multilingual.h"
 #include "nn/tensor.h"
 #include "text/dictionary.h"
 #include "text/extension.h"
@@ -16,6 +17,7 @@ struct WordTables {
   std::shared_ptr<const Dictionary> dictionary;
   std::shared_ptr<const Lexicon> lexicon;
   std::shared_ptr<const ExtensionLibrary> extension;
+  std::shared_ptr<const Multilingual> multilingual;
 
   /// These throw Error where the tensors do not make the tables.
   static WordTables read(const Tensors& tensors, const Preprocessing& preprocessing);

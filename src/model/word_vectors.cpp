@@ -13,9 +13,14 @@
 namespace webkind {
 namespace {
 
-constexpr const char* shared_key = "shared_vectors";
-/// The shipped vectors use the names that these tensors have in a model.
-constexpr std::array shared_tensors{"vocabulary", "network.table", "network.table.scales"};
+constexpr const char* vectors_key = "shared_vectors";
+constexpr const char* glossary_key = "shared_glossary";
+
+/// The shipped files use the names that their tensors have in a model.
+bool is_of_vectors(const std::string& name) {
+  return name == "vocabulary" || name == "network.table" || name == "network.table.scales";
+}
+bool is_of_glossary(const std::string& name) { return name.starts_with("glossary."); }
 
 }  // namespace
 
@@ -46,19 +51,29 @@ Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& rank
   return {WordIndex(std::move(lines)), std::move(costs)};
 }
 
-void share_vectors(Archive& model, const Archive& shipped) {
-  for (const char* name : shared_tensors) model.tensors.erase(name);
-  model.metadata[shared_key] = shipped.entry("checksum");
+void share_vectors(Archive& model) {
+  const auto share = [&](const char* key, const char* table, auto is_shared) {
+    if (std::erase_if(model.tensors, [&](const auto& named) { return is_shared(named.first); }) > 0)
+      model.metadata[key] = shipped_table(table).entry("checksum");
+  };
+  if (model.entry("network") == "average") share(vectors_key, shipped_vectors_name, is_of_vectors);
+  share(glossary_key, shipped_glossary_name, is_of_glossary);
 }
 
 void restore_shared_vectors(Archive& model) {
-  if (!model.metadata.contains(shared_key)) return;
-  Archive shipped = read_model_file(shipped_path(shipped_vectors_name));
-  if (shipped.entry("checksum") != model.entry(shared_key)) {
-    throw Error("it needs the word vectors with checksum " + model.entry(shared_key) +
-                ", and those installed have " + shipped.entry("checksum"));
-  }
-  for (const char* name : shared_tensors) model.tensors[name] = shipped.tensors[name];
+  const auto restore = [&](const char* key, const char* table, auto is_shared) {
+    if (!model.metadata.contains(key)) return;
+    const Archive& shipped = shipped_table(table);
+    if (shipped.entry("checksum") != model.entry(key)) {
+      throw Error("it needs the word vectors with checksum " + model.entry(key) +
+                  ", and those installed have " + shipped.entry("checksum"));
+    }
+    for (const auto& [name, tensor] : shipped.tensors) {
+      if (is_shared(name)) model.tensors[name] = tensor;
+    }
+  };
+  restore(vectors_key, shipped_vectors_name, is_of_vectors);
+  restore(glossary_key, shipped_glossary_name, is_of_glossary);
 }
 
 }  // namespace webkind

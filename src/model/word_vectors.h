@@ -29,8 +29,8 @@ inline double share_of_rank(std::size_t rank) {
 /// `dictionary` with those of `ranked_words` that it lacks, such as names and brands.
 Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& ranked_words);
 
-/// Replaces a model's copy of the shipped vectors with their checksum.
-void share_vectors(Archive& model, const Archive& shipped);
+/// Replaces a model's copies of the shipped vectors and glossary with their checksums.
+void share_vectors(Archive& model);
 /// Puts the shipped vectors back into a model that names them. Throws Error if they differ.
 void restore_shared_vectors(Archive& model);
 

@@ -114,8 +114,8 @@ void Digest::add_record(element record) {
   std::string& row = rows_.emplace_back();
   append_json(row, with_deciding_components(brief));
   row.pop_back();
-  for (const char* key :
-       {"reason", "error", "caption", "form_index", "method", "action", "fields", "columns"}) {
+  for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
+                          "action", "fields", "columns"}) {
     if (element value; record[key].get(value) == simdjson::SUCCESS)
       row += fmt::format(",\"{}\":{}", key, simdjson::minify(value));
   }

@@ -94,6 +94,7 @@ function itemColumns(rows) {
     }),
     ...optional("Form", (row) => row.method && `${row.form_index}: ${row.method} ${row.action}`),
     ...optional("Fields", fields),
+    ...optional("Language", (row) => row.language),
     ...optional("Caption", (row) => row.caption),
     ...optional("Why no label", (row) => row.error ?? row.reason),
     ...namesIn("columns").flatMap((name) => optional(name, (row) => row.columns?.[name]?.toString()))];

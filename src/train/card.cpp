@@ -22,6 +22,7 @@ std::string describe_labels(const Corpus& corpus) {
 
 std::string describe_steps(const Preprocessing& preprocessing) {
   std::vector<std::string> steps{"tokens"};
+  if (preprocessing.multilingual) steps.emplace_back("glosses");
   if (preprocessing.steps.split_words) steps.emplace_back("word splitting");
   if (preprocessing.steps.drop_stop_words) steps.emplace_back("stop words");
   if (preprocessing.steps.lemmatise) steps.emplace_back("lemmas");

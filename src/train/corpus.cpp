@@ -48,7 +48,7 @@ std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
 WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
   const Settings& settings = corpus.settings;
   const bool needs_vectors = reads_words(settings.network.type);
-  const auto shipped = [] { return read_model_file(shipped_path(shipped_vectors_name)); };
+  const auto shipped = []() -> auto& { return shipped_table(shipped_vectors_name); };
   WordVectors vectors;
   if (!options.vectors.empty()) {
     vectors =
@@ -61,9 +61,9 @@ WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
         extend_dictionary(*read_dictionary(shipped().tensors), vectors.words));
   }
   if (settings.preprocessing.needs_lexicon()) {
-    corpus.tables.lexicon =
-        read_lexicon(read_model_file(shipped_path(shipped_lexicon_name)).tensors);
+    corpus.tables.lexicon = read_lexicon(shipped_table(shipped_lexicon_name).tensors);
   }
+  if (settings.preprocessing.multilingual) corpus.tables.multilingual = Multilingual::shipped();
   return vectors;
 }
 
@@ -80,6 +80,17 @@ std::vector<Reading> read_samples(const Reader& reader, std::vector<const Sample
   std::erase(samples, nullptr);
   std::erase_if(readings, [](const Reading& reading) { return reading.is_empty(); });
   return readings;
+}
+
+/// Those of a twentieth of the rows or more.
+std::vector<std::string> languages_of(const std::vector<Reading>& readings) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const Reading& reading : readings) ++counts[reading.language];
+  std::vector<std::string> languages;
+  for (const auto [language, count] : counts) {
+    if (!language.empty() && 20 * count >= readings.size()) languages.emplace_back(language);
+  }
+  return languages;
 }
 
 Embeddings embeddings_for(const Corpus& corpus, const std::vector<Reading>& readings,
@@ -183,6 +194,7 @@ Corpus build_corpus(Kind kind, std::vector<const Sample*> samples, const DataOpt
   std::vector<Reading> readings = read_samples(unextended, samples, data.reading.threads);
   corpus.labels = labels_of(samples, data);
   corpus.samples = std::move(samples);
+  corpus.settings.preprocessing.own_languages = languages_of(readings);
   if (preprocessing.extension_rounds > 0) {
     FittedExtension fitted = fit_extension(readings, unextended, options);
     corpus.tables.extension = std::make_shared<const ExtensionLibrary>(std::move(fitted.library));

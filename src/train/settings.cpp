@@ -111,9 +111,12 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
   const auto refuse_if = [](bool is_wrong, const char* message) {
     if (is_wrong) throw UsageError(message);
   };
-  refuse_if(options.share_vectors && (settings.network.type != NetworkType::average ||
-                                      !options.vectors.empty() || options.vocabulary_size),
-            "--share-vectors needs the network of --arch average, on all of the shipped vectors");
+  const bool has_shareable_part = settings.network.type == NetworkType::average
+                                      ? options.vectors.empty() && !options.vocabulary_size
+                                      : preprocessing.multilingual;
+  refuse_if(
+      options.share_vectors && !has_shareable_part,
+      "--share-vectors needs --arch average on all of the shipped vectors, or --multilingual");
   refuse_if(kind != Kind::form &&
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
             "--markup, --page-title and --form-type are for forms");
@@ -184,6 +187,8 @@ Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t 
   take(preprocessing.steps.lemmatise, options.lemmatise);
   take(preprocessing.extension_rounds, options.extension_rounds);
   preprocessing.markup = options.markup.value_or(kind == Kind::form && has_linear_part(options));
+  preprocessing.multilingual =
+      options.multilingual.value_or(type < NetworkType::cnn && options.vectors.empty());
   take(preprocessing.page_title, options.page_title);
   take(preprocessing.steps.stem, options.stem);
   take(preprocessing.steps.correct_spelling, options.correct_spelling);

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "nn/tensor.h"
+#include "text/word_index.h"
+
+namespace webkind {
+
+struct Gloss {
+  std::string_view english;
+  /// The glosses of a word of content add up to about 1.
+  float weight = 0;
+};
+
+/// The multilingual word vectors. A foreign word's vector is the weighted sum of those of three
+/// English words, its glosses. So it costs nine bytes, and every part of a model that has learnt
+/// English words can read it. The table is used where it is mapped.
+class Glossary {
+ public:
+  static constexpr std::size_t glosses_of_word = 3;
+
+  struct Entry {
+    std::string word;
+    float weight = 0;
+    /// Of the weight, that of the first gloss.
+    float first_share = 0;
+    std::array<std::uint16_t, glosses_of_word> english{};
+  };
+
+  /// Throws Error where the tensors make none.
+  explicit Glossary(const Tensors& tensors);
+  /// Of entries that the table cannot tell apart, the first stays.
+  static void store(std::span<const Entry> entries, const WordIndex& english, Tensors& tensors);
+
+  [[nodiscard]] bool is_english(std::string_view word) const {
+    return english_.find(word).has_value();
+  }
+  [[nodiscard]] bool has(std::string_view word) const { return find(word) != nullptr; }
+
+  /// Appends the glosses of this very word, the best first. False where it has no entry.
+  bool gloss(std::string_view word, std::vector<Gloss>& glosses) const;
+  /// For an inflected form or a compound: those of the longest known words within it.
+  bool gloss_parts(std::string_view word, std::vector<Gloss>& glosses) const;
+  /// For a run of letters in a URL: the best gloss of each word, if words make up all of it.
+  [[nodiscard]] std::vector<std::string_view> gloss_run(std::string_view run) const;
+
+ private:
+  [[nodiscard]] const std::uint8_t* find(std::string_view word) const;
+  [[nodiscard]] const std::uint8_t* find(std::uint32_t hash) const;
+  /// The end of the longest word with an entry that starts `text`, of at least `least` bytes; or 0.
+  [[nodiscard]] std::size_t longest_word(std::string_view text, std::size_t least) const;
+
+  WordIndex english_;
+  /// Where each bucket's entries start, and their fingerprints and contents.
+  Tensor starts_;
+  Tensor fingerprints_;
+  Tensor contents_;
+};
+
+}  // namespace webkind

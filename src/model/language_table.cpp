@@ -1,0 +1,137 @@
+#include "model/language_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/hash.h"
+#include "base/strings.h"
+#include "text/foreign_words.h"
+#include "text/tokens.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t rows = 16384;
+/// A word's trigrams repeat each other, so each counts less than the word.
+constexpr float trigram_weight = 0.3F;
+/// In nats: most of the web is English, which decides a text of a word or two.
+constexpr float lead_of_english = 3;
+/// A text of this many letters is in no known language if fewer than this share are in known words.
+constexpr std::size_t letters_to_judge = 50;
+constexpr double least_known_share = 0.4;
+
+void append_features(std::string_view word, std::vector<WeightedRow>& features) {
+  const auto add = [&](RunningHash hash, float weight) {
+    features.push_back({bucket_of(hash.value(), rows), weight});
+  };
+  add(RunningHash(1).add(word), 1);
+  if (is_ascii(word)) {
+    for (std::size_t middle = 0; middle < word.size(); ++middle) {
+      add(RunningHash()
+              .add(middle == 0 ? ' ' : word[middle - 1])
+              .add(word[middle])
+              .add(middle + 1 == word.size() ? ' ' : word[middle + 1]),
+          trigram_weight);
+    }
+    return;
+  }
+  const std::string padded_word = ' ' + std::string(word) + ' ';
+  const std::vector<std::size_t> starts = character_starts(padded_word);
+  const auto part = [&](std::size_t first, std::size_t end) {
+    return std::string_view(padded_word).substr(starts[first], starts[end] - starts[first]);
+  };
+  for (std::size_t middle = 1; middle + 2 < starts.size(); ++middle) {
+    add(RunningHash().add(part(middle - 1, middle + 2)), trigram_weight);
+    if (const std::string_view letter = part(middle, middle + 1); letter.size() > 1)
+      add(RunningHash().add(letter), 1);
+  }
+}
+
+WordIndex lines_in(const Tensors& tensors, const std::string& name) {
+  return WordIndex(std::string(require<std::uint8_t>(tensors, name, {any_size}).bytes));
+}
+
+bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& glossary) {
+  std::size_t letters = 0;
+  std::size_t known = 0;
+  for (const std::string_view word : words) {
+    // Short words are some language's by chance.
+    if (word.size() < 4) continue;
+    letters += word.size();
+    if (glossary.is_english(word) || glossary.has(word)) known += word.size();
+  }
+  return letters >= letters_to_judge &&
+         static_cast<double>(known) < least_known_share * static_cast<double>(letters);
+}
+
+}  // namespace
+
+LanguageTable::LanguageTable(const Tensors& tensors)
+    : languages_(lines_in(tensors, "glossary.languages")),
+      glossed_(lines_in(tensors, "glossary.glossed")),
+      likelihoods_(tensors, "glossary.likelihoods", rows) {
+  if (padded(languages_.size()) != likelihoods_.width())
+    throw Error("the table of languages is malformed");
+}
+
+void LanguageTable::store(std::span<const WordShare> words, const WordIndex& glossed,
+                          Tensors& tensors) {
+  std::vector<std::string> languages;
+  std::vector<std::vector<double>> counts;
+  for (const auto& [language, word, share] : words) {
+    if (languages.empty() || languages.back() != language) {
+      languages.push_back(language);
+      counts.emplace_back(rows, 3e-6);
+    }
+    std::vector<WeightedRow> features;
+    append_features(word, features);
+    for (const WeightedRow feature : features) counts.back()[feature.row] += share;
+  }
+  Matrix likelihoods(rows, languages.size());
+  for (std::size_t language = 0; language < languages.size(); ++language) {
+    double total = 0;
+    for (const double count : counts[language]) total += count;
+    for (std::size_t row = 0; row < rows; ++row)
+      likelihoods[row][language] =
+          static_cast<float>(std::log(rows * counts[language][row] / total));
+  }
+  RowTable::store(likelihoods, "glossary.likelihoods", tensors);
+  tensors["glossary.languages"] = Tensor::of_text(WordIndex::of(languages).lines());
+  tensors["glossary.glossed"] = Tensor::of_text(glossed.lines());
+}
+
+std::string_view LanguageTable::identify(std::string_view text, const Glossary& glossary) const {
+  const std::string folded = fold_spelling(text);
+  std::vector<std::string_view> words;
+  Tokenizer tokens(folded);
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
+    if (!is_digit(token.front())) break_token(token, words);
+  }
+  std::vector<WeightedRow> features;
+  features.reserve(folded.size() + words.size());
+  std::map<std::string_view, std::size_t> by_script;
+  for (const std::string_view word : words) {
+    append_features(word, features);
+    if (const auto language = language_of_script(word); !language.empty())
+      by_script[language] += word.size();
+  }
+  for (const auto [language, bytes] : by_script) {
+    if (2 * bytes > folded.size()) return language;
+  }
+  if (words.empty()) return unknown_language;
+  Matrix scores(1, languages_.size());
+  scores[0][0] = lead_of_english;
+  likelihoods_.add_rows(features, scores.data());
+  const std::string_view best =
+      languages_[static_cast<std::size_t>(std::ranges::max_element(scores[0]) - scores[0].begin())];
+  // A language that is close to a known one is taken for it; one that is far shows in its words.
+  const bool may_be_another =
+      is_glossed(best) && 2 * static_cast<std::size_t>(std::ranges::count_if(
+                                  folded, [](char c) { return is_ascii(c); })) >
+                              folded.size();
+  return may_be_another && is_mostly_unknown(words, glossary) ? unknown_language : best;
+}
+
+}  // namespace webkind

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/glossary.h"
+#include "nn/layers.h"
+
+namespace webkind {
+
+/// Tells the language of a text: naive Bayes on its words, their letters and their trigrams.
+class LanguageTable {
+ public:
+  struct WordShare {
+    std::string language;
+    std::string word;
+    double share = 0;
+  };
+
+  /// Throws Error where the tensors make none.
+  explicit LanguageTable(const Tensors& tensors);
+  /// The first language must be English. `glossed` are those that the glossary covers.
+  static void store(std::span<const WordShare> words, const WordIndex& glossed, Tensors& tensors);
+
+  /// ISO 639-1, or "und" for a text with no words or with hardly any of a known language.
+  [[nodiscard]] std::string_view identify(std::string_view text, const Glossary& glossary) const;
+  [[nodiscard]] bool is_glossed(std::string_view language) const {
+    return glossed_.find(language).has_value();
+  }
+
+ private:
+  WordIndex languages_;
+  WordIndex glossed_;
+  RowTable likelihoods_;
+};
+
+inline constexpr std::string_view unknown_language = "und";
+
+}  // namespace webkind
