@@ -12,6 +12,7 @@ from recipes.tables import read_tsv
 
 PUBLISHED = {"cnn-bigru": 0.8204, "bigru": 0.7962, "gru": 0.7792, "cnn": 0.7521}
 PUBLISHED_ALL_GRAMS = "0.80"
+HYBRID = "--arch hybrid --no-multilingual"
 BEST_FLAGS = "--characters --shortest-ngram 1 --longest-ngram 7 --hash-bits 24"
 
 
@@ -49,7 +50,7 @@ def measure(data: Path, scratch: Path) -> None:
             for name, figure in PUBLISHED.items()
         ),
     )
-    others = ["--arch cnn-bigru --characters", "--arch hybrid", f"--arch hybrid {BEST_FLAGS}"]
+    others = ["--arch cnn-bigru --characters", HYBRID, f"{HYBRID} {BEST_FLAGS}"]
     print_table(
         ["method", "published", "measured"],
         [["all-grams + SVM", PUBLISHED_ALL_GRAMS, all_gram_accuracy(folder)]]

@@ -105,7 +105,7 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
   EXPECT_EQ(trained.out, "");
   EXPECT_THAT(trained.err, ContainsRegex("epoch 1/[0-9]+, accuracy .* left"));
   EXPECT_THAT(scratch.run("webkind models m.bin").out,
-              ContainsRegex("^# Our hobbies\n.*Preprocessing: tokens;"));
+              ContainsRegex("^# Our hobbies\n.*Preprocessing: tokens, glosses;"));
   EXPECT_THAT(
       scratch.run("webkind eval a.csv --model m.bin --prevalence Food=0.01 --format table").out,
       ContainsRegex("hobby.*accuracy +1.0000.*AUC.*calibration "

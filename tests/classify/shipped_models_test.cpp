@@ -39,12 +39,6 @@ TEST(ShippedModels, LabelTextsOrSayThatThereIsNothing) {
               ElementsAre("Sports", "Health", "blank", "no_words", "no_words"));
 }
 
-TEST(ShippedModels, AreUnsureOfALanguageThatTheyLack) {
-  const auto records =
-      TextClassifier().classify({"Hallitus päätti tänään uusista veroista ja golf"});
-  EXPECT_FALSE(records[0].predictions.at(0).sure);
-}
-
 TEST(ShippedModels, SeeThroughMenusAndReadAPageOfLinks) {
   std::string noise;
   for (int i = 0; i < 40; ++i) {

@@ -47,7 +47,17 @@ TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
 TEST_F(PublicData, TextNewsKeepsItsAccuracy) {
   EXPECT_GE(score("text-news", "text/bbc/test.jsonl").accuracy, 0.97);
   EXPECT_GE(score("text-news", "text/bbc-2022.jsonl").accuracy, 0.86);
-  EXPECT_GE(score("text-news", "pages/news/index.tsv").accuracy, 0.75);
+  EXPECT_GE(score("text-news", "pages/news/index.tsv").accuracy, 0.85);
+}
+
+TEST_F(PublicData, AModelTrainedInEnglishLabelsSixteenOtherLanguages) {
+  Scratch scratch;
+  train(data_at(folder() / "text/sib200/train.jsonl"), scratch / "sib.bin");
+  EXPECT_GE(
+      evaluate(data_at(folder() / "text/sib200/test.jsonl"), {Model::load(scratch / "sib.bin")})
+          .at(0)
+          .accuracy,
+      0.79);
 }
 
 TEST_F(PublicData, FormsAreNumberedAsTheIndexHasThemAndHoldItsFields) {
