@@ -28,11 +28,26 @@ function(embed_text target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
+# An installation uses the libraries that it was built with, until scripts/install bundles them.
+set(CMAKE_INSTALL_LIBDIR lib)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib ${CMAKE_BUILD_RPATH})
+
 add_subdirectory(src)
 add_subdirectory(apps)
 add_subdirectory(bench)
 add_subdirectory(models)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(python)
+endif()
 if(WEBKIND_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(webkind-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT webkind-targets NAMESPACE webkind:: DESTINATION lib/cmake/webkind)
+install(FILES packaging/webkind-config.cmake ${PROJECT_BINARY_DIR}/webkind-config-version.cmake
+  DESTINATION lib/cmake/webkind)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE DESTINATION share/webkind)

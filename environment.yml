@@ -7,10 +7,12 @@ dependencies:
   - cxx-compiler=2.0.0
   - cmake=4.4.4
   - ninja=1.13.2
+  - patchelf=0.19.2
   - pkg-config=0.29.2
   # Libraries
   - brotli=1.2.1
   - cli11=2.7.2
+  - cpp-httplib=0.43.2
   - expat=2.8.5
   - fmt=12.2.0
   - glib=2.90.0
@@ -22,6 +24,7 @@ dependencies:
   - libtorch=2.8.0=cpu_mkl*
   - libvips=8.18.2
   - libxml2-devel=2.15.4
+  - nanobind=2.12.0
   - onnxruntime-cpp=1.24.2=*cpu*
   - simdjson=4.6.11
   - simdutf=8.2.0

@@ -10,7 +10,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(webkind SHARED ${sources})
 add_library(webkind::webkind ALIAS webkind)
 target_compile_features(webkind PUBLIC cxx_std_20)
-target_include_directories(webkind PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(webkind PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_compile_definitions(webkind PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
 target_compile_options(webkind PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_options(webkind PRIVATE LINKER:-Bsymbolic-functions)
@@ -18,6 +18,8 @@ target_link_libraries(webkind PRIVATE
   fmt::fmt hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
 
 embed_text(webkind report/page.html report/page.css report/page.js)
+
+install(TARGETS webkind EXPORT webkind-targets INCLUDES DESTINATION include)
 
 # For the tests and tools that reach below the public API.
 add_library(webkind_internal INTERFACE)
@@ -28,6 +30,7 @@ target_link_libraries(webkind_internal INTERFACE webkind fmt::fmt)
 function(add_module name source)
   add_library(webkind_${name} MODULE ${source})
   target_link_libraries(webkind_${name} PRIVATE webkind_internal ${ARGN})
+  install(TARGETS webkind_${name} DESTINATION lib OPTIONAL)
 endfunction()
 
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)

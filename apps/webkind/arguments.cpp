@@ -75,9 +75,11 @@ void add_switch(CLI::App& verb, const std::string& name, std::optional<bool>& ta
 
 void add_format(CLI::App& verb, Arguments& arguments) {
   using enum OutputFormat;
-  add_choice<OutputFormat>(verb, "--format", arguments.output.format,
-                           {{"table", table}, {"jsonl", jsonl}, {"csv", csv}, {"tsv", tsv}},
-                           "A table on a terminal, JSON Lines otherwise");
+  std::map<std::string, OutputFormat> formats{
+      {"table", table}, {"jsonl", jsonl}, {"csv", csv}, {"tsv", tsv}};
+  if (verb.get_name() == "url") formats.insert({{"pihole", pihole}, {"e2guardian", e2guardian}});
+  add_choice(verb, "--format", arguments.output.format, formats,
+             "A table on a terminal, JSON Lines otherwise");
 }
 
 void add_models(CLI::App& verb, Arguments& arguments, const std::string& help) {
@@ -92,7 +94,8 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
                            {"tsv", tsv},
                            {"jsonl", jsonl},
                            {"fasttext", fasttext},
-                           {"warc", warc}},
+                           {"warc", warc},
+                           {"squid", squid}},
                           "By default the file's extension tells");
   add_pairs(verb, "--column", "ROLE=NAME",
             "Gives the role url, text, file, form_index, label or caption to a column",
@@ -213,6 +216,48 @@ void add_answers(CLI::App& verb, Arguments& arguments) {
       ->check(CLI::Range(0.0, 1.0));
 }
 
+void add_filter(CLI::App& verb, FilterOptions& options) {
+  add_repeated(verb, "--match", options.match,
+               "The labels that the filter is after; for squid, by default Adult,Gambling")
+      ->delimiter(',')
+      ->type_name("[MODEL:]LABEL,...");
+  verb.add_option("--threshold", options.threshold,
+                  "What their scores must add up to; by default 0.5");
+  add_repeated(verb, "--allow", options.allow, "A list of hosts and URLs that never match")
+      ->type_name("FILE");
+  add_repeated(verb, "--deny", options.deny, "A list of hosts and URLs that always match")
+      ->type_name("FILE");
+}
+
+void add_squid_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb = *app.add_subcommand("squid", "Answers Squid as an external ACL helper");
+  add_models(verb, arguments, "Replaces the default models; repeatable");
+  add_filter(verb, arguments.data.reading.filter);
+}
+
+void add_serve_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb = *app.add_subcommand("serve", "Answers over HTTP, with a page to try it on");
+  ServeOptions& options = arguments.serve;
+  verb.add_option("--host", options.host, "The address to listen on; by default 127.0.0.1");
+  verb.add_option("--port", options.port, "By default 8080; 0 for any free one")
+      ->check(CLI::Range(0, 65535));
+  CLI::Option* token =
+      verb.add_option("--token", options.token, "The bearer token that requests must have")
+          ->envname("WEBKIND_TOKEN")
+          ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+  const auto read_token = [&options](const std::string& path) {
+    if (!(std::ifstream(path) >> options.token)) throw UsageError(path + " holds no token");
+  };
+  verb.add_option_function<std::string>("--token-file", read_token, "The same, from a file")
+      ->excludes(token)
+      ->type_name("FILE");
+  add_count(verb, "--max-body", options.max_body_bytes, "In bytes; by default 16 MiB");
+  add_count(verb, "--max-batch", options.max_batch, "Items in one request; by default 1000");
+  add_models(verb, arguments, "Replaces the default models of its kind; repeatable");
+  verb.add_flag("--allow-fetch", options.allow_fetch, "Downloads the pages that come without HTML");
+  add_fetching(verb, options.fetching);
+}
+
 void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string& name,
                           const std::string& help, const std::string& items) {
   CLI::App& verb = *app.add_subcommand(name, help);
@@ -225,6 +270,7 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
                "Carries these columns, or all, into the records")
       ->delimiter(',')
       ->type_name("NAME,...");
+  if (name == "url") add_filter(verb, arguments.data.reading.filter);
   if (name == "page" || name == "forms") add_page_sources(verb, arguments.input);
   if (name == "forms")
     verb.add_flag("--unique", arguments.output.unique_forms, "Lists a site's repeated form once");
@@ -449,6 +495,8 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
                        "Image files, or folders of them");
   add_crawl_verb(app, arguments);
   add_report_verb(app, arguments);
+  add_squid_verb(app, arguments);
+  add_serve_verb(app, arguments);
   add_train_verb(app, arguments);
   add_eval_verb(app, arguments);
   CLI::App& models =

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "serve/service.h"
 #include "webkind/options.h"
 
 namespace webkind::command {
@@ -22,6 +23,7 @@ struct Arguments {
   TrainingOptions training;
   EvaluationOptions evaluation;
   CrawlOptions crawl;
+  ServeOptions serve;
   std::filesystem::path output_file;
   std::optional<std::size_t> folds;
   bool is_quiet = false;

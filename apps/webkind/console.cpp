@@ -33,7 +33,7 @@ Console::Console() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::say(const std::string& message) {
   clear_progress();
-  std::cerr << "webkind: " << printable(message) << '\n';
+  std::cerr << "webkind: " + printable(message) + '\n';
 }
 
 bool Console::is_due() const {

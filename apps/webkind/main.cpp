@@ -8,6 +8,8 @@
 
 #include "arguments.h"
 #include "console.h"
+#include "serve/server.h"
+#include "squid.h"
 #include "webkind/webkind.h"
 
 namespace webkind::command {
@@ -55,6 +57,19 @@ int run_crawl(const Arguments& arguments, Console& console) {
     console.say(describe(end) +
                 (end.was_interrupted ? "; interrupted, and the same command resumes" : ""));
   return end.was_interrupted ? failed : finished;
+}
+
+int run_squid(const Arguments& arguments) {
+  ClassifierOptions options = arguments.data.reading;
+  if (options.filter.match.empty()) options.filter.match = {"Adult", "Gambling"};
+  answer_squid(UrlClassifier(load_models(arguments.models), options), std::cin, std::cout);
+  return finished;
+}
+
+int run_server(const Arguments& arguments, Console& console) {
+  serve(arguments.serve, load_models(arguments.models), arguments.data.reading,
+        [&](const std::string& address) { console.say("listening on " + address); });
+  return finished;
 }
 
 int run_train(const Arguments& arguments, Console& console) {
@@ -124,6 +139,8 @@ int run(Arguments arguments, Console& console) {
     write_report(arguments.input.files, arguments.output_file);
     return finished;
   }
+  if (arguments.verb == "squid") return run_squid(arguments);
+  if (arguments.verb == "serve") return run_server(arguments, console);
   if (arguments.verb == "train") return run_train(arguments, console);
   return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);
 }

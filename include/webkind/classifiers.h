@@ -12,6 +12,8 @@
 
 namespace webkind {
 
+class ItemSource;
+class PageSupply;
 class Pipeline;
 
 /// What came of a run, counting the records that a filter left out.
@@ -23,6 +25,31 @@ struct RunSummary {
   std::string first_error;
 };
 
+/// Gives the records of a run a few at a time, for one thread.
+class RecordReader {
+ public:
+  /// Empty at the end. Throws Error if a list or table cannot be read.
+  std::vector<Record> next();
+
+ private:
+  friend class Classifier;
+
+  std::shared_ptr<const Pipeline> pipeline_;
+  std::shared_ptr<ItemSource> items_;
+};
+
+/// Downloads pages for classifiers. It keeps to its pauses across calls, and threads may share it.
+class Fetcher {
+ public:
+  explicit Fetcher(const FetchOptions& options = {});
+
+ private:
+  friend class PageClassifier;
+  friend class FormClassifier;
+
+  std::shared_ptr<const PageSupply> supply_;
+};
+
 /// What all classifiers do. Each gives one record for each item, in order, and a bad item never
 /// stops the rest. Threads may share a classifier.
 class Classifier {
@@ -30,6 +57,11 @@ class Classifier {
   /// Streams items from arguments, lists and tables into `out`, in constant memory.
   /// Throws Error, after the records so far, if a list or table cannot be read.
   RunSummary run(const InputOptions& input, const OutputOptions& output, std::ostream& out) const;
+  /// The same items, as records.
+  [[nodiscard]] RecordReader read(const InputOptions& input) const;
+
+  /// Of the models whose answers stand in records.
+  [[nodiscard]] std::vector<std::string> model_names() const;
 
  protected:
   /// No models means the kind's defaults. Throws UsageError for a model of another kind.
@@ -66,6 +98,8 @@ struct HtmlPage {
   std::string html;
   /// The page's address, if it is known.
   std::string url;
+  /// That of its HTTP header, if any, or "utf-8" for a page that has been decoded already.
+  std::string charset;
 };
 
 /// Classifies pages, by default with text-topics, helped by url-topics.
@@ -76,6 +110,9 @@ class PageClassifier : public Classifier {
       : Classifier(Kind::page, models, options) {}
 
   [[nodiscard]] std::vector<Record> classify(const std::vector<HtmlPage>& pages) const;
+  /// Fetches those that have an address and no HTML.
+  [[nodiscard]] std::vector<Record> classify(const std::vector<HtmlPage>& pages,
+                                             const Fetcher& fetcher) const;
 };
 
 /// Classifies the forms of pages, by default with form-type and, for search forms, form-domain.
@@ -87,6 +124,8 @@ class FormClassifier : public Classifier {
 
   /// For each page, a record for each of its forms, or one record that says why there is none.
   [[nodiscard]] std::vector<std::vector<Record>> classify(const std::vector<HtmlPage>& pages) const;
+  [[nodiscard]] std::vector<std::vector<Record>> classify(const std::vector<HtmlPage>& pages,
+                                                          const Fetcher& fetcher) const;
 };
 
 /// Captions and classifies images, by default with the captioner. Throws Error where the encoder

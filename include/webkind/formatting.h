@@ -13,6 +13,9 @@ namespace webkind {
 /// A record as the command prints it in JSON Lines, without the newline.
 std::string to_json(const Record& record);
 
+/// `text` as a JSON string, with its quotes.
+std::string to_json_string(std::string_view text);
+
 /// CSV and TSV have a row for each class; the table and JSON Lines hold everything.
 std::string format_evaluations(const std::vector<Evaluation>& evaluations, OutputFormat format);
 

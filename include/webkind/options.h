@@ -32,6 +32,18 @@ struct GlobalWeights {
   float text = 1;
 };
 
+/// What a web filter is after.
+struct FilterOptions {
+  /// A URL matches where the scores of these labels add up to `threshold`.
+  std::vector<std::string> match;
+  float threshold = 0.5F;
+  /// Lists of hosts and URLs, which come before the models. What `deny` covers matches.
+  std::vector<std::filesystem::path> allow;
+  std::vector<std::filesystem::path> deny;
+
+  [[nodiscard]] bool is_empty() const { return match.empty() && allow.empty() && deny.empty(); }
+};
+
 struct ClassifierOptions {
   /// 0 for all cores.
   std::size_t threads = 0;
@@ -70,9 +82,11 @@ struct ClassifierOptions {
   std::vector<std::string> tags;
   /// Told once of what a run goes on without.
   std::function<void(const std::string&)> on_warning;
+  /// For URLs.
+  FilterOptions filter;
 };
 
-enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext, warc };
+enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext, warc, squid };
 
 /// How pages are downloaded. robots.txt is always obeyed.
 struct FetchOptions {
@@ -115,7 +129,8 @@ struct InputOptions {
   std::filesystem::path store;
 };
 
-enum class OutputFormat : std::uint8_t { table, jsonl, csv, tsv };
+/// The last two are block lists of hosts, for URLs.
+enum class OutputFormat : std::uint8_t { table, jsonl, csv, tsv, pihole, e2guardian };
 
 struct OutputOptions {
   OutputFormat format = OutputFormat::jsonl;

@@ -94,6 +94,18 @@ struct Form {
   std::vector<FormField> fields;
 };
 
+/// Whether a web filter is after a URL, and what decided that.
+struct Decision {
+  bool matches = false;
+  /// The file and line of the entry that decided; empty where the models did.
+  std::string list;
+  std::size_t line = 0;
+  /// Of the models: the summed score of the labels to match, and the best of those if it matches,
+  /// else the first model's label.
+  float score = 0;
+  std::string label;
+};
+
 enum class Status : std::uint8_t { ok, empty, error };
 
 /// Where in a table, a store or an archive an item stood.
@@ -137,6 +149,8 @@ struct Record {
   std::string keywords;
   /// For a page or a text: ISO 639-1, or "und" where it is none that webkind knows.
   std::string language;
+  /// For a URL, under ClassifierOptions::filter.
+  std::optional<Decision> decision;
 
   /// Null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -16,6 +16,8 @@ std::string to_json(const Record& record) {
   return json;
 }
 
+std::string to_json_string(std::string_view text) { return json_string(text); }
+
 std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format) {
   std::string lines;
   Grid grid{{"name", "kind", "architecture", "labels"}};

@@ -2,14 +2,23 @@
 
 namespace webkind {
 
-/// The `webkind_module` of libwebkind_NAME.so, which lies beside the library. Heavy dependencies
-/// stand behind modules, so that only the work that needs one pays for its start.
-/// Throws Error, saying that `purpose` needs it, where it cannot be loaded.
-const void* find_module(const char* name, const char* purpose);
+struct ModuleName {
+  /// Of libwebkind_FILE.so, which lies beside the library.
+  const char* file = nullptr;
+  /// What needs it, and what pip installs for it.
+  const char* purpose = nullptr;
+  const char* package = nullptr;
+};
+
+/// The module's `webkind_module`. Heavy dependencies stand behind modules, so that only the work
+/// that needs one pays for its start. Throws Error, with what to install, where it cannot be
+/// loaded.
+const void* find_module(const ModuleName& name);
 
 template <class Interface>
-const Interface& load_module(const char* name, const char* purpose) {
-  return *static_cast<const Interface*>(find_module(name, purpose));
+const Interface* load_module() {
+  static const void* const module = find_module(Interface::name);
+  return static_cast<const Interface*>(module);
 }
 
 }  // namespace webkind

@@ -120,12 +120,13 @@ bool has_content(const Item& item) { return item.bytes || item.load || !item.pat
 template <class Parse>
 auto of_content(const Item& item, const ClassifierOptions& options, Parse parse)
     -> decltype(parse({})) {
-  if (item.bytes) return parse({*item.bytes, options.encoding, item.url});
+  if (item.bytes)
+    return parse({*item.bytes, encoding_of(*item.bytes, item.charset, options), item.url});
   if (item.load) {
     auto loaded = item.load();
     if (auto* fault = std::get_if<Fault>(&loaded)) return std::move(*fault);
     const Document& document = std::get<Document>(loaded);
-    return parse({document.bytes, encoding_of(document, options),
+    return parse({document.bytes, encoding_of(document.bytes, document.charset, options),
                   document.url.empty() ? item.url : document.url});
   }
   std::optional<std::string> bytes;
@@ -162,9 +163,9 @@ OrFault<std::vector<FoundForm>> forms_in(const Content& content, std::optional<s
 
 }  // namespace
 
-std::string_view encoding_of(const Document& document, const ClassifierOptions& options) {
-  return !options.encoding.empty() || charset_of_bom(document.bytes) ? options.encoding
-                                                                     : document.charset;
+std::string_view encoding_of(std::string_view bytes, std::string_view header_charset,
+                             const ClassifierOptions& options) {
+  return !options.encoding.empty() || charset_of_bom(bytes) ? options.encoding : header_charset;
 }
 
 OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierOptions& options) {

@@ -62,7 +62,8 @@ struct FoundForm {
 
 /// What to read a page as: the options' encoding, else that of its header; empty for what it
 /// declares itself.
-std::string_view encoding_of(const Document& document, const ClassifierOptions& options);
+std::string_view encoding_of(std::string_view bytes, std::string_view header_charset,
+                             const ClassifierOptions& options);
 
 /// The forms of the page that `item` holds or names, at least one: all, or that of its index.
 OrFault<std::vector<FoundForm>> gather_forms(const Item& item, const ClassifierOptions& options);

@@ -109,7 +109,10 @@ Pipeline::Pipeline(Kind kind, const std::vector<LoadedModel>& models, Classifier
       images_(kind, models, options_),
       pages_(models_, options_),
       tags_(options_.tags, reported_models()),
-      languages_(kind == Kind::page || kind == Kind::text ? Multilingual::shipped() : nullptr) {}
+      languages_(kind == Kind::page || kind == Kind::text ? Multilingual::shipped() : nullptr) {
+  if (kind == Kind::url && !options_.filter.is_empty())
+    filter_.emplace(options_, reported_models());
+}
 
 std::vector<std::shared_ptr<const ModelInfo>> Pipeline::reported_models() const {
   std::vector<std::shared_ptr<const ModelInfo>> reported;
@@ -186,7 +189,11 @@ std::vector<Record> Pipeline::classify(std::span<Item> items) const {
   Cases cases;
   cases.records.reserve(items.size());
   cases.evidence.reserve(items.size());
-  for (Item& item : items) open_cases(item, kind_, options_, images_, cases);
+  std::vector<std::size_t> ends;
+  for (Item& item : items) {
+    open_cases(item, kind_, options_, images_, cases);
+    ends.push_back(cases.records.size());
+  }
   for (std::size_t i = 0; i < cases.records.size() && languages_; ++i) {
     Evidence& evidence = cases.evidence[i];
     if (!evidence.passages.empty())
@@ -201,6 +208,12 @@ std::vector<Record> Pipeline::classify(std::span<Item> items) const {
     for (std::size_t model = 0; model < models_.size(); ++model)
       scores[model] = std::move(by_model[model][i]);
     answer(cases.evidence[i], scores, cases.records[i]);
+  }
+  if (filter_) filter_->decide(cases.evidence, cases.records);
+  for (std::size_t i = 0, first = 0; i < items.size(); first = ends[i++]) {
+    if (!items[i].on_answered) continue;
+    items[i].on_answered(std::span(cases.records).subspan(first, ends[i] - first));
+    if (!options_.components) cases.records[first].components.clear();
   }
   return std::move(cases.records);
 }

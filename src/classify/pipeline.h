@@ -8,6 +8,7 @@
 #include "classify/loaded_model.h"
 #include "classify/page_judge.h"
 #include "classify/tag_rules.h"
+#include "classify/url_filter.h"
 #include "io/items.h"
 #include "webkind/options.h"
 
@@ -55,6 +56,7 @@ class Pipeline {
   ImageReader images_;
   PageJudge pages_;
   TagRules tags_;
+  std::optional<UrlFilter> filter_;
   /// For pages and texts, whose records say their language.
   std::shared_ptr<const Multilingual> languages_;
 };

@@ -61,8 +61,7 @@ Reading Reader::read(const Evidence& evidence) const {
 }
 
 Reading Reader::read_url(const Url& url) const {
-  std::string_view host = url.host_is_ip_address ? "" : std::string_view(url.host);
-  if (host.starts_with("www.") && contains(host.substr(4), ".")) host.remove_prefix(4);
+  const std::string_view host = url.host_is_ip_address ? "" : without_www(url.host);
   std::string path = fold(first_characters(url.path, path_characters));
 
   Reading reading;

@@ -14,6 +14,8 @@ namespace webkind {
 struct LabelChoice {
   const ModelInfo* model = nullptr;
   std::size_t label = 0;
+
+  bool operator==(const LabelChoice&) const = default;
 };
 
 /// What "LABEL" or "MODEL:LABEL" means among `models`. Throws UsageError if it means nothing.

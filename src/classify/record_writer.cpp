@@ -15,7 +15,8 @@ RecordWriter::RecordWriter(const Pipeline& pipeline, const OutputOptions& output
                .top = pipeline.options().top > 0,
                .new_classes = pipeline.options().new_classes > 0,
                .captions = pipeline.gives_captions(),
-               .tags = pipeline.tag_names()}),
+               .tags = pipeline.tag_names(),
+               .decisions = pipeline.kind() == Kind::url && !pipeline.options().filter.is_empty()}),
       out_(&out) {
   if (pipeline.options().components &&
       (output.format == OutputFormat::csv || output.format == OutputFormat::tsv))

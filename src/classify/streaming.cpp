@@ -18,16 +18,6 @@ void add_up(RunSummary& total, const RunSummary& part) {
   if (total.first_error.empty()) total.first_error = part.first_error;
 }
 
-RunSummary summary_of(const Record& record) {
-  if (record.status != Status::error) return {.items = 1};
-  const bool names_its_file =
-      record.error.find(record.input) != std::string::npos || record.reason == reason::bad_row;
-  return {.items = 1,
-          .errors = 1,
-          .unreadable = record.reason == reason::unreadable ? 1U : 0U,
-          .first_error = names_its_file ? record.error : "'" + record.input + "': " + record.error};
-}
-
 /// The lines of some records. With a key, it is one form, which is left out if it has been written.
 struct Lines {
   std::string text;
@@ -73,24 +63,14 @@ class RecordStream {
     return [this, chunk = std::move(chunk)]() mutable { return process(chunk); };
   }
 
-  /// Pages go one by one, since their sources are told of their records.
-  std::vector<Record> classify(std::span<Item> items) const {
-    Item& first = items.front();
-    if (!first.on_answered) return pipeline_->classify(items);
-    first.shows_components = true;
-    std::vector<Record> records = pipeline_->classify(items);
-    first.on_answered(records);
-    if (!pipeline_->options().components) records.front().components.clear();
-    return records;
-  }
-
   Delivery process(std::span<Item> chunk) {
     std::vector<Lines> lines(1);
     RunSummary part;
-    const std::size_t step = comes_as_html(pipeline_->kind()) ? 1 : chunk.size();
+    // A form's key needs the address of its own page.
+    const std::size_t step = has_unique_forms_ ? 1 : chunk.size();
     for (; !chunk.empty(); chunk = chunk.subspan(step)) {
-      for (const Record& record : classify(chunk.first(step))) {
-        add_up(part, summary_of(record));
+      for (const Record& record : pipeline_->classify(chunk.first(step))) {
+        count_record(record, part);
         if (has_unique_forms_)
           lines.push_back(
               {{},
@@ -117,6 +97,16 @@ class RecordStream {
 };
 
 }  // namespace
+
+void count_record(const Record& record, RunSummary& summary) {
+  ++summary.items;
+  if (record.status != Status::error) return;
+  if (record.reason == reason::unreadable) ++summary.unreadable;
+  const bool names_its_file =
+      record.error.find(record.input) != std::string::npos || record.reason == reason::bad_row;
+  if (summary.errors++ == 0)
+    summary.first_error = names_its_file ? record.error : "'" + record.input + "': " + record.error;
+}
 
 RunSummary stream_records(const Pipeline& pipeline, ItemSource& items, const OutputOptions& output,
                           std::ostream& out) {

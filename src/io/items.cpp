@@ -52,6 +52,7 @@ TableItems::TableItems(const std::filesystem::path& path, ItemLayout layout)
   }
   folder_ = path.parent_path();
   table_ = open_table(path, format_, input_columns(), input_columns().front());
+  if (layout_.keep.empty() && !layout_.needs_labels) layout_.keep = table_->usual_kept_columns();
   find_columns();
   if (known_columns_ > 0) require_columns();
 }

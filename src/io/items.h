@@ -39,6 +39,8 @@ struct Item {
   std::filesystem::path path;
   /// A page's or an image's bytes, where the caller has them already.
   std::optional<std::string_view> bytes;
+  /// Of `bytes`, as Document::charset.
+  std::string charset;
   /// Of a page whose images do not lie beside it.
   ImageSupply find_image;
   /// In place of `bytes`, for a page that has to be decoded or waited for, on a worker's thread.

@@ -33,6 +33,13 @@ std::string listed(const std::optional<std::vector<std::string>>& labels) {
   return labels ? join(*labels, ", ") : "";
 }
 
+std::vector<std::string> decision_cells(const Record& record) {
+  if (!record.decision) return {"", ""};
+  const Decision& decision = *record.decision;
+  return {decision.matches ? "true" : "false",
+          decision.list.empty() ? "model" : fmt::format("{}:{}", decision.list, decision.line)};
+}
+
 /// The indented lines under a row of a table.
 void append_details(std::string& out, const Record& record) {
   const auto add = [&](const std::string& line) { out += "  " + printable(line) + '\n'; };
@@ -41,6 +48,7 @@ void append_details(std::string& out, const Record& record) {
     if (prediction.top) add("top: " + listed(prediction.top));
     if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
   }
+  if (record.decision) add("match: " + join(decision_cells(record), ", by "));
   for (const Tag& tag : record.tags) add(fmt::format("tag {}: {:.2f}", tag.name, tag.score));
   for (const Component& component : record.components) {
     std::string line = fmt::format("{:<11} {:5.2f}  ", name_of(component.type), component.weight);
@@ -114,6 +122,7 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
     }
     if (extras_.captions) cells.emplace_back("caption");
     for (const std::string& tag : extras_.tags) cells.push_back("tag." + tag);
+    if (extras_.decisions) cells.insert(cells.end(), {"match", "decided_by"});
     append_cells(out, cells, format_);
   }
   return out;
@@ -156,6 +165,7 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
   if (extras_.captions) cells.push_back(record.caption);
   for (const Tag& tag : record.tags) append_score(cells.emplace_back(), tag.score);
   cells.resize(cells.size() + extras_.tags.size() - record.tags.size());
+  if (extras_.decisions) std::ranges::move(decision_cells(record), std::back_inserter(cells));
   append_cells(out, cells, format_);
 }
 

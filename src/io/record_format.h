@@ -18,6 +18,7 @@ struct RecordExtras {
   bool new_classes = false;
   bool captions = false;
   std::vector<std::string> tags;
+  bool decisions = false;
 };
 
 /// Turns records into lines of output. It holds no state, so threads share it.

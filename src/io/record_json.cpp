@@ -84,6 +84,19 @@ void append_tags(std::string& out, const std::vector<Tag>& tags) {
   out += '}';
 }
 
+void append_decision(std::string& out, const Decision& decision) {
+  out += fmt::format(R"(,"decision":{{"match":{},"by":"{}")", decision.matches,
+                     decision.list.empty() ? "model" : "list");
+  if (decision.list.empty()) {
+    append_key(out, "score");
+    append_score(out, decision.score);
+  } else {
+    append_field(out, "file", decision.list);
+    out += ",\"line\":" + std::to_string(decision.line);
+  }
+  out += '}';
+}
+
 void append_component(std::string& out, const Component& component) {
   append_field(out, "type", name_of(component.type));
   append_field(out, "text", component.text);
@@ -122,6 +135,7 @@ void append_json(std::string& out, const Record& record) {
   if (!record.caption.empty()) append_field(out, "caption", record.caption);
   append_predictions(out, record.predictions);
   append_tags(out, record.tags);
+  if (record.decision) append_decision(out, *record.decision);
   if (!record.components.empty())
     append_array(out, "components", record.components, append_component);
   if (record.source) {

@@ -11,6 +11,7 @@
 #include "io/folder_walk.h"
 #include "io/json.h"
 #include "io/json_table.h"
+#include "io/squid_log.h"
 
 namespace webkind {
 namespace {
@@ -56,15 +57,17 @@ class FastTextLines final : public Table {
   }
 };
 
-bool holds_fasttext_labels(LineReader& lines) {
-  Line line;
-  while (lines.next(line)) {
+/// What the first line of a list shows it to be.
+InputFormat format_of_list(LineReader& lines) {
+  for (Line line; lines.next(line);) {
     if (trim(line.text).empty()) continue;
-    const bool has_label = contains(line.text, fasttext_prefix);
+    const InputFormat format =
+        contains(line.text, fasttext_prefix) ? InputFormat::fasttext : InputFormat::list;
+    const bool is_log = is_squid_log_line(line.text);
     lines.put_back(std::move(line));
-    return has_label;
+    return is_log ? InputFormat::squid : format;
   }
-  return false;
+  return InputFormat::list;
 }
 
 bool is_blank(const Cell& cell) { return trim(cell.text).empty(); }
@@ -144,7 +147,11 @@ std::unique_ptr<Table> open_table(const std::filesystem::path& path, InputFormat
     const char usual_separator = format == InputFormat::csv ? ',' : '\t';
     return open_delimited_table(std::move(lines), usual_separator, expected_columns);
   }
-  if (format == InputFormat::fasttext || holds_fasttext_labels(*lines)) {
+  if (format == InputFormat::list) format = format_of_list(*lines);
+  // As texts, the lines of a log are just lines.
+  if (format == InputFormat::squid && !is_among("text", expected_columns))
+    return open_squid_log(std::move(lines), line_column);
+  if (format == InputFormat::fasttext) {
     return std::make_unique<FastTextLines>(std::move(lines), line_column);
   }
   return std::make_unique<List>(std::move(lines), line_column);

@@ -40,6 +40,8 @@ class Table {
   /// The column of exactly this name, else one that `is_same_column`.
   /// Throws Error if two fit equally.
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
+  /// Those that records carry unless others are named.
+  [[nodiscard]] virtual std::vector<std::string> usual_kept_columns() const { return {}; }
   [[nodiscard]] bool is_ready() const { return lines_->is_ready(); }
   [[nodiscard]] const std::filesystem::path& name() const { return lines_->name(); }
 

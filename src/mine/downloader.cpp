@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/limits.h"
-#include "base/module.h"
 #include "base/strings.h"
 #include "mine/private_address.h"
 #include "webkind/error.h"
@@ -79,7 +78,7 @@ OrFault<Document> Download::document(std::size_t limit) const {
 Downloader::Downloader(FetchOptions options)
     : options_(checked(std::move(options))),
       product_token_(options_.user_agent.substr(0, options_.user_agent.find_first_of("/ "))),
-      transport_(load_module<CurlModule>("curl", "fetching").make_transport(options_)),
+      transport_(load_module<CurlModule>()->make_transport(options_)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Downloader::abandon() {

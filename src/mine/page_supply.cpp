@@ -58,6 +58,7 @@ void PageSupply::fetch(Request request, Item& item) const {
     if (is_kept) *visit = Visit::of(visit->address, download.get(), document);
     return document;
   };
+  item.shows_components = store_ != nullptr;
   if (store_)
     item.on_answered = [store = store_, visit](std::span<const Record> records) {
       keep(*store, std::move(*visit), records);

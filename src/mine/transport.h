@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/module.h"
 #include "mine/http_message.h"
 #include "webkind/options.h"
 
@@ -45,6 +46,8 @@ class Transport {
 };
 
 struct CurlModule {
+  static constexpr ModuleName name{"curl", "fetching"};
+
   std::unique_ptr<Transport> (*make_transport)(const FetchOptions& options);
 };
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/module.h"
 #include "nn/network.h"
 #include "train/embeddings.h"
 #include "train/learner.h"
@@ -73,6 +74,8 @@ struct WeighingTask {
 
 /// What the libtorch module can do.
 struct TorchModule {
+  static constexpr ModuleName name{"torch", "training a network", "torch==2.8.0"};
+
   std::unique_ptr<Learner> (*make_network_learner)(const NetworkTask&);
   std::unique_ptr<LossLearner> (*make_caption_learner)(const CaptionTask&);
   std::unique_ptr<LossLearner> (*make_weighing_learner)(const WeighingTask&);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/fault.h"
+#include "base/module.h"
 
 namespace webkind {
 
@@ -24,6 +25,8 @@ struct Image {
 OrFault<Image> decode_image(std::string_view bytes, std::size_t side);
 
 struct VipsModule {
+  static constexpr ModuleName name{"vips", "reading images", "pyvips-binary"};
+
   OrFault<Image> (*decode)(std::string_view bytes, std::size_t side);
 };
 

@@ -9,7 +9,6 @@
 #include <set>
 
 #include "base/files.h"
-#include "base/module.h"
 #include "vision/onnx_graph.h"
 #include "webkind/error.h"
 
@@ -62,7 +61,7 @@ class Yolo final : public ImageEncoder {
       : name_(fmt::format("yolo-{:016x}", XXH3_64bits(model.data(), model.size()))) {
     std::string exposed(model);
     for (const std::string_view value : backbone_values(model)) expose_value(exposed, value);
-    session_ = load_module<OnnxModule>("onnx", "YOLO").open(exposed);
+    session_ = load_module<OnnxModule>()->open(exposed);
     if (session_.input_shape.size() != 4) throw Error("not a YOLO model: it takes no image");
     side_ = session_.input_shape[3] > 0 ? session_.input_shape[3] : usual_side;
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/module.h"
 #include "vision/encoder.h"
 
 namespace webkind {
@@ -22,6 +23,8 @@ struct OnnxSession {
 };
 
 struct OnnxModule {
+  static constexpr ModuleName name{"onnx", "YOLO", "onnxruntime==1.24.2"};
+
   OnnxSession (*open)(std::string_view model);
 };
 

@@ -189,6 +189,10 @@ std::string without_dot_segments(std::string_view path) {
   return join(segments, "/");
 }
 
+std::string_view without_www(std::string_view host) {
+  return host.starts_with("www.") && contains(host.substr(4), ".") ? host.substr(4) : host;
+}
+
 std::string ascii_host(const Url& url) { return map_host(url.host, true).value_or(""); }
 
 std::string site_of(const Url& url) {

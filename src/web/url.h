@@ -33,6 +33,9 @@ std::string without_blanks(std::string_view text);
 /// Of a path without its first slash.
 std::string without_dot_segments(std::string_view path);
 
+/// Without a leading "www.", where a domain remains.
+std::string_view without_www(std::string_view host);
+
 /// In punycode; empty where it has none.
 std::string ascii_host(const Url& url);
 

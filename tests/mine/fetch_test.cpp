@@ -1,6 +1,5 @@
 #include <atomic>
 
-#include "base/module.h"
 #include "io/decompressors.h"
 #include "mine/downloader.h"
 #include "mine/private_address.h"
@@ -46,7 +45,7 @@ TEST(Fetching, ARedirectToAPrivateHostNeedsThatHostNamedOrTheFlag) {
 
 TEST(Fetching, TheSocketItselfIsGuardedWhateverTheHostIsCalled) {
   const LoopbackServer server({{"/", response(200, "secret")}});
-  const auto transport = load_module<CurlModule>("curl", "this test").make_transport({});
+  const auto transport = load_module<CurlModule>()->make_transport({});
   Transfer transfer{.url = server.url(), .most_bytes = 100};
   transport->start(transfer);
   while (transport->wait(100ms).empty()) {

@@ -1,0 +1,129 @@
+#include "service.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+
+namespace webkind::command {
+namespace {
+
+std::vector<Model> of_kinds(std::vector<Model> models, std::initializer_list<Kind> kinds) {
+  std::erase_if(models, [&](const Model& model) {
+    return std::ranges::find(kinds, model.info().kind) == kinds.end();
+  });
+  return models;
+}
+
+/// Each is loaded once, for all classifiers.
+std::vector<Model> with_defaults(std::vector<Model> models) {
+  const auto add_unless_named = [&](std::initializer_list<Kind> kinds,
+                                    std::initializer_list<const char*> names) {
+    if (!of_kinds(models, kinds).empty()) return;
+    for (const char* name : names) models.push_back(Model::load(name));
+  };
+  add_unless_named({Kind::url}, {"url-topics", "url-kids"});
+  add_unless_named({Kind::text, Kind::page}, {"text-topics"});
+  add_unless_named({Kind::form}, {"form-type", "form-domain"});
+  return models;
+}
+
+/// Of the URL models, only those that can help a text model.
+std::vector<Model> for_pages(const std::vector<Model>& models) {
+  std::vector<Model> chosen = of_kinds(models, {Kind::text, Kind::page, Kind::image});
+  const std::vector<std::string> labels =
+      of_kinds(models, {Kind::text, Kind::page}).front().info().labels;
+  for (const Model& model : of_kinds(models, {Kind::url})) {
+    const auto is_shared = [&](const std::string& label) {
+      return std::ranges::find(labels, label) != labels.end();
+    };
+    if (std::ranges::count_if(model.info().labels, is_shared) >= 2) chosen.push_back(model);
+  }
+  return chosen;
+}
+
+/// Requests run side by side, so each takes one thread.
+ClassifierOptions for_requests(ClassifierOptions options, bool explains) {
+  options.threads = 1;
+  options.explain = options.components = explains;
+  return options;
+}
+
+HtmlPage item_of(simdjson::dom::element item, bool is_page) {
+  if (item.is_string()) return {.html = std::string(item.get_string().value()), .charset = "utf-8"};
+  if (!is_page || !item.is_object())
+    throw Refusal(
+        400, is_page ? "each item must be a string or an object" : "each item must be a string");
+  HtmlPage page{.charset = "utf-8"};
+  const simdjson::dom::object fields = item;
+  for (const auto [key, value] : fields) {
+    if ((key != "html" && key != "url") || !value.is_string())
+      throw Refusal(400, "a page has the strings html and url, and no more");
+    (key == "html" ? page.html : page.url) = value.get_string().value();
+  }
+  return page;
+}
+
+}  // namespace
+
+Service::Classifiers::Classifiers(const std::vector<Model>& models,
+                                  const ClassifierOptions& options)
+    : urls(of_kinds(models, {Kind::url}), options),
+      texts(of_kinds(models, {Kind::text, Kind::page}), options),
+      pages(for_pages(models), options),
+      forms(of_kinds(models, {Kind::form}), options) {}
+
+Service::Service(const ServeOptions& options, const std::vector<Model>& models,
+                 const ClassifierOptions& reading)
+    : max_batch_(options.max_batch),
+      models_(with_defaults(models)),
+      plain_(models_, for_requests(reading, false)),
+      explaining_(models_, for_requests(reading, true)) {
+  FetchOptions fetching = options.fetching;
+  fetching.trust_given_hosts = false;
+  if (options.allow_fetch) fetcher_.emplace(fetching);
+}
+
+std::vector<HtmlPage> Service::items_of(const std::string& body, Kind kind) const {
+  simdjson::dom::parser parser;
+  simdjson::dom::array array;
+  if (const auto code = parser.parse(body)["items"].get(array); code != simdjson::SUCCESS)
+    throw Refusal(400, fmt::format(R"(the body must be JSON such as {{"items":["..."]}}: {})",
+                                   simdjson::error_message(code)));
+  if (array.size() > max_batch_)
+    throw Refusal(413, fmt::format("a batch may have {} items", max_batch_));
+  std::vector<HtmlPage> items;
+  for (const auto item : array)
+    items.push_back(item_of(item, kind == Kind::page || kind == Kind::form));
+  return items;
+}
+
+std::vector<Record> Service::classify(Kind kind, std::vector<HtmlPage> items, bool explains) const {
+  const Classifiers& classifiers = explains ? explaining_ : plain_;
+  if (kind == Kind::url || kind == Kind::text) {
+    std::vector<std::string> strings;
+    strings.reserve(items.size());
+    for (HtmlPage& item : items) strings.push_back(std::move(item.html));
+    return kind == Kind::url ? classifiers.urls.classify(strings)
+                             : classifiers.texts.classify(strings);
+  }
+  if (!fetcher_ && std::ranges::any_of(items, [](const HtmlPage& page) {
+        return page.html.empty() && !page.url.empty();
+      }))
+    throw Refusal(403,
+                  "this server fetches nothing; send the html, or start it with --allow-fetch");
+  if (kind == Kind::page)
+    return fetcher_ ? classifiers.pages.classify(items, *fetcher_)
+                    : classifiers.pages.classify(items);
+  std::vector<Record> records;
+  std::size_t row = 0;
+  for (auto& of_page : fetcher_ ? classifiers.forms.classify(items, *fetcher_)
+                                : classifiers.forms.classify(items)) {
+    ++row;
+    for (Record& record : of_page)
+      records.emplace_back(std::move(record)).source = Source{"items", row};
+  }
+  return records;
+}
+
+}  // namespace webkind::command

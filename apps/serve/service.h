@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "webkind/webkind.h"
+
+namespace webkind::command {
+
+struct ServeOptions {
+  std::string host = "127.0.0.1";
+  /// 0 for any free one.
+  int port = 8080;
+  /// Empty where none is asked for.
+  std::string token;
+  std::size_t max_body_bytes = 16UL * 1024 * 1024;
+  std::size_t max_batch = 1000;
+  bool allow_fetch = false;
+  FetchOptions fetching;
+};
+
+/// A request that gets no records, with the HTTP status that says why.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(int code, const std::string& message) : std::runtime_error(message), status(code) {}
+
+  int status;
+};
+
+/// What the server does, apart from HTTP. Threads share it.
+class Service {
+ public:
+  /// The models replace the defaults of their own kinds.
+  Service(const ServeOptions& options, const std::vector<Model>& models,
+          const ClassifierOptions& reading);
+
+  /// From a body of {"items": [...]}. Throws Refusal.
+  [[nodiscard]] std::vector<HtmlPage> items_of(const std::string& body, Kind kind) const;
+  /// For URLs and texts, each item's `html` is that. `explains` adds words and components.
+  [[nodiscard]] std::vector<Record> classify(Kind kind, std::vector<HtmlPage> items,
+                                             bool explains) const;
+
+ private:
+  struct Classifiers {
+    Classifiers(const std::vector<Model>& models, const ClassifierOptions& options);
+
+    UrlClassifier urls;
+    TextClassifier texts;
+    PageClassifier pages;
+    FormClassifier forms;
+  };
+
+  std::size_t max_batch_;
+  std::optional<Fetcher> fetcher_;
+  std::vector<Model> models_;
+  Classifiers plain_;
+  Classifiers explaining_;
+};
+
+}  // namespace webkind::command

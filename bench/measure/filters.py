@@ -1,0 +1,75 @@
+"""What a web filter would block wrongly, and how many requests the server answers."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+from measure.commands import output_of, print_table
+from recipes.tables import host_of, read_tsv
+
+UNWANTED = ("Adult", "Gambling")
+THRESHOLDS = (0.3, 0.5, 0.7, 0.9, 0.97)
+
+
+def blocked_shares(urls: list[str], labels: list[str], scratch: Path) -> list[list[str]]:
+    """For each threshold: of the other sites, and then of each unwanted kind."""
+    (scratch / "urls").write_text("".join(f"{url or '-'}\n" for url in urls), encoding="utf-8")
+    lines = output_of("webkind", "url", "--input", scratch / "urls", "--match", ",".join(UNWANTED))
+    scores = [
+        json.loads(line).get("decision", {}).get("score", 0) for line in lines.split("\n") if line
+    ]
+    kinds = [label if label in UNWANTED else "" for label in labels]
+    parts = [
+        [score for score, each in zip(scores, kinds, strict=True) if each == kind]
+        for kind in ("", *UNWANTED)
+    ]
+    return [
+        [f"{sum(score >= threshold for score in part) / len(part):.2%}" for part in parts]
+        for threshold in THRESHOLDS
+    ]
+
+
+def measure_blocks(data: Path, scratch: Path) -> None:
+    rows = read_tsv(data / "urls/topics/test.tsv")
+    urls, labels = [row["url"] for row in rows], [row["label"] for row in rows]
+    whole = blocked_shares(urls, labels, scratch)
+    hosts = blocked_shares(list(map(host_of, urls)), labels, scratch)
+    names = ["false blocks", "Adult found", "Gambling found"]
+    print_table(
+        ["threshold", *names, *(f"{name}, hosts only" for name in names)],
+        (
+            [str(threshold), *a, *b]
+            for threshold, a, b in zip(THRESHOLDS, whole, hosts, strict=True)
+        ),
+    )
+
+
+def measure_server() -> None:
+    with subprocess.Popen(
+        ["webkind", "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
+    ) as server:
+        assert server.stderr
+        address = server.stderr.readline().split()[-1] + "v1/url?url=espn.com/nba"
+        rows = []
+        for run in (1, 2, 3):
+            report = output_of("wrk", "--threads=1", "--connections=32", "--duration=5s", address)
+            rate = re.findall(r"Requests/sec: *(\d+)", report)[0]
+            resident = re.findall(
+                r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text()
+            )[0]
+            rows.append(
+                [
+                    run,
+                    rate,
+                    "errors" in report or "Non-2xx" in report,
+                    round(int(resident) * 1024 / 1e6),
+                ]
+            )
+        server.terminate()
+    print_table(["run", "requests a second", "errors", "resident, MB"], rows)
+
+
+def measure(data: Path, scratch: Path) -> None:
+    measure_blocks(data, scratch)
+    measure_server()

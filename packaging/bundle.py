@@ -1,0 +1,97 @@
+"""usage: python bundle.py PREFIX ENVIRONMENT   Makes an installation run without its environment.
+
+It copies the libraries that it needs beside its own, with their licences. Each gets a name of its
+own, so that a Python process can hold it and the system's libstdc++ or ICU at once.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+# The extras bring these, by the patterns of their files in site-packages. libvips as conda-forge
+# builds it links GPL libraries, and libtorch is five times the size of all the rest.
+EXTRAS = {
+    "libwebkind_torch.so": ["torch/lib/libtorch_cpu.so"],
+    "libwebkind_vips.so": ["pyvips_binary.libs/libvips-*"],
+    "libwebkind_onnx.so": ["onnxruntime/capi/libonnxruntime.so.*"],
+}
+NEVER_BUNDLED = re.compile(r"lib(torch|c10|onnxruntime|gcc_s)")
+# pyvips-binary has these in one file, under another name.
+INSIDE_VIPS = re.compile(r"lib(vips|gio|gobject|glib)")
+
+
+def patchelf(*words: str | Path) -> str:
+    return subprocess.run(
+        ["patchelf", *words], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
+
+
+def bundle_needs(binary: Path, environment: Path, lib: Path, bundled: set[str]) -> None:
+    for name in patchelf("--print-needed", binary).split():
+        source = environment / "lib" / name
+        if INSIDE_VIPS.match(name):
+            patchelf("--remove-needed", name, binary)
+        elif source.exists() and not NEVER_BUNDLED.match(name):
+            copy = lib / name.replace(".so", "-webkind.so")
+            patchelf("--replace-needed", name, copy.name, binary)
+            if name not in bundled:
+                bundled.add(name)
+                shutil.copyfile(source, copy)
+                patchelf("--set-soname", copy.name, copy)
+                bundle_needs(copy, environment, lib, bundled)
+    patchelf("--force-rpath", "--set-rpath", "$ORIGIN/../lib", binary)
+
+
+def is_under_gpl(licence: str) -> bool:
+    """The LGPL is not, for a library that can be replaced, nor GCC's runtime with its exception."""
+    return all(
+        re.search(r"\bA?GPL", each) and "exception" not in each for each in licence.split(" OR ")
+    )
+
+
+def ship_licences(bundled: set[str], environment: Path, folder: Path) -> None:
+    """With those of the libraries that are compiled in from their headers."""
+    files = {f"lib/{name}" for name in bundled}
+    lines = []
+    for path in sorted((environment / "conda-meta").glob("*.json")):
+        package: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+        if files.isdisjoint(package["files"]) and package["name"] not in (
+            "cli11",
+            "cpp-httplib",
+            "nanobind",
+        ):
+            continue
+        if is_under_gpl(package["license"]):
+            sys.exit(f"{package['name']} is under {package['license']}, and must not be bundled")
+        lines.append(f"{package['name']} {package['version']}: {package['license']}\n")
+        texts = Path(package["link"]["source"]) / "info/licenses"
+        if texts.exists():
+            shutil.copytree(texts, folder / package["name"])
+    shutil.copytree(
+        environment / "share/licenses/libstdc++", folder / "libstdcxx", dirs_exist_ok=True
+    )
+    (folder / "README").write_text(
+        "As built by conda-forge:\n\n" + "".join(lines), encoding="utf-8"
+    )
+
+
+def bundle(prefix: Path, environment: Path) -> None:
+    lib = prefix / "lib"
+    bundled: set[str] = set()
+    for binary in [prefix / "bin/webkind", *lib.glob("*.so")]:
+        bundle_needs(binary, environment, lib, bundled)
+    for module, patterns in EXTRAS.items():
+        # In a wheel, site-packages holds the prefix. In the archive, the user fills a folder.
+        places = [
+            f"{folder}/{pattern}\n" for folder in ("../..", "../extras") for pattern in patterns
+        ]
+        (lib / f"{module}.needs").write_text("".join(places), encoding="utf-8")
+    ship_licences(bundled, environment, prefix / "share/webkind/licences")
+
+
+if __name__ == "__main__":
+    bundle(*map(Path, sys.argv[1:]))

@@ -1,0 +1,149 @@
+"""A classifier for each kind of item. They pickle, and threads may share them."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from webkind import _core
+from webkind._records import Record
+
+ModelName = str | os.PathLike[str]
+# A list, a pandas Series or an Arrow array. A missing value is an empty item.
+Column = Iterable[object]
+
+
+def _items_of(column: Column) -> list[str | bytes]:
+    if isinstance(column, str | bytes):
+        raise TypeError("classify takes a list of items, not one item")
+    values = column.to_pylist() if hasattr(column, "to_pylist") else column
+    items: list[str | bytes] = []
+    for value in values:
+        if isinstance(value, str | bytes):
+            items.append(value)
+        elif isinstance(value, bytearray | memoryview):
+            items.append(bytes(value))
+        elif value is None or str(value) in ("nan", "<NA>"):
+            items.append("")
+        else:
+            raise TypeError(f"an item must be str or bytes, not {type(value).__name__}")
+    return items
+
+
+def _located(model: ModelName) -> str:
+    """A pickle may be opened in another folder."""
+    name = os.fspath(model)
+    return str(Path(name).absolute()) if "." in name or "/" in name else name
+
+
+class _Classifier:
+    _native_type: ClassVar[type[_core.Classifier]]
+
+    def __init__(
+        self,
+        models: ModelName | Iterable[ModelName] = (),
+        *,
+        threads: int = 0,
+        use_url: bool = True,
+        encoding: str = "",
+        explain: bool = False,
+        top: int = 0,
+        components: bool = False,
+        images: Literal["auto", "always", "never"] = "auto",
+        encoder: str | os.PathLike[str] = "",
+        tags: Iterable[str] = (),
+    ) -> None:
+        """`models` are names or files, and replace the defaults. The rest are the command's flags."""
+        if images not in _core.ImageUse.__members__:
+            raise _core.UsageError("images must be auto, always or never")
+        named = [models] if isinstance(models, str | os.PathLike) else models
+        self._models = [_located(model) for model in named]
+        self._options: dict[str, Any] = {
+            "threads": threads,
+            "use_url": use_url,
+            "encoding": encoding,
+            "explain": explain,
+            "top": top,
+            "components": components,
+            "images": images,
+            "encoder": encoder,
+            "tags": list(tags),
+        }
+        options = _core.Options()
+        for name, value in (self._options | {"images": _core.ImageUse[images]}).items():
+            setattr(options, name, value)
+        self._native = self._native_type(self._models, options)
+
+    @property
+    def model_names(self) -> list[str]:
+        """The keys that a record's predictions may have."""
+        return self._native.model_names()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self._options), (self._models,)
+
+
+class _OfItems(_Classifier):
+    def classify(self, items: Column) -> list[Record]:
+        """A record for each item, in order. Other threads run meanwhile."""
+        records: list[Record] = json.loads(self._native.classify(_items_of(items)))
+        return records
+
+
+class _OfPages(_Classifier):
+    def _classify(self, pages: Column, urls: Column | None) -> str:
+        items = _items_of(pages)
+        addresses = _items_of([""] * len(items) if urls is None else urls)
+        if len(addresses) != len(items):
+            raise ValueError(f"there are {len(items)} pages and {len(addresses)} urls")
+        return self._native.classify(items, addresses)
+
+    def read_warc(self, path: str | os.PathLike[str]) -> Iterator[Record]:
+        """The records of a WARC or WET file, in constant memory. Damage is a record too."""
+        reader = self._native.read(
+            Path(path).resolve(strict=True) if str(path).startswith("http") else path
+        )
+        while batch := json.loads(reader.next()):
+            yield from batch
+
+
+class UrlClassifier(_OfItems):
+    """Classifies URLs and hosts. It never uses the network."""
+
+    _native_type = _core.UrlClassifier
+
+
+class TextClassifier(_OfItems):
+    """Classifies texts."""
+
+    _native_type = _core.TextClassifier
+
+
+class ImageClassifier(_OfItems):
+    """Captions and classifies the bytes of image files. It needs the extra `images`."""
+
+    _native_type = _core.ImageClassifier
+
+
+class PageClassifier(_OfPages):
+    """Classifies pages, given as str or as the bytes that were served."""
+
+    _native_type = _core.PageClassifier
+
+    def classify(self, pages: Column, urls: Column | None = None) -> list[Record]:
+        """A record for each page, in order. `urls` are their addresses, and are not fetched."""
+        records: list[Record] = json.loads(self._classify(pages, urls))
+        return records
+
+
+class FormClassifier(_OfPages):
+    """Classifies the forms of pages."""
+
+    _native_type = _core.FormClassifier
+
+    def classify(self, pages: Column, urls: Column | None = None) -> list[list[Record]]:
+        """For each page, a record for each form, or one that says why there is none."""
+        records: list[list[Record]] = json.loads(self._classify(pages, urls))
+        return records

@@ -1,0 +1,35 @@
+"""The shape of the records, which are those that the command prints."""
+
+from typing import Any, Literal, TypedDict
+
+
+class _Answer(TypedDict):
+    label: str
+    score: float
+    sure: bool
+    scores: dict[str, float]
+
+
+class Prediction(_Answer, total=False):
+    words: list[dict[str, Any]]
+    top: list[str]
+
+
+class _Outcome(TypedDict):
+    input: str
+    status: Literal["ok", "empty", "error"]
+
+
+class Record(_Outcome, total=False):
+    reason: str
+    error: str
+    language: str
+    predictions: dict[str, Prediction]
+    caption: str
+    tags: dict[str, float]
+    components: list[dict[str, Any]]
+    form_index: int
+    action: str
+    method: str
+    fields: list[dict[str, Any]]
+    source: dict[str, Any]

@@ -1,0 +1,116 @@
+"""webkind on Apache Spark. Each executor needs the package, and any model file at the same path."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any, Literal
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
+
+from webkind import PageClassifier, Record, TextClassifier, UrlClassifier, UsageError
+
+__all__ = ["classify", "read_warcs"]
+
+Kind = Literal["url", "text", "page"]
+
+_CLASSIFIERS = {"url": UrlClassifier, "text": TextClassifier, "page": PageClassifier}
+_ANSWER = {"label": pa.string(), "score": pa.float64(), "sure": pa.bool_()}
+_OUTCOME = ("status", "reason", "language")
+_RECORDS_IN_BATCH = 1000
+
+
+@cache
+def _classifier(kind: Kind, models: tuple[str, ...]) -> Any:  # noqa: ANN401
+    """Once for each worker. Spark runs a task for each core, so one thread is all that it may use."""
+    if kind not in _CLASSIFIERS:
+        raise UsageError("kind must be url, text or page")
+    return _CLASSIFIERS[kind](models, threads=1)
+
+
+def _answers(records: list[Record], models: list[str]) -> dict[str, pa.Array]:
+    """Spark would read a dot or a hyphen in a column's name as syntax."""
+    columns = {
+        name: pa.array([each.get(name) for each in records], pa.string()) for name in _OUTCOME
+    }
+    for model in models:
+        said: list[Any] = [record.get("predictions", {}).get(model, {}) for record in records]
+        prefix = model.replace("-", "_").replace(".", "_")
+        for name, kind in _ANSWER.items():
+            columns[f"{prefix}_{name}"] = pa.array([each.get(name) for each in said], kind)
+    return columns
+
+
+def _names(models: str | Iterable[str]) -> tuple[str, ...]:
+    return (models,) if isinstance(models, str) else tuple(map(os.fspath, models))
+
+
+def classify(
+    frame: DataFrame,
+    column: str,
+    kind: Kind = "url",
+    *,
+    url_column: str | None = None,
+    models: str | Iterable[str] = (),
+) -> DataFrame:
+    """Adds status, reason and language, and MODEL_label, MODEL_score and MODEL_sure for each model.
+
+    For pages, `column` holds HTML as strings or bytes, and `url_column` may hold their addresses.
+    """
+    names = _names(models)
+    reported = _classifier(kind, names).model_names
+    added = from_arrow_schema(pa.record_batch(_answers([], reported)).schema)
+    inputs = [column, url_column] if url_column and kind == "page" else [column]
+    if missing := set(inputs) - set(frame.columns):
+        raise UsageError(f"the DataFrame has no column {missing.pop()}")
+    if taken := set(added.names) & set(frame.columns):
+        raise UsageError(f"the DataFrame has a column {taken.pop()} already; rename it first")
+
+    def add_answers(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            records = _classifier(kind, names).classify(*map(batch.column, inputs))
+            answers = _answers(records, reported)
+            yield pa.record_batch(
+                [*batch.columns, *answers.values()], [*batch.schema.names, *answers]
+            )
+
+    return frame.mapInArrow(add_answers, StructType([*frame.schema, *added]))
+
+
+def _archived(records: list[Record], models: list[str]) -> pa.RecordBatch:
+    sources = [record.get("source", {}) for record in records]
+    return pa.record_batch(
+        {
+            "url": pa.array([record["input"] for record in records], pa.string()),
+            "file": pa.array([source.get("file") for source in sources], pa.string()),
+            "offset": pa.array([source.get("offset") for source in sources], pa.int64()),
+            "record_id": pa.array([source.get("record_id") for source in sources], pa.string()),
+            "error": pa.array([record.get("error") for record in records], pa.string()),
+            **_answers(records, models),
+        }
+    )
+
+
+def read_warcs(
+    spark: SparkSession,
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    models: str | Iterable[str] = (),
+) -> DataFrame:
+    """A row for each page, with a task for each file. The executors must see the files at `paths`."""
+    names = _names(models)
+    reported = _classifier("page", names).model_names
+    files = [os.path.abspath(path) for path in paths]  # noqa: PTH100
+
+    def read(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            for number in batch.column("id").to_pylist():
+                records = _classifier("page", names).read_warc(files[number])
+                while some := list(islice(records, _RECORDS_IN_BATCH)):
+                    yield _archived(some, reported)
+
+    tasks = spark.range(0, len(files), numPartitions=max(len(files), 1))
+    return tasks.mapInArrow(read, from_arrow_schema(_archived([], reported).schema))

@@ -1,0 +1,76 @@
+#include "support/browser.h"
+#include "support/server.h"
+
+namespace webkind {
+namespace {
+
+/// Runs `script` beside a server whose address is $at, stops that with SIGTERM, and adds its exit
+/// code.
+std::string beside_server(Scratch& scratch, const std::string& flags, const std::string& script) {
+  return scratch
+      .run(": > log; webkind serve --port 0 " + flags +
+           " 2>> log & server=$!\n"
+           "until at=$(grep -o 'http://[0-9.:]*' log) || ! kill -0 $server; do sleep 0.02; done\n"
+           "call() { curl -s -w ' %{http_code}\\n' \"$at$@\"; }\n" +
+           script + "\nkill $server; wait $server; echo exit $?")
+      .out;
+}
+
+TEST(Serve, GivesTheCommandsRecordsAndStopsCleanly) {
+  Scratch scratch;
+  std::string expected = scratch.run("webkind url espn.com http://").out;
+  expected.pop_back();
+  std::ranges::replace(expected, '\n', ',');
+  const std::string out = beside_server(scratch, "", R"(
+      call /v1/url -d '{"items":["espn.com","http://"]}'
+      call /v1/text -d '{"items":["diabetes"]}'
+      call /v1/page -d '{"items":[{"html":"<p>football","url":"a.example"}]}'
+      call /v1/forms -d '{"items":["<p>","<form><input type=password><input type=submit value=Login>"]}'
+      call /health; call /openapi.json | tail -2; call '/v1/url?url=a.example' > /dev/null; call /metrics)");
+  EXPECT_THAT(out, testing::StartsWith(R"({"records":[)" + expected + "]} 200\n"));
+  EXPECT_THAT(
+      out,
+      testing::ContainsRegex(
+          R"("label":"Health".*"label":"Sports".*no_forms.*"label":"login".*"row":2.*"status":"ok")"));
+  EXPECT_THAT(out, HasSubstr("webkind_requests_total{route=\"/v1/url\",status=\"200\"} 2\n"));
+  EXPECT_THAT(out, HasSubstr("webkind_records_total{route=\"/v1/url\"} 3\n"));
+  EXPECT_THAT(out, testing::EndsWith("exit 0\n"));
+  EXPECT_THAT(contents_of(scratch / "log"), HasSubstr("http://127.0.0.1:"));
+}
+
+TEST(Serve, RefusesWhatIsTooLargeMalformedOrWithoutTheToken) {
+  Scratch scratch;
+  scratch.write("token", "s3cret\r\n");
+  scratch.write("big", R"({"items":[")" + std::string(2000, 'a') + "\"]}");
+  EXPECT_EQ(beside_server(scratch, "--token-file token --max-batch 2 --max-body 1000", R"(
+      code() { call "$@" -o /dev/null; }; with() { code "$@" -H 'Authorization: Bearer s3cret'; }
+      code /health; code '/v1/url?url=a'; code /v1/url -d '{"items":[]}' -H 'Authorization: Bearer s3cre'; with '/v1/url?url=a'
+      with /v1/url -d '{"items":["a","b","c"]}'; with /v1/text -d @big; with /v1/text -d @big -H 'Transfer-Encoding: chunked'
+      with /v1/url -d '{"items":[1]}'; with /v1/url -d '[['; with /nowhere)"),
+            " 200\n 401\n 401\n 200\n 413\n 413\n 413\n 400\n 400\n 404\nexit 0\n");
+}
+
+TEST(Serve, FetchesOnlyWhenAllowedAndNeverTrustsAClientsHost) {
+  Scratch scratch;
+  const LoopbackServer site({{"/", response(200, "<title>Football club</title>")}});
+  const std::string script = R"(call /v1/page -d '{"items":[{"url":")" + site.url() + "\"}]}'";
+  EXPECT_THAT(beside_server(scratch, "", script), HasSubstr("--allow-fetch\"} 403"));
+  EXPECT_THAT(beside_server(scratch, "--allow-fetch", script), HasSubstr("private_address"));
+  EXPECT_TRUE(site.hits().empty());
+  EXPECT_THAT(beside_server(scratch, "--allow-fetch --allow-private --delay 0", script),
+              HasSubstr(R"("label":"Sports")"));
+}
+
+TEST_F(InChromium, TheServersPageShowsScoresWordsParagraphsAndForms) {
+  const std::string dom =
+      beside_server(scratch, "",
+                    dump_command("\"$at/#<p>Football league %26lt;img src=x%26gt;<form><input "
+                                 "type=password name=pw><button>Log in</button></form>\""));
+  EXPECT_THAT(dom,
+              testing::ContainsRegex("<h3>text-topics: Sports.*<progress.*Deciding words: [a-z, "
+                                     "]*football.*<td>Football league &lt;img src=x&gt;</td>.*"
+                                     "<h3>form-type: login.*<td>pw</td>"));
+}
+
+}  // namespace
+}  // namespace webkind

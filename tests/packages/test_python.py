@@ -1,0 +1,107 @@
+import pickle
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from conftest import EXAMPLES, PAGES, records_of
+
+import webkind
+
+URLS = ["espn.com/nba", "http://", "bücher.example"]
+
+
+def test_records_are_those_of_the_command():
+    assert webkind.UrlClassifier().classify(URLS) == records_of("url", *URLS)
+    text = "Die Mannschaft gewann das Fußballspiel"
+    assert webkind.TextClassifier(top=2).classify([text]) == records_of("text", "--top", "2", text)
+    pages = [page.read_bytes() for page in PAGES]
+    said = [record["predictions"] for record in webkind.PageClassifier().classify(pages)]
+    assert said == [record["predictions"] for record in records_of("page", *PAGES)]
+    forms = [
+        record.get("fields") for page in webkind.FormClassifier().classify(pages) for record in page
+    ]
+    assert forms == [record.get("fields") for record in records_of("forms", *PAGES)]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.Series,
+        partial(pd.Series, dtype="string"),
+        pa.array,
+        lambda rows: pa.chunked_array([rows]),
+    ],
+)
+def test_columns_may_have_gaps(column):
+    records = webkind.UrlClassifier().classify(column(["espn.com", None]))
+    assert [record["status"] for record in records] == ["ok", "empty"]
+
+
+def test_a_str_is_decoded_already_whatever_it_declares():
+    [record] = webkind.PageClassifier(components=True).classify(["<meta charset=koi8-r><p>Café"])
+    assert record["components"][0]["text"] == "Café"
+
+
+def test_wrong_calls_say_what_is_wrong():
+    with pytest.raises(webkind.UsageError, match="no model or file is named 'nope'"):
+        webkind.UrlClassifier("nope")
+    with pytest.raises(TypeError, match="not one item"):
+        webkind.UrlClassifier().classify("espn.com")
+    with pytest.raises(ValueError, match="1 pages and 0 urls"):
+        webkind.PageClassifier().classify(["<p>"], [])
+
+
+def test_a_classifier_pickles_with_its_models_and_options():
+    classifier = webkind.UrlClassifier("url-kids", top=1)
+    assert pickle.loads(pickle.dumps(classifier)).classify(URLS) == classifier.classify(URLS)
+
+
+def test_other_threads_run_during_a_batch():
+    classifier, done, turns = webkind.UrlClassifier(threads=1), threading.Event(), 0
+    interval = sys.getswitchinterval()
+    # Now a thread loses the interpreter only where it lets go of it.
+    sys.setswitchinterval(1000)
+    try:
+        threading.Thread(target=lambda: (classifier.classify(URLS * 20000), done.set())).start()
+        while not done.wait(0.001):
+            turns += 1
+    finally:
+        sys.setswitchinterval(interval)
+    assert turns > 0
+
+
+def test_a_warc_is_read_as_the_command_reads_it(warc):
+    assert list(webkind.PageClassifier().read_warc(warc)) == records_of("page", warc)
+
+
+def test_nothing_comes_from_a_conda_environment():
+    webkind.UrlClassifier().classify(URLS)
+    assert ".environment" not in Path("/proc/self/maps").read_text()
+
+
+def test_the_extra_for_images_decodes_them():
+    try:
+        classifier = webkind.ImageClassifier()
+    except webkind.Error as error:
+        pytest.skip(str(error))
+    [record] = classifier.classify([(EXAMPLES / "pitch.png").read_bytes()])
+    assert record["caption"].startswith("a ")
+
+
+def test_warcio_accepts_the_archive_of_a_crawl(tmp_path):
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=EXAMPLES)
+    ) as server:
+        threading.Thread(target=server.serve_forever).start()
+        seed, archive = f"http://127.0.0.1:{server.server_port}/", tmp_path / "a.warc.gz"
+        records_of("crawl", seed, "--store", tmp_path / "s.db", "--warc", archive, "--delay", "0")
+        server.shutdown()
+    warcio = Path(sys.executable).with_name("warcio")
+    subprocess.run([warcio, "check", archive], check=True)
+    assert f"{seed}clinic.html".encode() in subprocess.check_output([warcio, "index", archive])
