@@ -1,3 +1,5 @@
-add_executable(form_words EXCLUDE_FROM_ALL form_words.cpp)
-target_link_libraries(form_words PRIVATE webkind_internal)
-add_custom_target(bench_tools DEPENDS form_words webkind_with_training)
+foreach(tool form_words network_speed)
+  add_executable(${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE webkind_internal)
+endforeach()
+add_custom_target(bench_tools DEPENDS form_words network_speed webkind_with_training)

@@ -31,9 +31,10 @@ def evaluate(data: Path, *flags: Word) -> dict[str, Any]:
 class Cost:
     seconds: float
     peak_megabytes: float
+    output: str
 
 
-def cost_of(*command: Word, runs: int = 5) -> Cost:
+def cost_of(*command: Word, runs: int = 5, keeps_output: bool = False) -> Cost:
     """Of the median run. GNU time starts it, or Python's own memory would count as its peak."""
     costs = []
     for _ in range(runs):
@@ -41,10 +42,17 @@ def cost_of(*command: Word, runs: int = 5) -> Cost:
         run = subprocess.run(
             ["time", "--format=%M", *command],
             check=True,
-            stdout=subprocess.DEVNULL,
+            stdout=subprocess.PIPE if keeps_output else subprocess.DEVNULL,
+            text=True,
             stderr=subprocess.PIPE,
         )
-        costs.append(Cost(time.perf_counter() - start, int(run.stderr.split()[-1]) * 1024 / 1e6))
+        costs.append(
+            Cost(
+                time.perf_counter() - start,
+                int(run.stderr.split()[-1]) * 1024 / 1e6,
+                run.stdout or "",
+            )
+        )
     return sorted(costs)[runs // 2]
 
 

@@ -1,16 +1,15 @@
-"""The shipped URL models beside fastText: accuracy on URLs and on hosts, speed, memory and size."""
+"""The shipped URL models beside fastText, on URLs and on hosts."""
 
 import re
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
 
-from measure.commands import Word, cost_of, evaluate, output_of, print_table
+from measure.commands import evaluate, output_of, print_table
 from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
-FASTTEXT_FLAGS = "-minn 3 -wordNgrams 2 -dim 32 -epoch 3 -thread 1 -verbose 0"
+FASTTEXT_FLAGS = "-minn 3 -wordNgrams 2 -dim 32 -epoch 3 -verbose 0"
 FASTTEXT_FLAGS_BY_SET = {"topics": "-maxn 7 -lr 0.4", "kids": "-maxn 6 -lr 0.3"}
-COPIES_FOR_SPEED = 5
 
 
 def tokens(url: str) -> str:
@@ -23,10 +22,10 @@ def write_lines(path: Path, lines: list[str]) -> Path:
     return path
 
 
-def train_fasttext(data: Path, name: str, scratch: Path) -> Path:
+def train_fasttext(data: Path, name: str, scratch: Path, threads: int = 1) -> Path:
     rows = read_tsv(data / "urls" / name / "train.tsv")
     lines = [f"__label__{row['label']} {tokens(row['url'])}" for row in rows]
-    flags = f"{FASTTEXT_FLAGS} {FASTTEXT_FLAGS_BY_SET[name]}".split()
+    flags = f"{FASTTEXT_FLAGS} {FASTTEXT_FLAGS_BY_SET[name]} -thread {threads}".split()
     source = write_lines(scratch / "train.txt", lines)
     output_of("fasttext", "supervised", "-input", source, "-output", scratch / name, *flags)
     return scratch / f"{name}.bin"
@@ -62,25 +61,6 @@ def compare_figures(data: Path, peers: dict[str, Path], scratch: Path) -> None:
     print_table(header, table)
 
 
-def compare_costs(data: Path, peer: Path, scratch: Path) -> None:
-    urls = [row["url"] for row in read_tsv(data / "urls/topics/test.tsv")] * COPIES_FOR_SPEED
-    ours: list[Word] = ["webkind", "url", "--model", "url-topics", "--threads", "1", "--input"]
-    theirs: list[Word] = ["fasttext", "predict-prob", peer]
-    shipped = Path(__file__).parents[2] / "models/url-topics.safetensors"
-    table = []
-    for name, command, lines, model in [
-        ("webkind", ours, urls, shipped),
-        ("fastText", theirs, [tokens(url) for url in urls], peer),
-    ]:
-        one = cost_of(*command, write_lines(scratch / "one.txt", lines[:1]))
-        many = cost_of(*command, write_lines(scratch / "many.txt", lines))
-        rate = len(lines) / (many.seconds - one.seconds)
-        megabytes = [f"{many.peak_megabytes:.0f}", f"{model.stat().st_size / 1e6:.1f}"]
-        table.append([name, f"{rate:,.0f}", f"{one.seconds * 1000:.0f}", *megabytes])
-    print_table(["", "URLs a second", "first answer, ms", "peak memory, MB", "model, MB"], table)
-
-
 def measure(data: Path, scratch: Path) -> None:
     peers = {name: train_fasttext(data, name, scratch) for name in FASTTEXT_FLAGS_BY_SET}
     compare_figures(data, peers, scratch)
-    compare_costs(data, peers["topics"], scratch)

@@ -26,6 +26,8 @@ class RunningHash {
     return static_cast<std::uint32_t>(state_ >> 32U);
   }
 
+  [[nodiscard]] constexpr std::uint64_t state() const { return state_; }
+
  private:
   static constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
   std::uint64_t state_;

@@ -17,7 +17,9 @@ inline constexpr std::size_t row_bytes = 16 * mebibyte;
 /// On one page: forms, and the fields and runs of text in them.
 inline constexpr std::size_t forms = 10000;
 inline constexpr std::size_t form_pieces = 200000;
-/// Past these, the rest of a page's links, of a robots.txt and of a sitemap's URLs is not read.
+/// Past these, the rest of a tag's attributes, of a page's links, of a robots.txt and of a
+/// sitemap's URLs is not read.
+inline constexpr std::size_t attributes = 256;
 inline constexpr std::size_t links = 5000;
 inline constexpr std::size_t robots_bytes = 512 * kibibyte;
 inline constexpr std::size_t sitemap_urls = 50000;

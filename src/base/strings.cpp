@@ -24,13 +24,18 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 }
 
 void append_collapsed(std::string& out, std::string_view text) {
+  bool follows_space = out.empty() || out.back() == ' ';
+  const std::size_t start = out.size();
+  out.append(text);
+  // Without a branch, since words and spaces take turns too often to be predicted.
+  char* end = out.data() + start;
   for (const char c : text) {
-    if (!is_space(c)) {
-      out += c;
-    } else if (!out.empty() && out.back() != ' ') {
-      out += ' ';
-    }
+    const bool is_blank = is_space(c);
+    *end = is_blank ? ' ' : c;
+    end += static_cast<int>(!is_blank) | static_cast<int>(!follows_space);
+    follows_space = is_blank;
   }
+  out.resize(static_cast<std::size_t>(end - out.data()));
 }
 
 std::string collapsed(std::string_view text) {

@@ -66,12 +66,15 @@ struct Content {
 
 OrFault<Evidence> of_page(const Content& content, const Item& item,
                           const ClassifierOptions& options) {
-  auto parsed = parse_page(content.bytes, content.encoding);
+  const bool shows_components = options.components || item.shows_components;
+  const bool needs_all =
+      shows_components || options.strategy != Strategy::whole || options.images == ImageUse::always;
+  auto parsed =
+      parse_page(content.bytes, content.encoding, needs_all ? PageDetail::all : PageDetail::topic);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   Page& page = std::get<Page>(parsed);
   const auto placeholder = placeholder_reason(page);
-  Evidence evidence{.keywords = page.keywords,
-                    .shows_components = options.components || item.shows_components};
+  Evidence evidence{.keywords = page.keywords, .shows_components = shows_components};
   withhold(options.withheld, page);
   if (needs_pixels(page, options.images))
     evidence.find_image = image_finder_of(item, content.url, page.base);
@@ -88,7 +91,7 @@ OrFault<Evidence> of_page(const Content& content, const Item& item,
       evidence.url = usable_url(page.canonical_url);
   }
   if (!options.use_url || placeholder) page.section.clear();
-  if (evidence.shows_components || options.strategy != Strategy::whole || evidence.find_image) {
+  if (needs_all || evidence.find_image) {
     evidence.components = components_of(page, options.weightings, !options.learned_weights.empty());
   }
   evidence.passages = passages_of(std::move(page));

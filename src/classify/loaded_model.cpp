@@ -18,6 +18,8 @@ std::filesystem::path locate(const std::string& name_or_path) {
                    join(shipped_names(), ", "));
 }
 
+}  // namespace
+
 LoadedModel model_of(Archive archive) {
   auto info = std::make_shared<const ModelInfo>(read_info(archive));
   if (info->architecture == Captioner::architecture)
@@ -28,8 +30,6 @@ LoadedModel model_of(Archive archive) {
   const auto scorer = std::make_shared<const Scorer>(archive);
   return {.info = scorer->info(), .scorer = scorer};
 }
-
-}  // namespace
 
 LoadedModel load_model(const std::string& name_or_path) {
   const auto path = locate(name_or_path);

@@ -17,6 +17,9 @@ struct LoadedModel {
   std::shared_ptr<const Weigher> weigher;
 };
 
+/// Throws Error, with the cause alone, where the archive is no whole model.
+LoadedModel model_of(Archive archive);
+
 /// As Model::load.
 LoadedModel load_model(const std::string& name_or_path);
 

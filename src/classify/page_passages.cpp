@@ -53,6 +53,7 @@ class Portion {
 
 std::vector<Passage> body_of(Page& page) {
   std::vector<Passage> body;
+  page.paragraphs.resize(std::min(page.paragraphs.size(), page.topic_paragraphs));
   for (const Region region : {Region::content, Region::furniture}) {
     Portion portion(body);
     for (Paragraph& paragraph : page.paragraphs) {

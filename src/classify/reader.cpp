@@ -27,12 +27,14 @@ constexpr float added_word_weight = 0.2F;
 
 void append_character_rows(const std::string& word, std::size_t first_row, std::size_t row_count,
                            std::vector<WeightedRow>& rows) {
-  const std::string marked = '<' + word.substr(0, 32) + '>';
+  std::array<char, 34> letters{'<'};
+  const std::size_t count = word.copy(&letters[1], letters.size() - 2);
+  letters[count + 1] = '>';
+  const std::string_view marked(letters.data(), count + 2);
   const float weight = 1 / std::sqrt(static_cast<float>(2 * marked.size()));
   for (const std::size_t length : {3U, 4U}) {
     for (std::size_t start = 0; start + length <= marked.size(); ++start) {
-      const std::uint32_t hash =
-          RunningHash().add(std::string_view(marked).substr(start, length)).value();
+      const std::uint32_t hash = RunningHash().add({&letters[start], length}).value();
       rows.push_back({static_cast<std::uint32_t>(first_row + bucket_of(hash, row_count)), weight});
     }
   }
@@ -200,7 +202,12 @@ Input Reader::encode(const Reading& reading, const WordIndex& vocabulary) const 
   if (kind_ == Kind::image) return {.image_features = reading.image_features};
   Input input{.features = features_of(reading, kind_, preprocessing_),
               .word_weights = reading.weights};
-  input.rows.reserve(reading.words.size());
+  std::size_t rows = reading.words.size();
+  for (const std::string& word : reading.words) {
+    vocabulary.prefetch(RunningHash().add(word));
+    if (preprocessing_.character_rows > 0) rows += 2 * word.size();
+  }
+  input.rows.reserve(rows);
   input.word_ends.reserve(reading.words.size());
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());
   float known_words = 0;

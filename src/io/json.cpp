@@ -4,6 +4,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/strings.h"
@@ -40,7 +41,9 @@ void append_escaped(std::string& out, std::string_view text) {
 
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';
-  if (is_ascii(text) || is_utf8(text)) {
+  if (std::ranges::all_of(text, [](char c) { return is_ascii(c) && !needs_escape(c); })) {
+    out.append(text);
+  } else if (is_utf8(text)) {
     append_escaped(out, text);
   } else {
     append_escaped(out, to_utf8(text));
@@ -49,16 +52,12 @@ void append_json_string(std::string& out, std::string_view text) {
 }
 
 void append_score(std::string& out, float score) {
-  constexpr long whole = 10000;
-  long rest = std::clamp(std::lrint(score * whole), 0L, whole);
-  out += rest == whole ? "1." : "0.";
-  rest %= whole;
-  long place = whole;
-  do {
-    place /= 10;
-    out += static_cast<char>('0' + (rest / place));
-    rest %= place;
-  } while (rest > 0);
+  constexpr float whole = 10000;
+  const auto rest = static_cast<unsigned>(std::clamp(std::lrint(score * whole), 0L, 10000L));
+  const auto digit = [&](unsigned place) { return static_cast<char>('0' + (rest / place % 10)); };
+  const std::array text{digit(10000), '.', digit(1000), digit(100), digit(10), digit(1)};
+  const auto needs = [&](unsigned place) { return static_cast<std::size_t>(rest % place != 0); };
+  out.append(text.data(), 3 + needs(1000) + needs(100) + needs(10));
 }
 
 std::string json_string(std::string_view text) {

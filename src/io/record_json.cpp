@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 
 #include "io/json.h"
 
@@ -41,6 +42,18 @@ void append_word(std::string& out, const DecidingWord& word) {
   append_field(out, "origin", origins.at(static_cast<std::size_t>(word.origin)));
 }
 
+/// What stands before each score. A run has few models and many records, so a thread keeps the last
+/// few.
+const std::vector<std::string>& score_keys(const std::shared_ptr<const ModelInfo>& model) {
+  thread_local std::map<std::shared_ptr<const ModelInfo>, std::vector<std::string>> known;
+  if (const auto found = known.find(model); found != known.end()) return found->second;
+  if (known.size() == 8) known.clear();
+  std::vector<std::string>& keys = known[model];
+  for (const std::string& label : model->labels)
+    keys.push_back((keys.empty() ? "" : ",") + json_string(label) + ':');
+  return keys;
+}
+
 void append_prediction(std::string& out, const Prediction& prediction) {
   append_key(out, prediction.model->name);
   out += "{\"label\":";
@@ -48,8 +61,9 @@ void append_prediction(std::string& out, const Prediction& prediction) {
   out += ",\"score\":";
   append_score(out, prediction.score);
   out += prediction.sure ? R"(,"sure":true,"scores":{)" : R"(,"sure":false,"scores":{)";
+  const std::vector<std::string>& keys = score_keys(prediction.model);
   for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
-    append_key(out, prediction.model->labels[i]);
+    out += keys[i];
     append_score(out, prediction.scores[i]);
   }
   out += '}';

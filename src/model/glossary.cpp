@@ -80,11 +80,24 @@ void Glossary::store(std::span<const Entry> entries, const WordIndex& english, T
 }
 
 const std::uint8_t* Glossary::find(std::uint32_t hash) const {
+  const auto start = number_at<std::uint32_t>(starts_.bytes.data(), hash / buckets);
   const auto end = number_at<std::uint32_t>(starts_.bytes.data(), (hash / buckets) + 1);
-  for (auto place = number_at<std::uint32_t>(starts_.bytes.data(), hash / buckets); place < end;
-       ++place) {
-    if (number_at<std::uint16_t>(fingerprints_.bytes.data(), place) == hash % buckets)
-      return &contents_.values<std::uint8_t>()[place * content_bytes];
+  const auto matches = [&](std::size_t place) {
+    return number_at<std::uint16_t>(fingerprints_.bytes.data(), place) == hash % buckets;
+  };
+  // Most look-ups fail. A loop of one length finds that out in a few vector steps, without a
+  // branch.
+  constexpr std::size_t usual_bucket = 24;
+  if (end <= start + usual_bucket && 2 * (start + usual_bucket) <= fingerprints_.bytes.size()) {
+    std::array<std::uint16_t, usual_bucket> near{};
+    std::memcpy(near.data(), fingerprints_.bytes.data() + (2 * std::size_t{start}), sizeof near);
+    std::uint16_t found = 0;
+    for (const std::uint16_t fingerprint : near)
+      found |= fingerprint == static_cast<std::uint16_t>(hash) ? 0xFFFF : 0;
+    if (found == 0) return nullptr;
+  }
+  for (std::size_t place = start; place < end; ++place) {
+    if (matches(place)) return &contents_.values<std::uint8_t>()[place * content_bytes];
   }
   return nullptr;
 }

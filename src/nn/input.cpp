@@ -1,11 +1,35 @@
 #include "nn/input.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 namespace webkind {
+namespace {
+
+/// Stable. A page has a thousand rows, whose order a comparison could never predict.
+void sort_by_row(std::vector<WeightedRow>& rows) {
+  if (rows.size() < 64) {
+    std::ranges::stable_sort(rows, {}, &WeightedRow::row);
+    return;
+  }
+  constexpr unsigned digit_bits = 9;
+  const std::uint64_t largest = std::ranges::max(rows, {}, &WeightedRow::row).row;
+  std::vector<WeightedRow> sorted(rows.size());
+  for (unsigned shift = 0; largest >> shift != 0; shift += digit_bits) {
+    std::array<std::uint32_t, 1U << digit_bits> places{};
+    for (const WeightedRow each : rows) ++places[(each.row >> shift) % places.size()];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const WeightedRow each : rows)
+      sorted[places[(each.row >> shift) % places.size()]++] = each;
+    rows.swap(sorted);
+  }
+}
+
+}  // namespace
 
 void merge_equal_rows(std::vector<WeightedRow>& rows) {
-  std::ranges::stable_sort(rows, {}, &WeightedRow::row);
+  sort_by_row(rows);
   std::size_t kept = 0;
   for (const WeightedRow row : rows) {
     if (kept > 0 && rows[kept - 1].row == row.row) {

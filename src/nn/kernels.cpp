@@ -5,6 +5,7 @@
 
 #include "nn/kernels.h"
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -58,17 +59,26 @@ struct Block {
   }
 };
 
-void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
-  for (std::size_t column = 0; column < width; column += lane_block) {
-    Block total;
-    total.load(sum + column);
-    for (const ScaledRow& row : rows) {
+/// Several blocks at once, since each sum must wait for the one before it.
+template <std::size_t count>
+HWY_INLINE void add_blocks(std::span<const ScaledRow> rows, std::size_t column, float* sum) {
+  std::array<Block, count> totals;
+  for (std::size_t i = 0; i < count; ++i) totals[i].load(sum + column + (i * lane_block));
+  for (const ScaledRow& row : rows) {
+    for (std::size_t i = 0; i < count; ++i) {
       Block values;
-      values.widen(row.values + column);
-      total.add_scaled(values, row.scale);
+      values.widen(row.values + column + (i * lane_block));
+      totals[i].add_scaled(values, row.scale);
     }
-    total.store(sum + column);
   }
+  for (std::size_t i = 0; i < count; ++i) totals[i].store(sum + column + (i * lane_block));
+}
+
+void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
+  std::size_t column = 0;
+  for (; column + (4 * lane_block) <= width; column += 4 * lane_block)
+    add_blocks<4>(rows, column, sum);
+  for (; column < width; column += lane_block) add_blocks<1>(rows, column, sum);
 }
 
 // Six rows of totals, the weights and one input fill the registers: 32 of AVX-512, or 16 of AVX2.

@@ -111,6 +111,14 @@ Matrix RowTable::expanded(std::size_t columns) const {
   return values;
 }
 
+void RowTable::prefetch(std::span<const WeightedRow> rows) const {
+  for (const WeightedRow& each : rows) {
+    __builtin_prefetch(&scales_.values<float>()[each.row]);
+    for (std::size_t column = 0; column < width(); column += 64)
+      __builtin_prefetch(&values_.values<std::int8_t>()[(each.row * width()) + column]);
+  }
+}
+
 void RowTable::add_rows(std::span<const WeightedRow> rows, float* sum) const {
   // Few enough rows at a time that they stay in the first cache while their columns are swept.
   std::array<kernels::ScaledRow, 32> scaled;

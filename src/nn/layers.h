@@ -59,6 +59,8 @@ class RowTable {
   [[nodiscard]] std::size_t width() const { return values_.shape[1]; }
 
   void add_rows(std::span<const WeightedRow> rows, float* sum) const;
+  /// Starts to fetch them from memory.
+  void prefetch(std::span<const WeightedRow> rows) const;
   /// As floats. Throws Error unless `columns` pads to the width.
   [[nodiscard]] Matrix expanded(std::size_t columns) const;
 

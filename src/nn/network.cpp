@@ -41,6 +41,7 @@ class AverageNetwork final : public Network {
       rows.push_back({row, input.word_weight(i) * word_weights_.values<float>()[row]});
       total_weight += rows.back().weight;
     }
+    vectors_.prefetch(rows);
     vectors_.add_rows(rows, sum.data());
     for (std::size_t i = 0; i < sum.size(); ++i)
       sum[i] -= total_weight * centre_.values<float>()[i];
@@ -80,6 +81,7 @@ class PooledNetwork final : public Network {
     const std::size_t width = words_.width();
     Matrix pooled(inputs.size(), 2 * width);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (i + 1 < inputs.size()) words_.prefetch(inputs[i + 1]);
       const Matrix words = words_.apply(inputs[i]);
       kernels::pool_rectified(words.data(), words.rows(), width, pooled.data(i),
                               pooled.data(i) + width);

@@ -23,6 +23,8 @@ class WordLayer {
 
   [[nodiscard]] std::size_t width() const { return bias_.shape[0]; }
 
+  void prefetch(const Input& input) const { table_.prefetch(input.rows); }
+
   [[nodiscard]] Matrix apply(const Input& input) const {
     Matrix words(input.length(), width());
     apply(input, words, 0);

@@ -55,6 +55,8 @@ std::string_view Tokenizer::next() {
     start = position_;
     kind = read_character(text_, position_);
   }
+  while (kind == CharacterClass::letter && position_ < text_.size() && is_lower(text_[position_]))
+    ++position_;
   for (std::size_t ahead = position_;
        ahead < text_.size() && read_character(text_, ahead) == kind;) {
     position_ = ahead;

@@ -11,7 +11,7 @@
 
 namespace webkind {
 
-/// Numbers a list of words, and finds a word's number.
+/// Numbers a list of words, and finds a word's number, mostly in one cache line.
 class WordIndex {
  public:
   /// `lines` holds each word followed by a newline. Of equal words the first is found.
@@ -27,25 +27,33 @@ class WordIndex {
   }
 
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const {
-    return find(word, RunningHash().add(word).value());
+    return find(word, RunningHash().add(word));
   }
 
-  /// For callers that have the word's RunningHash already.
-  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word, std::uint32_t hash) const {
-    for (std::size_t at = bucket_of(hash, slots_.size());; at = after(at)) {
+  /// For callers that have the word's hash already.
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word, RunningHash hash) const {
+    for (std::size_t at = place_of(hash);; at = after(at)) {
       const Slot slot = slots_[at];
       if (slot.number == vacant) return std::nullopt;
-      if (slot.hash == hash && (*this)[slot.number] == word) return slot.number;
+      // Two words hardly ever agree in 64 bits, and comparing them would cost another cache line.
+      if (slot.state == hash.state() && slot.length == word.size()) return slot.number;
     }
   }
+
+  /// Lets the wait for memory of many look-ups pass at once.
+  void prefetch(RunningHash hash) const { __builtin_prefetch(&slots_[place_of(hash)]); }
 
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
   struct Slot {
-    std::uint32_t hash = 0;
+    std::uint64_t state = 0;
+    std::uint32_t length = 0;
     std::uint32_t number = vacant;
   };
 
+  [[nodiscard]] std::size_t place_of(RunningHash hash) const {
+    return bucket_of(hash.value(), slots_.size());
+  }
   [[nodiscard]] std::size_t after(std::size_t at) const {
     return at + 1 == slots_.size() ? 0 : at + 1;
   }

@@ -25,6 +25,12 @@ struct Path {
   }
 };
 
+struct Piece {
+  std::uint32_t start;
+  std::uint32_t end;
+  RunningHash hash;
+};
+
 }  // namespace
 
 WordSplitter::WordSplitter(const Dictionary& dictionary)
@@ -49,19 +55,28 @@ void WordSplitter::split(std::string_view token, std::vector<std::string>& piece
     pieces.emplace_back(token);
     return;
   }
+  // All pieces that may be words are listed first, so that their look-ups wait for memory together.
+  thread_local std::vector<Piece> candidates;
+  candidates.clear();
+  for (std::uint32_t start = 0; start < token.size(); ++start) {
+    RunningHash hash;
+    for (std::uint32_t end = start + 1;
+         end <= token.size() && may_start_a_word(hash.add(token[end - 1]).value()); ++end) {
+      words.prefetch(hash);
+      candidates.push_back({start, end, hash});
+    }
+  }
   std::array<Path, longest_token + 1> best;
   best[0].cost = 0;
   Path unknown;
+  auto piece = candidates.begin();
   for (std::uint32_t start = 0; start < token.size(); ++start) {
     unknown.consider({best[start].cost + unknown_piece_cost, start});
     unknown.cost += unknown_letter_cost;
     best[start + 1].consider(unknown);
-    RunningHash hash;
-    for (std::size_t end = start + 1; end <= token.size(); ++end) {
-      if (!may_start_a_word(hash.add(token[end - 1]).value())) break;
-      if (const auto word = words.find(token.substr(start, end - start), hash.value())) {
-        best[end].consider({best[start].cost + dictionary_->costs[*word], start});
-      }
+    for (; piece != candidates.end() && piece->start == start; ++piece) {
+      if (const auto word = words.find(token.substr(start, piece->end - start), piece->hash))
+        best[piece->end].consider({best[start].cost + dictionary_->costs[*word], start});
     }
   }
   const auto first_piece = static_cast<std::ptrdiff_t>(pieces.size());

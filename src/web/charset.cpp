@@ -133,7 +133,7 @@ std::string declared_charset(std::string_view html) {
   if (auto charset = charset_of_bom(html)) return std::move(*charset);
   html = html.substr(0, meta_search_bytes);
   MetaCharset meta;
-  tokenize_html(html, HtmlBytes::undecoded, meta);
+  tokenize_html(html, meta);
   if (!meta.charset && html.starts_with("<?xml")) {
     meta.charset = charset_of_label(parameter(html.substr(0, html.find('>')), "encoding"));
   }

@@ -1,10 +1,15 @@
 #include "web/elements.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
 #include <string>
-#include <unordered_map>
 
 #include "base/strings.h"
+#include "text/word_index.h"
 
 namespace webkind {
 namespace {
@@ -17,10 +22,11 @@ bool contains_any(std::string_view text, Words parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
-std::unordered_map<std::string_view, ElementTraits> make_traits() {
-  std::unordered_map<std::string_view, ElementTraits> traits;
+/// The names that have any traits, and at the same places those traits.
+std::pair<WordIndex, std::vector<ElementTraits>> make_traits() {
+  std::map<std::string, ElementTraits> traits;
   const auto mark = [&](bool ElementTraits::* trait, std::string_view names) {
-    for (const auto name : split(names, " ")) traits[name].*trait = true;
+    for (const auto name : split(names, " ")) traits[std::string(name)].*trait = true;
   };
   mark(&ElementTraits::is_inline,
        "a abbr acronym b bdi bdo big br cite code data del dfn em font i img ins kbd mark nobr q s "
@@ -30,7 +36,16 @@ std::unordered_map<std::string_view, ElementTraits> make_traits() {
       "area base basefont br col embed frame hr img input keygen link meta param source track wbr");
   mark(&ElementTraits::is_closed_by_sibling, "a button dd dt li option p select td th tr");
   mark(&ElementTraits::is_heading, "h1 h2 h3 h4 h5 h6");
-  return traits;
+  mark(&ElementTraits::is_bold, "b strong th h1 h2 h3 h4 h5 h6");
+  mark(&ElementTraits::is_italic, "i em cite");
+  mark(&ElementTraits::is_large, "big h1 h2 h3");
+  mark(&ElementTraits::is_unseen,
+       "script style noscript template svg iframe noembed noframes select datalist textarea title");
+  mark(&ElementTraits::is_furniture, "nav footer aside button label dialog menu");
+  mark(&ElementTraits::is_main, "html body main");
+  const auto names = std::views::keys(traits);
+  const auto values = std::views::values(traits);
+  return {WordIndex::of({names.begin(), names.end()}), {values.begin(), values.end()}};
 }
 
 bool names_a_notice(std::string_view names) {
@@ -72,37 +87,49 @@ bool names_furniture(std::string_view names) {
 }
 
 bool is_hidden(const Attributes& attributes) {
+  const std::string_view style = attributes["style"];
   return attributes.find("hidden") ||
-         contains_any(to_lower(attributes["style"]), {"display:none", "display: none"});
+         (!style.empty() && contains_any(to_lower(style), {"display:none", "display: none"}));
+}
+
+/// A page uses the same few classes over and over, so what they mean is remembered.
+Region region_named(std::string_view id, std::string_view classes) {
+  if (id.empty() && classes.empty()) return Region::content;
+  thread_local std::array<std::pair<std::uint64_t, Region>, 1024> known{};
+  const std::uint64_t hash = XXH3_64bits_withSeed(
+      classes.data(), classes.size(), id.empty() ? 0 : XXH3_64bits(id.data(), id.size()));
+  auto& [key, region] = known[hash % known.size()];
+  if (key == hash) return region;
+  const std::string names = to_lower(id) + ' ' + to_lower(classes) + ' ';
+  key = hash;
+  region = names_furniture(names) ? Region::furniture : Region::content;
+  if (names_a_notice(names)) region = Region::notice;
+  return region;
 }
 
 }  // namespace
 
-ElementTraits traits_of(std::string_view name) {
-  static const auto traits = make_traits();
-  const auto found = traits.find(name);
-  return found == traits.end() ? ElementTraits() : found->second;
+const ElementTraits& traits_of(std::string_view name) {
+  static const auto known = make_traits();
+  static const ElementTraits none;
+  const auto place = known.first.find(name);
+  return place ? known.second[*place] : none;
 }
 
-Region region_of(std::string_view name, const Attributes& attributes, Region outer) {
-  if (outer == Region::unseen ||
-      is_among(name, Words{"script", "style", "noscript", "template", "svg", "iframe", "noembed",
-                           "noframes", "select", "datalist", "textarea", "title"})) {
-    return Region::unseen;
-  }
+Region region_of(std::string_view name, const ElementTraits& traits, const Attributes& attributes,
+                 Region outer) {
+  if (outer == Region::unseen || traits.is_unseen) return Region::unseen;
   // These start afresh, so that a menu left unclosed above them does not swallow the page.
   const std::string_view role = attributes["role"];
-  if (is_among(name, Words{"html", "body", "main"}) || role == "main") return Region::content;
+  if (traits.is_main || role == "main") return Region::content;
   if (outer == Region::notice || name == "article") return outer;
 
-  const std::string names = to_lower(attributes["id"]) + ' ' + to_lower(attributes["class"]) + ' ';
-  if (names_a_notice(names)) return Region::notice;
+  const Region named = region_named(attributes["id"], attributes["class"]);
+  if (named != Region::content) return named;
   const bool is_furniture =
-      outer == Region::furniture ||
-      is_among(name, Words{"nav", "footer", "aside", "button", "label", "dialog", "menu"}) ||
-      is_among(role, Words{"navigation", "contentinfo", "complementary", "menu", "menubar",
-                           "dialog", "search"}) ||
-      names_furniture(names) || is_hidden(attributes);
+      outer == Region::furniture || traits.is_furniture || is_hidden(attributes) ||
+      (!role.empty() && is_among(role, Words{"navigation", "contentinfo", "complementary", "menu",
+                                             "menubar", "dialog", "search"}));
   return is_furniture ? Region::furniture : Region::content;
 }
 

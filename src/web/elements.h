@@ -16,12 +16,21 @@ struct ElementTraits {
   /// A start tag of the same name closes it, as with li and p.
   bool is_closed_by_sibling = false;
   bool is_heading = false;
+  bool is_bold = false;
+  bool is_italic = false;
+  bool is_large = false;
+  /// Its content is not shown as text.
+  bool is_unseen = false;
+  bool is_furniture = false;
+  /// It holds the content, whatever is around it.
+  bool is_main = false;
 };
 
-ElementTraits traits_of(std::string_view name);
+const ElementTraits& traits_of(std::string_view name);
 
 /// The region that an element opens inside `outer`, by its name, role, class, id and visibility.
-Region region_of(std::string_view name, const Attributes& attributes, Region outer);
+Region region_of(std::string_view name, const ElementTraits& traits, const Attributes& attributes,
+                 Region outer);
 
 /// Whether `text` reads like a cookie banner, for those that their markup does not give away.
 bool is_cookie_notice(std::string_view text);

@@ -211,7 +211,7 @@ class Outliner final : public HtmlHandler {
 
 FormOutline outline_forms(std::string_view html) {
   Outliner outliner;
-  tokenize_html(html, HtmlBytes::utf8, outliner);
+  tokenize_html(html, outliner);
   return outliner.finish();
 }
 

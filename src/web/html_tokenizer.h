@@ -1,22 +1,27 @@
 #pragma once
 
-#include <cstdint>
+#include <deque>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace webkind {
 
 /// A start tag's attributes. They last only as long as the call that was given them.
 class Attributes {
  public:
-  explicit Attributes(const unsigned char** names_and_values) : pairs_(names_and_values) {}
-
+  /// `name` is in lower case. Of two with one name, the first counts.
   [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const;
   /// The value, empty where there is no such attribute.
   std::string_view operator[](std::string_view name) const { return find(name).value_or(""); }
 
  private:
-  const unsigned char** pairs_;
+  friend class HtmlTokenizer;
+
+  /// As they stand in the page. Most are never asked for, so a value is resolved only then.
+  std::vector<std::pair<std::string_view, std::string_view>> raw_;
+  mutable std::deque<std::string> resolved_;
 };
 
 /// Receives tokens as they stand: names are in lower case, and nothing balances the tags.
@@ -30,18 +35,14 @@ class HtmlHandler {
   virtual void start_tag(std::string_view name, const Attributes& attributes) = 0;
   virtual void end_tag(std::string_view /*name*/) {}
   /// Character references are resolved. One run of text may come in several calls.
+  /// The bodies of scripts and styles, which are half of the web's bytes, do not come at all.
   virtual void text(std::string_view /*text*/) {}
   /// Ends tokenizing early.
   [[nodiscard]] virtual bool is_done() const { return false; }
 };
 
-enum class HtmlBytes : std::uint8_t {
-  utf8,
-  /// Only ASCII will come out right, which is enough to look for a declared charset.
-  undecoded
-};
-
-/// Streams `html` through libxml2's HTML5 tokenizer.
-void tokenize_html(std::string_view html, HtmlBytes bytes, HtmlHandler& handler);
+/// By HTML's section 13.2.5, for text in any charset that has ASCII at its usual places.
+/// A test holds it to libxml2's tokenizer, which copies every byte and is five times as slow.
+void tokenize_html(std::string_view html, HtmlHandler& handler);
 
 }  // namespace webkind

@@ -72,7 +72,7 @@ class LinkFinder final : public HtmlHandler {
 
 std::vector<Link> links_of(std::string_view html, const WebAddress& page) {
   LinkFinder finder(page);
-  tokenize_html(html, HtmlBytes::utf8, finder);
+  tokenize_html(html, finder);
   return finder.take();
 }
 

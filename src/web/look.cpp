@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/strings.h"
+#include "web/elements.h"
 
 namespace webkind {
 namespace {
@@ -44,10 +45,10 @@ void apply_style(const std::string& style, Look& look) {
 
 Look look_of(std::string_view name, const Attributes& attributes, Look outer) {
   Look look = outer;
-  if (is_among(name, Names{"b", "strong", "th", "h1", "h2", "h3", "h4", "h5", "h6"}))
-    look.is_bold = true;
-  if (is_among(name, Names{"i", "em", "cite"})) look.is_italic = true;
-  if (is_among(name, Names{"big", "h1", "h2", "h3"})) look.is_large = true;
+  const ElementTraits& traits = traits_of(name);
+  look.is_bold = look.is_bold || traits.is_bold;
+  look.is_italic = look.is_italic || traits.is_italic;
+  look.is_large = look.is_large || traits.is_large;
   if (name == "font") {
     if (const auto size = attributes.find("size"))
       look.is_large = size->starts_with('+') || number_in(*size) > 3;

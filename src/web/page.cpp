@@ -19,6 +19,7 @@ namespace {
 constexpr std::size_t max_depth = 256;
 /// Reading stops here, far past what any model takes in.
 constexpr std::size_t max_paragraphs = 20000;
+constexpr std::size_t enough_content = 10000;
 constexpr std::size_t max_images = 200;
 
 void keep_first(std::string& field, std::string_view value) {
@@ -27,8 +28,10 @@ void keep_first(std::string& field, std::string_view value) {
 
 class PageBuilder final : public HtmlHandler {
  public:
+  explicit PageBuilder(PageDetail detail) : detail_(detail) {}
+
   void start_tag(std::string_view name, const Attributes& attributes) override {
-    const ElementTraits traits = traits_of(name);
+    const ElementTraits& traits = traits_of(name);
     if (traits.is_closed_by_sibling && open_.back().name == name) open_.pop_back();
     // The body ends whatever the head left open.
     if (name == "body" && page_.paragraphs.empty()) open_.resize(1);
@@ -37,14 +40,15 @@ class PageBuilder final : public HtmlHandler {
     if (outer.region != Region::unseen) {
       if (!traits.is_inline) end_paragraph();
       if (traits.is_void) read_void_element(name, attributes);
-      is_in_title_ = name == "title" && page_.title.empty();
+      is_in_title_ = name == "title" && page_.title.empty() && !has_enough();
     }
     if (traits.is_void) return;
-    OpenElement element{.name = std::string(name),
-                        .region = region_of(name, attributes, outer.region),
-                        .is_heading = outer.is_heading || traits.is_heading,
-                        .is_link = outer.is_link || (name == "a" && attributes.find("href")),
-                        .look = look_of(name, attributes, outer.look)};
+    OpenElement element{
+        .name = std::string(name),
+        .region = region_of(name, traits, attributes, outer.region),
+        .is_heading = outer.is_heading || traits.is_heading,
+        .is_link = outer.is_link || (name == "a" && attributes.find("href")),
+        .look = detail_ == PageDetail::all ? look_of(name, attributes, outer.look) : Look()};
     if (element.is_link != outer.is_link) append_collapsed(paragraph_.text, " ");
     const bool starts_unseen = element.region == Region::unseen && outer.region != Region::unseen;
     if (open_.size() < max_depth || starts_unseen) open_.push_back(std::move(element));
@@ -63,6 +67,7 @@ class PageBuilder final : public HtmlHandler {
     const OpenElement& element = open_.back();
     if (element.region == Region::unseen) return;
     const bool is_blank = trim(text).empty();
+    if (is_blank && paragraph_.text.empty()) return;
     if (!is_blank && element.region != paragraph_.region) end_paragraph();
     if (paragraph_.text.empty()) {
       paragraph_.region = element.region;
@@ -78,7 +83,8 @@ class PageBuilder final : public HtmlHandler {
   }
 
   [[nodiscard]] bool is_done() const override {
-    return page_.paragraphs.size() + page_.image_texts.size() >= max_paragraphs;
+    return page_.paragraphs.size() + page_.image_texts.size() >= max_paragraphs ||
+           (detail_ == PageDetail::topic && has_enough());
   }
 
   Page finish() {
@@ -96,7 +102,19 @@ class PageBuilder final : public HtmlHandler {
     Look look;
   };
 
+  /// What follows is no evidence of the topic, so that the answer is the same at either detail.
+  [[nodiscard]] bool has_enough() const { return content_bytes_ >= enough_content; }
+
   void read_void_element(std::string_view name, const Attributes& attributes) {
+    if (!has_enough()) read_evidence(name, attributes);
+    if (name == "source" && picture_source_.empty() && open_.back().name == "picture")
+      picture_source_ = image_address(attributes);
+    if (name == "base") keep_first(page_.base, attributes["href"]);
+    if (name == "img") read_image(attributes);
+    if (name != "wbr") append_collapsed(paragraph_.text, " ");
+  }
+
+  void read_evidence(std::string_view name, const Attributes& attributes) {
     if (name == "meta") {
       read_meta(to_lower(attributes.find("name").value_or(attributes["property"])),
                 attributes["content"]);
@@ -107,11 +125,6 @@ class PageBuilder final : public HtmlHandler {
         page_.image_texts.push_back(std::move(alt));
       }
     }
-    if (name == "source" && picture_source_.empty() && open_.back().name == "picture")
-      picture_source_ = image_address(attributes);
-    if (name == "base") keep_first(page_.base, attributes["href"]);
-    if (name == "img") read_image(attributes);
-    if (name != "wbr") append_collapsed(paragraph_.text, " ");
   }
 
   void read_image(const Attributes& attributes) {
@@ -146,10 +159,15 @@ class PageBuilder final : public HtmlHandler {
     if (paragraph_.text.back() == ' ') paragraph_.text.pop_back();
     if (is_cookie_notice(paragraph_.text)) paragraph_.region = Region::notice;
     paragraph_.link_bytes = std::min(paragraph_.link_bytes, paragraph_.text.size());
+    const bool counts_for_topic = !has_enough();
+    if (paragraph_.region == Region::content) content_bytes_ += paragraph_.text.size();
     page_.paragraphs.push_back(std::exchange(paragraph_, {}));
+    if (counts_for_topic) page_.topic_paragraphs = page_.paragraphs.size();
   }
 
+  PageDetail detail_;
   Page page_;
+  std::size_t content_bytes_ = 0;
   Paragraph paragraph_;
   std::string social_title_;
   /// What the sources of a picture element offer to the image that follows them.
@@ -173,11 +191,11 @@ OrFault<std::string> html_of(std::string_view bytes, std::string_view encoding) 
   return html;
 }
 
-OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding) {
+OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, PageDetail detail) {
   auto html = html_of(bytes, encoding);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
-  PageBuilder builder;
-  tokenize_html(std::get<std::string>(html), HtmlBytes::utf8, builder);
+  PageBuilder builder(detail);
+  tokenize_html(std::get<std::string>(html), builder);
   return builder.finish();
 }
 

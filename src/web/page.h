@@ -53,6 +53,8 @@ struct Page {
   /// Of its base element.
   std::string base;
   std::vector<Paragraph> paragraphs;
+  /// How many of them it takes to know the topic.
+  std::size_t topic_paragraphs = 0;
   /// The `alt` texts of images.
   std::vector<std::string> image_texts;
   /// Without icons and tracking pixels, as far as their tags tell.
@@ -64,6 +66,11 @@ struct Page {
 /// declares.
 OrFault<std::string> html_of(std::string_view bytes, std::string_view encoding);
 
-OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding = {});
+/// For its topic alone, a page is read without the look of its text, and only until it has said
+/// enough.
+enum class PageDetail : std::uint8_t { topic, all };
+
+OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding = {},
+                         PageDetail detail = PageDetail::all);
 
 }  // namespace webkind

@@ -1,0 +1,81 @@
+"""usage: python -m measure.peers WORK MODEL FILE...   Does what users do today.
+
+It prints each answer, and last the seconds that they took, without imports and the loading of models.
+"""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+
+def words_of(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def topic_reader(model_file: str) -> Callable[[bytes], str]:
+    import fasttext
+    from resiliparse.extract.html2text import extract_plain_text
+    from resiliparse.parse.html import HTMLTree
+
+    model = fasttext.load_model(model_file)
+
+    def topic(html: bytes) -> str:
+        text = extract_plain_text(HTMLTree.parse_from_bytes(html), main_content=True)
+        # The wrapper's own predict fails under NumPy 2.
+        answers = model.f.predict(words_of(text) + "\n", 1, 0.0, "strict")
+        return str(answers[0][1]).removeprefix("__label__")
+
+    return topic
+
+
+def pages(model_file: str, files: list[Path]) -> Iterable[object]:
+    topic = topic_reader(model_file)
+    return (topic(file.read_bytes()) for file in files)
+
+
+def archives(model_file: str, files: list[Path]) -> Iterable[object]:
+    from fastwarc.warc import ArchiveIterator, WarcRecordType
+
+    topic = topic_reader(model_file)
+
+    def read() -> Iterator[str]:
+        for file in files:
+            with file.open("rb") as stream:
+                for record in ArchiveIterator(stream, WarcRecordType.response):
+                    yield topic(record.reader.read())
+
+    return read()
+
+
+def forms(_model_file: str, files: list[Path]) -> Iterable[object]:
+    import formasaurus
+
+    formasaurus.extract_forms("<form></form>", fields=False)
+    return (len(formasaurus.extract_forms(file.read_bytes(), fields=False)) for file in files)
+
+
+def images(_model_file: str, files: list[Path]) -> Iterable[object]:
+    import numpy as np
+    import torch
+    from PIL import Image
+    from transformers import AutoModel
+
+    torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
+    model = AutoModel.from_pretrained("facebook/dinov2-small").eval()
+    pixels = (np.array(Image.open(file).convert("RGB").resize((224, 224))) for file in files)
+    return (
+        model(torch.tensor(each).permute(2, 0, 1)[None] / 255).pooler_output.shape
+        for each in pixels
+    )
+
+
+if __name__ == "__main__":
+    work = {"pages": pages, "archives": archives, "forms": forms, "images": images}[sys.argv[1]]
+    answers = work(sys.argv[2], list(map(Path, sys.argv[3:])))
+    start = time.perf_counter()
+    for answer in answers:
+        print(answer)
+    print(time.perf_counter() - start)

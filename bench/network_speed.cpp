@@ -1,0 +1,58 @@
+// usage: network_speed MODEL TABLE   Times a model's network alone on the table's items.
+// Prints the seconds for all, and then for each its best label and its rows of the network's table.
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "classify/reader.h"
+#include "model/model_file.h"
+#include "train/dataset.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t batch_size = 192;
+
+void measure(const char* model, const char* table) {
+  const Archive archive = read_model_file(model);
+  const auto [info, preprocessing, type] = Description::read(archive);
+  const Reader reader(info.kind, preprocessing, WordTables::read(archive.tensors, preprocessing));
+  const WordIndex vocabulary = read_vocabulary(archive.tensors);
+  const auto network =
+      load_network(type, archive.tensors, reader.table_rows(vocabulary), info.labels.size());
+  std::vector<Input> inputs;
+  for (const Sample& sample : load_dataset({.path = table}).samples) {
+    if (const Reading reading = reader.read(sample.evidence); !reading.is_empty())
+      inputs.push_back(reader.encode(reading, vocabulary));
+  }
+  std::vector<Matrix> logits;
+  double best = INFINITY;
+  for (int run = 0; run < 5; ++run) {
+    logits.clear();
+    const auto start = std::chrono::steady_clock::now();
+    for (std::size_t first = 0; first < inputs.size(); first += batch_size)
+      logits.push_back(network->logits(
+          std::span(inputs).subspan(first, std::min(batch_size, inputs.size() - first))));
+    best = std::min(
+        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  fmt::println("{}", best);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const auto own = logits[i / batch_size][i % batch_size];
+    fmt::print("{}", std::ranges::max_element(own) - own.begin());
+    for (const WeightedRow word : inputs[i].rows) fmt::print(" {}", word.row);
+    fmt::println("");
+  }
+}
+
+}  // namespace
+}  // namespace webkind
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw std::invalid_argument("usage: network_speed MODEL TABLE");
+  webkind::measure(argv[1], argv[2]);
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

@@ -1,0 +1,1 @@
+<urlset><url><loc>http://a.example/</loc></url><entry><link href="http://a.example/b"/></entry></urlset>

@@ -1,0 +1,109 @@
+#include <libxml/HTMLparser.h>
+
+#include "base/strings.h"
+#include "io/folder_walk.h"
+#include "support/support.h"
+#include "web/html_tokenizer.h"
+#include "web/page.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::array<std::string_view, 4> compared_attributes{"a", "class", "href", "content"};
+
+/// The tokens as one text, with white space collapsed and without the bodies of scripts and styles.
+class Transcript final : public HtmlHandler {
+ public:
+  void start_tag(std::string_view name, const Attributes& attributes) override {
+    open(name);
+    for (const std::string_view each : compared_attributes) add_value(attributes.find(each));
+  }
+  void end_tag(std::string_view name) override { open("/" + std::string(name)); }
+  void text(std::string_view text) override { append_collapsed(tokens, text); }
+
+  void open(std::string_view name) { tokens.append("\n[").append(last_tag = name) += ']'; }
+  void add_value(std::optional<std::string_view> value) {
+    tokens.append(value ? collapsed(*value) : "-") += '|';
+  }
+
+  std::string tokens;
+  std::string last_tag;
+};
+
+std::string ours(const std::string& html) {
+  Transcript transcript;
+  tokenize_html(html, transcript);
+  return transcript.tokens;
+}
+
+std::string libxml2s(const std::string& html) {
+  static constexpr auto view = [](const xmlChar* text) {
+    return std::string_view(text == nullptr ? "" : reinterpret_cast<const char*>(text));
+  };
+  htmlSAXHandler sax{};
+  sax.startElement = [](void* to, const xmlChar* name, const xmlChar** pairs) {
+    static_cast<Transcript*>(to)->open(view(name));
+    for (const std::string_view each : compared_attributes) {
+      const xmlChar** pair = pairs;
+      while (pair != nullptr && *pair != nullptr && view(*pair) != each) pair += 2;
+      static_cast<Transcript*>(to)->add_value(
+          pair == nullptr || *pair == nullptr ? std::nullopt : std::optional(view(pair[1])));
+    }
+  };
+  sax.endElement = [](void* to, const xmlChar* name) {
+    static_cast<Transcript*>(to)->end_tag(view(name));
+  };
+  sax.characters = sax.ignorableWhitespace = [](void* to, const xmlChar* text, int length) {
+    static_cast<Transcript*>(to)->text(
+        {reinterpret_cast<const char*>(text), static_cast<std::size_t>(length)});
+  };
+  sax.cdataBlock = [](void* to, const xmlChar* text, int length) {
+    auto& transcript = *static_cast<Transcript*>(to);
+    if (transcript.last_tag != "script" && transcript.last_tag != "style")
+      transcript.text({reinterpret_cast<const char*>(text), static_cast<std::size_t>(length)});
+  };
+  Transcript transcript;
+  htmlParserCtxt* parser = htmlNewSAXParserCtxt(&sax, &transcript);
+  htmlCtxtReadMemory(parser, html.data(), static_cast<int>(html.size()), nullptr, "UTF-8",
+                     HTML_PARSE_HTML5 | HTML_PARSE_IGNORE_ENC | HTML_PARSE_HUGE |
+                         HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING);
+  htmlFreeParserCtxt(parser);
+  return transcript.tokens;
+}
+
+TEST(Tokenizer, AgreesWithLibxml2OnTagSoup) {
+  Random random(1);
+  for (int round = 0; round < 20000; ++round) {
+    const std::string html =
+        "x" +
+        random_text(random, {"<p",        "<P>",     "</p>",     "<",       ">",        "/",
+                             " ",         " a",      "=",        "'",       "\"",       "<!--",
+                             "-->",       "--!>",    "<!",       "<?",      "<script>", "</script>",
+                             "</SCRIPT ", "<title>", "</title>", "<style>", "</style>", "&amp",
+                             "&not",      "it",      ";",        "&#65",    "&#x",      "&"},
+                    14) +
+        "<hr>";
+    ASSERT_EQ(ours(html), libxml2s(html)) << html;
+  }
+}
+
+TEST_F(PublicData, TheTokenizerAgreesWithLibxml2OnRealPages) {
+  FolderWalk walk;
+  walk.enter(folder() / "pages");
+  std::size_t pages = 0;
+  while (const auto path = walk.next()) {
+    if (!has_html_extension(*path)) continue;
+    const auto html = std::get<std::string>(html_of(contents_of(*path), ""));
+    ++pages;
+    const std::string own = ours(html);
+    const std::string theirs = libxml2s(html);
+    const auto at = static_cast<std::size_t>(std::ranges::mismatch(own, theirs).in1 - own.begin());
+    EXPECT_EQ(own.substr(at - std::min<std::size_t>(at, 40), 80),
+              theirs.substr(at - std::min<std::size_t>(at, 40), 80))
+        << *path;
+  }
+  EXPECT_GT(pages, 600);
+}
+
+}  // namespace
+}  // namespace webkind
