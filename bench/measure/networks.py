@@ -98,7 +98,7 @@ def in_onnx_runtime(twin: Twin, path: Path) -> Callable[[Tensor], Any]:
 
 
 def timed(run: Callable[[Tensor], Any], batches: list[Tensor]) -> tuple[float, float]:
-    """The best of five runs, and the share of labels that are webkind's, which stand first in a row."""
+    """The best of five runs, and the share of labels that are webkind's, which start each row."""
     inputs = [batch[:, 1:].contiguous() for batch in batches]
     seconds = []
     for _ in range(5):

@@ -1,6 +1,6 @@
 """usage: python -m measure.peers WORK MODEL FILE...   Does what users do today.
 
-It prints each answer, and last the seconds that they took, without imports and the loading of models.
+It prints each answer, and last the seconds that they took, without imports and loading models.
 """
 
 import re

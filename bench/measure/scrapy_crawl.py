@@ -1,4 +1,4 @@
-"""usage: python -m measure.scrapy_crawl SEED   Fetches the made-up web, and only finds its links."""
+"""usage: python -m measure.scrapy_crawl SEED   Fetches the made-up web, and finds its links."""
 
 import sys
 from collections.abc import Iterator

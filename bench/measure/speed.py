@@ -48,7 +48,7 @@ def python_peer(
 
 def compare_urls(data: Path, model: Path, scratch: Path) -> list[object]:
     urls = [row["url"] for row in read_tsv(data / "urls/topics/test.tsv")] * 3
-    peer = ["fasttext", "predict-prob", model]
+    peer: list[Word] = ["fasttext", "predict-prob", model]
     start = cost_of(*peer, write_lines(scratch / "one.txt", ["a"]), runs=3)
     whole = cost_of(*peer, write_lines(scratch / "tokens.txt", list(map(tokens, urls))), runs=3)
     command = ours("url", "--model", "url-topics")
@@ -87,7 +87,8 @@ def write_warc(path: Path, rows: list[Row]) -> Path:
             )
             head = (
                 f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {row['url']}\r\n"
-                f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(block)}\r\n\r\n"
+                "Content-Type: application/http; msgtype=response\r\n"
+                f"Content-Length: {len(block)}\r\n\r\n"
             )
             archive.write(gzip.compress(head.encode() + block + b"\r\n\r\n", 6))
     return path

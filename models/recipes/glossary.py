@@ -54,7 +54,8 @@ def pieces_of(language: str, word: str) -> list[int]:
     if language == "de":
         spellings += [word.replace("ss", "ß")]
         spellings += [spelling.capitalize() for spelling in spellings]
-    return list(min(transformer()[0](spellings)["input_ids"], key=len))
+    cuts: list[list[int]] = transformer()[0](spellings)["input_ids"]
+    return min(cuts, key=len)
 
 
 def embed(language: str, words: list[str], folder: Path) -> torch.Tensor:

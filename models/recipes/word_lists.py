@@ -6,10 +6,9 @@ from importlib.resources import files
 import wordfreq
 
 # How many words of each language get glosses: more for those with more of the web.
-GLOSSED = {
-    **dict.fromkeys("ar de el es fr hi it ja ko nl pl pt ru th tr zh".split(), 40_000),
-    **dict.fromkeys("bg ca cs da fa fi he hu id lt lv nb ro sk sl sv uk ur vi".split(), 16_000),
-}
+LARGE = "ar de el es fr hi it ja ko nl pl pt ru th tr zh"
+SMALL = "bg ca cs da fa fi he hu id lt lv nb ro sk sl sv uk ur vi"
+GLOSSED = dict.fromkeys(LARGE.split(), 40_000) | dict.fromkeys(SMALL.split(), 16_000)
 # These are only recognised, so that they are not taken for their neighbours.
 UNGLOSSED = ["bn", "hr", "is", "mk", "ta", "tl"]
 WORDFREQ_NAMES = {"hr": "sh", "tl": "fil"}

@@ -55,7 +55,7 @@ class _Classifier:
         encoder: str | os.PathLike[str] = "",
         tags: Iterable[str] = (),
     ) -> None:
-        """`models` are names or files, and replace the defaults. The rest are the command's flags."""
+        """`models` are names or files, and replace the defaults. The rest are as the flags."""
         if images not in _core.ImageUse.__members__:
             raise _core.UsageError("images must be auto, always or never")
         named = [models] if isinstance(models, str | os.PathLike) else models

@@ -25,7 +25,7 @@ _RECORDS_IN_BATCH = 1000
 
 @cache
 def _classifier(kind: Kind, models: tuple[str, ...]) -> Any:  # noqa: ANN401
-    """Once for each worker. Spark runs a task for each core, so one thread is all that it may use."""
+    """Once for each worker. Spark runs a task for each core, so it gets one thread."""
     if kind not in _CLASSIFIERS:
         raise UsageError("kind must be url, text or page")
     return _CLASSIFIERS[kind](models, threads=1)
@@ -100,7 +100,7 @@ def read_warcs(
     *,
     models: str | Iterable[str] = (),
 ) -> DataFrame:
-    """A row for each page, with a task for each file. The executors must see the files at `paths`."""
+    """A row for each page, with a task for each file. Executors must see the same `paths`."""
     names = _names(models)
     reported = _classifier("page", names).model_names
     files = [os.path.abspath(path) for path in paths]  # noqa: PTH100
