@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// Input past these limits is refused. docs/command.md states them for users.
+/// Input past these limits is refused. docs/limits.md states them for users.
 namespace webkind::limits {
 
 inline constexpr std::size_t kibibyte = 1024;
@@ -12,6 +12,8 @@ inline constexpr std::size_t url_bytes = 64 * kibibyte;
 /// A page, an image or a text file, after decompression.
 inline constexpr std::size_t document_bytes = 32 * mebibyte;
 inline constexpr std::size_t image_pixels = 64000000;
+/// Some formats can only be decoded whole.
+inline constexpr std::size_t decoded_image_bytes = 3 * image_pixels;
 /// A line of a list or a row of a table.
 inline constexpr std::size_t row_bytes = 16 * mebibyte;
 /// On one page: forms, and the fields and runs of text in them.

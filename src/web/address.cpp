@@ -36,6 +36,18 @@ std::optional<WebAddress> from_authority(bool is_secure, std::string_view text) 
   return address.host.empty() ? std::nullopt : std::optional(std::move(address));
 }
 
+struct AfterScheme {
+  bool is_secure;
+  std::string_view rest;
+};
+
+/// With any number of slashes, as in the mistyped "http:\\a.example" that browsers follow.
+std::optional<AfterScheme> after_web_scheme(std::string_view text) {
+  const bool is_secure = starts_ignoring_case(text, "https:");
+  if (!is_secure && !starts_ignoring_case(text, "http:")) return std::nullopt;
+  return AfterScheme{is_secure, text.substr(text.find(':') + 1)};
+}
+
 std::string without_fragment(std::string_view text) {
   return without_blanks(text.substr(0, text.find('#')));
 }
@@ -52,7 +64,7 @@ std::optional<WebAddress> parse_address(std::string_view text) {
   if (text.size() > limits::url_bytes) return std::nullopt;
   const std::string clean = without_fragment(text);
   const std::string_view view = clean;
-  if (is_web_address(view)) return from_authority(view[4] != ':', view.substr(view.find(':') + 1));
+  if (const auto web = after_web_scheme(view)) return from_authority(web->is_secure, web->rest);
   const bool has_other_scheme = view.substr(0, view.find('/')).ends_with(':');
   if (has_other_scheme || view.starts_with('/') || std::holds_alternative<Fault>(parse_url(view)))
     return std::nullopt;
@@ -62,18 +74,21 @@ std::optional<WebAddress> parse_address(std::string_view text) {
 std::optional<WebAddress> resolve(const WebAddress& base, std::string_view link) {
   if (link.size() > limits::url_bytes) return std::nullopt;
   const std::string clean = without_fragment(link);
-  const std::string_view view = clean;
-  if (view.empty()) return base;
-  if (is_web_address(view)) return parse_address(view);
-  if (const std::size_t end = view.find_first_of(":/\\?");
-      end != std::string_view::npos && view[end] == ':' && is_letter(view[0]))
+  std::string_view view = clean;
+  if (const auto web = after_web_scheme(view)) {
+    if (web->is_secure != base.is_secure) return parse_address(view);
+    view = web->rest;
+  } else if (const std::size_t end = view.find_first_of(":/\\?");
+             end != std::string_view::npos && view[end] == ':' && is_letter(view[0])) {
     return std::nullopt;
+  }
+  if (view.empty()) return base;
   const std::size_t slashes = std::min(view.find_first_not_of("/\\"), view.size());
   if (slashes > 1) return from_authority(base.is_secure, view);
   const std::string_view path = base.path();
   const std::string_view kept = view.starts_with('?') ? path : path.substr(0, path.rfind('/') + 1);
   return WebAddress{base.is_secure, base.host, base.port,
-                    normal_target(slashes == 1 ? clean : std::string(kept) + clean)};
+                    normal_target(std::string(slashes == 1 ? "" : kept).append(view))};
 }
 
 std::string with_normal_escapes(std::string_view text) {
@@ -82,8 +97,7 @@ std::string with_normal_escapes(std::string_view text) {
   out.reserve(text.size());
   for (std::size_t i = 0; i < text.size(); ++i) {
     char c = text[i];
-    bool is_escaped =
-        c <= ' ' || c >= '\x7F' || c == '"' || c == '<' || c == '>' || c == '`' || c == '%';
+    bool is_escaped = c <= ' ' || c >= '\x7F' || (!is_letter(c) && contains("\"%<>`{}", {&c, 1}));
     if (const std::string byte = c == '%' ? percent_decode(text.substr(i, 3)) : "";
         byte.size() == 1 && i + 2 < text.size()) {
       c = byte[0];

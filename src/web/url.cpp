@@ -1,5 +1,6 @@
 #include "web/url.h"
 
+#include <arpa/inet.h>
 #include <libpsl.h>
 #include <unicode/bytestream.h>
 #include <unicode/idna.h>
@@ -89,15 +90,25 @@ bool ends_in_number(std::string_view host) {
                                 : std::ranges::all_of(last, is_digit);
 }
 
+/// The usual notation of an address that may be short, octal or hexadecimal.
+std::optional<std::string> normal_ip_address(int family, const std::string& text) {
+  in6_addr bytes{};
+  const int status = family == AF_INET
+                         ? ::inet_aton(text.c_str(), reinterpret_cast<in_addr*>(&bytes))
+                         : ::inet_pton(family, text.c_str(), &bytes);
+  std::array<char, INET6_ADDRSTRLEN> normal{};
+  if (status != 1 || contains(text, {"\0", 1})) return std::nullopt;
+  return ::inet_ntop(family, &bytes, normal.data(), normal.size());
+}
+
 std::optional<Fault> read_host(std::string_view text, Url& url) {
   if (text.size() > longest_host) return bad_url("the host is too long");
   if (text.size() > 2 && text.front() == '[' && text.back() == ']') {
-    url.host = to_lower(text);
+    const auto address = normal_ip_address(AF_INET6, std::string(text.substr(1, text.size() - 2)));
+    if (!address) return bad_url("the IPv6 address is malformed");
+    url.host = '[' + *address + ']';
     url.host_is_ip_address = true;
-    const bool is_address = std::ranges::all_of(text.substr(1, text.size() - 2), [](char c) {
-      return is_hex_digit(c) || c == ':' || c == '.';
-    });
-    return is_address ? std::nullopt : std::optional(bad_url("the IPv6 address is malformed"));
+    return std::nullopt;
   }
   auto host = map_host(to_lower(unescaped_text(text)), false);
   if (!host) return bad_url("the host is not a valid international name");
@@ -110,6 +121,7 @@ std::optional<Fault> read_host(std::string_view text, Url& url) {
     return bad_url("the host holds a space or another character that no host can");
   }
   url.host_is_ip_address = ends_in_number(url.host);
+  if (url.host_is_ip_address) url.host = normal_ip_address(AF_INET, url.host).value_or(url.host);
   return std::nullopt;
 }
 

@@ -1,5 +1,8 @@
+#include <hwy/targets.h>
+
 #include <numeric>
 
+#include "base/strings.h"
 #include "support/support.h"
 #include "webkind/webkind.h"
 
@@ -70,6 +73,32 @@ TEST(ShippedModels, UseAddressAndSectionUnlessTheyAreWithheld) {
   const auto withheld = PageClassifier({}, {.use_url = false}).classify(pages);
   for (const Record& record : withheld)
     EXPECT_EQ(record.predictions.at(0).scores, withheld[0].predictions.at(0).scores);
+}
+
+TEST(ShippedModels, GiveTheSameLabelsWithEveryInstructionSet) {
+  const std::string hosts = labelled_hosts(300);
+  Strings urls;
+  for (const std::string_view row : split(hosts, "\n"))
+    urls.emplace_back(row.substr(0, row.find(',')));
+  std::vector<HtmlPage> pages;
+  for (const auto& file : list_folder(example(""))) {
+    if (file.extension() == ".html") pages.push_back({contents_of(file)});
+  }
+  const auto all_labels = [&] {
+    const auto of_urls = UrlClassifier().classify(urls);
+    std::vector<Record> of_forms;
+    for (const auto& of_page : FormClassifier().classify(pages))
+      of_forms.insert(of_forms.end(), of_page.begin(), of_page.end());
+    return std::vector{labels_of(of_urls, "url-topics"), labels_of(of_urls, "url-kids"),
+                       labels_of(PageClassifier().classify(pages), "text-topics"),
+                       labels_of(of_forms, "form-type"), labels_of(of_forms, "form-domain")};
+  };
+  const auto expected = all_labels();
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_EQ(all_labels(), expected) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(ShippedModels, StayWithinTheirSizes) {

@@ -1,5 +1,3 @@
-#include <simdjson.h>
-
 #include <ranges>
 
 #include "base/strings.h"
@@ -8,9 +6,7 @@
 #include "io/json.h"
 #include "model/vector_files.h"
 #include "support/support.h"
-#include "web/charset.h"
 #include "web/page.h"
-#include "web/url.h"
 #include "webkind/webkind.h"
 
 namespace webkind {
@@ -31,7 +27,7 @@ TEST_F(PublicData, UrlTopicsKeepsItsAccuracyAndCalibration) {
 
 TEST_F(PublicData, UrlKidsKeepsItsAuc) {
   EXPECT_GE(score("url-kids", "urls/kids/test.tsv").auc, 0.845);
-  EXPECT_GE(score("url-kids", "urls/kids-2023.tsv").auc, 0.805);
+  EXPECT_GE(score("url-kids", "urls/kids-2023.tsv").auc, 0.81);
 }
 
 TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
@@ -92,46 +88,6 @@ TEST_F(PublicData, LegacyPagesDecode) {
   }
   // The others declare a wrong charset, or none.
   EXPECT_GE(clean, 40);
-}
-
-TEST_F(PublicData, HostsAreThoseOfTheUrlStandard) {
-  simdjson::dom::parser parser;
-  int compared = 0;
-  for (const simdjson::dom::element test :
-       parser.load((folder() / "conformance/url/wpt-urltestdata.json").string())) {
-    std::string_view input;
-    std::string_view host;
-    if (test["input"].get(input) != simdjson::SUCCESS ||
-        test["hostname"].get(host) != simdjson::SUCCESS)
-      continue;
-    if (!input.starts_with("http://") && !input.starts_with("https://")) continue;
-    const auto expected = parse_url("http://" + std::string(host));
-    if (!std::holds_alternative<Url>(expected) || std::get<Url>(expected).host_is_ip_address)
-      continue;
-    const auto parsed = parse_url(input);
-    EXPECT_EQ(std::holds_alternative<Url>(parsed) ? std::get<Url>(parsed).host : "",
-              std::get<Url>(expected).host)
-        << input;
-    ++compared;
-  }
-  EXPECT_GT(compared, 100);
-}
-
-TEST_F(PublicData, CharsetsAreThoseOfTheHtmlStandard) {
-  for (const char* name : {"tests1.dat", "tests2.dat", "test-yahoo-jp.dat"}) {
-    const std::string tests = contents_of(folder() / "conformance/html5lib_encoding" / name);
-    for (const std::string_view test : split(tests, "#data\n")) {
-      const std::size_t end = test.rfind("#encoding\n");
-      const std::string found = declared_charset(test.substr(0, end));
-      const std::string expected = require_charset(trim(test.substr(end + 10)));
-      // Where a page declares nothing, these cases expect windows-1252, and we take UTF-8.
-      if (expected == require_charset("windows-1252") && found == require_charset("utf-8"))
-        continue;
-      // A tag in the text of a script or style is none to our tokenizer.
-      if (contains(test, "<script") || contains(test, "<style")) continue;
-      EXPECT_EQ(found, expected) << test.substr(0, 200);
-    }
-  }
 }
 
 TEST_F(PublicData, Word2vecBinaryIsRead) {

@@ -33,6 +33,7 @@ TEST(Images, OtherFilesAreRefusedWithTheirCause) {
   EXPECT_EQ(reason_for("<svg xmlns='http://www.w3.org/2000/svg' width='90' height='90'/>"),
             "not_image");
   EXPECT_EQ(reason_for(contents_of(fixture("vast.png"))), "too_large");
+  EXPECT_EQ(reason_for(contents_of(fixture("deep.png"))), "too_large");
   const std::string whole = contents_of(example("pitch.png"));
   EXPECT_EQ(reason_for(whole.substr(0, whole.size() / 2)), "unreadable");
 }

@@ -39,6 +39,12 @@ TEST(Addresses, ResolveAsInSection5_4OfRfc3986) {
 TEST(Addresses, HaveOneNormalForm) {
   EXPECT_EQ(at(" HTTP://me:pw@Bücher.Example.:80/%7ea/%2e%2E/ü b%2f?#top").text(),
             "http://xn--bcher-kva.example/%C3%BC%20b%2F");
+  EXPECT_EQ(at("http://0xC0.0250.1/{a}").text(), "http://192.168.0.1/%7Ba%7D");
+  EXPECT_EQ(at("http://[1:0::A]").text(), "http://[1::a]/");
+  EXPECT_FALSE(parse_address("http://[1::2::3]"));
+  EXPECT_EQ(resolved(R"(http:\\g.example\h)"), "http://g.example/h");
+  EXPECT_EQ(resolved("http:g"), "http://a.example/b/c/g");
+  EXPECT_EQ(resolved("https:/g.example"), "https://g.example/");
   EXPECT_EQ(at("shop.example:8080").text(), "https://shop.example:8080/");
   Random random(1);
   for (int round = 0; round < 5000; ++round) {

@@ -3,6 +3,7 @@
 #include <vips/vips.h>
 
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "base/limits.h"
@@ -81,6 +82,14 @@ OrFault<Image> decode(std::string_view bytes, std::size_t side) {
   if (image.width * image.height > limits::image_pixels) {
     return Fault::error(reason::too_large, "the image has more than 64 million pixels");
   }
+  const std::size_t decoded_bytes = VIPS_IMAGE_SIZEOF_IMAGE(header.get());
+  if (decoded_bytes > limits::decoded_image_bytes) {
+    return Fault::error(reason::too_large, "the image takes more than 192 MB once it is decoded");
+  }
+  // Large images take turns, so that memory does not grow with the threads.
+  static std::mutex turn;
+  std::unique_lock lock(turn, std::defer_lock);
+  if (decoded_bytes > limits::decoded_image_bytes / 4) lock.lock();
   if (!read_pixels(bytes, image)) return damaged;
   return image;
 }
