@@ -42,6 +42,9 @@ endif()
 if(WEBKIND_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  # For the linter. The packages' tests build it as an outside project.
+  add_executable(example_topic EXCLUDE_FROM_ALL examples/cmake/topic.cpp)
+  target_link_libraries(example_topic PRIVATE webkind::webkind)
 endif()
 
 include(CMakePackageConfigHelpers)

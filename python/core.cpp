@@ -48,6 +48,7 @@ std::string classify_strings(const OfKind& classifier, const nb::list& items) {
 template <class OfKind>
 std::string classify_pages(const OfKind& classifier, const nb::list& pages, const nb::list& urls) {
   std::vector<HtmlPage> items;
+  items.reserve(pages.size());
   for (std::size_t i = 0; i < pages.size(); ++i)
     items.push_back(
         {bytes_of(pages[i]), bytes_of(urls[i]), nb::isinstance<nb::str>(pages[i]) ? "utf-8" : ""});

@@ -9,7 +9,8 @@ namespace webkind {
 /// Model files store weights by its values: it must never change.
 class RunningHash {
  public:
-  constexpr explicit RunningHash(std::uint64_t seed = 0) : state_((seed + 1) * multiplier) {}
+  constexpr RunningHash() = default;
+  constexpr explicit RunningHash(std::uint64_t seed) : state_((seed + 1) * multiplier) {}
 
   constexpr RunningHash& add(char byte) {
     state_ = (state_ ^ static_cast<unsigned char>(byte)) * multiplier;
@@ -21,6 +22,11 @@ class RunningHash {
     return *this;
   }
 
+  /// Goes back to no seed and no bytes, without a branch.
+  constexpr void restart_if(bool condition) {
+    state_ ^= (state_ ^ multiplier) & -static_cast<std::uint64_t>(condition);
+  }
+
   /// The upper half of the state, which every byte has stirred.
   [[nodiscard]] constexpr std::uint32_t value() const {
     return static_cast<std::uint32_t>(state_ >> 32U);
@@ -30,7 +36,7 @@ class RunningHash {
 
  private:
   static constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
-  std::uint64_t state_;
+  std::uint64_t state_ = multiplier;
 };
 
 /// Spreads `hash` evenly over 0 to `count` - 1.

@@ -17,7 +17,10 @@ constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 inline bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return is_ascii(c); });
+  // Without an early end, the loop runs on vectors.
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
 }
 
 inline std::string to_lower(std::string_view text) {

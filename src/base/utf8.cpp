@@ -36,6 +36,7 @@ std::string to_utf8(std::string_view bytes, const std::string& charset) {
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {
+  if (text.size() <= count) return text;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (starts_character(text[i]) && count-- == 0) return text.substr(0, i);
   }

@@ -25,6 +25,21 @@ std::string listable_host(const std::string& text, OutputFormat format) {
   return format == OutputFormat::e2guardian ? std::string(without_www(host)) : host;
 }
 
+/// The next hosts that are not among `seen`, and the items that have none. Empty at the end.
+std::vector<Item> next_hosts(ItemSource& items, OutputFormat format,
+                             std::unordered_set<std::string>& seen) {
+  std::vector<Item> hosts;
+  for (Item item; hosts.size() < hosts_at_once && items.next(item); item = {}) {
+    const std::string host = listable_host(item.url, format);
+    if (host.empty()) {
+      hosts.push_back(std::move(item));
+    } else if (seen.insert(host).second) {
+      hosts.push_back({.url = host});
+    }
+  }
+  return hosts;
+}
+
 }  // namespace
 
 RunSummary write_block_list(const Pipeline& pipeline, ItemSource& items,
@@ -35,15 +50,7 @@ RunSummary write_block_list(const Pipeline& pipeline, ItemSource& items,
   const RecordFilter filter(output, pipeline.reported_models());
   RunSummary summary;
   std::unordered_set<std::string> seen;
-  for (bool has_more = true; has_more;) {
-    std::vector<Item> hosts;
-    for (Item item; hosts.size() < hosts_at_once && has_more;) {
-      has_more = items.next(item);
-      if (!has_more) break;
-      const std::string host = listable_host(item.url, output.format);
-      if (host.empty()) hosts.push_back(std::move(item));
-      if (!host.empty() && seen.insert(host).second) hosts.push_back({.url = host});
-    }
+  for (std::vector<Item> hosts; !(hosts = next_hosts(items, output.format, seen)).empty();) {
     for (const Record& record : pipeline.classify_in_parallel(hosts)) {
       count_record(record, summary);
       const bool is_blocked =

@@ -39,15 +39,21 @@ class FeatureList {
   /// Those that start after `host_end` are of a path.
   void add_ngrams(RunningHash seed, std::string_view text, std::size_t shortest,
                   std::size_t longest, std::size_t host_end = SIZE_MAX) {
+    shortest = std::max<std::size_t>(shortest, 1);
+    if (longest < shortest) return;
+    const std::size_t first = features_.size();
+    features_.resize(first + (text.size() * (longest - shortest + 1)) + 1);
+    WeightedRow* next = features_.data() + first;
+    // Every start takes the same steps, so that none is mispredicted. Those past the end are lost.
     for (std::size_t start = 0; start + shortest <= text.size(); ++start) {
       const float weight = start > host_end ? path_ngram_weight : 1;
-      RunningHash hash = seed;
-      const std::size_t most = std::min(longest, text.size() - start);
-      for (std::size_t length = 1; length <= most; ++length) {
-        hash.add(text[start + length - 1]);
-        if (length >= shortest) add(hash, weight);
+      RunningHash hash = RunningHash(seed).add({&text[start], shortest - 1});
+      for (std::size_t at = start + shortest - 1; at < start + longest; ++at) {
+        *next = {bucket_of(hash.add(text[std::min(at, text.size() - 1)]).value(), rows_), weight};
+        next += static_cast<int>(at < text.size());
       }
     }
+    features_.resize(static_cast<std::size_t>(next - features_.data()));
   }
 
   void add_address(std::string_view host, std::string_view path) {
@@ -84,7 +90,7 @@ std::vector<WeightedRow> of_url(const Reading& reading, const Preprocessing& pre
   const std::size_t shortest = preprocessing.shortest_ngram;
   const std::size_t longest = std::max(preprocessing.longest_ngram, shortest);
   FeatureList features(preprocessing.hash_bits);
-  features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 12);
+  features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 13);
   features.add_ngrams(hash_of(Feature::ngram), text, shortest, longest, text.find('/'));
   features.add_address(reading.host, reading.path);
   for (std::size_t i = 0; i < words.size(); ++i) {

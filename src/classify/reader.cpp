@@ -27,17 +27,23 @@ constexpr float added_word_weight = 0.2F;
 
 void append_character_rows(const std::string& word, std::size_t first_row, std::size_t row_count,
                            std::vector<WeightedRow>& rows) {
-  std::array<char, 34> letters{'<'};
-  const std::size_t count = word.copy(&letters[1], letters.size() - 2);
+  std::array<char, 35> letters{'<'};
+  const std::size_t count = word.copy(&letters[1], letters.size() - 3);
   letters[count + 1] = '>';
-  const std::string_view marked(letters.data(), count + 2);
-  const float weight = 1 / std::sqrt(static_cast<float>(2 * marked.size()));
-  for (const std::size_t length : {3U, 4U}) {
-    for (std::size_t start = 0; start + length <= marked.size(); ++start) {
-      const std::uint32_t hash = RunningHash().add({&letters[start], length}).value();
-      rows.push_back({static_cast<std::uint32_t>(first_row + bucket_of(hash, row_count)), weight});
-    }
+  const float weight = 1 / std::sqrt(static_cast<float>(2 * (count + 2)));
+  const auto row_of = [&](RunningHash hash) {
+    return WeightedRow{static_cast<std::uint32_t>(first_row + bucket_of(hash.value(), row_count)),
+                       weight};
+  };
+  // A word of n letters has n runs of three, and then n - 1 of four.
+  const std::size_t first = rows.size();
+  rows.resize(first + (2 * count));
+  for (std::size_t start = 0; start < count; ++start) {
+    RunningHash hash = RunningHash().add({&letters[start], 3});
+    rows[first + start] = row_of(hash);
+    rows[first + count + start] = row_of(hash.add(letters[start + 3]));
   }
+  if (count > 0) rows.pop_back();
 }
 
 bool is_number(const std::string& word) { return is_digit(word.front()); }
@@ -71,8 +77,7 @@ Reading Reader::read_url(const Url& url) const {
   words.reserve(16);
   const std::size_t limit = preprocessing_.max_words;
   const std::size_t suffix = std::min(host.rfind('.'), host.size());
-  preprocessor_.append_words(host.substr(0, suffix), limit, words);
-  append_glosses_of_runs(host.substr(0, suffix), words);
+  append_runs(host.substr(0, suffix), words);
   if (suffix < host.size()) words.emplace_back(host.substr(suffix));
   // Without a linear part, a site whose name was taken apart could not be known by it.
   if (preprocessing_.steps.split_words && preprocessing_.hash_bits == 0 && suffix < host.size()) {
@@ -82,8 +87,7 @@ Reading Reader::read_url(const Url& url) const {
   }
   const std::size_t host_words = words.size();
   words.emplace_back("/");
-  preprocessor_.append_words(path, limit, words);
-  append_glosses_of_runs(path, words);
+  append_runs(path, words);
   if (words.size() == host_words + 1) words.pop_back();
   if (words.size() > limit) words.resize(limit);
   if (host_words == 0 &&
@@ -142,15 +146,16 @@ void Reader::append_glossed(std::string_view text, float weight, Reading& readin
   }
 }
 
-void Reader::append_glosses_of_runs(std::string_view folded,
-                                    std::vector<std::string>& words) const {
-  if (!tables_.multilingual) return;
+void Reader::append_runs(std::string_view folded, std::vector<std::string>& words) const {
+  const std::size_t limit = preprocessing_.max_words;
+  std::vector<std::string_view> glosses;
   Tokenizer runs(folded);
-  for (auto run = runs.next(); !run.empty() && words.size() < preprocessing_.max_words;
-       run = runs.next()) {
-    for (const std::string_view gloss : tables_.multilingual->glossary.gloss_run(run))
-      words.emplace_back(gloss);
+  for (auto run = runs.next(); !run.empty() && words.size() < limit; run = runs.next()) {
+    const bool is_english = preprocessor_.append_token(run, words);
+    if (!is_english && tables_.multilingual) tables_.multilingual->glossary.gloss_run(run, glosses);
   }
+  for (const std::string_view gloss : glosses) words.emplace_back(gloss);
+  if (words.size() > limit) words.resize(limit);
 }
 
 std::vector<Mark> Reader::with_glosses(const std::vector<Mark>& marks) const {
@@ -161,9 +166,12 @@ std::vector<Mark> Reader::with_glosses(const std::vector<Mark>& marks) const {
     if (!is_among(mark.aspect, std::array{Aspect::action, Aspect::name, Aspect::button,
                                           Aspect::label, Aspect::link}))
       continue;
-    std::vector<std::string> glosses;
-    append_glosses_of_runs(mark.text, glosses);
-    if (!glosses.empty()) all.push_back({mark.aspect, join(glosses, " ")});
+    std::vector<std::string_view> glosses;
+    Tokenizer runs(mark.text);
+    for (auto run = runs.next(); !run.empty() && glosses.size() < preprocessing_.max_words;
+         run = runs.next())
+      tables_.multilingual->glossary.gloss_run(run, glosses);
+    if (!glosses.empty()) all.push_back({mark.aspect, join({glosses.begin(), glosses.end()}, " ")});
   }
   return all;
 }
@@ -200,20 +208,23 @@ void Reader::extend(Reading& reading) const {
 
 Input Reader::encode(const Reading& reading, const WordIndex& vocabulary) const {
   if (kind_ == Kind::image) return {.image_features = reading.image_features};
-  Input input{.features = features_of(reading, kind_, preprocessing_),
-              .word_weights = reading.weights};
   std::size_t rows = reading.words.size();
+  thread_local std::vector<RunningHash> hashes;
+  hashes.clear();
   for (const std::string& word : reading.words) {
-    vocabulary.prefetch(RunningHash().add(word));
+    vocabulary.prefetch(hashes.emplace_back().add(word));
     if (preprocessing_.character_rows > 0) rows += 2 * word.size();
   }
+  // The features come between, while the vocabulary's slots are on their way.
+  Input input{.features = features_of(reading, kind_, preprocessing_),
+              .word_weights = reading.weights};
   input.rows.reserve(rows);
   input.word_ends.reserve(reading.words.size());
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());
   float known_words = 0;
   float all_words = 0;
   for (const std::string& word : reading.words) {
-    const std::uint32_t row = vocabulary.find(word).value_or(unknown);
+    const std::uint32_t row = vocabulary.find(hashes[input.length()]).value_or(unknown);
     input.rows.push_back({row});
     if (preprocessing_.character_rows > 0) {
       append_character_rows(word, unknown + 1, preprocessing_.character_rows, input.rows);

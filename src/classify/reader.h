@@ -40,7 +40,8 @@ class Reader {
   void append_words(std::string_view text, float weight, Reading& reading) const;
   void append_english(std::string_view folded, float weight, Reading& reading) const;
   void append_glossed(std::string_view text, float weight, Reading& reading) const;
-  void append_glosses_of_runs(std::string_view folded, std::vector<std::string>& words) const;
+  /// The words of a part of a URL, and then the glosses of those that are foreign.
+  void append_runs(std::string_view folded, std::vector<std::string>& words) const;
   [[nodiscard]] std::vector<Mark> with_glosses(const std::vector<Mark>& marks) const;
 
   Kind kind_;

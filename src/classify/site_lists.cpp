@@ -89,7 +89,7 @@ void SiteLists::read_list(std::uint32_t list, Snapshot& snapshot) const {
       if (path.ends_with('/')) path.pop_back();
       snapshot.entries_.push_back(
           {key_of(without_www(url->host), path), list, static_cast<std::uint32_t>(line.number)});
-    } else if (const Fault& fault = std::get<Fault>(parsed);
+    } else if (const auto& fault = std::get<Fault>(parsed);
                fault.status == Status::error && on_warning_ && !has_warned) {
       on_warning_(fmt::format("{}: line {} is skipped, as are any like it: {}",
                               lines.name().string(), line.number, fault.message));

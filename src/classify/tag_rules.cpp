@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include "base/strings.h"
@@ -23,7 +24,8 @@ float take_weight(std::string_view& text) {
   const auto [end, code] = std::from_chars(text.begin(), text.end(), weight);
   std::string_view rest = trim({end, text.end()});
   if (code != std::errc() || !take(rest, "*")) return 1;
-  if (!(weight >= -1 && weight <= 1)) throw UsageError("a weight of --tag must be from -1 to 1");
+  if (std::isnan(weight) || std::abs(weight) > 1)
+    throw UsageError("a weight of --tag must be from -1 to 1");
   text = rest;
   return weight;
 }

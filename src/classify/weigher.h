@@ -20,7 +20,8 @@ class Weigher {
   static Matrix inputs_of(std::span<PageComponent* const> components, std::span<const Vote> votes);
 
   /// Sets the votes' weights, at a mean of 1, and returns the global ones.
-  GlobalWeights weigh(std::span<PageComponent* const> components, std::span<Vote> votes) const;
+  [[nodiscard]] GlobalWeights weigh(std::span<PageComponent* const> components,
+                                    std::span<Vote> votes) const;
 
  private:
   Dense hidden_;

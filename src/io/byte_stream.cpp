@@ -16,6 +16,7 @@ constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion): once, for the dictionary at the start of the file
 ByteStream::ByteStream(const std::filesystem::path& path, std::uint64_t start)
     : file_(path), block_(block_bytes, '\0'), end_(start), frame_offset_(start) {
   if (start > 0) file_.seek(start);

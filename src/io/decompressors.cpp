@@ -19,7 +19,7 @@ auto* as_octets(Byte* bytes) {
 }
 
 void aim(zng_stream& stream, std::string_view input, std::span<char> output) {
-  stream.next_in = as_octets(input.data());
+  stream.next_in = as_octets(std::span(input).data());
   stream.avail_in = static_cast<std::uint32_t>(input.size());
   stream.next_out = as_octets(output.data());
   stream.avail_out = static_cast<std::uint32_t>(output.size());
@@ -76,7 +76,7 @@ class Brotli final : public Decompressor {
   Step run(std::string_view input, std::span<char> output) override {
     std::size_t input_left = input.size();
     std::size_t output_left = output.size();
-    const std::uint8_t* from = as_octets(input.data());
+    const std::uint8_t* from = as_octets(std::span(input).data());
     std::uint8_t* to = as_octets(output.data());
     const auto status =
         BrotliDecoderDecompressStream(state_.get(), &input_left, &from, &output_left, &to, nullptr);

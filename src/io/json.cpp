@@ -55,9 +55,9 @@ void append_score(std::string& out, float score) {
   constexpr float whole = 10000;
   const auto rest = static_cast<unsigned>(std::clamp(std::lrint(score * whole), 0L, 10000L));
   const auto digit = [&](unsigned place) { return static_cast<char>('0' + (rest / place % 10)); };
-  const std::array text{digit(10000), '.', digit(1000), digit(100), digit(10), digit(1)};
   const auto needs = [&](unsigned place) { return static_cast<std::size_t>(rest % place != 0); };
-  out.append(text.data(), 3 + needs(1000) + needs(100) + needs(10));
+  for (const char c : {digit(10000), '.', digit(1000), digit(100), digit(10), digit(1)}) out += c;
+  out.erase(out.size() - 3 + needs(1000) + needs(100) + needs(10));
 }
 
 std::string json_string(std::string_view text) {

@@ -100,8 +100,9 @@ RecordFormat::RecordFormat(OutputFormat format,
 
 std::string RecordFormat::header(const std::vector<std::string>& columns) const {
   std::string out;
-  std::vector<std::string> cells;
   if (format_ == OutputFormat::table) {
+    std::vector<std::string> cells;
+    cells.reserve(models_.size());
     for (const auto& model : models_) cells.push_back(model->name);
     cells.emplace_back("input");
     if (extras_.forms) cells.emplace_back("form");
@@ -109,23 +110,26 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
     cells.insert(cells.end(), columns.begin(), columns.end());
     append_aligned(out, cells);
   } else if (format_ != OutputFormat::jsonl) {
-    cells = columns;
-    cells.insert(cells.end(), {"input", "status", "reason"});
-    for (const auto& model : models_) {
-      for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model->name + part);
-    }
-    if (extras_.forms) cells.insert(cells.end(), {"form_index", "method", "action"});
-    for (const auto& model : models_) {
-      if (extras_.words) cells.push_back(model->name + ".words");
-      if (extras_.top) cells.push_back(model->name + ".top");
-      if (extras_.new_classes) cells.push_back(model->name + ".new_classes");
-    }
-    if (extras_.captions) cells.emplace_back("caption");
-    for (const std::string& tag : extras_.tags) cells.push_back("tag." + tag);
-    if (extras_.decisions) cells.insert(cells.end(), {"match", "decided_by"});
-    append_cells(out, cells, format_);
+    append_cells(out, delimited_header(columns), format_);
   }
   return out;
+}
+
+std::vector<std::string> RecordFormat::delimited_header(std::vector<std::string> cells) const {
+  cells.insert(cells.end(), {"input", "status", "reason"});
+  for (const auto& model : models_) {
+    for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model->name + part);
+  }
+  if (extras_.forms) cells.insert(cells.end(), {"form_index", "method", "action"});
+  for (const auto& model : models_) {
+    if (extras_.words) cells.push_back(model->name + ".words");
+    if (extras_.top) cells.push_back(model->name + ".top");
+    if (extras_.new_classes) cells.push_back(model->name + ".new_classes");
+  }
+  if (extras_.captions) cells.emplace_back("caption");
+  for (const std::string& tag : extras_.tags) cells.push_back("tag." + tag);
+  if (extras_.decisions) cells.insert(cells.end(), {"match", "decided_by"});
+  return cells;
 }
 
 void RecordFormat::append(std::string& out, const Record& record,

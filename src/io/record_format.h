@@ -35,6 +35,7 @@ class RecordFormat {
 
  private:
   void append_aligned(std::string& out, const std::vector<std::string>& cells) const;
+  [[nodiscard]] std::vector<std::string> delimited_header(std::vector<std::string> cells) const;
   void append_delimited(std::string& out, const Record& record,
                         std::vector<std::string> cells) const;
   void append_table_row(std::string& out, const Record& record,

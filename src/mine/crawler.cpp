@@ -101,10 +101,11 @@ class Crawl {
  private:
   void open_archive() {
     const std::string path = absolute(options_.warc).lexically_normal();
-    warc_.emplace(options_.warc,
-                  Store::Lock(*store_)->number("SELECT bytes FROM archives WHERE path = ?", path));
+    WarcWriter& warc = warc_.emplace(
+        options_.warc,
+        Store::Lock(*store_)->number("SELECT bytes FROM archives WHERE path = ?", path));
     save_archive_size();
-    warc_->file().append(warc_->info_record());
+    warc.file().append(warc.info_record());
   }
 
   void save_archive_size() {
@@ -193,9 +194,8 @@ class Crawl {
     if (!shows_components_) visit.record.components.clear();
     for (const Record& record : prints_forms_ ? visit.forms : std::span(&visit.record, 1)) {
       const bool is_found = ranker_ && ranker_->is_found(record);
-      if (prints_forms_ &&
-          !(record.form && (is_found || !ranker_->seeks_forms()) && is_new_form(record)))
-        continue;
+      const bool is_wanted = is_found || !ranker_ || !ranker_->seeks_forms();
+      if (prints_forms_ && (!record.form || !is_wanted || !is_new_form(record))) continue;
       if (is_found) ++progress_.found;
       writer_.append(unprinted_, record);
     }

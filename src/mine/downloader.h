@@ -104,7 +104,7 @@ class Downloader {
   void end_robots(Host& host, Job& job);
   void end_page(Host& host);
   /// Ends the first job, unless it has another scheme to try.
-  void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
+  static void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
   [[nodiscard]] bool allows_private(const Request& request) const;
 
   FetchOptions options_;

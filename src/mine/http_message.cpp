@@ -96,8 +96,8 @@ bool HttpResponse::is_html() const {
 
 OrFault<Document> HttpResponse::document(std::size_t limit) const {
   Document document{.charset = charset_of_content_type(field("Content-Type")).value_or("")};
-  auto joined = without_chunks(body, contains(to_lower(field("Transfer-Encoding")), "chunked"));
-  document.bytes = joined ? std::move(*joined) : body;
+  document.bytes = without_chunks(body, contains(to_lower(field("Transfer-Encoding")), "chunked"))
+                       .value_or(body);
   // A server may compress a file that is compressed already.
   std::string announced = to_lower(field("Content-Encoding"));
   for (int layer = 0; layer < 2 && document.bytes.size() <= limit; ++layer) {

@@ -152,9 +152,10 @@ bool Glossary::gloss_parts(std::string_view word, std::vector<Gloss>& glosses) c
   return glosses.size() > before;
 }
 
-std::vector<std::string_view> Glossary::gloss_run(std::string_view run) const {
-  if (is_english(run) || is_digit(run.front())) return {};
-  std::vector<Gloss> glosses;
+void Glossary::gloss_run(std::string_view run, std::vector<std::string_view>& best) const {
+  if (is_digit(run.front()) || is_english(run)) return;
+  thread_local std::vector<Gloss> glosses;
+  glosses.clear();
   if (!is_ascii(run)) {
     std::vector<std::string_view> words;
     break_token(run, words);
@@ -170,10 +171,8 @@ std::vector<std::string_view> Glossary::gloss_run(std::string_view run) const {
       start += std::max<std::size_t>(word.size(), 1);
     }
   }
-  std::vector<std::string_view> best;
   for (std::size_t i = 0; i < glosses.size(); i += glosses_of_word)
     best.push_back(glosses[i].english);
-  return best;
 }
 
 }  // namespace webkind

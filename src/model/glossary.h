@@ -48,8 +48,8 @@ class Glossary {
   bool gloss(std::string_view word, std::vector<Gloss>& glosses) const;
   /// For an inflected form or a compound: those of the longest known words within it.
   bool gloss_parts(std::string_view word, std::vector<Gloss>& glosses) const;
-  /// For a run of letters in a URL: the best gloss of each word, if words make up all of it.
-  [[nodiscard]] std::vector<std::string_view> gloss_run(std::string_view run) const;
+  /// For a run of letters in a URL: appends the best gloss of each foreign word in it.
+  void gloss_run(std::string_view run, std::vector<std::string_view>& best) const;
 
  private:
   [[nodiscard]] const std::uint8_t* find(std::string_view word) const;

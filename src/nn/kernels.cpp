@@ -229,7 +229,7 @@ HWY_INLINE Vector exponential(Vector x) {
   const Vector rest = hn::Sub(power, whole);
   Vector series = hn::Set(floats, 0.00133336F);
   HWY_UNROLL(5)
-  for (const float term : {0.00967077F, 0.05550411F, 0.24022235F, 0.69314718F, 1.0F})
+  for (const float term : {0.00967077F, 0.05550411F, 0.24022235F, std::numbers::ln2_v<float>, 1.0F})
     series = hn::MulAdd(series, rest, hn::Set(floats, term));
   const auto exponent = hn::ShiftLeft<23>(hn::ConvertInRangeTo(integers, whole));
   return hn::BitCast(floats, hn::Add(hn::BitCast(integers, series), exponent));

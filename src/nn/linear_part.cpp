@@ -57,7 +57,7 @@ Matrix LinearPart::logits(std::span<const Input> inputs) const {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (i + 1 < inputs.size()) {
       for (const WeightedRow& feature : inputs[i + 1].features)
-        __builtin_prefetch(row(feature.row));
+        __builtin_prefetch(row(feature.row), 0, 0);
     }
     scaled.resize(inputs[i].features.size());
     float squares = 1e-12F;

@@ -78,7 +78,7 @@ void break_token(std::string_view token, std::vector<std::string_view>& words) {
   thread_local const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
   const icu::LocalUTextPointer text(
-      utext_openUTF8(nullptr, token.data(), std::ssize(token), &status));
+      utext_openUTF8(nullptr, token.data(), static_cast<std::int64_t>(token.size()), &status));
   if (!breaks) throw Error("ICU cannot break words");
   breaks->setText(text.getAlias(), status);
   for (std::int32_t start = 0, end = 0; (end = breaks->next()) != icu::BreakIterator::DONE;

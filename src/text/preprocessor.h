@@ -35,6 +35,8 @@ class Preprocessor {
   /// Appends the words of folded `text` until `words` holds `limit`.
   void append_words(std::string_view text, std::size_t limit,
                     std::vector<std::string>& words) const;
+  /// Those of one token. True where it was split into plain words of the dictionary.
+  bool append_token(std::string_view token, std::vector<std::string>& words) const;
 
  private:
   WordSteps steps_;

@@ -6,24 +6,24 @@
 namespace webkind {
 
 WordIndex::WordIndex(std::string lines) : lines_(std::move(lines)) {
-  std::vector<RunningHash> hashes;
+  const auto count = static_cast<std::size_t>(std::ranges::count(lines_, '\n'));
+  // In a small table room is cheap, and lets most searches for other words end at once.
+  slots_.resize((2 * count) + std::min<std::size_t>(8 * count, 1024) + 1);
+  starts_.resize(count + 1);
+  std::vector<RunningHash> hashes(count + 1);
   RunningHash running;
-  for (std::size_t i = 0; i < lines_.size(); ++i) {
-    if (lines_[i] != '\n') {
-      running.add(lines_[i]);
-      continue;
-    }
-    starts_.push_back(static_cast<std::uint32_t>(i + 1));
-    hashes.push_back(std::exchange(running, RunningHash()));
+  // Without a branch, since the lengths of words cannot be predicted.
+  for (std::size_t i = 0, number = 0; number < count; ++i) {
+    const bool is_end = lines_[i] == '\n';
+    starts_[number + 1] = static_cast<std::uint32_t>(i + 1);
+    hashes[number] = running;
+    running.add(lines_[i]).restart_if(is_end);
+    number += static_cast<std::size_t>(is_end);
   }
-  slots_.resize(size() + (size() / 2) + 1);
-  for (std::uint32_t number = 0; number < size(); ++number) {
-    prefetch(hashes[std::min<std::size_t>(number + 16, size() - 1)]);
-    std::size_t at = place_of(hashes[number]);
-    while (slots_[at].number != vacant && slots_[at].state != hashes[number].state())
-      at = after(at);
-    if (slots_[at].number == vacant)
-      slots_[at] = {hashes[number].state(), starts_[number + 1] - starts_[number] - 1, number};
+  for (std::uint32_t number = 0; number < count; ++number) {
+    prefetch(hashes[std::min<std::size_t>(number + 16, count)]);
+    Slot& slot = slots_[slot_of(hashes[number])];
+    if (slot.number == vacant) slot = {fingerprint_of(hashes[number]), number};
   }
 }
 

@@ -27,17 +27,14 @@ class WordIndex {
   }
 
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const {
-    return find(word, RunningHash().add(word));
+    return find(RunningHash().add(word));
   }
 
   /// For callers that have the word's hash already.
-  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word, RunningHash hash) const {
-    for (std::size_t at = place_of(hash);; at = after(at)) {
-      const Slot slot = slots_[at];
-      if (slot.number == vacant) return std::nullopt;
-      // Two words hardly ever agree in 64 bits, and comparing them would cost another cache line.
-      if (slot.state == hash.state() && slot.length == word.size()) return slot.number;
-    }
+  [[nodiscard]] std::optional<std::uint32_t> find(RunningHash hash) const {
+    const Slot slot = slots_[slot_of(hash)];
+    if (slot.number == vacant) return std::nullopt;
+    return slot.number;
   }
 
   /// Lets the wait for memory of many look-ups pass at once.
@@ -46,16 +43,23 @@ class WordIndex {
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
   struct Slot {
-    std::uint64_t state = 0;
-    std::uint32_t length = 0;
+    std::uint32_t fingerprint = 0;
     std::uint32_t number = vacant;
   };
 
   [[nodiscard]] std::size_t place_of(RunningHash hash) const {
     return bucket_of(hash.value(), slots_.size());
   }
-  [[nodiscard]] std::size_t after(std::size_t at) const {
-    return at + 1 == slots_.size() ? 0 : at + 1;
+  static std::uint32_t fingerprint_of(RunningHash hash) {
+    return static_cast<std::uint32_t>(hash.state()) ^ hash.value();
+  }
+  /// The word's own, or the vacant one that it would get. Fewer than one in a billion other words
+  /// agree in place and fingerprint, and comparing the letters would cost another cache line.
+  [[nodiscard]] std::size_t slot_of(RunningHash hash) const {
+    std::size_t at = place_of(hash);
+    while (slots_[at].fingerprint != fingerprint_of(hash) && slots_[at].number != vacant)
+      at = at + 1 == slots_.size() ? 0 : at + 1;
+    return at;
   }
 
   std::string lines_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <climits>
+#include <utility>
 
 #include "base/strings.h"
 
@@ -10,10 +12,14 @@ namespace webkind {
 namespace {
 
 constexpr std::size_t longest_token = 63;
-constexpr std::size_t prefix_bit_count = std::size_t{1} << 21U;
+constexpr std::size_t mark_count = std::size_t{1} << 20U;
+constexpr unsigned starts_longer_word = 1;
+constexpr unsigned is_word = 2;
 // An unknown piece costs as much as a rare word, and each of its letters 2.6 nats more.
 constexpr int unknown_piece_cost = 14 * Dictionary::cost_units_per_nat;
 constexpr int unknown_letter_cost = 21;
+/// Any run of letters falls into words that are short or rare, and those cost more than this.
+constexpr int plain_letter_cost = 18;
 
 /// The cheapest way to reach a place in the token, by where its last piece starts.
 struct Path {
@@ -21,62 +27,86 @@ struct Path {
   std::uint32_t last_start = 0;
 
   void consider(Path other) {
-    if (other.cost < cost) *this = other;
+    const std::uint32_t is_cheaper = -static_cast<std::uint32_t>(other.cost < cost);
+    last_start ^= (last_start ^ other.last_start) & is_cheaper;
+    cost = std::min(cost, other.cost);
   }
-};
-
-struct Piece {
-  std::uint32_t start;
-  std::uint32_t end;
-  RunningHash hash;
 };
 
 }  // namespace
 
+struct WordSplitter::Piece {
+  RunningHash hash;
+  std::uint32_t start = 0;
+  std::uint32_t end = 0;
+};
+
 WordSplitter::WordSplitter(const Dictionary& dictionary)
-    : dictionary_(&dictionary), prefix_bits_(prefix_bit_count / 64) {
-  for (std::size_t number = 0; number < dictionary.words.size(); ++number) {
-    RunningHash hash;
-    for (const char letter : dictionary.words[number]) {
-      const std::uint32_t bit = bucket_of(hash.add(letter).value(), prefix_bit_count);
-      prefix_bits_[bit / 64] |= std::uint64_t{1} << (bit % 64);
+    : dictionary_(&dictionary), marks_(mark_count / 4) {
+  const std::string& lines = dictionary.words.lines();
+  RunningHash hash;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    hash.add(lines[i]).restart_if(lines[i] == '\n');
+    const std::uint32_t place = bucket_of(hash.value(), mark_count);
+    const unsigned mark = lines[i + 1] == '\n' ? is_word : starts_longer_word;
+    marks_[place / 4] |= static_cast<std::uint8_t>(mark << (2 * (place % 4)));
+  }
+}
+
+unsigned WordSplitter::mark_of(RunningHash hash) const {
+  const std::uint32_t place = bucket_of(hash.value(), mark_count);
+  return unsigned{marks_[place / 4]} >> (2 * (place % 4));
+}
+
+/// All starts grow by a letter at a time. So no look-up waits for another, and none is branched on.
+std::span<const WordSplitter::Piece> WordSplitter::likely_words(std::string_view token) const {
+  thread_local std::vector<Piece> room(longest_token * (longest_token + 3) / 2);
+  Piece* const growing = room.data();
+  Piece* const found = growing + longest_token;
+  std::size_t found_count = 0;
+  for (std::uint32_t start = 0; start < token.size(); ++start)
+    growing[start] = {RunningHash(), start, start};
+  for (std::size_t count = token.size(); count > 0;) {
+    for (Piece piece : std::span(growing, std::exchange(count, 0))) {
+      const unsigned mark = mark_of(piece.hash.add(token[piece.end++]));
+      found[found_count] = growing[count] = piece;
+      found_count += (mark / is_word) & 1U;
+      count += mark & starts_longer_word & static_cast<unsigned>(piece.end < token.size());
     }
   }
+  return {found, found_count};
 }
 
-bool WordSplitter::may_start_a_word(std::uint32_t hash) const {
-  const std::uint32_t bit = bucket_of(hash, prefix_bit_count);
-  return ((prefix_bits_[bit / 64] >> (bit % 64)) & 1U) != 0;
-}
-
-void WordSplitter::split(std::string_view token, std::vector<std::string>& pieces) const {
+bool WordSplitter::split(std::string_view token, std::vector<std::string>& pieces) const {
   const WordIndex& words = dictionary_->words;
-  if (token.size() > longest_token || !std::ranges::all_of(token, is_lower) || words.find(token)) {
+  const RunningHash whole = RunningHash().add(token);
+  if (token.size() > longest_token || !std::ranges::all_of(token, is_lower) ||
+      ((mark_of(whole) & is_word) != 0 && words.find(whole))) {
     pieces.emplace_back(token);
-    return;
+    return false;
   }
-  // All pieces that may be words are listed first, so that their look-ups wait for memory together.
-  thread_local std::vector<Piece> candidates;
-  candidates.clear();
-  for (std::uint32_t start = 0; start < token.size(); ++start) {
-    RunningHash hash;
-    for (std::uint32_t end = start + 1;
-         end <= token.size() && may_start_a_word(hash.add(token[end - 1]).value()); ++end) {
-      words.prefetch(hash);
-      candidates.push_back({start, end, hash});
+  const std::span<const Piece> candidates = likely_words(token);
+  for (const Piece& piece : candidates) words.prefetch(piece.hash);
+  // For each start, a bit at the end of each word, and that word's cost.
+  std::array<std::uint64_t, longest_token> ends;
+  std::array<std::array<std::uint8_t, longest_token + 1>, longest_token> costs;
+  std::fill_n(ends.begin(), token.size(), 0);
+  for (const auto& [hash, start, end] : candidates) {
+    if (const auto word = words.find(hash)) {
+      ends[start] |= std::uint64_t{1} << end;
+      costs[start][end] = dictionary_->costs[*word];
     }
   }
   std::array<Path, longest_token + 1> best;
   best[0].cost = 0;
   Path unknown;
-  auto piece = candidates.begin();
   for (std::uint32_t start = 0; start < token.size(); ++start) {
     unknown.consider({best[start].cost + unknown_piece_cost, start});
     unknown.cost += unknown_letter_cost;
     best[start + 1].consider(unknown);
-    for (; piece != candidates.end() && piece->start == start; ++piece) {
-      if (const auto word = words.find(token.substr(start, piece->end - start), piece->hash))
-        best[piece->end].consider({best[start].cost + dictionary_->costs[*word], start});
+    for (std::uint64_t rest = ends[start]; rest != 0; rest &= rest - 1) {
+      const auto end = static_cast<std::size_t>(std::countr_zero(rest));
+      best[end].consider({best[start].cost + costs[start][end], start});
     }
   }
   const auto first_piece = static_cast<std::ptrdiff_t>(pieces.size());
@@ -84,6 +114,7 @@ void WordSplitter::split(std::string_view token, std::vector<std::string>& piece
     pieces.emplace_back(token.substr(best[end].last_start, end - best[end].last_start));
   }
   std::reverse(pieces.begin() + first_piece, pieces.end());
+  return best[token.size()].cost <= plain_letter_cost * std::ssize(token);
 }
 
 }  // namespace webkind

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,14 +18,19 @@ class WordSplitter {
 
   /// Appends the pieces of a folded token. What the dictionary cannot explain stays in one piece,
   /// as do numbers, tokens beyond ASCII and tokens longer than a host name's label can be.
-  void split(std::string_view token, std::vector<std::string>& pieces) const;
+  /// True where the token fell into words that leave no doubt of its language.
+  bool split(std::string_view token, std::vector<std::string>& pieces) const;
 
  private:
-  [[nodiscard]] bool may_start_a_word(std::uint32_t hash) const;
+  struct Piece;
+
+  [[nodiscard]] unsigned mark_of(RunningHash hash) const;
+  /// They last until the thread's next call.
+  [[nodiscard]] std::span<const Piece> likely_words(std::string_view token) const;
 
   const Dictionary* dictionary_;
-  /// One bit for the hash of each prefix of each word, to end a search early.
-  std::vector<std::uint64_t> prefix_bits_;
+  /// Two bits for each hash: whether a word has it, and whether the start of a longer one has.
+  std::vector<std::uint8_t> marks_;
 };
 
 }  // namespace webkind

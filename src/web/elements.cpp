@@ -48,14 +48,6 @@ std::pair<WordIndex, std::vector<ElementTraits>> make_traits() {
   return {WordIndex::of({names.begin(), names.end()}), {values.begin(), values.end()}};
 }
 
-bool names_a_notice(std::string_view names) {
-  // "cookie" alone would catch a baker's "category-cookies".
-  return contains_any(names, {"consent", "gdpr", "onetrust", "cookiebot"}) ||
-         (contains(names, "cookie") &&
-          contains_any(names, {"banner", "notic", "bar", "law", "polic", "popup", "messag", "modal",
-                               "warn"}));
-}
-
 bool is_furniture_word(std::string_view word) {
   return word.ends_with("nav") || word.ends_with("menu") || word.ends_with("footer") ||
          is_among(word,
@@ -92,19 +84,39 @@ bool is_hidden(const Attributes& attributes) {
          (!style.empty() && contains_any(to_lower(style), {"display:none", "display: none"}));
 }
 
+/// What an element's id or classes speak of, as bits.
+constexpr unsigned of_furniture = 1;
+constexpr unsigned of_consent = 2;
+constexpr unsigned of_cookies = 4;
+constexpr unsigned all_meanings = of_furniture | of_consent | of_cookies;
+
+unsigned find_meaning(std::string_view names) {
+  return (names_furniture(names) ? of_furniture : 0) |
+         (contains_any(names, {"consent", "gdpr", "onetrust", "cookiebot"}) ? of_consent : 0) |
+         (contains(names, "cookie") ? of_cookies : 0);
+}
+
 /// A page uses the same few classes over and over, so what they mean is remembered.
+unsigned meaning_of(std::string_view names) {
+  if (names.empty()) return 0;
+  thread_local std::array<std::uint64_t, 2048> known{};
+  const std::uint64_t hash = XXH3_64bits(names.data(), names.size());
+  std::uint64_t& entry = known[(hash >> 32U) % known.size()];
+  if ((entry ^ hash) > all_meanings)
+    entry = (hash & ~std::uint64_t{all_meanings}) | find_meaning(to_lower(names) + ' ');
+  return entry & all_meanings;
+}
+
 Region region_named(std::string_view id, std::string_view classes) {
-  if (id.empty() && classes.empty()) return Region::content;
-  thread_local std::array<std::pair<std::uint64_t, Region>, 1024> known{};
-  const std::uint64_t hash = XXH3_64bits_withSeed(
-      classes.data(), classes.size(), id.empty() ? 0 : XXH3_64bits(id.data(), id.size()));
-  auto& [key, region] = known[hash % known.size()];
-  if (key == hash) return region;
-  const std::string names = to_lower(id) + ' ' + to_lower(classes) + ' ';
-  key = hash;
-  region = names_furniture(names) ? Region::furniture : Region::content;
-  if (names_a_notice(names)) region = Region::notice;
-  return region;
+  const unsigned meaning = meaning_of(id) | meaning_of(classes);
+  // "cookie" alone would catch a baker's "category-cookies".
+  const bool is_notice =
+      (meaning & of_consent) != 0 ||
+      ((meaning & of_cookies) != 0 && contains_any(to_lower(id) + ' ' + to_lower(classes),
+                                                   {"banner", "notic", "bar", "law", "polic",
+                                                    "popup", "messag", "modal", "warn"}));
+  if (is_notice) return Region::notice;
+  return (meaning & of_furniture) != 0 ? Region::furniture : Region::content;
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ OrFault<Image> decode(std::string_view bytes, std::size_t side) {
   if (bytes.empty() || vips_foreign_find_load_buffer(bytes.data(), bytes.size()) == nullptr) {
     return Fault::error(reason::not_image, "not a JPEG, PNG, GIF, WebP or AVIF image");
   }
-  const Fault damaged = Fault::error(reason::unreadable, "the image is damaged or cut off");
+  Fault damaged = Fault::error(reason::unreadable, "the image is damaged or cut off");
   const Picture header(vips_image_new_from_buffer(bytes.data(), bytes.size(), "", nullptr));
   if (!header) return damaged;
   Image image{.side = side,
