@@ -1,5 +1,6 @@
 // usage: network_speed MODEL TABLE   Times a model's network alone on the table's items.
-// Prints the seconds for all, and then for each its best label and its rows of the network's table.
+// Prints the seconds for all and the core's clock rate, and then for each item its best label and
+// its rows of the network's table.
 
 #include <fmt/format.h>
 
@@ -14,6 +15,29 @@ namespace {
 
 constexpr std::size_t batch_size = 192;
 
+template <class Work>
+double least_seconds(Work work) {
+  double least = INFINITY;
+  for (int run = 0; run < 5; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    least = std::min(
+        least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return least;
+}
+
+/// The true rate, with any boost: each of a chain of multiplications takes three cycles on x86.
+double cycles_in_a_second() {
+  constexpr int multiplications = 30'000'000;
+  volatile std::uint64_t kept = 3;
+  return 3.0 * multiplications / least_seconds([&] {
+           std::uint64_t value = kept;
+           for (int i = 0; i < multiplications; ++i) value *= value;
+           kept = value;
+         });
+}
+
 void measure(const char* model, const char* table) {
   const Archive archive = read_model_file(model);
   const auto [info, preprocessing, type] = Description::read(archive);
@@ -27,17 +51,13 @@ void measure(const char* model, const char* table) {
       inputs.push_back(reader.encode(reading, vocabulary));
   }
   std::vector<Matrix> logits;
-  double best = INFINITY;
-  for (int run = 0; run < 5; ++run) {
+  const double seconds = least_seconds([&] {
     logits.clear();
-    const auto start = std::chrono::steady_clock::now();
     for (std::size_t first = 0; first < inputs.size(); first += batch_size)
       logits.push_back(network->logits(
           std::span(inputs).subspan(first, std::min(batch_size, inputs.size() - first))));
-    best = std::min(
-        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  fmt::println("{}", best);
+  });
+  fmt::println("{} {}", seconds, cycles_in_a_second());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const auto own = logits[i / batch_size][i % batch_size];
     fmt::print("{}", std::ranges::max_element(own) - own.begin());

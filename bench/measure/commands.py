@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,26 +34,24 @@ class Cost:
     output: str
 
 
-def cost_of(*command: Word, runs: int = 5, keeps_output: bool = False) -> Cost:
-    """Of the median run. GNU time starts it, or Python's own memory would count as its peak."""
-    costs = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        run = subprocess.run(
-            ["time", "--format=%M", *command],
-            check=True,
-            stdout=subprocess.PIPE if keeps_output else subprocess.DEVNULL,
-            text=True,
-            stderr=subprocess.PIPE,
-        )
-        costs.append(
-            Cost(
-                time.perf_counter() - start,
-                int(run.stderr.split()[-1]) * 1024 / 1e6,
-                run.stdout or "",
-            )
-        )
-    return sorted(costs)[runs // 2]
+def cost_of(*command: Word, keeps_output: bool = False) -> Cost:
+    """GNU time starts it, or Python's own memory would count as its peak."""
+    start = time.perf_counter()
+    run = subprocess.run(
+        ["time", "--format=%M", *command],
+        check=True,
+        stdout=subprocess.PIPE if keeps_output else subprocess.DEVNULL,
+        text=True,
+        stderr=subprocess.PIPE,
+    )
+    seconds = time.perf_counter() - start
+    return Cost(seconds, int(run.stderr.split()[-1]) * 1024 / 1e6, run.stdout or "")
+
+
+def race(*runners: Callable[[], Cost], rounds: int = 5) -> list[Cost]:
+    """Each one's quickest run. They take turns, so that a busy spell of the machine hits all."""
+    costs = [[run() for run in runners] for _ in range(rounds)]
+    return [min(runs) for runs in zip(*costs, strict=True)]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -75,5 +75,5 @@ def measure(data: Path, scratch: Path) -> None:
     rows = []
     for size in (10_000, 100_000):
         with served(data, size, SMALL) as web:
-            rows.append([size, round(cost_of(*crawl(web, scratch), runs=1).peak_megabytes)])
+            rows.append([size, round(cost_of(*crawl(web, scratch)).peak_megabytes)])
     print_table(["pages", "peak memory, MB"], rows)

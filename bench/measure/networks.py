@@ -21,8 +21,8 @@ from recipes.tables import read_tsv, write_jsonl
 
 BATCH_SIZE = 192
 VECTOR_DIMENSIONS = 300
-# Of the AVX-512 cores that the docs name: two units of 32 products in 16 bits, at 2.6 GHz.
-PEAK_PRODUCTS = 64 * 2.6e9
+# Of a core with AVX-512: two units of 32 products in 16 bits.
+PEAK_PRODUCTS_IN_A_CYCLE = 64
 
 
 def unpadded(tensor: Tensor, dimension: int, blocks: int, width: int) -> Tensor:
@@ -131,7 +131,7 @@ def compare(architecture: str, table: Path, width: int, epochs: int, scratch: Pa
         * width**2
         * (12 if twin.has_convolution else 10)
     )
-    ours = float(first)
+    ours, cycles_in_a_second = map(float, first.split())
     rates = [round(len(lines) / seconds) for seconds in (ours, in_torch, in_onnx)]
     return [
         architecture,
@@ -139,7 +139,7 @@ def compare(architecture: str, table: Path, width: int, epochs: int, scratch: Pa
         f"{in_torch / ours:.1f}",
         f"{in_onnx / ours:.1f}",
         agreement,
-        f"{products / ours / PEAK_PRODUCTS:.0%}",
+        f"{products / ours / cycles_in_a_second / PEAK_PRODUCTS_IN_A_CYCLE:.0%}",
     ]
 
 

@@ -2,11 +2,13 @@
 
 import gzip
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from measure import networks
-from measure.commands import Word, cost_of, evaluate, output_of, print_table
+from measure.commands import Cost, Word, cost_of, evaluate, output_of, print_table, race
 from measure.peers import words_of
 from measure.url_models import fasttext_figure, tokens, train_fasttext, write_lines
 from recipes.tables import Row, read_jsonl, read_tsv
@@ -15,50 +17,47 @@ ROOT = Path(__file__).parents[2]
 HEADER = ["work", "a second", "peer", "times", "peak MB", "peer", "first answer, ms"]
 
 
-def ours(verb: str, *words: Word, threads: int = 1) -> list[Word]:
-    return ["webkind", verb, "--threads", str(threads), *words]
+Runner = Callable[[], Cost]
 
 
-def row_of(
-    name: str, count: int, one: Sequence[Word], many: Sequence[Word], peer: tuple[float, float]
-) -> list[object]:
-    """`peer` is its seconds and its peak memory."""
-    start, whole = cost_of(*one), cost_of(*many, runs=3)
+def ours(verb: str, *words: Word, threads: int = 1) -> Runner:
+    return partial(cost_of, "webkind", verb, "--threads", str(threads), *words)
+
+
+def python_peer(work: str, model: Word, files: Sequence[Word]) -> Runner:
+    def run() -> Cost:
+        command = [sys.executable, "-m", "measure.peers", work, model, *files]
+        cost = cost_of(*command, keeps_output=True)
+        return replace(cost, seconds=float(cost.output.split()[-1]))
+
+    return run
+
+
+def row_of(name: str, count: int, *runners: Runner) -> list[object]:
+    """Webkind on one item and on all; then the peer on all and, if that includes its start, one."""
+    start, whole, peer, *peer_start = race(*runners)
     seconds = whole.seconds - start.seconds
-    rates = [f"{count / each:,.0f}" for each in (seconds, peer[0])]
+    peer_seconds = peer.seconds - sum(cost.seconds for cost in peer_start)
     return [
         name,
-        *rates,
-        f"{peer[0] / seconds:.1f}",
+        *(f"{count / each:,.0f}" for each in (seconds, peer_seconds)),
+        f"{peer_seconds / seconds:.1f}",
         round(whole.peak_megabytes),
-        round(peer[1]),
+        round(peer.peak_megabytes),
         round(1000 * start.seconds),
     ]
 
 
-def python_peer(
-    work: str, model: Word, files: Sequence[Word]
-) -> tuple[tuple[float, float], list[str]]:
-    cost = cost_of(
-        sys.executable, "-m", "measure.peers", work, model, *files, runs=1, keeps_output=True
-    )
-    *answers, seconds = cost.output.splitlines()
-    return (float(seconds), cost.peak_megabytes), answers
-
-
 def compare_urls(data: Path, model: Path, scratch: Path) -> list[object]:
-    urls = [row["url"] for row in read_tsv(data / "urls/topics/test.tsv")] * 3
-    peer: list[Word] = ["fasttext", "predict-prob", model]
-    start = cost_of(*peer, write_lines(scratch / "one.txt", ["a"]), runs=3)
-    whole = cost_of(*peer, write_lines(scratch / "tokens.txt", list(map(tokens, urls))), runs=3)
-    command = ours("url", "--model", "url-topics")
-    many = [*command, "--input", write_lines(scratch / "urls.txt", urls)]
+    urls = [row["url"] for row in read_tsv(data / "urls/topics/test.tsv")]
+    peer = partial(cost_of, "fasttext", "predict-prob", model)
     return row_of(
         "URLs",
         len(urls),
-        [*command, "a.example"],
-        many,
-        (whole.seconds - start.seconds, whole.peak_megabytes),
+        ours("url", "--model", "url-topics", "a.example"),
+        ours("url", "--model", "url-topics", "--input", write_lines(scratch / "urls.txt", urls)),
+        partial(peer, write_lines(scratch / "tokens.txt", list(map(tokens, urls)))),
+        partial(peer, write_lines(scratch / "one.txt", ["a"])),
     )
 
 
@@ -99,80 +98,59 @@ def indexed(folder: Path) -> list[Row]:
 
 
 def compare_scaling(files: list[str], scratch: Path) -> None:
-    """With ten times the pages, and with two threads."""
+    """With ten times the pages, with two threads, and with both default models of `url`."""
     once = write_lines(scratch / "once.txt", files)
     tenfold = write_lines(scratch / "tenfold.txt", files * 10)
     runs = {
         "pages": ours("page", "--input", once),
         "ten times the pages": ours("page", "--input", tenfold),
         "those on two threads": ours("page", "--input", tenfold, threads=2),
+        "one URL": ours("url", "a.example"),
         "URLs": ours("url", "--input", scratch / "urls.txt"),
         "URLs on two threads": ours("url", "--input", scratch / "urls.txt", threads=2),
     }
-    costs = {name: cost_of(*command, runs=3) for name, command in runs.items()}
+    costs = zip(runs, race(*runs.values()), strict=True)
     print_table(
         ["run", "seconds", "peak MB"],
-        ([name, f"{cost.seconds:.2f}", round(cost.peak_megabytes)] for name, cost in costs.items()),
+        ([name, f"{cost.seconds:.3f}", round(cost.peak_megabytes)] for name, cost in costs),
     )
 
 
-def measure(data: Path, scratch: Path) -> None:
-    url_peer, text_peer = train_fasttext(data, "topics", scratch), train_text_peer(data, scratch)
-    home = indexed(data / "pages/home")
-    rows = home + indexed(data / "pages/news")
+def compare_others(
+    data: Path, text_peer: Path, rows: list[Row], scratch: Path
+) -> Iterator[list[object]]:
     files = [row["file"] for row in rows]
-    warc = write_warc(scratch / "pages.warc.gz", rows)
-    with_forms = sorted({row["file"] for row in indexed(data / "forms/types")})
-    photos = sorted((data / "images/flickr8k/images").iterdir())[:40]
     small = ROOT / "examples/flight-search.html"
-    page_peer, topics = python_peer("pages", text_peer, files)
-    forms, image = (
-        ours("forms", "--model", "form-type", "--encoding", "utf-8"),
-        ours("image", "--model", "image-news"),
-    )
-    print_table(
-        HEADER,
-        [
-            compare_urls(data, url_peer, scratch),
-            row_of("pages", len(files), ours("page", small), ours("page", *files), page_peer),
-            row_of(
-                "pages in a gzip WARC",
-                len(files),
-                ours("page", small),
-                ours("page", warc),
-                python_peer("archives", text_peer, [warc])[0],
-            ),
-            row_of(
-                "pages' forms",
-                len(with_forms),
-                [*forms, small],
-                [*forms, *with_forms],
-                python_peer("forms", "", with_forms)[0],
-            ),
-            row_of(
-                "images",
-                len(photos),
-                [*image, photos[0]],
-                [*image, photos[0], *photos],
-                python_peer("images", "", photos)[0],
-            ),
-        ],
-    )
-    test = data / "urls/topics/test.tsv"
-    on_pages = ["--label-separator", ",", "--no-url", "--model", "text-topics"]
+    peer = python_peer("pages", text_peer, files)
+    yield row_of("pages", len(files), ours("page", small), ours("page", *files), peer)
+
+    warc = write_warc(scratch / "pages.warc.gz", rows)
+    peer = python_peer("archives", text_peer, [warc])
+    yield row_of("pages in a gzip WARC", len(files), ours("page", small), ours("page", warc), peer)
+
+    files = sorted({row["file"] for row in indexed(data / "forms/types")})
+    forms = partial(ours, "forms", "--model", "form-type", "--encoding", "utf-8")
+    peer = python_peer("forms", "", files)
+    yield row_of("pages' forms", len(files), forms(small), forms(*files), peer)
+
+    photos = sorted((data / "images/flickr8k/images").iterdir())[:20]
+    image = partial(ours, "image", "--model", "image-news", photos[0])
+    yield row_of("images", len(photos), image(), image(*photos), python_peer("images", "", photos))
+
+
+def megabytes(*files: Path) -> int:
+    return round(sum(file.stat().st_size for file in files) / 1e6)
+
+
+def shipped(*names: str) -> Iterator[Path]:
+    return (ROOT / f"models/{name}.safetensors" for name in names)
+
+
+def compare_models(data: Path, url_peer: Path, text_peer: Path, scratch: Path) -> None:
+    test, home = data / "urls/topics/test.tsv", indexed(data / "pages/home")
+    topics = python_peer("pages", text_peer, [row["file"] for row in home])().output.split()
     right = sum(topic in row["label"].split(",") for topic, row in zip(topics, home, strict=False))
-    sizes = [
-        [
-            round(
-                sum((ROOT / f"models/{name}.safetensors").stat().st_size for name in names) / 1e6
-            ),
-            round(peer.stat().st_size / 1e6),
-        ]
-        for names, peer in [
-            (["url-topics", "glossary"], url_peer),
-            (["text-topics", "vectors", "glossary"], text_peer),
-        ]
-    ]
+    on_pages = ["--label-separator", ",", "--no-url", "--model", "text-topics"]
     print_table(
         ["set", "accuracy", "peer", "model MB", "peer"],
         [
@@ -180,15 +158,25 @@ def measure(data: Path, scratch: Path) -> None:
                 "URLs",
                 evaluate(test, "--model", "url-topics")["accuracy"],
                 fasttext_figure(url_peer, read_tsv(test), "accuracy", scratch),
-                *sizes[0],
+                megabytes(*shipped("url-topics", "glossary")),
+                megabytes(url_peer),
             ],
             [
                 "home pages",
                 evaluate(data / "pages/home/index.tsv", *on_pages)["accuracy"],
                 right / len(home),
-                *sizes[1],
+                megabytes(*shipped("text-topics", "vectors", "glossary")),
+                megabytes(text_peer),
             ],
         ],
     )
-    compare_scaling(files, scratch)
+
+
+def measure(data: Path, scratch: Path) -> None:
+    url_peer, text_peer = train_fasttext(data, "topics", scratch), train_text_peer(data, scratch)
+    pages = indexed(data / "pages/home") + indexed(data / "pages/news")
+    urls = compare_urls(data, url_peer, scratch)
+    print_table(HEADER, [urls, *compare_others(data, text_peer, pages, scratch)])
+    compare_models(data, url_peer, text_peer, scratch)
+    compare_scaling([row["file"] for row in pages], scratch)
     networks.measure(data, scratch)

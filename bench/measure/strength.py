@@ -55,7 +55,7 @@ def pages() -> Iterator[tuple[str, str, bytes]]:
 
 
 def outcome(name: str, verb: str, *words: Word) -> list[object]:
-    cost = cost_of(*CAP, "webkind", verb, "--threads", "2", *words, runs=1, keeps_output=True)
+    cost = cost_of(*CAP, "webkind", verb, "--threads", "2", *words, keeps_output=True)
     first, *_, last = map(json.loads, cost.output.removesuffix("\n").split("\n"))
     answer = first.get("reason", "a result")
     goes_on = last["status"] == "ok"

@@ -1,6 +1,7 @@
 #include "classify/features.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -39,21 +40,21 @@ class FeatureList {
   /// Those that start after `host_end` are of a path.
   void add_ngrams(RunningHash seed, std::string_view text, std::size_t shortest,
                   std::size_t longest, std::size_t host_end = SIZE_MAX) {
-    shortest = std::max<std::size_t>(shortest, 1);
-    if (longest < shortest) return;
-    const std::size_t first = features_.size();
-    features_.resize(first + (text.size() * (longest - shortest + 1)) + 1);
-    WeightedRow* next = features_.data() + first;
-    // Every start takes the same steps, so that none is mispredicted. Those past the end are lost.
-    for (std::size_t start = 0; start + shortest <= text.size(); ++start) {
-      const float weight = start > host_end ? path_ngram_weight : 1;
-      RunningHash hash = RunningHash(seed).add({&text[start], shortest - 1});
-      for (std::size_t at = start + shortest - 1; at < start + longest; ++at) {
-        *next = {bucket_of(hash.add(text[std::min(at, text.size() - 1)]).value(), rows_), weight};
-        next += static_cast<int>(at < text.size());
+    thread_local std::vector<RunningHash> room;
+    room.assign(text.size(), seed);
+    // All starts grow by a letter at a time, so that no hash waits for another.
+    for (std::size_t length = 1; length <= std::min(longest, text.size()); ++length) {
+      const auto hashes = std::span(room).first(text.size() - length + 1);
+      for (std::size_t start = 0; start < hashes.size(); ++start)
+        hashes[start].add(text[start + length - 1]);
+      if (length < shortest) continue;
+      features_.resize(features_.size() + hashes.size());
+      const auto added = std::span(features_).last(hashes.size());
+      for (std::size_t start = 0; start < hashes.size(); ++start) {
+        added[start] = {bucket_of(hashes[start].value(), rows_),
+                        start > host_end ? path_ngram_weight : 1};
       }
     }
-    features_.resize(static_cast<std::size_t>(next - features_.data()));
   }
 
   void add_address(std::string_view host, std::string_view path) {
@@ -90,18 +91,21 @@ std::vector<WeightedRow> of_url(const Reading& reading, const Preprocessing& pre
   const std::size_t shortest = preprocessing.shortest_ngram;
   const std::size_t longest = std::max(preprocessing.longest_ngram, shortest);
   FeatureList features(preprocessing.hash_bits);
-  features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 13);
+  features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 12);
   features.add_ngrams(hash_of(Feature::ngram), text, shortest, longest, text.find('/'));
   features.add_address(reading.host, reading.path);
+  const RunningHash host = hash_of(Feature::word_at_host).add(reading.host).add(' ');
+  RunningHash pair;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    features.add(hash_of(Feature::word).add(words[i]), whole_weight);
-    if (i > reading.host_words) {
-      features.add(hash_of(Feature::word_at_host).add(reading.host).add(' ').add(words[i]),
-                   whole_weight);
+    std::array hashes{hash_of(Feature::word), host, pair, hash_of(Feature::word_pair)};
+    for (const char letter : words[i]) {
+      for (RunningHash& hash : hashes) hash.add(letter);
     }
-    if (i == 0) continue;
-    features.add(hash_of(Feature::word_pair).add(words[i - 1]).add(' ').add(words[i]),
-                 whole_weight);
+    auto& [alone, at_host, after_last, before_next] = hashes;
+    features.add(alone, whole_weight);
+    if (i > reading.host_words) features.add(at_host, whole_weight);
+    if (i > 0) features.add(after_last, whole_weight);
+    pair = before_next.add(' ');
   }
   return features.take();
 }

@@ -224,7 +224,7 @@ Input Reader::encode(const Reading& reading, const WordIndex& vocabulary) const 
   float known_words = 0;
   float all_words = 0;
   for (const std::string& word : reading.words) {
-    const std::uint32_t row = vocabulary.find(hashes[input.length()]).value_or(unknown);
+    const std::uint32_t row = std::min(vocabulary.number_of(hashes[input.length()]), unknown);
     input.rows.push_back({row});
     if (preprocessing_.character_rows > 0) {
       append_character_rows(word, unknown + 1, preprocessing_.character_rows, input.rows);

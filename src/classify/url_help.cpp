@@ -7,8 +7,8 @@ namespace webkind {
 namespace {
 
 // Exponents below 1, because an address and its page repeat each other's words.
-constexpr float text_exponent = 0.72F;
-constexpr float url_exponent = 0.5F;
+constexpr float text_exponent = 0.8F;
+constexpr float url_exponent = 0.33F;
 constexpr float least_probability = 1e-6F;
 
 }  // namespace

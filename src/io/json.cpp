@@ -4,7 +4,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
 
 #include "base/strings.h"
@@ -54,9 +54,13 @@ void append_json_string(std::string& out, std::string_view text) {
 void append_score(std::string& out, float score) {
   constexpr float whole = 10000;
   const auto rest = static_cast<unsigned>(std::clamp(std::lrint(score * whole), 0L, 10000L));
-  const auto digit = [&](unsigned place) { return static_cast<char>('0' + (rest / place % 10)); };
+  const auto digit = [&](unsigned place) { return std::uint64_t{'0' + (rest / place % 10)}; };
+  // Put together in a register: bytes that were just stored one by one are slow to copy.
+  static_assert(std::endian::native == std::endian::little);
+  const std::uint64_t text = digit(10000) | (std::uint64_t{'.'} << 8U) | (digit(1000) << 16U) |
+                             (digit(100) << 24U) | (digit(10) << 32U) | (digit(1) << 40U);
   const auto needs = [&](unsigned place) { return static_cast<std::size_t>(rest % place != 0); };
-  for (const char c : {digit(10000), '.', digit(1000), digit(100), digit(10), digit(1)}) out += c;
+  out.append(reinterpret_cast<const char*>(&text), 6);
   out.erase(out.size() - 3 + needs(1000) + needs(100) + needs(10));
 }
 

@@ -153,7 +153,8 @@ bool Glossary::gloss_parts(std::string_view word, std::vector<Gloss>& glosses) c
 }
 
 void Glossary::gloss_run(std::string_view run, std::vector<std::string_view>& best) const {
-  if (is_digit(run.front()) || is_english(run)) return;
+  const bool is_short = run.size() < shortest_in_run - 1 && is_ascii(run);
+  if (is_short || is_digit(run.front()) || is_english(run)) return;
   thread_local std::vector<Gloss> glosses;
   glosses.clear();
   if (!is_ascii(run)) {
@@ -162,7 +163,7 @@ void Glossary::gloss_run(std::string_view run, std::vector<std::string_view>& be
     for (const std::string_view word : words) {
       if (!gloss(word, glosses)) gloss_parts(word, glosses);
     }
-  } else if (run.size() >= shortest_in_run - 1 && !gloss(run, glosses)) {
+  } else if (!gloss(run, glosses)) {
     for (std::size_t start = 0;
          start + shortest_in_run <= std::min(run.size(), longest_word_bytes);) {
       const std::string_view word =

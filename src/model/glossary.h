@@ -39,9 +39,7 @@ class Glossary {
   /// Of entries that the table cannot tell apart, the first stays.
   static void store(std::span<const Entry> entries, const WordIndex& english, Tensors& tensors);
 
-  [[nodiscard]] bool is_english(std::string_view word) const {
-    return english_.find(word).has_value();
-  }
+  [[nodiscard]] bool is_english(std::string_view word) const { return english_.has(word); }
   [[nodiscard]] bool has(std::string_view word) const { return find(word) != nullptr; }
 
   /// Appends the glosses of this very word, the best first. False where it has no entry.

@@ -1,5 +1,7 @@
 #include "model/word_tables.h"
 
+#include <algorithm>
+
 #include "webkind/error.h"
 
 namespace webkind {
@@ -61,9 +63,19 @@ void WordTables::write(Tensors& tensors) const {
 }
 
 std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors) {
+  // Models that are loaded together mostly have the same, and comparing is quicker than indexing.
+  thread_local std::weak_ptr<const Dictionary> latest;
+  const auto bytes = [&](const char* name) {
+    return require<std::uint8_t>(tensors, name, {any_size});
+  };
+  auto known = latest.lock();
+  if (known && known->words.lines() == bytes("dictionary.words").bytes &&
+      std::ranges::equal(known->costs, bytes("dictionary.costs").values<std::uint8_t>()))
+    return known;
   Dictionary dictionary{.words = read_words(tensors, "dictionary.words")};
   dictionary.costs = read_bytes(tensors, "dictionary.costs", dictionary.words.size());
-  return std::make_shared<const Dictionary>(std::move(dictionary));
+  latest = known = std::make_shared<const Dictionary>(std::move(dictionary));
+  return known;
 }
 
 std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors) {

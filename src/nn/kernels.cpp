@@ -74,11 +74,30 @@ HWY_INLINE void add_blocks(std::span<const ScaledRow> rows, std::size_t column, 
   for (std::size_t i = 0; i < count; ++i) totals[i].store(sum + column + (i * lane_block));
 }
 
+/// One block has several sums instead, each of every fourth row.
+HWY_INLINE void add_block(std::span<const ScaledRow> rows, std::size_t column, float* sum) {
+  std::array<Block, 4> totals{};
+  for (; rows.size() >= totals.size(); rows = rows.subspan(totals.size())) {
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+      Block values;
+      values.widen(rows[i].values + column);
+      totals[i].add_scaled(values, rows[i].scale);
+    }
+  }
+  Block total;
+  total.load(sum + column);
+  for (const Block& each : totals) total.add_scaled(each, 1);
+  total.store(sum + column);
+  add_blocks<1>(rows, column, sum);
+}
+
 void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
   std::size_t column = 0;
   for (; column + (4 * lane_block) <= width; column += 4 * lane_block)
     add_blocks<4>(rows, column, sum);
-  for (; column < width; column += lane_block) add_blocks<1>(rows, column, sum);
+  for (; column + (2 * lane_block) <= width; column += 2 * lane_block)
+    add_blocks<2>(rows, column, sum);
+  if (column < width) add_block(rows, column, sum);
 }
 
 // Six rows of totals, the weights and one input fill the registers: 32 of AVX-512, or 16 of AVX2.

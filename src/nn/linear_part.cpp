@@ -17,6 +17,9 @@ std::size_t stored_bytes(std::size_t rows, std::size_t columns) {
   return (rows * (columns + 1)) + lane_block;
 }
 
+/// A row is used once, and should not push the word tables out of the cache.
+void prefetch(const std::int8_t* row) { __builtin_prefetch(row, 0, 0); }
+
 }  // namespace
 
 LinearPart::LinearPart(const Tensors& tensors, std::size_t rows, std::size_t classes)
@@ -55,13 +58,13 @@ Matrix LinearPart::logits(std::span<const Input> inputs) const {
   Matrix logits(inputs.size(), classes_);
   std::vector<kernels::ScaledRow> scaled;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (i + 1 < inputs.size()) {
-      for (const WeightedRow& feature : inputs[i + 1].features)
-        __builtin_prefetch(row(feature.row), 0, 0);
-    }
+    // The next input's rows are asked for one by one, so that the sums go on while they come.
+    const std::span next = inputs[std::min(i + 1, inputs.size() - 1)].features;
     scaled.resize(inputs[i].features.size());
+    for (std::size_t j = scaled.size(); j < next.size(); ++j) prefetch(row(next[j].row));
     float squares = 1e-12F;
     for (std::size_t j = 0; j < scaled.size(); ++j) {
+      if (j < next.size()) prefetch(row(next[j].row));
       const std::int8_t* values = row(inputs[i].features[j].row);
       const float value = inputs[i].features[j].weight * static_cast<float>(values[columns_]);
       scaled[j] = {values, std::max(value, -coarse_step * value)};

@@ -80,10 +80,12 @@ class PooledNetwork final : public Network {
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
     const std::size_t width = words_.width();
     Matrix pooled(inputs.size(), 2 * width);
+    Matrix words;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (i + 1 < inputs.size()) words_.prefetch(inputs[i + 1]);
-      const Matrix words = words_.apply(inputs[i]);
-      kernels::pool_rectified(words.data(), words.rows(), width, pooled.data(i),
+      if (words.rows() < inputs[i].length()) words = Matrix(inputs[i].length(), width);
+      words_.apply(inputs[i], words, 0);
+      kernels::pool_rectified(words.data(), inputs[i].length(), width, pooled.data(i),
                               pooled.data(i) + width);
     }
     Matrix hidden = hidden_.apply(pooled);

@@ -32,7 +32,7 @@ WordIndex make_index() {
 
 bool is_stop_word(std::string_view word) {
   static const WordIndex index = make_index();
-  return index.find(word).has_value();
+  return index.has(word);
 }
 
 }  // namespace webkind

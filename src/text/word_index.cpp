@@ -11,14 +11,12 @@ WordIndex::WordIndex(std::string lines) : lines_(std::move(lines)) {
   slots_.resize((2 * count) + std::min<std::size_t>(8 * count, 1024) + 1);
   starts_.resize(count + 1);
   std::vector<RunningHash> hashes(count + 1);
-  RunningHash running;
-  // Without a branch, since the lengths of words cannot be predicted.
-  for (std::size_t i = 0, number = 0; number < count; ++i) {
-    const bool is_end = lines_[i] == '\n';
-    starts_[number + 1] = static_cast<std::uint32_t>(i + 1);
-    hashes[number] = running;
-    running.add(lines_[i]).restart_if(is_end);
-    number += static_cast<std::size_t>(is_end);
+  for (std::size_t number = 0; number < count; ++number) {
+    std::size_t at = starts_[number];
+    RunningHash hash;
+    while (lines_[at] != '\n') hash.add(lines_[at++]);
+    hashes[number] = hash;
+    starts_[number + 1] = static_cast<std::uint32_t>(at + 1);
   }
   for (std::uint32_t number = 0; number < count; ++number) {
     prefetch(hashes[std::min<std::size_t>(number + 16, count)]);

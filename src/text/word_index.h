@@ -27,15 +27,17 @@ class WordIndex {
   }
 
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const {
-    return find(RunningHash().add(word));
+    const std::uint32_t number = number_of(RunningHash().add(word));
+    if (number == vacant) return std::nullopt;
+    return number;
   }
 
-  /// For callers that have the word's hash already.
-  [[nodiscard]] std::optional<std::uint32_t> find(RunningHash hash) const {
-    const Slot slot = slots_[slot_of(hash)];
-    if (slot.number == vacant) return std::nullopt;
-    return slot.number;
+  /// For inner loops, where GCC would pass an optional through memory. `size()` or more if absent.
+  [[nodiscard]] std::uint32_t number_of(RunningHash hash) const {
+    return slots_[slot_of(hash)].number;
   }
+  [[nodiscard]] bool has(RunningHash hash) const { return number_of(hash) != vacant; }
+  [[nodiscard]] bool has(std::string_view word) const { return has(RunningHash().add(word)); }
 
   /// Lets the wait for memory of many look-ups pass at once.
   void prefetch(RunningHash hash) const { __builtin_prefetch(&slots_[place_of(hash)]); }

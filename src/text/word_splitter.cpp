@@ -81,7 +81,7 @@ bool WordSplitter::split(std::string_view token, std::vector<std::string>& piece
   const WordIndex& words = dictionary_->words;
   const RunningHash whole = RunningHash().add(token);
   if (token.size() > longest_token || !std::ranges::all_of(token, is_lower) ||
-      ((mark_of(whole) & is_word) != 0 && words.find(whole))) {
+      ((mark_of(whole) & is_word) != 0 && words.has(whole))) {
     pieces.emplace_back(token);
     return false;
   }
@@ -92,9 +92,9 @@ bool WordSplitter::split(std::string_view token, std::vector<std::string>& piece
   std::array<std::array<std::uint8_t, longest_token + 1>, longest_token> costs;
   std::fill_n(ends.begin(), token.size(), 0);
   for (const auto& [hash, start, end] : candidates) {
-    if (const auto word = words.find(hash)) {
+    if (const std::uint32_t word = words.number_of(hash); word < words.size()) {
       ends[start] |= std::uint64_t{1} << end;
-      costs[start][end] = dictionary_->costs[*word];
+      costs[start][end] = dictionary_->costs[word];
     }
   }
   std::array<Path, longest_token + 1> best;

@@ -49,28 +49,31 @@ std::pair<WordIndex, std::vector<ElementTraits>> make_traits() {
 }
 
 bool is_furniture_word(std::string_view word) {
+  static const WordIndex words =
+      WordIndex::of({"navbar", "navigation", "sidebar", "breadcrumb", "breadcrumbs", "share",
+                     "sharing", "social", "newsletter", "modal", "popup", "related", "comments",
+                     "copyright", "login", "advert", "advertisement"});
   return word.ends_with("nav") || word.ends_with("menu") || word.ends_with("footer") ||
-         is_among(word,
-                  Words{"navbar", "navigation", "sidebar", "breadcrumb", "breadcrumbs", "share",
-                        "sharing", "social", "newsletter", "modal", "popup", "related", "comments",
-                        "copyright", "login", "advert", "advertisement"});
+         words.has(word);
 }
 
 /// A name's last telling word says what the element is: "main-nav-wrapper" is a menu, while
 /// "nav-open" and "has-sidebar" are states of something that holds the content too.
 bool names_furniture(std::string_view names) {
+  static const WordIndex states = WordIndex::of({"has", "with", "no", "is", "content"});
+  static const WordIndex fillers =
+      WordIndex::of({"", "wrapper", "wrap", "container", "area", "bar", "box", "inner", "links",
+                     "list", "item", "buttons", "icons", "posts", "section"});
   std::string_view head;
   bool is_state = false;
   for (std::size_t start = 0; start < names.size();) {
-    const auto* end = std::find_if_not(names.begin() + start, names.end(), is_lower);
-    const std::string_view word(names.begin() + start, end);
-    is_state = is_state || is_among(word, Words{"has", "with", "no", "is", "content"});
-    if (!is_among(word, Words{"", "wrapper", "wrap", "container", "area", "bar", "box", "inner",
-                              "links", "list", "item", "buttons", "icons", "posts", "section"})) {
-      head = word;
-    }
-    start += word.size() + 1;
-    if (end != names.end() && !is_space(*end)) continue;
+    RunningHash hash;
+    std::size_t end = start;
+    while (end < names.size() && is_lower(names[end])) hash.add(names[end++]);
+    is_state = is_state || states.has(hash);
+    if (!fillers.has(hash)) head = names.substr(start, end - start);
+    start = end + 1;
+    if (end < names.size() && !is_space(names[end])) continue;
     if (!is_state && is_furniture_word(head)) return true;
     head = {};
     is_state = false;
@@ -91,9 +94,17 @@ constexpr unsigned of_cookies = 4;
 constexpr unsigned all_meanings = of_furniture | of_consent | of_cookies;
 
 unsigned find_meaning(std::string_view names) {
-  return (names_furniture(names) ? of_furniture : 0) |
-         (contains_any(names, {"consent", "gdpr", "onetrust", "cookiebot"}) ? of_consent : 0) |
-         (contains(names, "cookie") ? of_cookies : 0);
+  unsigned meaning = names_furniture(names) ? of_furniture : 0;
+  // One pass for all, in which four letters are compared as one number.
+  for (std::string_view rest = names; rest.size() >= 4; rest.remove_prefix(1)) {
+    const auto starts = [&](std::string_view part) {
+      return rest.starts_with(part.substr(0, 4)) && rest.starts_with(part);
+    };
+    if (starts("cookie")) meaning |= of_cookies;
+    if (starts("consent") || starts("gdpr") || starts("onetrust") || starts("cookiebot"))
+      meaning |= of_consent;
+  }
+  return meaning;
 }
 
 /// A page uses the same few classes over and over, so what they mean is remembered.
@@ -124,8 +135,8 @@ Region region_named(std::string_view id, std::string_view classes) {
 const ElementTraits& traits_of(std::string_view name) {
   static const auto known = make_traits();
   static const ElementTraits none;
-  const auto place = known.first.find(name);
-  return place ? known.second[*place] : none;
+  const std::uint32_t place = known.first.number_of(RunningHash().add(name));
+  return place < known.second.size() ? known.second[place] : none;
 }
 
 Region region_of(std::string_view name, const ElementTraits& traits, const Attributes& attributes,

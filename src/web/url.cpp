@@ -33,8 +33,14 @@ bool is_control_or_space(char c) { return static_cast<unsigned char>(c) <= ' '; 
 bool is_hex_digit(char c) { return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f'); }
 
 bool is_forbidden_in_host(char c) {
-  if (is_letter(c) || c == '.' || !is_ascii(c)) return false;
-  return is_control_or_space(c) || contains("\x7F\"#%,/:;<>?@[\\]^|", {&c, 1});
+  static constexpr auto forbidden = [] {
+    std::array<bool, 256> set{};
+    std::fill_n(set.begin(), ' ' + 1, true);
+    for (const char each : std::string_view("\x7F\"#%,/:;<>?@[\\]^|"))
+      set[static_cast<unsigned char>(each)] = true;
+    return set;
+  }();
+  return forbidden[static_cast<unsigned char>(c)];
 }
 
 /// What follows the scheme and its slashes; nothing for a scheme that has no hosts.
@@ -163,9 +169,8 @@ OrFault<Url> parse_url(std::string_view text) {
 }
 
 std::string percent_decode(std::string_view text) {
-  std::string bytes;
-  bytes.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  std::string bytes(text.substr(0, text.find('%')));
+  for (std::size_t i = bytes.size(); i < text.size(); ++i) {
     auto byte = static_cast<unsigned char>(text[i]);
     if (byte == '%' && i + 2 < text.size() && is_hex_digit(text[i + 1]) &&
         is_hex_digit(text[i + 2])) {
