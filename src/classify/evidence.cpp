@@ -105,7 +105,8 @@ OrFault<Evidence> of_image(std::string_view bytes, const ImageEncoder& encoder) 
 }
 
 OrFault<Evidence> of_text_file(std::string_view bytes, const ClassifierOptions& options) {
-  if (!options.encoding.empty()) return of_text(decode(bytes, options.encoding));
+  if (std::string room; !options.encoding.empty())
+    return of_text(std::string(decode(bytes, options.encoding, room)));
   if (is_binary(bytes) || !is_utf8(bytes)) {
     return Fault::error(reason::unreadable, "not UTF-8 text; name its charset with --encoding");
   }

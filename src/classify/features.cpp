@@ -112,6 +112,7 @@ std::vector<WeightedRow> of_url(const Reading& reading, const Preprocessing& pre
 
 std::vector<WeightedRow> of_words(const Reading& reading, std::size_t hash_bits) {
   FeatureList features(hash_bits);
+  features.reserve(reading.words.size() + reading.glossed_words.size());
   for (std::size_t i = 0; i < reading.words.size(); ++i) {
     features.add(hash_of(Feature::word).add(reading.words[i]), reading.weights[i]);
   }

@@ -1,5 +1,7 @@
 #include "classify/page_passages.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -34,20 +36,20 @@ float weight_of(const Paragraph& paragraph) {
 /// Takes passages until it has `read_bytes` of them.
 class Portion {
  public:
-  explicit Portion(std::vector<Passage>& passages) : passages_(&passages) {}
+  explicit Portion(std::vector<Passage>& passages) : passages_(&passages) { seen_.reserve(256); }
 
   void take(std::string& text, float weight) {
     if (taken_ >= read_bytes) return;
     text.resize(first_characters(text, read_bytes - taken_).size());
     // A menu stands once for each size of screen, and a button under each teaser.
-    if (!seen_.insert(text).second) return;
+    if (!seen_.insert(XXH3_64bits(text.data(), text.size())).second) return;
     taken_ += text.size();
     passages_->push_back({std::move(text), weight});
   }
 
  private:
   std::vector<Passage>* passages_;
-  std::unordered_set<std::string> seen_;
+  std::unordered_set<std::uint64_t> seen_;
   std::size_t taken_ = 0;
 };
 

@@ -17,6 +17,7 @@ namespace {
 
 /// Beyond this a path is mostly identifiers, which would drown the host.
 constexpr std::size_t path_characters = 160;
+constexpr std::size_t usual_word_bytes = 6;
 /// Even plain English has names and numbers; below this share of known words, doubt sets in.
 constexpr float familiar_share = 0.7F;
 
@@ -181,6 +182,9 @@ Reading Reader::read_text(const Evidence& evidence) const {
   if (tables_.multilingual && !evidence.passages.empty())
     reading.language = evidence.language.empty() ? language_of(evidence, *tables_.multilingual)
                                                  : evidence.language;
+  std::size_t bytes = 0;
+  for (const Passage& passage : evidence.passages) bytes += passage.text.size();
+  reading.words.reserve(std::min(bytes / usual_word_bytes, preprocessing_.max_words));
   for (const Passage& passage : evidence.passages)
     append_words(passage.text, passage.weight, reading);
   if (preprocessing_.page_title && reading.words.size() < few_words) {

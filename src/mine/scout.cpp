@@ -81,9 +81,10 @@ Finding Scout::examine(Lead lead, Download download) const {
     classify(document, visit);
     if (whole != nullptr && finding.lead.depth == 0) scope->add_seed(download.address);
     if (whole != nullptr && !forbids_following(download.response.field("X-Robots-Tag"))) {
+      std::string room;
       const auto html =
-          html_of(whole->bytes, encoding_of(whole->bytes, whole->charset, pages->options()));
-      if (const auto* text = std::get_if<std::string>(&html))
+          html_of(whole->bytes, encoding_of(whole->bytes, whole->charset, pages->options()), room);
+      if (const auto* text = std::get_if<std::string_view>(&html))
         follow(links_of(*text, download.address), finding);
     }
   }

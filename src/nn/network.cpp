@@ -34,6 +34,7 @@ class AverageNetwork final : public Network {
  private:
   void find_direction(const Input& input, std::span<float> sum) const {
     std::vector<WeightedRow> rows;
+    rows.reserve(input.length());
     float total_weight = 0;
     for (std::size_t i = 0; i < input.length(); ++i) {
       const std::uint32_t row = input.word(i).front().row;
@@ -41,6 +42,7 @@ class AverageNetwork final : public Network {
       rows.push_back({row, input.word_weight(i) * word_weights_.values<float>()[row]});
       total_weight += rows.back().weight;
     }
+    merge_equal_rows(rows);
     vectors_.prefetch(rows);
     vectors_.add_rows(rows, sum.data());
     for (std::size_t i = 0; i < sum.size(); ++i)

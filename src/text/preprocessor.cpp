@@ -26,13 +26,12 @@ void Preprocessor::append_words(std::string_view text, std::size_t limit,
 bool Preprocessor::append_token(std::string_view token, std::vector<std::string>& words) const {
   const auto first = static_cast<std::ptrdiff_t>(words.size());
   bool is_plain = false;
-  if (splitter_) {
-    is_plain = splitter_->split(token, words);
+  if (!splitter_) {
+    if (!steps_.drop_stop_words || !is_stop_word(token)) words.emplace_back(token);
   } else {
-    words.emplace_back(token);
-  }
-  if (steps_.drop_stop_words) {
-    words.erase(std::remove_if(words.begin() + first, words.end(), is_stop_word), words.end());
+    is_plain = splitter_->split(token, words);
+    if (steps_.drop_stop_words)
+      words.erase(std::remove_if(words.begin() + first, words.end(), is_stop_word), words.end());
   }
   for (auto word = words.begin() + first; word != words.end(); ++word) {
     if (steps_.lemmatise) *word = std::string(lexicon_->lemma_of(*word));

@@ -141,10 +141,10 @@ std::string declared_charset(std::string_view html) {
   return !meta.charset || meta.charset->starts_with("UTF-16") ? "UTF-8" : *meta.charset;
 }
 
-std::string decode(std::string_view bytes, std::string_view label) {
-  std::string text = to_utf8(bytes, require_charset(label));
-  if (text.starts_with(utf8_bom)) text.erase(0, utf8_bom.size());
-  return text;
+std::string_view decode(std::string_view bytes, std::string_view label, std::string& room) {
+  const std::string charset = require_charset(label);
+  if (charset != "UTF-8" || !is_utf8(bytes)) bytes = room = to_utf8(bytes, charset);
+  return bytes.substr(bytes.starts_with(utf8_bom) ? utf8_bom.size() : 0);
 }
 
 }  // namespace webkind

@@ -20,7 +20,8 @@ std::optional<std::string> charset_of_bom(std::string_view bytes);
 /// The charset of a byte order mark, else of a meta tag or XML declaration, else UTF-8.
 std::string declared_charset(std::string_view html);
 
-/// `bytes` as UTF-8 without a byte order mark. Throws UsageError for an unknown `label`.
-std::string decode(std::string_view bytes, std::string_view label);
+/// `bytes` as UTF-8 without a byte order mark: where they are, or in `room` if they have to be
+/// converted. Throws UsageError for an unknown `label`.
+std::string_view decode(std::string_view bytes, std::string_view label, std::string& room);
 
 }  // namespace webkind

@@ -94,9 +94,10 @@ void add(FormPiece& piece, ParsedForm& form) {
 }  // namespace
 
 OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding) {
-  auto html = html_of(bytes, encoding);
+  std::string room;
+  auto html = html_of(bytes, encoding, room);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
-  FormOutline outline = outline_forms(std::get<std::string>(html));
+  FormOutline outline = outline_forms(std::get<std::string_view>(html));
   std::vector<FormPiece>& pieces = outline.pieces;
   find_labels(pieces);
   const auto owners = find_owners(outline);

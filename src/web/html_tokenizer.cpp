@@ -70,7 +70,7 @@ std::size_t end_of_script(std::string_view text) {
 
 }  // namespace
 
-std::optional<std::string_view> Attributes::find(std::string_view name) const {
+std::optional<std::string_view> Attributes::search(std::string_view name) const {
   for (const auto& [own_name, value] : raw_) {
     if (own_name.size() != name.size() || !equal_ignoring_case(own_name, name)) continue;
     if (!contains(value, "&")) return value;
@@ -159,12 +159,14 @@ class HtmlTokenizer {
     name_ = take_while(after_tag_name, false);
     if (std::ranges::any_of(name_, is_upper)) name_ = lower_name_ = to_lower(name_);
     attributes_.raw_.clear();
+    attributes_.present_ = 0;
     if (!attributes_.resolved_.empty()) attributes_.resolved_.clear();
     while (true) {
       is_self_closing_ = take_while(between_attributes, true).ends_with('/');
       if (rest_.empty() || rest_.front() == '>') return !take(1).empty();
       const std::string_view name = take_while(after_attribute_name, false, 1);
       const std::string_view value = take_value();
+      attributes_.present_ |= Attributes::bit_of(name);
       if (attributes_.raw_.size() < limits::attributes) attributes_.raw_.emplace_back(name, value);
     }
   }

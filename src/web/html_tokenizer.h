@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <string>
@@ -12,13 +13,25 @@ namespace webkind {
 class Attributes {
  public:
   /// `name` is in lower case. Of two with one name, the first counts.
-  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const;
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const {
+    if ((present_ & bit_of(name)) == 0) return std::nullopt;
+    return search(name);
+  }
   /// The value, empty where there is no such attribute.
   std::string_view operator[](std::string_view name) const { return find(name).value_or(""); }
 
  private:
   friend class HtmlTokenizer;
 
+  static constexpr std::uint64_t bit_of(std::string_view name) {
+    return std::uint64_t{1} << ((static_cast<unsigned char>(name.front()) % 32U +
+                                 11 * name.size()) %
+                                64);
+  }
+  [[nodiscard]] std::optional<std::string_view> search(std::string_view name) const;
+
+  /// A bit for the first letter and length of each name, since most searches are in vain.
+  std::uint64_t present_ = 0;
   /// As they stand in the page. Most are never asked for, so a value is resolved only then.
   std::vector<std::pair<std::string_view, std::string_view>> raw_;
   mutable std::deque<std::string> resolved_;

@@ -179,23 +179,26 @@ class PageBuilder final : public HtmlHandler {
 
 }  // namespace
 
-OrFault<std::string> html_of(std::string_view bytes, std::string_view encoding) {
+OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encoding,
+                                  std::string& room) {
   if (bytes.size() > limits::document_bytes) {
     return Fault::error(reason::too_large, "the page is larger than 32 MiB");
   }
   if (bytes.starts_with("%PDF-") || bytes.starts_with("WARC/")) {
     return Fault::error(reason::not_html, "a PDF or WARC file, not an HTML page");
   }
-  std::string html = decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding);
+  const std::string_view html =
+      decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding, room);
   if (is_binary(html)) return Fault::error(reason::not_html, "binary data, not an HTML page");
   return html;
 }
 
 OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, PageDetail detail) {
-  auto html = html_of(bytes, encoding);
+  std::string room;
+  auto html = html_of(bytes, encoding, room);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
   PageBuilder builder(detail);
-  tokenize_html(std::get<std::string>(html), builder);
+  tokenize_html(std::get<std::string_view>(html), builder);
   return builder.finish();
 }
 

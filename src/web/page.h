@@ -63,8 +63,9 @@ struct Page {
 };
 
 /// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it
-/// declares.
-OrFault<std::string> html_of(std::string_view bytes, std::string_view encoding);
+/// declares. They are put in `room` if they have to be converted.
+OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encoding,
+                                  std::string& room);
 
 /// For its topic alone, a page is read without the look of its text, and only until it has said
 /// enough.

@@ -93,7 +93,8 @@ TEST_F(PublicData, TheTokenizerAgreesWithLibxml2OnRealPages) {
   std::size_t pages = 0;
   while (const auto path = walk.next()) {
     if (!has_html_extension(*path)) continue;
-    const auto html = std::get<std::string>(html_of(contents_of(*path), ""));
+    std::string room;
+    const std::string html(std::get<std::string_view>(html_of(contents_of(*path), "", room)));
     ++pages;
     const std::string own = ours(html);
     const std::string theirs = libxml2s(html);
