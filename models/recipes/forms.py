@@ -93,11 +93,11 @@ def domain_rows(data: Path, scratch: Path) -> list[Row]:
     return queries + real + made
 
 
-COMMON_FLAGS = "--encoding utf-8 --group-by site --share-vectors"
+COMMON_FLAGS = "--encoding utf-8 --group-by site --share-vectors --shortest-ngram 4"
 RECIPES = {
     "form-type": (
         type_rows,
-        f"{COMMON_FLAGS} --arch linear --no-lemmatise --balance --shortest-ngram 4",
+        f"{COMMON_FLAGS} --arch linear --no-lemmatise --balance",
     ),
     "form-domain": (
         domain_rows,
