@@ -171,14 +171,17 @@ const isSearch = (row) => answers(row).some((answer) => answer.label === "search
 const forms = data.rows.filter((row) => row.method);
 const listed = (id, heading, rows) => (rows.length ? section(id, heading, itemTable(rows)) : null);
 const cut = data.rows.length < data.records ? ` The tables hold the first ${count(data.rows.length)}.` : "";
-fill(document.getElementById("report"), {}, [
-  html("h1", {}, data.title),
-  data.records || !data.evaluations.length
-    ? faint(`${count(data.records)} records, ${count(data.unsure)} of them unsure.${cut}`) : null,
+const sections = [
   data.evaluations.map(evaluation),
   data.records ? shares() : null,
   Object.keys(data.traffic).length ? traffic() : null,
   listed("items", "Items", data.rows.filter((row) => !row.method)),
   listed("search-forms", "Search forms", forms.filter(isSearch)),
   listed("other-forms", "Other forms", forms.filter((row) => !isSearch(row))),
-  listed("unsure", "Unsure", data.rows.filter(isUnsure))]);
+  listed("unsure", "Unsure", data.rows.filter(isUnsure))].flat().filter(Boolean);
+fill(document.getElementById("report"), {}, [
+  html("h1", {}, data.title),
+  data.records || !data.evaluations.length
+    ? faint(`${count(data.records)} records, ${count(data.unsure)} of them unsure.${cut}`) : null,
+  html("nav", {}, sections.map((each) => html("a", { href: `#${each.id}` }, each.firstChild.textContent))),
+  sections]);

@@ -1,0 +1,27 @@
+// Files that a release wrote. They are never made again: later releases must open them as they are.
+
+#include "support/support.h"
+
+namespace webkind {
+namespace {
+
+TEST(ReleasedFormats, AModelOfVersion1GivesItsAnswers) {
+  EXPECT_EQ(Scratch()
+                .run("webkind url golfpizza.example/pizza/jazz --format csv --model " +
+                     fixture("model-1.safetensors").string() + " | tail -1")
+                .out,
+            "golfpizza.example/pizza/jazz,ok,,Music,0.5517,false\n");
+}
+
+TEST(ReleasedFormats, AStoreOfVersion1GivesItsPagesAndForms) {
+  Scratch scratch;
+  scratch.write("s.db", contents_of(fixture("store-1.db")));
+  EXPECT_EQ(scratch.run("webkind page s.db --no-url --format csv | cut -d, -f4").out,
+            "text-topics.label\nSports\nRecreation\n");
+  EXPECT_THAT(scratch.run("webkind forms s.db").out, HasSubstr(R"("label":"Airfares")"));
+  EXPECT_THAT(scratch.run("webkind report s.db --output r.html; cat r.html").out,
+              HasSubstr("football-club.html"));
+}
+
+}  // namespace
+}  // namespace webkind
