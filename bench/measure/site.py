@@ -69,7 +69,10 @@ class Web:
             for target in [*targets, (number + 1) % self.size]
         )
         menu = f"<nav>{links}</nav>".encode("ascii", "xmlcharrefreplace")
-        return self.original(number).body + menu
+        # Scrapy's parser drops what follows the end of the document.
+        body = self.original(number).body
+        end = len(body) if (found := body.rfind(b"</body>")) < 0 else found
+        return body[:end] + menu + body[end:]
 
     async def answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:

@@ -10,7 +10,13 @@ namespace {
 /// Stable. A page has a thousand rows, whose order a comparison could never predict.
 void sort_by_row(std::vector<WeightedRow>& rows) {
   if (rows.size() < 64) {
-    std::ranges::stable_sort(rows, {}, &WeightedRow::row);
+    // By insertion, since stable_sort would allocate.
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      const WeightedRow next = rows[i];
+      std::size_t place = i;
+      for (; place > 0 && rows[place - 1].row > next.row; --place) rows[place] = rows[place - 1];
+      rows[place] = next;
+    }
     return;
   }
   constexpr unsigned digit_bits = 9;
