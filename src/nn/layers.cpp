@@ -148,16 +148,17 @@ void Recurrence::run(const Matrix& projected, std::span<const std::size_t> lengt
   Matrix memories(cell_ == RecurrentCell::lstm ? lengths.size() : 0, width_);
   Matrix from_state(lengths.size(), gates());
   for (std::size_t step = 0, running = lengths.size(); running > 0; ++step) {
-    from_state_.apply(latest, running, from_state);
+    // All start from the same state.
+    from_state_.apply(latest, step == 0 ? 1 : running, from_state);
     std::size_t start = 0;
     for (std::size_t i = 0; i < running; start += lengths[i++]) {
       const std::size_t word = start + (backwards ? lengths[i] - 1 - step : step);
       const float* from_input = projected.data(word) + (part * gates());
+      const float* of_state = from_state.data(step == 0 ? 0 : i);
       if (cell_ == RecurrentCell::gru) {
-        kernels::gru_step(from_input, from_state.data(i), width_, latest.data(i));
+        kernels::gru_step(from_input, of_state, width_, latest.data(i));
       } else {
-        kernels::lstm_step(from_input, from_state.data(i), width_, memories.data(i),
-                           latest.data(i));
+        kernels::lstm_step(from_input, of_state, width_, memories.data(i), latest.data(i));
       }
       std::ranges::copy(latest[i], states.data(word) + (part * width_));
     }
