@@ -24,9 +24,8 @@ class Attributes {
   friend class HtmlTokenizer;
 
   static constexpr std::uint64_t bit_of(std::string_view name) {
-    return std::uint64_t{1} << ((static_cast<unsigned char>(name.front()) % 32U +
-                                 11 * name.size()) %
-                                64);
+    const std::size_t letter = static_cast<unsigned char>(name.front()) % 32U;
+    return std::uint64_t{1} << ((letter + (11 * name.size())) % 64);
   }
   [[nodiscard]] std::optional<std::string_view> search(std::string_view name) const;
 
