@@ -114,7 +114,7 @@ def timed(run: Callable[[Tensor], Any], batches: list[Tensor]) -> tuple[float, f
 def compare(architecture: str, table: Path, width: int, epochs: int, scratch: Path) -> list[object]:
     flags = ["--arch", architecture, "--width", str(width), "--epochs", str(epochs), "--no-refit"]
     model = train(table, scratch / "network.safetensors", *flags)
-    first, *lines = output_of("network_speed", model, table).splitlines()
+    lines = output_of("network_speed", model, table).splitlines()[1:]
     by_length = defaultdict(list)
     for row in map(str.split, lines):
         by_length[len(row)].append(list(map(int, row)))
@@ -122,16 +122,23 @@ def compare(architecture: str, table: Path, width: int, epochs: int, scratch: Pa
         batch for rows in by_length.values() for batch in torch.tensor(rows).split(BATCH_SIZE)
     ]
     twin = Twin(model, width).eval()
+
+    def in_webkind() -> tuple[float, ...]:
+        return tuple(map(float, output_of("network_speed", model, table).split()[:2]))
+
+    # They take turns, so that a busy spell of the machine hits all.
     with torch.no_grad():
-        in_torch, agreement = timed(twin, batches)
-        in_onnx, _ = timed(in_onnx_runtime(twin, scratch / "network.onnx"), batches)
+        exported = in_onnx_runtime(twin, scratch / "network.onnx")
+        rounds = [(in_webkind(), timed(twin, batches), timed(exported, batches)) for _ in range(3)]
+    (ours, cycles_in_a_second), (in_torch, agreement), (in_onnx, _) = map(
+        min, zip(*rounds, strict=True)
+    )
     # Both run 12 or 10 products of the width squared for each word, after their look-ups.
     products = (
         sum(len(line.split()) - 1 for line in lines)
         * width**2
         * (12 if twin.has_convolution else 10)
     )
-    ours, cycles_in_a_second = map(float, first.split())
     rates = [round(len(lines) / seconds) for seconds in (ours, in_torch, in_onnx)]
     return [
         architecture,
