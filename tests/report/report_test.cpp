@@ -31,13 +31,13 @@ TEST_F(InChromium, TheTableSortsAndFiltersAndTextStaysText) {
       0);
   EXPECT_EQ(ask("r.html", R"(
       const first = () => all('#items tbody td')[0].textContent.slice(1, 8);
-      const seen = [all('img, a').length, first()];
+      const seen = [all('nav a')[1].hash, all('img, section a').length, first()];
       for (let i = 0; i < 2; ++i) { all('#items th button')[0].click(); seen.push(first()); }
       const box = all('#items input')[0];
       box.value = 'SPORTS';
       box.dispatchEvent(new Event('input'));
       return [...seen, first(), all('#items tbody tr').length])"),
-            "0,ootball,/script,avascri,ootball,1");
+            "#items,0,ootball,/script,avascri,ootball,1");
 }
 
 TEST_F(InChromium, AnEvaluationBecomesAConfusionMatrixAndACalibrationCurve) {
