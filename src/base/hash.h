@@ -22,11 +22,6 @@ class RunningHash {
     return *this;
   }
 
-  /// Goes back to no seed and no bytes, without a branch.
-  constexpr void restart_if(bool condition) {
-    state_ ^= (state_ ^ multiplier) & -static_cast<std::uint64_t>(condition);
-  }
-
   /// The upper half of the state, which every byte has stirred.
   [[nodiscard]] constexpr std::uint32_t value() const {
     return static_cast<std::uint32_t>(state_ >> 32U);

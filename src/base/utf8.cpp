@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 #include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -33,6 +34,14 @@ std::string to_utf8(std::string_view bytes, const std::string& charset) {
   std::string converted;
   text.toUTF8String(converted);
   return converted;
+}
+
+std::int32_t take_character(std::string_view text, std::size_t& position) {
+  UChar32 character = 0;
+  const char* bytes = text.data();
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
+  U8_NEXT_OR_FFFD(bytes, position, text.size(), character);
+  return character;
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ bool is_binary(std::string_view bytes);
 /// `bytes` in the charset that ICU knows as `charset`, as UTF-8. Bad bytes become U+FFFD.
 /// Throws UsageError for an unknown charset.
 std::string to_utf8(std::string_view bytes, const std::string& charset = "UTF-8");
+
+/// The character at `position`, which moves past it. Bad bytes give U+FFFD.
+std::int32_t take_character(std::string_view text, std::size_t& position);
 
 /// The first `count` characters of UTF-8 `text`.
 std::string_view first_characters(std::string_view text, std::size_t count);

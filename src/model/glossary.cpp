@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
+#include "model/word_lists.h"
 #include "text/foreign_words.h"
 #include "webkind/error.h"
 
@@ -41,7 +42,7 @@ void append_number(std::string& bytes, Number number) {
 }  // namespace
 
 Glossary::Glossary(const Tensors& tensors)
-    : english_(std::string(require<std::uint8_t>(tensors, "glossary.english", {any_size}).bytes)),
+    : english_(read_words(tensors, "glossary.english")),
       starts_(require<std::uint8_t>(tensors, "glossary.starts", {4 * (buckets + 1)})),
       fingerprints_(require<std::uint8_t>(tensors, "glossary.fingerprints", {any_size})),
       contents_(require<std::uint8_t>(tensors, "glossary.contents",

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
+#include "model/word_lists.h"
 #include "text/foreign_words.h"
 #include "text/tokens.h"
 #include "webkind/error.h"
@@ -49,10 +50,6 @@ void append_features(std::string_view word, std::vector<WeightedRow>& features) 
   }
 }
 
-WordIndex lines_in(const Tensors& tensors, const std::string& name) {
-  return WordIndex(std::string(require<std::uint8_t>(tensors, name, {any_size}).bytes));
-}
-
 bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& glossary) {
   std::size_t letters = 0;
   std::size_t known = 0;
@@ -69,8 +66,8 @@ bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& 
 }  // namespace
 
 LanguageTable::LanguageTable(const Tensors& tensors)
-    : languages_(lines_in(tensors, "glossary.languages")),
-      glossed_(lines_in(tensors, "glossary.glossed")),
+    : languages_(read_words(tensors, "glossary.languages")),
+      glossed_(read_words(tensors, "glossary.glossed")),
       likelihoods_(tensors, "glossary.likelihoods", rows) {
   if (padded(languages_.size()) != likelihoods_.width())
     throw Error("the table of languages is malformed");

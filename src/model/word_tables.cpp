@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
+#include "model/word_lists.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
-
-WordIndex read_words(const Tensors& tensors, const std::string& name) {
-  return WordIndex(std::string(require<std::uint8_t>(tensors, name, {any_size}).bytes));
-}
 
 WordIndex read_words_beside(const WordIndex& keys, const Tensors& tensors,
                             const std::string& name) {

@@ -40,7 +40,7 @@ void WordVectors::write(Archive& archive) const {
 Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& ranked_words) {
   // What a dictionary lacks is often an abbreviation, which would fit into too many names.
   constexpr double doubt = 2;
-  std::string lines = dictionary.words.lines();
+  std::string lines(dictionary.words.lines());
   std::vector<std::uint8_t> costs = dictionary.costs;
   for (std::size_t rank = 0; rank < ranked_words.size(); ++rank) {
     const std::string_view word = ranked_words[rank];

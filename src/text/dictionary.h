@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "text/word_index.h"
+#include "text/word_marks.h"
 
 namespace webkind {
 
@@ -22,6 +23,7 @@ struct Dictionary {
   WordIndex words;
   /// For each word, minus the logarithm of its share of running text.
   std::vector<std::uint8_t> costs;
+  WordMarks marks{words};
 };
 
 }  // namespace webkind

@@ -3,26 +3,18 @@
 #include <unicode/brkiter.h>
 #include <unicode/uscript.h>
 #include <unicode/utext.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <map>
 #include <memory>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "text/tokens.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
-
-UChar32 take_character(std::string_view text, std::size_t& position) {
-  UChar32 character = 0;
-  const char* bytes = text.data();
-  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
-  U8_NEXT_OR_FFFD(bytes, position, text.size(), character);
-  return character;
-}
 
 UScriptCode script_of(UChar32 character) {
   UErrorCode status = U_ZERO_ERROR;

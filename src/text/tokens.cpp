@@ -3,11 +3,11 @@
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <cstdint>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -16,10 +16,7 @@ namespace {
 enum class CharacterClass : std::uint8_t { separator, letter, digit };
 
 CharacterClass read_wide_character(std::string_view text, std::size_t& position) {
-  UChar32 character = 0;
-  const char* bytes = text.data();
-  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
-  U8_NEXT_OR_FFFD(bytes, position, text.size(), character);
+  const UChar32 character = take_character(text, position);
   // Marks carry the vowels of Indic scripts and of Thai.
   const bool is_letter = (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
   return is_letter ? CharacterClass::letter : CharacterClass::separator;

@@ -1,27 +1,43 @@
 #include "text/word_index.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace webkind {
+namespace {
 
-WordIndex::WordIndex(std::string lines) : lines_(std::move(lines)) {
-  const auto count = static_cast<std::size_t>(std::ranges::count(lines_, '\n'));
-  // In a small table room is cheap, and lets most searches for other words end at once.
-  slots_.resize((2 * count) + std::min<std::size_t>(8 * count, 1024) + 1);
-  starts_.resize(count + 1);
-  std::vector<RunningHash> hashes(count + 1);
-  for (std::size_t number = 0; number < count; ++number) {
-    std::size_t at = starts_[number];
-    RunningHash hash;
-    while (lines_[at] != '\n') hash.add(lines_[at++]);
-    hashes[number] = hash;
-    starts_[number + 1] = static_cast<std::uint32_t>(at + 1);
+/// And the end of the last. Lines are too short for a search or a branch to pay.
+std::vector<std::uint32_t> starts_of_lines(std::string_view lines) {
+  lines = lines.substr(0, lines.rfind('\n') + 1);
+  std::vector<std::uint32_t> starts(static_cast<std::size_t>(std::ranges::count(lines, '\n')) + 1);
+  std::size_t line = 1;
+  for (std::uint32_t at = 0; at < lines.size(); ++at) {
+    starts[line] = at + 1;
+    line += static_cast<std::size_t>(lines[at] == '\n');
   }
-  for (std::uint32_t number = 0; number < count; ++number) {
-    prefetch(hashes[std::min<std::size_t>(number + 16, count)]);
-    Slot& slot = slots_[slot_of(hashes[number])];
-    if (slot.number == vacant) slot = {fingerprint_of(hashes[number]), number};
+  return starts;
+}
+
+}  // namespace
+
+WordIndex::WordIndex(std::string lines)
+    : WordIndex(std::make_shared<const std::string>(std::move(lines))) {}
+
+WordIndex::WordIndex(std::string_view lines, std::shared_ptr<const void> owner)
+    : lines_(lines), owner_(std::move(owner)), starts_(starts_of_lines(lines)) {
+  // In a small table room is cheap, and lets most searches for other words end at once.
+  slots_.resize((2 * size()) + std::min<std::size_t>(8 * size(), 1024) + 1);
+  std::array<RunningHash, 64> hashes;
+  for (std::size_t first = 0; first < size(); first += hashes.size()) {
+    const std::size_t count = std::min(hashes.size(), size() - first);
+    for (std::size_t i = 0; i < count; ++i)
+      prefetch(hashes[i] = RunningHash().add((*this)[first + i]));
+    for (std::size_t i = 0; i < count; ++i) {
+      Slot& slot = slots_[slot_of(hashes[i])];
+      if (slot.number == vacant)
+        slot = {fingerprint_of(hashes[i]), static_cast<std::uint32_t>(first + i)};
+    }
   }
 }
 

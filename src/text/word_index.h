@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,11 +17,13 @@ class WordIndex {
  public:
   /// `lines` holds each word followed by a newline. Of equal words the first is found.
   explicit WordIndex(std::string lines);
+  /// Without a copy: `owner` keeps `lines` alive.
+  WordIndex(std::string_view lines, std::shared_ptr<const void> owner);
   WordIndex() : WordIndex(std::string()) {}
   static WordIndex of(const std::vector<std::string>& words);
 
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
-  [[nodiscard]] const std::string& lines() const { return lines_; }
+  [[nodiscard]] std::string_view lines() const { return lines_; }
 
   [[nodiscard]] std::string_view operator[](std::size_t number) const {
     return {lines_.data() + starts_[number], starts_[number + 1] - starts_[number] - 1};
@@ -49,6 +52,8 @@ class WordIndex {
     std::uint32_t number = vacant;
   };
 
+  explicit WordIndex(const std::shared_ptr<const std::string>& lines) : WordIndex(*lines, lines) {}
+
   [[nodiscard]] std::size_t place_of(RunningHash hash) const {
     return bucket_of(hash.value(), slots_.size());
   }
@@ -64,8 +69,9 @@ class WordIndex {
     return at;
   }
 
-  std::string lines_;
-  std::vector<std::uint32_t> starts_{0};
+  std::string_view lines_;
+  std::shared_ptr<const void> owner_;
+  std::vector<std::uint32_t> starts_;
   std::vector<Slot> slots_;
 };
 

@@ -12,9 +12,6 @@ namespace webkind {
 namespace {
 
 constexpr std::size_t longest_token = 63;
-constexpr std::size_t mark_count = std::size_t{1} << 20U;
-constexpr unsigned starts_longer_word = 1;
-constexpr unsigned is_word = 2;
 // An unknown piece costs as much as a rare word, and each of its letters 2.6 nats more.
 constexpr int unknown_piece_cost = 14 * Dictionary::cost_units_per_nat;
 constexpr int unknown_letter_cost = 21;
@@ -41,37 +38,22 @@ struct WordSplitter::Piece {
   std::uint32_t end = 0;
 };
 
-WordSplitter::WordSplitter(const Dictionary& dictionary)
-    : dictionary_(&dictionary), marks_(mark_count / 4) {
-  const std::string& lines = dictionary.words.lines();
-  RunningHash hash;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    hash.add(lines[i]).restart_if(lines[i] == '\n');
-    const std::uint32_t place = bucket_of(hash.value(), mark_count);
-    const unsigned mark = lines[i + 1] == '\n' ? is_word : starts_longer_word;
-    marks_[place / 4] |= static_cast<std::uint8_t>(mark << (2 * (place % 4)));
-  }
-}
-
-unsigned WordSplitter::mark_of(RunningHash hash) const {
-  const std::uint32_t place = bucket_of(hash.value(), mark_count);
-  return unsigned{marks_[place / 4]} >> (2 * (place % 4));
-}
-
 /// All starts grow by a letter at a time. So no look-up waits for another, and none is branched on.
 std::span<const WordSplitter::Piece> WordSplitter::likely_words(std::string_view token) const {
   thread_local std::vector<Piece> room(longest_token * (longest_token + 3) / 2);
   Piece* const growing = room.data();
   Piece* const found = growing + longest_token;
+  const WordMarks& marks = dictionary_->marks;
   std::size_t found_count = 0;
   for (std::uint32_t start = 0; start < token.size(); ++start)
     growing[start] = {RunningHash(), start, start};
   for (std::size_t count = token.size(); count > 0;) {
     for (Piece piece : std::span(growing, std::exchange(count, 0))) {
-      const unsigned mark = mark_of(piece.hash.add(token[piece.end++]));
+      const unsigned mark = marks.of(piece.hash.add(token[piece.end++]));
       found[found_count] = growing[count] = piece;
-      found_count += (mark / is_word) & 1U;
-      count += mark & starts_longer_word & static_cast<unsigned>(piece.end < token.size());
+      found_count += (mark / WordMarks::is_word) & 1U;
+      count +=
+          mark & WordMarks::starts_longer_word & static_cast<unsigned>(piece.end < token.size());
     }
   }
   return {found, found_count};
@@ -81,7 +63,7 @@ bool WordSplitter::split(std::string_view token, std::vector<std::string>& piece
   const WordIndex& words = dictionary_->words;
   const RunningHash whole = RunningHash().add(token);
   if (token.size() > longest_token || !std::ranges::all_of(token, is_lower) ||
-      ((mark_of(whole) & is_word) != 0 && words.has(whole))) {
+      ((dictionary_->marks.of(whole) & WordMarks::is_word) != 0 && words.has(whole))) {
     pieces.emplace_back(token);
     return false;
   }

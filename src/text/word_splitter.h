@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,7 +13,7 @@ namespace webkind {
 class WordSplitter {
  public:
   /// `dictionary` must outlive the splitter.
-  explicit WordSplitter(const Dictionary& dictionary);
+  explicit WordSplitter(const Dictionary& dictionary) : dictionary_(&dictionary) {}
 
   /// Appends the pieces of a folded token. What the dictionary cannot explain stays in one piece,
   /// as do numbers, tokens beyond ASCII and tokens longer than a host name's label can be.
@@ -24,13 +23,10 @@ class WordSplitter {
  private:
   struct Piece;
 
-  [[nodiscard]] unsigned mark_of(RunningHash hash) const;
   /// They last until the thread's next call.
   [[nodiscard]] std::span<const Piece> likely_words(std::string_view token) const;
 
   const Dictionary* dictionary_;
-  /// Two bits for each hash: whether a word has it, and whether the start of a longer one has.
-  std::vector<std::uint8_t> marks_;
 };
 
 }  // namespace webkind
