@@ -15,26 +15,29 @@ namespace {
 
 bool needs_escape(char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; }
 
+/// JSON allows these as they are, but Python's `splitlines` would cut a record at them.
+bool ends_line(std::int32_t character) {
+  return character == 0x85 || character == 0x2028 || character == 0x2029;
+}
+
 void append_escaped(std::string& out, std::string_view text) {
-  while (true) {
-    const auto* special = std::ranges::find_if(text, needs_escape);
-    out.append(text.begin(), special);
-    if (special == text.end()) return;
-    switch (*special) {
-      case '"':
-        out += "\\\"";
-        break;
-      case '\\':
-        out += "\\\\";
-        break;
-      case '\n':
-        out += "\\n";
-        break;
-      default:
-        out += fmt::format("\\u{:04x}", static_cast<int>(*special));
+  std::size_t written = 0;
+  for (std::size_t end = 0; end < text.size();) {
+    const std::size_t start = end;
+    const char first = text[start];
+    const std::int32_t character = take_character(text, end);
+    if (!needs_escape(first) && !ends_line(character)) continue;
+    out.append(text, written, start - written);
+    written = end;
+    if (first == '\n') {
+      out += "\\n";
+    } else if (first == '"' || first == '\\') {
+      out += {'\\', first};
+    } else {
+      out += fmt::format("\\u{:04x}", character);
     }
-    text = {special + 1, text.end()};
   }
+  out.append(text, written);
 }
 
 }  // namespace
