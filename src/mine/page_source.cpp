@@ -1,5 +1,7 @@
 #include "mine/page_source.h"
 
+#include <utility>
+
 #include "base/limits.h"
 #include "base/strings.h"
 #include "io/folder_walk.h"
@@ -8,6 +10,11 @@
 
 namespace webkind {
 namespace {
+
+/// Records keep the order of their rows, so pages that have arrived wait for a slow one before
+/// them.
+constexpr std::size_t most_waiting_items = 2000;
+constexpr std::size_t most_waiting_bytes = 64 * limits::mebibyte;
 
 class StoreItems final : public ItemSource {
  public:
@@ -76,7 +83,8 @@ bool PageSource::open(Item& item) {
   return opened_ != nullptr;
 }
 
-bool PageSource::next_given(Item& item) {
+bool PageSource::next_given(Awaited& next) {
+  Item& item = next.item;
   while (!opened_ || !opened_->next(item)) {
     opened_.reset();
     if (!given_.next(item)) return false;
@@ -86,25 +94,44 @@ bool PageSource::next_given(Item& item) {
     if (fetches_rows_ && !item.source && !item.is_argument && !item.path.empty() &&
         !exists(item.path, ignored))
       item = {.url = item.file};
-    supply_.provide(item, fetches_rows_ || item.is_argument);
+    next.download = supply_.provide(item, fetches_rows_ || item.is_argument);
     break;
   }
   return true;
 }
 
-bool PageSource::next(Item& item) {
+void PageSource::read_ahead(std::size_t count) {
   const auto wants_more = [&] {
     return ahead_.empty() ||
-           (supply_.can_fetch() && !opened_ && ahead_.size() < window_ && given_.is_ready());
+           (supply_.can_fetch() && !opened_ && ahead_.size() < count && given_.is_ready());
   };
   try {
-    while (!failure_ && wants_more() && next_given(item)) ahead_.push_back(std::move(item));
+    for (Awaited next; !failure_ && wants_more() && next_given(next);)
+      ahead_.push_back(std::exchange(next, {}));
   } catch (const Error&) {
     failure_ = std::current_exception();
   }
+}
+
+std::size_t PageSource::widened_window() const {
+  std::size_t arrived = 0;
+  std::size_t bytes = 0;
+  for (const Awaited& each : ahead_) {
+    if (!each.arrives_within({})) continue;
+    ++arrived;
+    bytes += each.download.valid() ? each.download.get().response.body.size() : 0;
+    bytes += each.item.text.size();
+  }
+  return bytes < most_waiting_bytes ? window_ + std::min(arrived, most_waiting_items) : 0;
+}
+
+bool PageSource::next(Item& item) {
+  read_ahead(window_);
   if (ahead_.empty() && failure_) std::rethrow_exception(failure_);
   if (ahead_.empty()) return false;
-  item = std::move(ahead_.front());
+  while (!ahead_.front().arrives_within(std::chrono::milliseconds(100)))
+    read_ahead(widened_window());
+  item = std::move(ahead_.front().item);
   ahead_.pop_front();
   return true;
 }

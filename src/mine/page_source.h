@@ -16,11 +16,25 @@ class PageSource final : public ItemSource {
 
   bool next(Item& item) override;
   [[nodiscard]] bool is_ready() const override {
-    return !ahead_.empty() || opened_ || given_.is_ready();
+    return ahead_.empty() ? opened_ || given_.is_ready() : ahead_.front().arrives_within({});
   }
 
  private:
-  bool next_given(Item& item);
+  struct Awaited {
+    Item item;
+    /// Not valid where the item needs none.
+    std::shared_future<Download> download;
+
+    [[nodiscard]] bool arrives_within(std::chrono::milliseconds time) const {
+      return !download.valid() || download.wait_for(time) == std::future_status::ready;
+    }
+  };
+
+  /// Takes given items until `count` are ahead, or the next would have to be waited for.
+  void read_ahead(std::size_t count);
+  /// How many items may be ahead while a slow host holds up the first.
+  [[nodiscard]] std::size_t widened_window() const;
+  bool next_given(Awaited& next);
   /// False where the item is a page of its own.
   bool open(Item& item);
 
@@ -31,7 +45,7 @@ class PageSource final : public ItemSource {
   std::size_t window_;
   PageSupply supply_;
   std::unique_ptr<ItemSource> opened_;
-  std::deque<Item> ahead_;
+  std::deque<Awaited> ahead_;
   std::exception_ptr failure_;
 };
 

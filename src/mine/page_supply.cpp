@@ -28,15 +28,15 @@ PageSupply::PageSupply(const std::filesystem::path& store, const FetchOptions& o
   if (!store.empty()) store_ = std::make_shared<Store>(store, can_fetch);
 }
 
-void PageSupply::provide(Item& item, bool may_fetch) const {
+std::shared_future<Download> PageSupply::provide(Item& item, bool may_fetch) const {
   may_fetch = may_fetch && can_fetch();
   const bool has_only_address =
       !item.url.empty() && item.path.empty() && item.text.empty() && !item.bytes && !item.fault;
-  if (!has_only_address || (!may_fetch && !store_)) return;
+  if (!has_only_address || (!may_fetch && !store_)) return {};
   auto request = Request::of_user(item.url);
   if (!request) {
     item.fault = Fault::error(reason::bad_url, "not an http or https URL");
-    return;
+    return {};
   }
   if (!options_.trust_given_hosts) request->named.reset();
   auto stored = store_ ? store_->find(request->address, !may_fetch) : std::nullopt;
@@ -45,15 +45,15 @@ void PageSupply::provide(Item& item, bool may_fetch) const {
     stored = store_->find(plain, !may_fetch);
   }
   if (stored) load_from(store_, *stored, item);
-  if (!may_fetch) return;
+  if (!may_fetch) return {};
   item.find_image = fetching_finder(downloader_, store_, request->named);
-  if (!stored) fetch(std::move(*request), item);
+  return stored ? std::shared_future<Download>() : fetch(std::move(*request), item);
 }
 
-void PageSupply::fetch(Request request, Item& item) const {
+std::shared_future<Download> PageSupply::fetch(Request request, Item& item) const {
   const auto visit = std::make_shared<Visit>(Visit{.address = request.address});
-  item.load = [download = downloader_->fetch(std::move(request)).share(), visit,
-               limit = options_.max_bytes, is_kept = store_ != nullptr] {
+  auto download = downloader_->fetch(std::move(request)).share();
+  item.load = [download, visit, limit = options_.max_bytes, is_kept = store_ != nullptr] {
     auto document = download.get().document(limit);
     if (is_kept) *visit = Visit::of(visit->address, download.get(), document);
     return document;
@@ -63,6 +63,7 @@ void PageSupply::fetch(Request request, Item& item) const {
     item.on_answered = [store = store_, visit](std::span<const Record> records) {
       keep(*store, std::move(*visit), records);
     };
+  return download;
 }
 
 void load_from(const std::shared_ptr<Store>& store, std::int64_t page, Item& item) {

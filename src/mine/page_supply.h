@@ -15,11 +15,12 @@ class PageSupply {
   PageSupply(const std::filesystem::path& store, const FetchOptions& options, bool can_fetch);
 
   [[nodiscard]] bool can_fetch() const { return downloader_ != nullptr; }
-  /// Starts any download, and leaves the wait for it to the item's `load`.
-  void provide(Item& item, bool may_fetch) const;
+  /// Starts any download, and leaves the wait for it to the item's `load`. Without one, the
+  /// future is not valid.
+  std::shared_future<Download> provide(Item& item, bool may_fetch) const;
 
  private:
-  void fetch(Request request, Item& item) const;
+  std::shared_future<Download> fetch(Request request, Item& item) const;
 
   FetchOptions options_;
   std::shared_ptr<Store> store_;

@@ -124,6 +124,28 @@ TEST(Fetching, AHostWithoutASchemeFallsBackToHttp) {
   EXPECT_EQ(fetch(server.url().substr(std::string("http://").size())).response.body, "plain");
 }
 
+TEST(Fetching, ASlowHostHoldsUpNoOtherAndKeepsItsPlace) {
+  constexpr std::size_t others = 30;
+  const LoopbackServer quick([](const std::string&) { return response(200, "<p>Fresh bread"); });
+  const LoopbackServer slow(
+      [&](const std::string&) {
+        for (int i = 0; i < 1000 && quick.pages().size() < others; ++i)
+          std::this_thread::sleep_for(10ms);
+        return response(quick.pages().size() == others ? 200 : 404, "<p>Loans and savings");
+      },
+      "127.0.0.2");
+  std::string sites = slow.url() + '\n';
+  for (std::size_t i = 0; i < others; ++i) sites += quick.url('/' + std::to_string(i)) + '\n';
+  Scratch scratch;
+  scratch.write("sites.txt", sites);
+  const std::string out =
+      scratch.run("webkind page --input sites.txt --fetch --delay 0 --connections 2 --threads 1")
+          .out;
+  EXPECT_THAT(out.substr(0, out.find('\n')), HasSubstr(slow.url()));
+  EXPECT_THAT(out, Not(HasSubstr("error")));
+  EXPECT_EQ(std::ranges::count(out, '\n'), others + 1);
+}
+
 TEST(Fetching, AnAnalystFetchesTrainsAndGetsTheSheetBack) {
   const LoopbackServer server([](const std::string& target) {
     const std::string text = target.starts_with("/b") ? "Fresh bread, cakes and p\xE2tisserie "
