@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -13,7 +14,7 @@ UrlFilter::UrlFilter(const ClassifierOptions& options,
     throw UsageError("--threshold must be from 0 to 1");
   for (const std::string& name : options.filter.match) {
     for (const LabelChoice& choice : choose_label(name, models)) {
-      if (std::ranges::find(labels_, choice) == labels_.end()) labels_.push_back(choice);
+      if (!is_among(choice, labels_)) labels_.push_back(choice);
     }
   }
 }
@@ -38,8 +39,10 @@ Decision UrlFilter::by_models(const Record& record) const {
 void UrlFilter::decide(std::span<const Evidence> evidence, std::span<Record> records) const {
   const auto lists = lists_.current();
   for (std::size_t i = 0; i < records.size(); ++i) {
-    if (const auto& url = evidence[i].url)
-      records[i].decision = lists->decide(*url).value_or(by_models(records[i]));
+    const auto& url = evidence[i].url;
+    if (!url) continue;
+    records[i].decision = lists->decide(*url);
+    if (!records[i].decision) records[i].decision = by_models(records[i]);
   }
 }
 
