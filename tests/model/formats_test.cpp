@@ -13,6 +13,15 @@ TEST(ReleasedFormats, AModelOfVersion1GivesItsAnswers) {
             "golfpizza.example/pizza/jazz,ok,,Music,0.5517,false\n");
 }
 
+// It names the shipped glossary by its checksum, as users' files do, so that must not change.
+TEST(ReleasedFormats, AModelOfVersion2GivesItsAnswers) {
+  EXPECT_EQ(Scratch()
+                .run("webkind text 'Der Hund und die Katze hören ein Lied' --format csv --model " +
+                     fixture("model-2.safetensors").string() + " | tail -1")
+                .out,
+            "Der Hund und die Katze hören ein Lied,ok,,Animals,0.9566,true\n");
+}
+
 TEST(ReleasedFormats, AStoreOfVersion1GivesItsPagesAndForms) {
   Scratch scratch;
   scratch.write("s.db", contents_of(fixture("store-1.db")));
