@@ -57,10 +57,16 @@ class FastTextLines final : public Table {
   }
 };
 
+/// An empty line, or the fence around a table that was copied out of Markdown.
+bool holds_nothing(std::string_view line) {
+  line = trim(line);
+  return line.empty() || (line.starts_with("```") && std::ranges::all_of(line.substr(3), is_lower));
+}
+
 /// What the first line of a list shows it to be.
 InputFormat format_of_list(LineReader& lines) {
   for (Line line; lines.next(line);) {
-    if (trim(line.text).empty()) continue;
+    if (holds_nothing(line.text)) continue;
     const InputFormat format =
         contains(line.text, fasttext_prefix) ? InputFormat::fasttext : InputFormat::list;
     const bool is_log = is_squid_log_line(line.text);
@@ -86,7 +92,7 @@ bool Table::next(Row& row) {
       fail(reason::too_large, fmt::format("longer than {} MiB", limits::row_bytes >> 20U));
       return true;
     }
-    if (trim(line_.text).empty()) continue;
+    if (holds_nothing(line_.text)) continue;
     if (const auto cause = parse(line_, row); !cause.empty()) fail(reason::bad_row, cause);
     for (Cell& cell : row.cells) {
       if (is_utf8(cell.text)) continue;

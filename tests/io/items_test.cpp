@@ -29,6 +29,7 @@ Strings labelled_urls(const std::filesystem::path& path, const std::string& sepa
 TEST(Tables, ReadAlikeHoweverTheyWereSaved) {
   const std::vector<std::pair<std::string, std::string>> files{
       {"plain.csv", "url,label\na.org,X\nb.org,Y\n"},
+      {"fenced.csv", "```csv\nurl,label\na.org,X\nb.org,Y\n```\n"},
       {"windows.CSV", "\xEF\xBB\xBFURL;Label\r\na.org;X\r\n;\r\n\r\nb.org;Y"},
       {"old-mac.csv", "url,label\ra.org,X\rb.org,Y\r"},
       {"titled.csv", "Our sites, 2026\n\n\"url\", \"label\",\n\"a.org\", X ,\nb.org,Y,\n"},
