@@ -113,7 +113,7 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
             "--encoder", reading.encoder,
             "A folder with DINOv2-small, or YOLO's ONNX file; by default the Hugging Face cache")
         ->type_name("FOLDER|FILE");
-    add_count(verb, "--beams", reading.beams, "Of the search for a caption; by default 3");
+    add_count(verb, "--beams", reading.beams, "Of the search for a caption; by default 5");
   }
   if (name == "url" || name == "image") return;
   verb.add_option("--encoding", reading.encoding,

@@ -76,7 +76,7 @@ struct ClassifierOptions {
   /// Hugging Face cache.
   std::filesystem::path encoder;
   /// How many captions the search follows at once.
-  std::size_t beams = 3;
+  std::size_t beams = 5;
 
   /// Each is "NAME=RULE", such as "match=Sports and image-news:sport" or "x=0.7*Arts + 0.3*Games".
   std::vector<std::string> tags;

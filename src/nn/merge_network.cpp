@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
+#include <functional>
 
 #include "nn/kernels.h"
 #include "webkind/error.h"
@@ -12,7 +12,7 @@ namespace webkind {
 namespace {
 
 /// Every word makes a caption less likely, so without this the shortest would always win.
-constexpr float reward_of_word = 0.5F;
+constexpr float reward_of_word = 1;
 
 struct Continuation {
   float log_probability = 0;
@@ -62,7 +62,7 @@ Matrix MergeNetwork::advance(std::span<Beam> beams, const Matrix& image) const {
   }
   Matrix merged = from_state_.apply(states);
   for (std::size_t i = 0; i < beams.size(); ++i)
-    kernels::add(image.data(), merged.stride(), merged.data(i));
+    std::ranges::transform(merged[i], image[0], merged.data(i), std::multiplies());
   kernels::relu(merged.data(), merged.rows() * merged.stride());
   Matrix next = output_.apply(merged);
   for (std::size_t i = 0; i < beams.size(); ++i) kernels::softmax(next.data(i), next.width());

@@ -10,7 +10,7 @@
 namespace webkind {
 
 /// The merge architecture of Tanti, Gatt and Camilleri: an LSTM reads the words so far, and only
-/// its state meets the image, in a hidden layer that tells the next word.
+/// its state meets the image, as a product in a hidden layer that tells the next word.
 class MergeNetwork {
  public:
   /// The rows that are no words. The first starts and ends a caption.

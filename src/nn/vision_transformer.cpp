@@ -86,15 +86,16 @@ Dense embedding_of(const Tensors& tensors) {
 
 class SelfAttention {
  public:
-  void apply(const Matrix& projected, Matrix& output) {
+  /// For the first `wanted` tokens.
+  void apply(const Matrix& projected, std::size_t wanted, Matrix& output) {
     for (std::size_t head = 0; head < width; head += head_width) {
       for (std::size_t token = 0; token < tokens; ++token) {
         const float* key = projected.data(token) + width + head;
         for (std::size_t i = 0; i < head_width; ++i) keys_[i][token] = key[i];
         std::copy_n(key + width, head_width, values_.data(token));
       }
-      for (std::size_t first = 0; first < tokens; first += weights_.rows()) {
-        attend(projected.data(first) + head, std::min(weights_.rows(), tokens - first),
+      for (std::size_t first = 0; first < wanted; first += weights_.rows()) {
+        attend(projected.data(first) + head, std::min(weights_.rows(), wanted - first),
                output.data(first) + head);
       }
     }
@@ -171,25 +172,22 @@ std::vector<float> VisionTransformer::features(const Matrix& patches) const {
   Matrix hidden(tokens, 4 * width);
   SelfAttention attention;
   for (const Block& block : blocks_) {
+    // Of the last block, only the class token is read.
+    const std::size_t wanted = &block == &blocks_.back() ? 1 : tokens;
     block.before_attention.apply(stream, narrow);
     block.projection.apply(narrow, tokens, projected);
-    attention.apply(projected, narrow);
-    block.after_attention.apply(narrow, tokens, narrow);
-    kernels::add(narrow.data(), tokens * width, stream.data());
+    attention.apply(projected, wanted, narrow);
+    block.after_attention.apply(narrow, wanted, narrow);
+    kernels::add(narrow.data(), wanted * width, stream.data());
 
     block.before_hidden.apply(stream, narrow);
-    block.hidden.apply(narrow, tokens, hidden);
-    kernels::gelu(hidden.data(), tokens * hidden.stride());
-    block.after_hidden.apply(hidden, tokens, narrow);
-    kernels::add(narrow.data(), tokens * width, stream.data());
+    block.hidden.apply(narrow, wanted, hidden);
+    kernels::gelu(hidden.data(), wanted * hidden.stride());
+    block.after_hidden.apply(hidden, wanted, narrow);
+    kernels::add(narrow.data(), wanted * width, stream.data());
   }
   last_.apply(stream, narrow);
-  std::vector<float> features(2 * width);
-  std::ranges::copy(narrow[0], features.begin());
-  for (std::size_t token = 1; token < tokens; ++token)
-    kernels::add(narrow.data(token), width, &features[width]);
-  for (float& sum : std::span(features).subspan(width)) sum /= tokens - 1;
-  return features;
+  return {narrow[0].begin(), narrow[0].end()};
 }
 
 }  // namespace webkind

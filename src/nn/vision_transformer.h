@@ -18,7 +18,7 @@ class VisionTransformer {
   explicit VisionTransformer(const Tensors& tensors);
 
   /// `patches` has a row for each, of its three planes one after the other.
-  /// Gives the class token's output, followed by the mean of the patches'.
+  /// Gives the class token's output.
   [[nodiscard]] std::vector<float> features(const Matrix& patches) const;
 
  private:

@@ -35,13 +35,11 @@ std::vector<std::string_view> backbone_values(std::string_view model) {
   return values;
 }
 
-/// The mean and the largest value of each channel.
+/// The mean of each channel. Its largest value is mostly noise, and makes captions worse.
 void pool_map(const OnnxValue& map, std::vector<float>& features) {
   const std::int64_t area = map.shape[2] * map.shape[3];
-  for (auto channel = map.values.begin(); channel != map.values.end(); channel += area) {
+  for (auto channel = map.values.begin(); channel != map.values.end(); channel += area)
     features.push_back(std::reduce(channel, channel + area) / static_cast<float>(area));
-    features.push_back(*std::max_element(channel, channel + area));
-  }
 }
 
 /// The root of each class's best score.

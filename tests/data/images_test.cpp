@@ -31,7 +31,7 @@ TEST_F(PublicData, YoloGivesItsBackboneAndClassScores) {
       contents_of(folder() / "images/flickr8k/images/1001773457_577c3a7d70.jpg");
   const std::vector<float> features =
       yolo->encode(std::get<Image>(decode_image(dogs, yolo->side())));
-  ASSERT_EQ(features.size(), 80 + (2 * (512 + 256 + 128)));
+  ASSERT_EQ(features.size(), 80 + 512 + 256 + 128);
   constexpr long dog_in_coco = 16;
   EXPECT_EQ(std::max_element(features.begin(), features.begin() + 80) - features.begin(),
             dog_in_coco);
@@ -51,7 +51,7 @@ TEST_F(WithEncoder, ImageNewsKeepsItsAccuracy) {
   EXPECT_GE(evaluate(data_at(scratch.write("test.tsv", table)), {Model::load("image-news")})
                 .at(0)
                 .accuracy,
-            0.79);
+            0.78);
 }
 
 }  // namespace

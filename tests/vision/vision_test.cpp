@@ -39,7 +39,7 @@ TEST(Images, OtherFilesAreRefusedWithTheirCause) {
 }
 
 // The figures are the last hidden state of transformers' Dinov2Model on PyTorch 2.8, for this
-// pattern: the class token, then the mean of the patches.
+// pattern: that of the class token.
 TEST_F(WithEncoder, Dinov2GivesPyTorchsOutput) {
   Image image{.side = encoder->side()};
   for (std::size_t i = 0; i < 3 * image.side * image.side; ++i) {
@@ -51,7 +51,7 @@ TEST_F(WithEncoder, Dinov2GivesPyTorchsOutput) {
   }
   std::ifstream file(fixture("dinov2_features.txt"));
   const std::vector<float> theirs{std::istream_iterator<float>(file), {}};
-  ASSERT_EQ(theirs.size(), 768);
+  ASSERT_EQ(theirs.size(), 384);
   EXPECT_THAT(encoder->encode(image), testing::Pointwise(testing::FloatNear(0.02F), theirs));
 }
 

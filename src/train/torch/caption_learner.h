@@ -27,6 +27,7 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
         stepper_(*this, task.settings),
         random_(task.seed) {
     words_->weight.detach().mul_(0.3);
+    from_image_->bias.detach().add_(1);
   }
 
   void train_epoch(const std::function<void(double)>& on_fraction) override {
@@ -59,13 +60,16 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
     const torch::NoGradGuard no_gradients;
     const GateInputs gates = store_recurrence("lstm", lstm_->parameters(), 4, tensors);
     store_table(words_->weight.matmul(gates.weight.t()), gates.bias, tensors);
-    standardise_.store("image", from_image_->weight, from_image_->bias, tensors);
+    standardise_.store("image", image_gain * from_image_->weight, from_image_->bias, tensors);
     store_dense("state", pad_blocks(from_state_->weight, 1), from_state_->bias, tensors);
     RowTable::store(to_matrix(output_->weight), "network.output.weight", tensors);
     tensors["network.output.bias"] = to_stored(output_->bias);
   }
 
  private:
+  /// Lets the image be learnt more slowly than the language.
+  static constexpr double image_gain = 0.25;
+
   using Captions = std::span<const CaptionExample>;
 
   static torch::Tensor features_of(Captions captions) {
@@ -98,10 +102,11 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
     const torch::Tensor embedded = words_(to_torch(previous).view({-1, signed_size(steps)}));
     const torch::Tensor states =
         std::get<0>(lstm_(embedded)).flatten(0, 1).index_select(0, to_torch(places));
+    // An image comes with each of its captions and is soon learnt by heart, so it is dropped twice.
     const torch::Tensor images =
-        from_image_(drop(standardise_(features_of(batch))))
+        from_image_(drop(drop(image_gain * standardise_(features_of(batch)))))
             .index_select(0, to_torch(places).floor_divide(signed_size(steps)));
-    return {output_(drop((from_state_(drop(states)) + images).relu())), to_torch(targets)};
+    return {output_(drop((from_state_(drop(states)) * images).relu())), to_torch(targets)};
   }
 
   CaptionTask task_;
