@@ -10,17 +10,24 @@ from recipes.tables import Row, read_jsonl
 
 # Sections of text/topics.jsonl, by a model-written table.
 SECTIONS = {
-    "business": "business Business&Economy Startups economy finance investing stocks StockMarket",
-    "entertainment": "entertainment arts&culture Movies Music Television movies television",
-    "politics": "politics PoliticalDiscussion NeutralPolitics government Conservative progressive",
-    "sport": "sports Sports Cricket Football Tennis",
-    "tech": "tech Tech Android Apple technology gadgets Gaming hardware",
+    "business": """business Business&Economy Startups economy finance investing stocks StockMarket
+        Accounting Entrepreneur SecurityAnalysis energy smallbusiness startups money RealEstate""",
+    "entertainment": """entertainment arts&culture Movies Music Television movies television arts
+        culture&arts BritishTV Dance Filmmakers LetsTalkMusic Theatre TrueFilm acting books
+        doctorwho hiphopheads Jazz""",
+    "politics": """politics PoliticalDiscussion NeutralPolitics government Conservative progressive
+        Libertarian socialism""",
+    "sport": """sports Sports Cricket Football Tennis AFL Boxing CFB CollegeBasketball MLS MMA
+        NASCAR Swimming baseball formula1 golf hockey nba nfl olympics peloton rugbyunion soccer
+        tennis""",
+    "tech": """tech Tech Android Apple technology gadgets Gaming hardware MachineLearning Malware
+        VPN computing netsec software windows gamernews Games nintendo pcgaming""",
 }
 NEWS_SOURCES = {"huffpost", "reddit", "rss_feeds"}
 # Most later texts are headlines. Alone, their few words would outweigh those of the articles.
-TEXTS_JOINED = 4
+TEXTS_JOINED = 12
 CHARACTERS_OF_EACH_TEXT = 400
-JOINED_ROWS_FOR_EACH_CLASS = 300
+JOINED_ROWS_FOR_EACH_CLASS = 200
 
 
 def rows(data: Path) -> list[Row]:

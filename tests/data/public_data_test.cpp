@@ -41,7 +41,7 @@ TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
 }
 
 TEST_F(PublicData, TextNewsKeepsItsAccuracy) {
-  EXPECT_GE(score("text-news", "text/bbc/test.jsonl").accuracy, 0.97);
+  EXPECT_GE(score("text-news", "text/bbc/test.jsonl").accuracy, 0.98);
   EXPECT_GE(score("text-news", "text/bbc-2022.jsonl").accuracy, 0.86);
   EXPECT_GE(score("text-news", "pages/news/index.tsv").accuracy, 0.85);
 }
