@@ -7,8 +7,8 @@ from pathlib import Path
 from recipes.tables import Row, labelled_lines, read_jsonl
 from recipes.url_texts import url_texts
 
-SAMPLES_OF_EACH_DESCRIPTION = 50
-SHARE_OF_WORDS_KEPT = 0.6
+SAMPLES_OF_EACH_DESCRIPTION = 200
+SHARE_OF_WORDS_KEPT = 0.35
 
 
 def description_samples() -> Iterator[Row]:

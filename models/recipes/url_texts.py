@@ -9,8 +9,8 @@ from wordfreq import top_n_list
 
 from recipes.tables import Row, read_tsv
 
-TEXTS_FOR_EACH_TOPIC = 1000
-URLS_FOR_EACH_TEXT = 8
+TEXTS_FOR_EACH_TOPIC = 8000
+URLS_FOR_EACH_TEXT = 6
 SYNTAX = re.compile(r"^\w+://|www\.|\.\w{2,5}(\.\w\w)?(?=/|$)|index")
 
 

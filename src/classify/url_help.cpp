@@ -7,8 +7,8 @@ namespace webkind {
 namespace {
 
 // Exponents below 1, because an address and its page repeat each other's words.
-constexpr float text_exponent = 0.8F;
-constexpr float url_exponent = 0.33F;
+constexpr float text_exponent = 0.6F;
+constexpr float url_exponent = 0.4F;
 constexpr float least_probability = 1e-6F;
 
 }  // namespace
