@@ -48,7 +48,7 @@ def cost_of(*command: Word, keeps_output: bool = False) -> Cost:
     return Cost(seconds, int(run.stderr.split()[-1]) * 1024 / 1e6, run.stdout or "")
 
 
-def race(*runners: Callable[[], Cost], rounds: int = 5) -> list[Cost]:
+def race(*runners: Callable[[], Cost], rounds: int = 9) -> list[Cost]:
     """Each one's quickest run. They take turns, so that a busy spell of the machine hits all."""
     costs = [[run() for run in runners] for _ in range(rounds)]
     return [min(runs) for runs in zip(*costs, strict=True)]

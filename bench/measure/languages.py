@@ -2,11 +2,12 @@
 
 import json
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from measure.commands import Word, output_of, print_table, train
+from measure.commands import Word, cost_of, output_of, print_table, race, train
 from recipes.tables import read_jsonl, read_tsv
 
 DEVELOPMENT = {"de", "ru", "zh", "ar"}
@@ -49,6 +50,21 @@ def measure_pages(index: Path) -> None:
     )
 
 
+def measure_english_speed(data: Path, scratch: Path) -> None:
+    records = records_of("page", data / "pages/home", data / "pages/news")
+    pages = [record["input"] for record in records if record.get("language") == "en"]
+    models = [
+        train(data / "text/topics.jsonl", scratch / f"{name}.safetensors", f"--{name}")
+        for name in ("multilingual", "no-multilingual")
+    ]
+    command = partial(cost_of, "webkind", "page", "--threads", "1", *pages * 4)
+    glossed, plain = race(*(partial(command, "--model", model) for model in models))
+    print_table(
+        ["English pages", "time with the glossary, as a share of that without"],
+        [[len(pages), glossed.seconds / plain.seconds]],
+    )
+
+
 def form_of(fields: str, button: str) -> str:
     """Its names and its action say nothing, so that only its words and field types can."""
     markup = ""
@@ -81,3 +97,4 @@ def measure(data: Path, scratch: Path) -> None:
     measure_texts(data / "text/sib200", scratch)
     measure_pages(data / "pages/news/index.tsv")
     measure_forms(scratch)
+    measure_english_speed(data, scratch)
