@@ -27,6 +27,7 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
         stepper_(*this, task.settings),
         random_(task.seed) {
     words_->weight.detach().mul_(0.3);
+    // The image is a factor of the state, so it starts near one and lets the state through.
     from_image_->bias.detach().add_(1);
   }
 
