@@ -4,17 +4,18 @@
 #include <iostream>
 
 #include "base/strings.h"
-#include "classify/scorer.h"
 #include "model/model_file.h"
+#include "predict/trained_predictor.h"
+#include "tasks/form_task.h"
 
 int main(int argc, char** argv) try {
   using namespace webkind;
   if (argc != 3) throw std::invalid_argument("usage: form_words MODEL TABLE");
-  const Scorer model(read_model_file(argv[1]));
-  TableItems table(argv[2], {.kind = Kind::form});
-  for (Item item; table.next(item);) {
-    const auto evidence = std::get<Evidence>(gather_evidence(item, Kind::form, {}));
-    std::cout << join(model.read(evidence).words, " ") << '\n';
+  const TrainedPredictor model(read_model_file(argv[1]));
+  EntryReader table(argv[2], {.roles = form_kind().roles});
+  for (Entry entry; table.next(entry);) {
+    const auto forms = std::get<std::vector<FoundForm>>(find_forms(form_kind().item_of(entry), {}));
+    std::cout << join(model.reader().read(forms.front().document)->words, " ") << '\n';
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -6,7 +6,7 @@
 
 #include <chrono>
 
-#include "classify/reader.h"
+#include "features/reader.h"
 #include "model/model_file.h"
 #include "train/dataset.h"
 
@@ -41,14 +41,16 @@ double cycles_in_a_second() {
 void measure(const char* model, const char* table) {
   const Archive archive = read_model_file(model);
   const auto [info, preprocessing, type] = Description::read(archive);
-  const Reader reader(info.kind, preprocessing, WordTables::read(archive.tensors, preprocessing));
+  const auto reader =
+      Reader::make(info.kind, preprocessing, WordTables::read(archive.tensors, preprocessing));
   const WordIndex vocabulary = read_vocabulary(archive.tensors);
-  const auto network =
-      load_network(type, archive.tensors, reader.table_rows(vocabulary), info.labels.size());
+  const auto network = load_network(type, archive.tensors, table_rows(preprocessing, vocabulary),
+                                    info.labels.size());
   std::vector<Input> inputs;
   for (const Sample& sample : load_dataset({.path = table}).samples) {
-    if (const Reading reading = reader.read(sample.evidence); !reading.is_empty())
-      inputs.push_back(reader.encode(reading, vocabulary));
+    const auto reading = sample.document ? reader->read(*sample.document) : nullptr;
+    if (reading && !reading->is_empty())
+      inputs.push_back(reading->encode(preprocessing, vocabulary));
   }
   std::vector<Matrix> logits;
   const double seconds = least_seconds([&] {

@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "io/line_reader.h"
+#include "formats/line_reader.h"
 #include "model/model_file.h"
 #include "model/multilingual.h"
 #include "model/word_tables.h"

@@ -8,8 +8,8 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "io/byte_stream.h"
-#include "io/line_reader.h"
+#include "formats/byte_stream.h"
+#include "formats/line_reader.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
 #include "model/word_tables.h"

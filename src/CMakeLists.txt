@@ -6,35 +6,40 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
   icu-uc libbrotlidec libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf sqlite3 zlib-ng)
 
+# All of the code, for the modules, tests and tools that reach below the public API.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-add_library(webkind SHARED ${sources})
+add_library(webkind_internal STATIC ${sources})
+target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_compile_definitions(webkind_internal PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
+target_compile_options(webkind_internal PRIVATE -fno-semantic-interposition)
+target_link_libraries(webkind_internal PUBLIC fmt::fmt PRIVATE
+  hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(webkind_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY internal
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+embed_text(webkind_internal report/page.html report/page.css report/page.js)
+
+set(only_exports LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-Bsymbolic-functions LINKER:--as-needed)
+
+add_library(webkind SHARED $<TARGET_OBJECTS:webkind_internal>)
 add_library(webkind::webkind ALIAS webkind)
 target_compile_features(webkind PUBLIC cxx_std_20)
-target_include_directories(webkind PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_compile_definitions(webkind PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
-target_compile_options(webkind PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-target_link_options(webkind PRIVATE LINKER:-Bsymbolic-functions)
-target_link_libraries(webkind PRIVATE
-  fmt::fmt hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
-
-embed_text(webkind report/page.html report/page.css report/page.js)
-
+target_include_directories(webkind PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(webkind PRIVATE $<BUILD_LOCAL_INTERFACE:webkind_internal>)
+# The pool's threads run the library's code until the process ends, so it is never unloaded.
+target_link_options(webkind PRIVATE ${only_exports} LINKER:-z,nodelete)
 install(TARGETS webkind EXPORT webkind-targets INCLUDES DESTINATION include)
-
-# For the tests and tools that reach below the public API.
-add_library(webkind_internal INTERFACE)
-target_include_directories(webkind_internal INTERFACE .)
-target_link_libraries(webkind_internal INTERFACE webkind fmt::fmt)
 
 # The library loads a module when it first needs it.
 function(add_module name source)
   add_library(webkind_${name} MODULE ${source})
   target_link_libraries(webkind_${name} PRIVATE webkind_internal ${ARGN})
+  target_link_options(webkind_${name} PRIVATE ${only_exports})
   install(TARGETS webkind_${name} DESTINATION lib OPTIONAL)
 endfunction()
 
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
-add_module(curl mine/curl/transport.cpp PkgConfig::curl)
+add_module(curl fetch/curl/transport.cpp PkgConfig::curl)
 
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips)
 add_module(vips vision/vips/decoder.cpp PkgConfig::vips)

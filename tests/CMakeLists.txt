@@ -7,10 +7,10 @@ include(GoogleTest)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX /tests/fuzz/)
 add_executable(webkind_tests ${sources})
-target_include_directories(webkind_tests PRIVATE .)
+target_include_directories(webkind_tests PRIVATE . ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(webkind_tests PRIVATE
   webkind_internal GTest::gmock_main hwy::hwy LibXml2::LibXml2 simdjson::simdjson)
-target_compile_definitions(webkind_tests PRIVATE HWY_COMPILE_ALL_ATTAINABLE
+target_compile_definitions(webkind_tests PRIVATE HWY_COMPILE_ALL_ATTAINABLE WEBKIND_NM="${CMAKE_NM}"
   WEBKIND_SOURCE="${PROJECT_SOURCE_DIR}" WEBKIND_COMMAND="$<TARGET_FILE:webkind_command>")
 # The tests spend their time in the library.
 target_compile_options(webkind_tests PRIVATE -O0)

@@ -14,7 +14,7 @@ class Metrics {
   void count_request(const std::string& route, int status);
   void count_answer(const std::string& route, std::size_t records, double seconds);
 
-  /// In Prometheus's text format.
+  /// Gives the counts in Prometheus's text format.
   [[nodiscard]] std::string text() const;
 
  private:

@@ -17,18 +17,17 @@ std::vector<Model> of_kinds(std::vector<Model> models, std::initializer_list<Kin
 
 /// Each is loaded once, for all classifiers.
 std::vector<Model> with_defaults(std::vector<Model> models) {
-  const auto add_unless_named = [&](std::initializer_list<Kind> kinds,
-                                    std::initializer_list<const char*> names) {
+  const auto add_unless_named = [&](std::initializer_list<Kind> kinds) {
     if (!of_kinds(models, kinds).empty()) return;
-    for (const char* name : names) models.push_back(Model::load(name));
+    for (const auto& name : Model::defaults(*kinds.begin())) models.push_back(Model::load(name));
   };
-  add_unless_named({Kind::url}, {"url-topics", "url-kids"});
-  add_unless_named({Kind::text, Kind::page}, {"text-topics"});
-  add_unless_named({Kind::form}, {"form-type", "form-domain"});
+  add_unless_named({Kind::url});
+  add_unless_named({Kind::text, Kind::page});
+  add_unless_named({Kind::form});
   return models;
 }
 
-/// Of the URL models, only those that can help a text model.
+/// Gives the models for pages, with only those URL models that can help a text model.
 std::vector<Model> for_pages(const std::vector<Model>& models) {
   std::vector<Model> chosen = of_kinds(models, {Kind::text, Kind::page, Kind::image});
   const std::vector<std::string> labels =

@@ -12,9 +12,9 @@ namespace webkind::command {
 
 struct ServeOptions {
   std::string host = "127.0.0.1";
-  /// 0 for any free one.
+  /// Port 0 stands for any free one.
   int port = 8080;
-  /// Empty where none is asked for.
+  /// An empty token means that requests need none.
   std::string token;
   std::size_t max_body_bytes = 16UL * 1024 * 1024;
   std::size_t max_batch = 1000;
@@ -30,14 +30,14 @@ class Refusal : public std::runtime_error {
   int status;
 };
 
-/// What the server does, apart from HTTP. Threads share it.
+/// Does the server's work apart from HTTP. Threads share it.
 class Service {
  public:
   /// The models replace the defaults of their own kinds.
   Service(const ServeOptions& options, const std::vector<Model>& models,
           const ClassifierOptions& reading);
 
-  /// From a body of {"items": [...]}. Throws Refusal.
+  /// Reads a body of the form {"items": [...]}, or throws Refusal.
   [[nodiscard]] std::vector<HtmlPage> items_of(const std::string& body, Kind kind) const;
   /// For URLs and texts, each item's `html` is that. `explains` adds words and components.
   [[nodiscard]] std::vector<Record> classify(Kind kind, std::vector<HtmlPage> items,

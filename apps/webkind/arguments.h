@@ -12,7 +12,7 @@
 
 namespace webkind::command {
 
-/// What a command line asks for. Each verb reads its own part.
+/// Holds what a command line asks for. Each verb reads its own part.
 struct Arguments {
   std::string verb;
   std::vector<std::string> models;
@@ -29,7 +29,8 @@ struct Arguments {
   bool is_quiet = false;
 };
 
-/// Nothing where it has printed help or the version instead. Throws UsageError for a wrong call.
+/// Returns nothing where it has printed help or the version instead. Throws UsageError for a wrong
+/// call.
 std::optional<Arguments> parse_arguments(std::span<char*> words);
 
 }  // namespace webkind::command

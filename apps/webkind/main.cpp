@@ -8,6 +8,7 @@
 
 #include "arguments.h"
 #include "console.h"
+#include "flag_names.h"
 #include "serve/server.h"
 #include "squid.h"
 #include "webkind/webkind.h"
@@ -150,6 +151,7 @@ int run(Arguments arguments, Console& console) {
 
 int main(int argc, char** argv) {
   using namespace webkind::command;
+  webkind::spell_options_with(flag_of);
   Console console;
   try {
     auto arguments = parse_arguments({argv, static_cast<std::size_t>(argc)});

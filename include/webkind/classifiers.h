@@ -6,40 +6,41 @@
 #include <string>
 #include <vector>
 
+#include "webkind/export.h"
 #include "webkind/model.h"
 #include "webkind/options.h"
 #include "webkind/record.h"
 
 namespace webkind {
 
-class ItemSource;
 class PageSupply;
 class Pipeline;
 
-/// What came of a run, counting the records that a filter left out.
+/// Counts the records of a run, including those that a filter left out.
 struct RunSummary {
   std::size_t items = 0;
   std::size_t errors = 0;
-  /// Of the errors, the items whose file could not be read.
+  /// This many of the errors are items whose file could not be read.
   std::size_t unreadable = 0;
   std::string first_error;
 };
 
 /// Gives the records of a run a few at a time, for one thread.
-class RecordReader {
+class WEBKIND_API RecordReader {
  public:
-  /// Empty at the end. Throws Error if a list or table cannot be read.
+  /// Returns no records at the end. Throws Error if a list or table cannot be read.
   std::vector<Record> next();
 
  private:
   friend class Classifier;
 
-  std::shared_ptr<const Pipeline> pipeline_;
-  std::shared_ptr<ItemSource> items_;
+  struct Run;
+
+  std::shared_ptr<Run> run_;
 };
 
 /// Downloads pages for classifiers. It keeps to its pauses across calls, and threads may share it.
-class Fetcher {
+class WEBKIND_API Fetcher {
  public:
   explicit Fetcher(const FetchOptions& options = {});
 
@@ -50,9 +51,9 @@ class Fetcher {
   std::shared_ptr<const PageSupply> supply_;
 };
 
-/// What all classifiers do. Each gives one record for each item, in order, and a bad item never
-/// stops the rest. Threads may share a classifier.
-class Classifier {
+/// Every classifier gives one record for each item, in order, and a bad item never stops the rest.
+/// Threads may share a classifier.
+class WEBKIND_API Classifier {
  public:
   /// Streams items from arguments, lists and tables into `out`, in constant memory.
   /// Throws Error, after the records so far, if a list or table cannot be read.
@@ -60,7 +61,7 @@ class Classifier {
   /// The same items, as records.
   [[nodiscard]] RecordReader read(const InputOptions& input) const;
 
-  /// Of the models whose answers stand in records.
+  /// Names the models whose answers stand in records.
   [[nodiscard]] std::vector<std::string> model_names() const;
 
  protected:
@@ -74,7 +75,7 @@ class Classifier {
 };
 
 /// Classifies URLs and hosts, by default with url-topics and url-kids. It never uses the network.
-class UrlClassifier : public Classifier {
+class WEBKIND_API UrlClassifier : public Classifier {
  public:
   explicit UrlClassifier(const std::vector<Model>& models = {},
                          const ClassifierOptions& options = {})
@@ -84,7 +85,7 @@ class UrlClassifier : public Classifier {
 };
 
 /// Classifies UTF-8 texts, by default with text-topics.
-class TextClassifier : public Classifier {
+class WEBKIND_API TextClassifier : public Classifier {
  public:
   explicit TextClassifier(const std::vector<Model>& models = {},
                           const ClassifierOptions& options = {})
@@ -103,7 +104,7 @@ struct HtmlPage {
 };
 
 /// Classifies pages, by default with text-topics, helped by url-topics.
-class PageClassifier : public Classifier {
+class WEBKIND_API PageClassifier : public Classifier {
  public:
   explicit PageClassifier(const std::vector<Model>& models = {},
                           const ClassifierOptions& options = {})
@@ -116,7 +117,7 @@ class PageClassifier : public Classifier {
 };
 
 /// Classifies the forms of pages, by default with form-type and, for search forms, form-domain.
-class FormClassifier : public Classifier {
+class WEBKIND_API FormClassifier : public Classifier {
  public:
   explicit FormClassifier(const std::vector<Model>& models = {},
                           const ClassifierOptions& options = {})
@@ -130,7 +131,7 @@ class FormClassifier : public Classifier {
 
 /// Captions and classifies images, by default with the captioner. Throws Error where the encoder
 /// is missing.
-class ImageClassifier : public Classifier {
+class WEBKIND_API ImageClassifier : public Classifier {
  public:
   explicit ImageClassifier(const std::vector<Model>& models = {},
                            const ClassifierOptions& options = {})

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "webkind/export.h"
 #include "webkind/model.h"
 #include "webkind/options.h"
 
@@ -12,13 +13,14 @@ namespace webkind {
 /// Crawls from `seeds` into `options.store`, or goes on where a crawl in that store has stopped.
 /// Each page's record goes to `out` once it is committed. The models that are missing, of pages or
 /// of forms, are the defaults.
-CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& options,
-                    std::ostream& out, const std::vector<Model>& models = {},
-                    const ClassifierOptions& reading = {}, const OutputOptions& output = {});
+WEBKIND_API CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& options,
+                                std::ostream& out, const std::vector<Model>& models = {},
+                                const ClassifierOptions& reading = {},
+                                const OutputOptions& output = {});
 
 /// Writes one self-contained HTML file, atomically. Each of `results` is a store, or JSON Lines of
 /// records or of evaluations.
-void write_report(const std::vector<std::filesystem::path>& results,
-                  const std::filesystem::path& output);
+WEBKIND_API void write_report(const std::vector<std::filesystem::path>& results,
+                              const std::filesystem::path& output);
 
 }  // namespace webkind

@@ -11,12 +11,12 @@ namespace webkind {
 
 struct ClassMetrics {
   std::string label;
-  /// How many items have this label.
+  /// This many items have the label.
   std::size_t support = 0;
   double precision = 0;
   double recall = 0;
   double f1 = 0;
-  /// Of this label against all others; unset unless there are items of both.
+  /// The AUC ranks this label against all others, so it needs items of both.
   std::optional<double> auc;
   /// The base rate that was asked for, and the precision that it would bring.
   std::optional<double> prevalence;
@@ -37,12 +37,12 @@ struct CalibrationBin {
   double accuracy = 0;
 };
 
-/// How a model did on labelled items. An item without an answer counts as wrong.
+/// Says how a model did on labelled items. An item without an answer counts as wrong.
 struct Evaluation {
   std::string model;
   std::size_t items = 0;
   std::size_t unanswered = 0;
-  /// Of those, the items whose file could not be read.
+  /// This many of the unanswered items have a file that could not be read.
   std::size_t unreadable = 0;
   double accuracy = 0;
   /// Means over the labels that have items.
@@ -59,18 +59,18 @@ struct Evaluation {
   std::vector<std::vector<std::size_t>> confusion;
   std::vector<CoveragePoint> coverage;
   std::vector<CalibrationBin> calibration;
-  /// Of a captioner, in place of all figures but the counts: BLEU-1 to BLEU-4.
+  /// A captioner gets BLEU-1 to BLEU-4 in place of all other figures but the counts.
   std::vector<double> bleu;
 };
 
-/// What came of a training.
+/// Says what came of a training.
 struct TrainingSummary {
   ModelInfo model;
   /// The rows that it learnt from.
   std::size_t rows = 0;
   /// The rows whose file could not be read.
   std::size_t unreadable = 0;
-  /// 0 where the rows were too few to hold any out.
+  /// It is 0 where the rows were too few to hold any out.
   std::size_t validation_rows = 0;
   double validation_accuracy = 0;
 };

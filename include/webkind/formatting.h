@@ -5,24 +5,26 @@
 #include <vector>
 
 #include "webkind/evaluation.h"
+#include "webkind/export.h"
 #include "webkind/options.h"
 #include "webkind/record.h"
 
 namespace webkind {
 
 /// A record as the command prints it in JSON Lines, without the newline.
-std::string to_json(const Record& record);
+WEBKIND_API std::string to_json(const Record& record);
 
 /// `text` as a JSON string, with its quotes.
-std::string to_json_string(std::string_view text);
+WEBKIND_API std::string to_json_string(std::string_view text);
 
 /// CSV and TSV have a row for each class; the table and JSON Lines hold everything.
-std::string format_evaluations(const std::vector<Evaluation>& evaluations, OutputFormat format);
+WEBKIND_API std::string format_evaluations(const std::vector<Evaluation>& evaluations,
+                                           OutputFormat format);
 
 /// A line for each model; only JSON Lines holds the cards.
-std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format);
+WEBKIND_API std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format);
 
 /// One line of `text`, without anything that a terminal would take for a command.
-std::string printable(std::string_view text);
+WEBKIND_API std::string printable(std::string_view text);
 
 }  // namespace webkind

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "webkind/export.h"
 #include "webkind/record.h"
 
 namespace webkind {
@@ -11,7 +12,7 @@ namespace webkind {
 struct LoadedModel;
 
 /// A loaded model. It never changes: copies are cheap, and threads may share it.
-class Model {
+class WEBKIND_API Model {
  public:
   /// A shipped model by its name, or else a model file. Throws Error for a file that is missing,
   /// damaged or from a newer release, and UsageError for an unknown name.
@@ -19,6 +20,9 @@ class Model {
 
   /// The names of the shipped models.
   static std::vector<std::string> shipped();
+
+  /// Names the shipped models that classify this kind unless others are given.
+  static std::vector<std::string> defaults(Kind kind);
 
   [[nodiscard]] const ModelInfo& info() const;
 

@@ -13,11 +13,12 @@
 
 namespace webkind {
 
-/// How a page's parts make one answer: read as one weighted text, or each classified on its own and
-/// added up by local weights, by global weights too, or with a softmax before those.
+/// A page is either read as one weighted text, or its parts are classified on their own. Their
+/// scores are then added up by local weights, by global weights too, or with a softmax before
+/// those.
 enum class Strategy : std::uint8_t { whole, local, global, softmax };
 
-/// What a component's local weight goes by.
+/// Says what a component's local weight goes by.
 enum class Weighting : std::uint8_t { appearance, size, colour, place, tf_idf, bm25 };
 
 /// When the pixels of a page's images are read. `automatic` reads them for an image model that was
@@ -32,12 +33,12 @@ struct GlobalWeights {
   float text = 1;
 };
 
-/// What a web filter is after.
+/// Says which URLs a web filter is after.
 struct FilterOptions {
   /// A URL matches where the scores of these labels add up to `threshold`.
   std::vector<std::string> match;
   float threshold = 0.5F;
-  /// Lists of hosts and URLs, which come before the models. What `deny` covers matches.
+  /// These lists of hosts and URLs come before the models. A URL that `deny` covers matches.
   std::vector<std::filesystem::path> allow;
   std::vector<std::filesystem::path> deny;
 
@@ -45,25 +46,26 @@ struct FilterOptions {
 };
 
 struct ClassifierOptions {
-  /// 0 for all cores.
+  /// With 0, all cores are used.
   std::size_t threads = 0;
-  /// For pages: whether the address and section metadata count as evidence.
+  /// Says whether a page's address and section metadata count as evidence.
   bool use_url = true;
   /// For pages and text files: overrides the charset that they declare.
   std::string encoding;
-  /// Whether predictions name the words that decided them. It is much slower.
+  /// Says whether predictions name the words that decided them. It is much slower.
   bool explain = false;
-  /// How many of the best labels predictions list; 0 for no list.
+  /// Predictions list this many of the best labels. With 0 they have no list.
   std::size_t top = 0;
 
-  /// The rest is for pages. How many labels that its meta keywords lack predictions list.
+  /// The options from here on are for pages. Predictions list this many of the best labels that the
+  /// page's meta keywords lack.
   std::size_t new_classes = 0;
-  /// Whether records hold the components.
+  /// Says whether records hold the components.
   bool components = false;
   Strategy strategy = Strategy::whole;
   /// Their product is the local weight.
   std::vector<Weighting> weightings{Weighting::appearance};
-  /// By default, each kind's share of the components.
+  /// By default, images and texts each weigh as much as their share of the components.
   std::optional<GlobalWeights> global_weights;
   /// A component that lies further from the others than this z-score is left out.
   std::optional<float> outlier_z;
@@ -72,40 +74,41 @@ struct ClassifierOptions {
   std::vector<PageText> withheld;
   ImageUse images = ImageUse::automatic;
 
-  /// For images: a folder with DINOv2-small, or YOLO's ONNX file. By default DINOv2-small from the
-  /// Hugging Face cache.
+  /// This is a folder with DINOv2-small, or YOLO's ONNX file. By default DINOv2-small comes from
+  /// the Hugging Face cache.
   std::filesystem::path encoder;
-  /// How many captions the search follows at once.
+  /// The search for a caption follows this many candidates at once.
   std::size_t beams = 5;
 
   /// Each is "NAME=RULE", such as "match=Sports and image-news:sport" or "x=0.7*Arts + 0.3*Games".
   std::vector<std::string> tags;
-  /// Told once of what a run goes on without.
+  /// It is called once for each thing that a run has to go on without.
   std::function<void(const std::string&)> on_warning;
-  /// For URLs.
+  /// The filter applies to URLs only.
   FilterOptions filter;
 };
 
 enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext, warc, squid };
 
-/// How pages are downloaded. robots.txt is always obeyed.
+/// Says how pages are downloaded. robots.txt is always obeyed.
 struct FetchOptions {
   /// Seconds between two requests to one host, unless its robots.txt asks for more.
   double delay = 1;
-  /// Seconds for one request.
+  /// One request may take this many seconds.
   double timeout = 30;
   std::size_t retries = 2;
-  /// Of a page, before and after decompression.
+  /// A page may have this many bytes, both before and after decompression.
   std::size_t max_bytes = 10000000;
-  /// How many hosts are asked at once.
+  /// This many hosts are asked at once.
   std::size_t connections = 32;
   /// By default that of the variables http_proxy and https_proxy.
   std::string proxy;
-  /// By default webkind's name and version. Its first word is what robots.txt is read for.
+  /// By default it is webkind's name and version. The rules of robots.txt are read for its first
+  /// word.
   std::string user_agent;
-  /// Whether links, redirects and images may lead to private and loopback addresses.
+  /// Says whether links, redirects and images may lead to private and loopback addresses.
   bool allow_private = false;
-  /// Whether the host of a given URL may be private. Turn it off where strangers give them.
+  /// Says whether the host of a given URL may be private. Turn it off where strangers give them.
   bool trust_given_hosts = true;
 };
 
@@ -166,7 +169,7 @@ struct CrawlOptions {
   bool find_forms = false;
   /// "site", which is the default, "host" or "any", and further domains.
   std::vector<std::string> scope;
-  /// In links from a seed.
+  /// A page may be this many links away from a seed.
   std::optional<std::size_t> depth;
   /// These three count all runs on the store, and `max_seconds` only this one.
   std::optional<std::size_t> max_pages;
@@ -179,7 +182,7 @@ struct CrawlOptions {
   FetchOptions fetching;
 
   std::function<void(const CrawlProgress&)> on_progress;
-  /// Asked several times a second.
+  /// It is called several times a second.
   std::function<bool()> should_stop;
 };
 
@@ -194,9 +197,9 @@ struct DataOptions {
   std::string label_separator;
   /// Rows that agree in this column stay on one side of every split. By default a site's rows do.
   std::string group_by;
-  /// How pages and text files are read, and on how many threads all work is done.
+  /// These say how pages and text files are read, and on how many threads all work is done.
   ClassifierOptions reading;
-  /// Told of rows that are left out, and of labels that look like mistakes.
+  /// It is told of rows that are left out, and of labels that look like mistakes.
   std::function<void(const std::string&)> on_warning;
   /// Has the pages of the rows that give only an address.
   std::filesystem::path store;
@@ -209,29 +212,29 @@ struct EvaluationOptions {
 };
 
 struct TrainingProgress {
-  /// Such as "network, validating 2 of 5".
+  /// An example is "network, validating 2 of 5".
   std::string stage;
-  /// Counts from 1. Early stopping can end a stage before `max_epochs`.
+  /// Epochs count from 1. Early stopping can end a stage before `max_epochs`.
   std::size_t epoch = 0;
   std::size_t max_epochs = 0;
   /// The share of this epoch that is done.
   double fraction = 0;
-  /// Of this stage, should it not stop early.
+  /// The stage takes this long yet, unless it stops early.
   double seconds_left = 0;
   /// Set when an epoch has ended and there is a validation part.
   std::optional<double> validation_accuracy;
 };
 
-/// How a bigram model shares out probability to the pairs of words that it has not seen.
+/// Says how a bigram model shares out probability to the pairs of words that it has not seen.
 enum class Smoothing : std::uint8_t { add_one, good_turing, interpolation, kneser_ney };
 
 /// What is left unset takes the architecture's default; docs/training.md lists them.
 struct TrainingOptions {
-  /// "hybrid", "linear", "pooled", "average", "cnn-bigru", "cnn", "gru", "bigru",
-  /// "bilstm-attention", "bilstm-mean" or "bilstm-max"; "merge" for captions; "weights" for the
-  /// weights of a page's components. By default the best for the kind of data.
+  /// A classifier is "hybrid", "linear", "pooled", "average", "cnn-bigru", "cnn", "gru", "bigru",
+  /// "bilstm-attention", "bilstm-mean" or "bilstm-max". "merge" learns captions, and "weights" the
+  /// weights of a page's components. The default is the best for the kind of data.
   std::string architecture;
-  /// By default the stem of the model's file.
+  /// The default is the stem of the model's file.
   std::string name;
   /// Markdown to put at the top of the model's card.
   std::string card;
@@ -245,9 +248,9 @@ struct TrainingOptions {
   std::optional<bool> drop_stop_words;
   std::optional<bool> stem;
   std::optional<bool> correct_spelling;
-  /// Whether the network embeds each word's character n-grams beside the word.
+  /// Says whether the network embeds each word's character n-grams beside the word.
   std::optional<bool> characters;
-  /// Whether training changes the word vectors.
+  /// Says whether training changes the word vectors.
   std::optional<bool> tune_vectors;
 
   std::optional<std::size_t> epochs;
@@ -268,7 +271,7 @@ struct TrainingOptions {
   double validation_share = 0.1;
   /// The accuracy that sure answers must reach on the validation part.
   double sure_accuracy = 0.9;
-  /// Whether to train once more on all rows, after the validation part has settled the epochs.
+  /// Says whether to train once more on all rows, after the validation part has settled the epochs.
   bool refit = true;
   std::uint64_t seed = 1;
 
@@ -287,7 +290,7 @@ struct TrainingOptions {
 
   /// For forms: whether field types, names and classes count, beside the words.
   std::optional<bool> markup;
-  /// For forms: whether one of under ten words draws on its page's title.
+  /// Says whether a form of under ten words draws on its page's title.
   std::optional<bool> page_title;
   /// For forms: beside a model that has this label, answers only for the forms that get it.
   std::string form_type;
@@ -297,8 +300,8 @@ struct TrainingOptions {
   /// For "weights": a page's right labels are those among its meta keywords.
   bool labels_from_keywords = false;
 
-  /// Whether other languages are read through the shipped glossary. By default they are, but for
-  /// the papers' networks and with `vectors` of one's own.
+  /// Says whether other languages are read through the shipped glossary. By default they are, but
+  /// for the papers' networks and with `vectors` of one's own.
   std::optional<bool> multilingual;
 };
 

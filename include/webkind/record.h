@@ -10,10 +10,10 @@
 
 namespace webkind {
 
-/// What a model reads.
+/// Says what a model reads.
 enum class Kind : std::uint8_t { url, text, page, form, image };
 
-/// What a model file says of itself.
+/// Holds what a model file says of itself.
 struct ModelInfo {
   std::string name;
   Kind kind = Kind::url;
@@ -59,13 +59,13 @@ enum class ComponentType : std::uint8_t { title, description, paragraph, image }
 /// A part of a page that is classified on its own.
 struct Component {
   ComponentType type = ComponentType::paragraph;
-  /// Of an image, its `alt` text.
+  /// An image has its `alt` text here.
   std::string text;
   float weight = 1;
-  /// Whether it was left out of some model's combined answer.
+  /// Says whether it was left out of some model's combined answer.
   bool is_outlier = false;
   std::vector<Prediction> predictions;
-  /// Of an image: the start of its address and, where its pixels were read, its caption.
+  /// An image has the start of its address here and, where its pixels were read, its caption.
   std::string source;
   std::string caption;
 };
@@ -82,7 +82,7 @@ struct FormField {
   std::string type;
   std::string label;
   std::string placeholder;
-  /// Of a drop-down with at most 30 options.
+  /// A drop-down has its options here, unless it has more than 30.
   std::vector<std::string> options;
 };
 
@@ -94,21 +94,21 @@ struct Form {
   std::vector<FormField> fields;
 };
 
-/// Whether a web filter is after a URL, and what decided that.
+/// Says whether a web filter is after a URL, and what decided that.
 struct Decision {
   bool matches = false;
   /// The file and line of the entry that decided; empty where the models did.
   std::string list;
   std::size_t line = 0;
-  /// Of the models: the summed score of the labels to match, and the best of those if it matches,
-  /// else the first model's label.
+  /// Where models decided, the score is the sum over the labels to match. The label is the best of
+  /// those if the URL matches, and else the first model's label.
   float score = 0;
   std::string label;
 };
 
 enum class Status : std::uint8_t { ok, empty, error };
 
-/// Where in a table, a store or an archive an item stood.
+/// Says where in a table, a store or an archive an item stood.
 struct Source {
   std::string file;
   /// Counts from 1, without the header and empty rows; in a store, the page's number.
@@ -122,7 +122,7 @@ struct Source {
 struct Column {
   std::string name;
   std::string value;
-  /// Whether `value` is a JSON number, boolean, null, array or object rather than a string.
+  /// Says whether `value` is a JSON number, boolean, null, array or object rather than a string.
   bool is_json = false;
 };
 
@@ -140,19 +140,19 @@ struct Record {
   /// For a form: its place on the page, from 0, and what it holds.
   std::optional<std::size_t> form_index;
   std::optional<Form> form;
-  /// For a page, under ClassifierOptions::components.
+  /// A page has its components here under ClassifierOptions::components.
   std::vector<Component> components;
   /// For an image, what the captioner says.
   std::string caption;
   std::vector<Tag> tags;
-  /// For a page, its meta keywords. Only a store shows them.
+  /// These are a page's meta keywords. Only a store shows them.
   std::string keywords;
   /// For a page or a text: ISO 639-1, or "und" where it is none that webkind knows.
   std::string language;
-  /// For a URL, under ClassifierOptions::filter.
+  /// A URL has a decision under ClassifierOptions::filter.
   std::optional<Decision> decision;
 
-  /// Null where the model of this name gave no answer.
+  /// Returns null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {
     for (const Prediction& prediction : predictions) {
       if (prediction.model->name == model_name) return &prediction;

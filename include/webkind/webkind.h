@@ -5,13 +5,14 @@
 #include "webkind/classifiers.h"
 #include "webkind/crawl.h"
 #include "webkind/error.h"
+#include "webkind/export.h"
 #include "webkind/formatting.h"
 #include "webkind/model.h"
 #include "webkind/training.h"
 
 namespace webkind {
 
-/// Such as "0.1.0".
-std::string_view version();
+/// Gives the version, such as "0.1.0".
+WEBKIND_API std::string_view version();
 
 }  // namespace webkind

@@ -1,33 +1,39 @@
 #include "webkind/classifiers.h"
 
 #include "api/model_access.h"
-#include "base/threads.h"
-#include "classify/block_list.h"
-#include "classify/pipeline.h"
-#include "classify/streaming.h"
-#include "mine/page_source.h"
+#include "output/block_list.h"
+#include "output/record_writer.h"
+#include "run/page_supply.h"
+#include "run/pipeline.h"
 #include "web/charset.h"
 
 namespace webkind {
 namespace {
 
+template <class Given, class MakeItem>
+std::vector<Item> items_of(const std::vector<Given>& given, MakeItem make_item) {
+  std::vector<Item> items;
+  items.reserve(given.size());
+  for (const Given& each : given) items.push_back(make_item(each));
+  return items;
+}
+
 Item item_of(const HtmlPage& page) {
-  return {
-      .url = page.url, .bytes = page.html, .charset = charset_of_label(page.charset).value_or("")};
+  return {.url = page.url,
+          .content = GivenBytes{page.html, charset_of_label(page.charset).value_or("")}};
 }
 
-auto item_fetched_by(const PageSupply& supply) {
-  return [&supply](const HtmlPage& page) {
-    if (!page.html.empty() || page.url.empty()) return item_of(page);
-    Item item{.url = page.url};
-    supply.provide(item, true);
-    return item;
-  };
-}
-
-std::unique_ptr<ItemSource> items_for(const Pipeline& pipeline, const InputOptions& input) {
-  if (!comes_as_html(pipeline.kind())) return std::make_unique<ItemStream>(pipeline.kind(), input);
-  return std::make_unique<PageSource>(pipeline.kind(), input, pipeline.options().images);
+std::vector<Item> fetched_items(const std::vector<HtmlPage>& pages, const PageSupply& supply) {
+  std::vector<Item> items = items_of(pages, [](const HtmlPage& page) {
+    return page.html.empty() && !page.url.empty() ? Item{.url = page.url} : item_of(page);
+  });
+  std::vector<std::optional<PendingPage>> pending;
+  pending.reserve(items.size());
+  for (Item& item : items) pending.push_back(supply.provide(item, true));
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (const auto page = std::move(pending[i])) supply.complete(*page, items[i]);
+  }
+  return items;
 }
 
 std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
@@ -39,84 +45,101 @@ std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
   return pages;
 }
 
-template <class Given, class MakeItem>
-std::vector<Record> classify_all(const Pipeline& pipeline, const std::vector<Given>& given,
-                                 MakeItem make_item) {
-  std::vector<Item> items;
-  items.reserve(given.size());
-  for (const Given& each : given) items.push_back(make_item(each));
-  return pipeline.classify_in_parallel(items);
-}
+/// Gives the next few items of a source, and then ends.
+class FirstItems final : public ItemSource {
+ public:
+  FirstItems(ItemSource& items, std::size_t count) : items_(&items), left_(count) {}
+
+  bool next(Item& item) override {
+    if (left_ == 0) return false;
+    --left_;
+    return items_->next(item);
+  }
+
+ private:
+  ItemSource* items_;
+  std::size_t left_;
+};
 
 }  // namespace
 
+struct RecordReader::Run {
+  std::shared_ptr<const Pipeline> pipeline;
+  RunInput input;
+};
+
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
                        const ClassifierOptions& options)
-    : pipeline_(std::make_shared<const Pipeline>(kind, ModelAccess::set_for(kind, models, options),
-                                                 options)) {}
+    : pipeline_(std::make_shared<const Pipeline>(kind, ModelAccess::loaded(models), options)) {}
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
                            std::ostream& out) const {
-  const auto items = items_for(*pipeline_, input);
-  const bool is_block_list =
-      output.format == OutputFormat::pihole || output.format == OutputFormat::e2guardian;
-  return (is_block_list ? write_block_list : stream_records)(*pipeline_, *items, output, out);
+  const auto [items, store] = pipeline_->open(input);
+  if (is_block_list(output.format)) {
+    BlockListWriter writer(pipeline_->task(), output, out);
+    DistinctHosts hosts(*items, output.format);
+    return pipeline_->run(hosts, store.get(), writer);
+  }
+  RecordWriter writer(pipeline_->task(), output, out);
+  return pipeline_->run(*items, store.get(), writer);
 }
 
 RecordReader Classifier::read(const InputOptions& input) const {
   RecordReader reader;
-  reader.pipeline_ = pipeline_;
-  reader.items_ = items_for(*pipeline_, input);
+  reader.run_ = std::make_shared<RecordReader::Run>(pipeline_, pipeline_->open(input));
   return reader;
 }
 
 std::vector<std::string> Classifier::model_names() const {
   std::vector<std::string> names;
-  for (const auto& model : pipeline_->reported_models()) names.push_back(model->name);
+  for (const auto& model : pipeline_->task().reported_models()) names.push_back(model->name);
   return names;
 }
 
 std::vector<Record> RecordReader::next() {
-  const std::size_t count = 8 * pipeline_->grain() * thread_count(pipeline_->options().threads);
-  std::vector<Item> items;
-  for (Item item; items.size() < count && items_->next(item);) items.push_back(std::move(item));
-  return pipeline_->classify_in_parallel(items);
+  const Task& task = run_->pipeline->task();
+  FirstItems items(*run_->input.items,
+                   8 * task.batch_size() * thread_count(task.options().threads));
+  RecordCollector collector;
+  run_->pipeline->run(items, run_->input.store.get(), collector);
+  return std::move(collector.records);
 }
 
 Fetcher::Fetcher(const FetchOptions& options)
     : supply_(std::make_shared<const PageSupply>("", options, true)) {}
 
 std::vector<Record> UrlClassifier::classify(const std::vector<std::string>& urls) const {
-  return classify_all(pipeline(), urls, [](const std::string& url) { return Item{.url = url}; });
+  return pipeline().classify(
+      items_of(urls, [](const std::string& url) { return Item{.url = url}; }));
 }
 
 std::vector<Record> TextClassifier::classify(const std::vector<std::string>& texts) const {
-  return classify_all(pipeline(), texts,
-                      [](const std::string& text) { return Item{.text = text}; });
-}
-
-std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages) const {
-  return classify_all(pipeline(), pages, item_of);
+  return pipeline().classify(
+      items_of(texts, [](const std::string& text) { return Item{.content = PlainText{text}}; }));
 }
 
 std::vector<Record> ImageClassifier::classify(const std::vector<std::string>& images) const {
-  return classify_all(pipeline(), images,
-                      [](const std::string& image) { return Item{.bytes = image}; });
+  return pipeline().classify(items_of(
+      images, [](const std::string& image) { return Item{.content = GivenBytes{image}}; }));
+}
+
+std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages) const {
+  return pipeline().classify(items_of(pages, item_of));
 }
 
 std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages,
                                              const Fetcher& fetcher) const {
-  return classify_all(pipeline(), pages, item_fetched_by(*fetcher.supply_));
+  return pipeline().classify(fetched_items(pages, *fetcher.supply_));
 }
 
 std::vector<std::vector<Record>> FormClassifier::classify(
     const std::vector<HtmlPage>& pages) const {
-  return by_page(classify_all(pipeline(), pages, item_of));
+  return by_page(pipeline().classify(items_of(pages, item_of)));
 }
 
 std::vector<std::vector<Record>> FormClassifier::classify(const std::vector<HtmlPage>& pages,
                                                           const Fetcher& fetcher) const {
-  return by_page(classify_all(pipeline(), pages, item_fetched_by(*fetcher.supply_)));
+  return by_page(pipeline().classify(fetched_items(pages, *fetcher.supply_)));
 }
 
 }  // namespace webkind

@@ -2,8 +2,10 @@
 
 #include "api/model_access.h"
 #include "base/files.h"
-#include "mine/crawler.h"
+#include "base/option_names.h"
+#include "crawl/crawler.h"
 #include "report/report.h"
+#include "tasks/kinds.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -15,17 +17,17 @@ CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& o
   std::vector<Model> of_forms;
   for (const Model& model : models)
     (model.info().kind == Kind::form ? of_forms : of_pages).push_back(model);
-  const Pipeline pages(Kind::page, ModelAccess::set_for(Kind::page, of_pages, reading), reading);
-  const Pipeline forms(Kind::form, ModelAccess::set_for(Kind::form, of_forms, reading),
-                       {.encoding = reading.encoding});
-  return run_crawl(seeds, options, pages, forms, output, out);
+  const auto pages = make_task(Kind::page, ModelAccess::loaded(of_pages), reading);
+  const auto forms =
+      make_task(Kind::form, ModelAccess::loaded(of_forms), {.encoding = reading.encoding});
+  return run_crawl(seeds, options, *pages, *forms, output, out);
 }
 
 void write_report(const std::vector<std::filesystem::path>& results,
                   const std::filesystem::path& output) {
   for (const auto& path : results) {
     if (std::error_code ignored; equivalent(path, output, ignored))
-      throw UsageError("--output names the results themselves");
+      throw UsageError(with_options("`output` names the results themselves"));
   }
   require_writable(output);
   write_atomically(output, report_of(results));

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
-#include "io/cells.h"
-#include "io/json.h"
-#include "io/record_json.h"
+#include "formats/cells.h"
+#include "formats/json.h"
 #include "model/description.h"
+#include "output/record_json.h"
 
 namespace webkind {
 

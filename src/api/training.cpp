@@ -2,11 +2,15 @@
 
 #include "api/model_access.h"
 #include "base/files.h"
-#include "classify/metrics.h"
-#include "classify/pipeline.h"
-#include "classify/record_filter.h"
+#include "base/option_names.h"
+#include "combine/weigher.h"
+#include "eval/metrics.h"
 #include "model/model_file.h"
 #include "model/word_vectors.h"
+#include "predict/captioner.h"
+#include "predict/label_choice.h"
+#include "predict/trained_predictor.h"
+#include "run/pipeline.h"
 #include "train/captions.h"
 #include "train/cross_validation.h"
 #include "train/labelled_items.h"
@@ -21,7 +25,8 @@ namespace {
 void check(const EvaluationOptions& options) {
   for (const auto& [label, share] : options.prevalence) {
     const bool is_share = share > 0 && share < 1;
-    if (!is_share) throw UsageError("--prevalence must be between 0 and 1, such as 0.01");
+    if (!is_share)
+      throw UsageError(with_options("`prevalence` must be between 0 and 1, such as 0.01"));
   }
 }
 
@@ -47,12 +52,13 @@ void restate_precisions(std::vector<Evaluation>& evaluations, const EvaluationOp
   }
 }
 
-Evaluation measure_model(const ModelInfo& model, const std::vector<Item>& items,
+Evaluation measure_model(const ModelInfo& model,
+                         const std::vector<std::vector<std::string>>& labels,
                          const std::vector<Record>& records) {
   std::vector<Outcome> outcomes;
   std::size_t unreadable = 0;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    outcomes.push_back({.labels = items[i].labels});
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    outcomes.push_back({.labels = labels[i]});
     if (const Prediction* prediction = records[i].prediction_of(model.name))
       outcomes.back().prediction = *prediction;
     if (records[i].reason == reason::unreadable) ++unreadable;
@@ -88,7 +94,7 @@ TrainingSummary train(const DataOptions& data, const std::filesystem::path& outp
   if (settled.name.empty()) settled.name = output.stem().string();
   std::error_code ignored;
   if (equivalent(data.path, output, ignored))
-    throw UsageError("--output names the training data itself");
+    throw UsageError(with_options("`output` names the training data itself"));
   require_writable(output);
   TrainedModel trained = train_any(data, settled);
   if (options.share_vectors) share_vectors(trained.archive);
@@ -99,18 +105,19 @@ TrainingSummary train(const DataOptions& data, const std::filesystem::path& outp
 std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Model>& models,
                                  const EvaluationOptions& options) {
   check(options);
-  if (models.empty()) throw UsageError("name a model with --model, or cross-validate with --folds");
-  if (const LoadedModel& first = ModelAccess::loaded(models[0]);
-      models.size() == 1 && first.captioner)
-    return {evaluate_captioner(data, first)};
+  if (models.empty())
+    throw UsageError(with_options("name a model with `models`, or cross-validate with `folds`"));
+  const LoadedModels loaded = ModelAccess::loaded(models);
+  if (models.size() == 1 && models[0].info().architecture == Captioner::architecture)
+    return {evaluate_captioner(data, loaded[0])};
   DataOptions reading = data;
   for (const Kind kind : {Kind::url, Kind::form}) {
     const auto is_of_kind = [&](const Model& model) { return model.info().kind == kind; };
     if (!data.kind && std::ranges::all_of(models, is_of_kind)) reading.kind = kind;
   }
-  auto [kind, items] = read_labelled_items(reading);
-  const Pipeline pipeline(kind, ModelAccess::set_of(models), data.reading);
-  const std::vector<Record> records = pipeline.classify_in_parallel(items);
+  auto [kind, items, labels] = read_labelled_items(reading);
+  const Pipeline pipeline(kind, loaded, data.reading);
+  const std::vector<Record> records = pipeline.classify(std::move(items));
   RowTally failed;
   for (const Record& record : records) {
     if (record.status == Status::error) failed.add("'" + record.input + "': " + record.error);
@@ -118,8 +125,8 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
   failed.report(data, "with nothing to read");
 
   std::vector<Evaluation> evaluations;
-  for (const auto& model : pipeline.reported_models()) {
-    evaluations.push_back(measure_model(*model, items, records));
+  for (const auto& model : pipeline.task().reported_models()) {
+    evaluations.push_back(measure_model(*model, labels, records));
     warn_of_unknown_labels(data, *model, evaluations.back());
   }
   restate_precisions(evaluations, options);
@@ -130,12 +137,12 @@ Evaluation cross_validate(const DataOptions& data, std::size_t folds,
                           const TrainingOptions& training, const EvaluationOptions& options) {
   check(options);
   if (data.reading.strategy != Strategy::whole)
-    throw UsageError("--folds reads pages whole, and takes no --strategy");
-  if (folds < 2) throw UsageError("--folds must be at least 2");
+    throw UsageError(with_options("`folds` reads pages whole, and takes no `strategy`"));
+  if (folds < 2) throw UsageError(with_options("`folds` must be at least 2"));
   TrainingOptions settled = checked(training);
   if (settled.architecture == Captioner::architecture ||
       settled.architecture == Weigher::architecture)
-    throw UsageError("--folds is for classifiers");
+    throw UsageError(with_options("`folds` is for classifiers"));
   if (settled.name.empty()) settled.name = settled.architecture;
   std::vector evaluations{
       evaluate_by_folds(load_dataset(data, training.on_progress), folds, data, settled)};
@@ -147,7 +154,9 @@ TrainingOptions training_like(const Model& model, TrainingOptions options) {
   if (options.name.empty()) options.name = model.info().name;
   if (options.architecture.empty()) options.architecture = model.info().architecture;
   if (model.info().labels.empty() || model.info().kind == Kind::image) return options;
-  const Preprocessing& preprocessing = ModelAccess::loaded(model).scorer->preprocessing();
+  const auto& trained =
+      dynamic_cast<const TrainedPredictor&>(*ModelAccess::loaded({model}).front());
+  const Preprocessing& preprocessing = trained.reader().preprocessing();
   const auto fill = [](auto& option, auto value) { option = option.value_or(value); };
   fill(options.split_words, preprocessing.steps.split_words);
   fill(options.drop_stop_words, preprocessing.steps.drop_stop_words);

@@ -7,7 +7,7 @@
 
 namespace webkind {
 
-/// Such as "2026-01-31T12:00:00Z".
+/// Writes a time as in "2026-01-31T12:00:00Z".
 inline std::string utc_time(std::chrono::system_clock::time_point time) {
   return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(time));
 }

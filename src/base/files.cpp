@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -153,9 +154,13 @@ fs::path path_in_environment(const char* variable) {
 
 fs::path library_folder() {
   static const char inside_the_library = 0;
-  Dl_info library{};
-  ::dladdr(&inside_the_library, &library);
-  return fs::canonical(library.dli_fname).parent_path();
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  ::dladdr1(&inside_the_library, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  // The tests and tools link this code into programs of their own, which have no name here.
+  if (*object->l_name == '\0')
+    return fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib";
+  return fs::canonical(object->l_name).parent_path();
 }
 
 }  // namespace webkind

@@ -22,12 +22,12 @@ class InputFile {
 
   /// Returns as soon as there are any bytes; 0 at the end.
   [[nodiscard]] std::size_t read(std::span<char> buffer) const;
-  /// False for a pipe.
+  /// Returns false for a pipe, which cannot seek.
   bool seek(std::uint64_t offset);
-  /// Whether `read` would return without waiting for a pipe's writer.
+  /// Says whether `read` would return without waiting for a pipe's writer.
   [[nodiscard]] bool is_ready() const;
   [[nodiscard]] int descriptor() const { return descriptor_; }
-  /// What messages call the file.
+  /// Gives the name by which messages call the file.
   [[nodiscard]] const std::filesystem::path& name() const { return name_; }
 
  private:

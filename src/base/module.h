@@ -1,11 +1,13 @@
 #pragma once
 
+#include "webkind/export.h"
+
 namespace webkind {
 
 struct ModuleName {
-  /// Of libwebkind_FILE.so, which lies beside the library.
+  /// The module is libwebkind_FILE.so, which lies beside the library.
   const char* file = nullptr;
-  /// What needs it, and what pip installs for it.
+  /// A message names the work that needs the module, and the package that pip installs for it.
   const char* purpose = nullptr;
   const char* package = nullptr;
 };

@@ -1,16 +1,10 @@
 #include "base/threads.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
 #include <map>
 #include <mutex>
-#include <thread>
-#include <vector>
-
-#include "base/limits.h"
 
 namespace webkind {
 namespace {
@@ -47,7 +41,8 @@ class OrderedRun {
     const std::scoped_lock making(making_);
     {
       std::unique_lock delivering(delivering_);
-      has_room_.wait(delivering, [&] { return failure_ || made_ - delivered_ < max_in_flight_; });
+      has_capacity_.wait(delivering,
+                         [&] { return failure_ || made_ - delivered_ < max_in_flight_; });
       if (failure_ || is_exhausted_) return {};
     }
     number = made_++;
@@ -72,7 +67,7 @@ class OrderedRun {
         failure_ = std::current_exception();
       }
     }
-    has_room_.notify_all();
+    has_capacity_.notify_all();
   }
 
   const std::function<Job()>* next_job_;
@@ -83,20 +78,13 @@ class OrderedRun {
   bool is_exhausted_ = false;
 
   std::mutex delivering_;
-  std::condition_variable has_room_;
+  std::condition_variable has_capacity_;
   std::map<std::size_t, Delivery> waiting_;
   std::size_t delivered_ = 0;
   std::exception_ptr failure_;
 };
 
 }  // namespace
-
-std::size_t thread_count(std::size_t requested) {
-  if (requested > 0) return std::min(requested, limits::threads);
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-  return static_cast<std::size_t>(CPU_COUNT(&allowed));
-}
 
 void for_each_slice(std::size_t count, std::size_t grain, std::size_t threads,
                     const std::function<void(std::size_t, std::size_t)>& work) {
@@ -120,8 +108,7 @@ void run_in_order(std::size_t threads, const std::function<Job()>& next_job) {
   threads = thread_count(threads);
   OrderedRun run(threads, next_job);
   {
-    std::vector<std::jthread> helpers;
-    for (std::size_t i = 1; i < threads; ++i) helpers.emplace_back([&run] { run.work(); });
+    const BorrowedThreads helpers(threads - 1, [&run] { run.work(); });
     run.work();
   }
   run.throw_any_failure();

@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <functional>
 
-namespace webkind {
+#include "base/thread_pool.h"
 
-/// `requested`, or for 0 the number of cores that this process may use.
-std::size_t thread_count(std::size_t requested);
+namespace webkind {
 
 /// Calls `work(begin, end)` for slices of at most `grain` that together cover 0 to `count`.
 /// The first exception ends the work and is thrown here.

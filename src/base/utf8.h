@@ -11,7 +11,7 @@ inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
 
 bool is_utf8(std::string_view bytes);
 
-/// Whether `bytes` start with more control characters than a stray one in text would explain.
+/// Says whether `bytes` start with more control characters than a stray one in text would explain.
 bool is_binary(std::string_view bytes);
 
 /// `bytes` in the charset that ICU knows as `charset`, as UTF-8. Bad bytes become U+FFFD.

@@ -7,13 +7,13 @@
 #include <array>
 
 #include "base/limits.h"
-#include "io/json.h"
+#include "formats/json.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
 
-// In the order of their enumerations.
+// The names are in the order of their enumerations.
 constexpr auto kind_names =
     std::to_array<std::string_view>({"url", "text", "page", "form", "image"});
 constexpr auto network_names =

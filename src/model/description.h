@@ -12,7 +12,7 @@
 
 namespace webkind {
 
-/// How a model turns an item into numbers. Training fixes it, and the file carries it.
+/// Says how a model turns an item into numbers. Training fixes it, and the file carries it.
 struct Preprocessing {
   WordSteps steps;
   std::size_t max_words = 0;
@@ -27,7 +27,7 @@ struct Preprocessing {
   /// For forms: whether the linear part reads the markup, and a short form its page's title.
   bool markup = false;
   bool page_title = false;
-  /// Whether it reads other languages through a glossary.
+  /// Says whether it reads other languages through a glossary.
   bool multilingual = false;
   /// Those that it has learnt from their own words, beyond the glossary's.
   std::vector<std::string> own_languages;
@@ -37,7 +37,8 @@ struct Preprocessing {
   [[nodiscard]] bool needs_lexicon() const { return steps.lemmatise || extension_rounds > 0; }
 };
 
-/// What every model's file says of itself: its name, kind, architecture and card.
+/// These read and write what every model's file says of itself: its name, kind, architecture and
+/// card.
 ModelInfo read_info(const Archive& archive);
 void write_info(const ModelInfo& info, Archive& archive);
 

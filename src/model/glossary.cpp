@@ -21,7 +21,7 @@ constexpr std::size_t content_bytes = (2 * Glossary::glosses_of_word) + 1;
 constexpr float steps_of_weight = 18;
 constexpr float least_first_share = 0.35F;
 constexpr float step_of_share = 0.08F;
-/// Of what the first gloss leaves, the second takes this much.
+/// The second gloss takes this share of what the first leaves.
 constexpr float second_share = 0.56F;
 constexpr std::size_t longest_word_bytes = 60;
 /// In a URL, shorter words would be found in every name.

@@ -29,24 +29,24 @@ class Glossary {
   struct Entry {
     std::string word;
     float weight = 0;
-    /// Of the weight, that of the first gloss.
+    /// The first gloss has this share of the weight.
     float first_share = 0;
     std::array<std::uint16_t, glosses_of_word> english{};
   };
 
   /// Throws Error where the tensors make none.
   explicit Glossary(const Tensors& tensors);
-  /// Of entries that the table cannot tell apart, the first stays.
+  /// Where the table cannot tell two entries apart, the first stays.
   static void store(std::span<const Entry> entries, const WordIndex& english, Tensors& tensors);
 
   [[nodiscard]] bool is_english(std::string_view word) const { return english_.has(word); }
   [[nodiscard]] bool has(std::string_view word) const { return find(word) != nullptr; }
 
-  /// Appends the glosses of this very word, the best first. False where it has no entry.
+  /// Appends the glosses of this very word, the best first. Returns false where it has no entry.
   bool gloss(std::string_view word, std::vector<Gloss>& glosses) const;
-  /// For an inflected form or a compound: those of the longest known words within it.
+  /// Appends the glosses of the longest known words within an inflected form or a compound.
   bool gloss_parts(std::string_view word, std::vector<Gloss>& glosses) const;
-  /// For a run of letters in a URL: appends the best gloss of each foreign word in it.
+  /// Appends the best gloss of each foreign word in a run of letters from a URL.
   void gloss_run(std::string_view run, std::vector<std::string_view>& best) const;
 
  private:

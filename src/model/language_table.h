@@ -24,7 +24,7 @@ class LanguageTable {
   /// The first language must be English. `glossed` are those that the glossary covers.
   static void store(std::span<const WordShare> words, const WordIndex& glossed, Tensors& tensors);
 
-  /// ISO 639-1, or "und" for a text with no words or with hardly any of a known language.
+  /// Gives an ISO 639-1 code, or "und" for a text with hardly any words of a known language.
   [[nodiscard]] std::string_view identify(std::string_view text, const Glossary& glossary) const;
   [[nodiscard]] bool is_glossed(std::string_view language) const {
     return glossed_.find(language).has_value();

@@ -25,7 +25,8 @@ std::size_t checksum_place(std::string_view bytes) {
   return opening + checksum_opening.size();
 }
 
-/// Of every byte but its own digits: XXH3 of what follows them, seeded by XXH3 of what precedes.
+/// The checksum covers every byte but its own digits. It is XXH3 of what follows them, seeded by
+/// XXH3 of what precedes them.
 std::string checksum_of(std::string_view bytes) {
   const std::size_t place = checksum_place(bytes);
   const std::string_view rest = bytes.substr(place + checksum_digits);

@@ -9,7 +9,7 @@
 
 namespace webkind {
 
-/// What a safetensors file holds.
+/// Holds the contents of a safetensors file.
 struct Archive {
   std::map<std::string, std::string> metadata;
   Tensors tensors;

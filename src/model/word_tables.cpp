@@ -76,12 +76,23 @@ std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors) {
 }
 
 std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors) {
+  thread_local std::weak_ptr<const Lexicon> latest;
+  const auto holds = [&](const char* name, std::string_view bytes) {
+    return require<std::uint8_t>(tensors, name, {any_size}).bytes == bytes;
+  };
+  auto known = latest.lock();
+  if (known && holds("lexicon.lemmas", known->lemmas.lines()) &&
+      holds("lexicon.irregular_forms", known->irregular_forms.lines()) &&
+      holds("lexicon.irregular_lemmas", known->irregular_lemmas.lines()) &&
+      known->counts == read_bytes(tensors, "lexicon.counts", any_size))
+    return known;
   Lexicon lexicon{.lemmas = read_words(tensors, "lexicon.lemmas"),
                   .irregular_forms = read_words(tensors, "lexicon.irregular_forms")};
   lexicon.counts = read_bytes(tensors, "lexicon.counts", lexicon.lemmas.size() * parts_of_speech);
   lexicon.irregular_lemmas =
       read_words_beside(lexicon.irregular_forms, tensors, "lexicon.irregular_lemmas");
-  return std::make_shared<const Lexicon>(std::move(lexicon));
+  latest = known = std::make_shared<const Lexicon>(std::move(lexicon));
+  return known;
 }
 
 WordIndex read_vocabulary(const Tensors& tensors) { return read_words(tensors, "vocabulary"); }

@@ -11,8 +11,8 @@
 
 namespace webkind {
 
-/// What a model's preprocessing looks words up in. They travel in its file; those that it does not
-/// need are null.
+/// A model's preprocessing looks words up in these tables. They travel in its file, and those that
+/// it does not need are null.
 struct WordTables {
   std::shared_ptr<const Dictionary> dictionary;
   std::shared_ptr<const Lexicon> lexicon;
@@ -22,6 +22,8 @@ struct WordTables {
   /// These throw Error where the tensors do not make the tables.
   static WordTables read(const Tensors& tensors, const Preprocessing& preprocessing);
   void write(Tensors& tensors) const;
+  /// Equal tables of models that are loaded together are one table, so their addresses tell.
+  bool operator==(const WordTables&) const = default;
 };
 
 std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors);

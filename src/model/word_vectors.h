@@ -16,7 +16,7 @@ struct WordVectors {
   WordIndex words;
   Matrix values;
 
-  /// From the tensors of the shipped vectors.
+  /// Reads the tensors of the shipped vectors.
   static WordVectors read(const Archive& archive);
   void write(Archive& archive) const;
 };

@@ -7,7 +7,8 @@
 namespace webkind {
 namespace {
 
-/// Stable. A page has a thousand rows, whose order a comparison could never predict.
+/// This is a stable radix sort. A page has a thousand rows, whose order a comparison could never
+/// predict.
 void sort_by_row(std::vector<WeightedRow>& rows) {
   if (rows.size() < 64) {
     // By insertion, since stable_sort would allocate.

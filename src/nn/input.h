@@ -20,17 +20,17 @@ struct Input {
   /// For the linear part: hashed n-grams, as rows of its weights.
   std::vector<WeightedRow> features;
 
-  /// For the network: rows of its table. A word is the sum of its own row and, with character
-  /// embeddings, those of its n-grams.
+  /// The network reads these rows of its table. A word is the sum of its own row and, with
+  /// character embeddings, those of its n-grams.
   std::vector<WeightedRow> rows;
-  /// Where in `rows` each word ends. There is at least one word.
+  /// These are the places in `rows` where the words end. There is at least one word.
   std::vector<std::uint32_t> word_ends;
-  /// How much each word of a text counts in an average. Empty where all count alike.
+  /// Each word counts this much in an average. Without weights, all count alike.
   std::vector<float> word_weights;
   /// Scales the network's logits down for a text whose words it mostly does not know.
   float familiarity = 1;
 
-  /// Of an image, in place of all the above: what its encoder made of it.
+  /// An image has its encoder's features here, in place of all the above.
   std::vector<float> image_features;
 
   [[nodiscard]] std::size_t length() const { return word_ends.size(); }

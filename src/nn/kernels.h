@@ -63,7 +63,7 @@ void multiply_integers(const IntegerProduct& product, float* output);
 /// Layer normalisation, with the 1e-6 of vision transformers added to the variance.
 void normalise(const float* values, std::size_t width, const float* gains, const float* shifts,
                float* output);
-/// Of the first `count` of a padded row.
+/// Applies the softmax to the first `count` values of a padded row.
 void softmax(float* values, std::size_t count);
 void gelu(float* values, std::size_t width);
 

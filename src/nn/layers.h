@@ -61,7 +61,7 @@ class RowTable {
   void add_rows(std::span<const WeightedRow> rows, float* sum) const;
   /// Starts to fetch them from memory.
   void prefetch(std::span<const WeightedRow> rows) const;
-  /// As floats. Throws Error unless `columns` pads to the width.
+  /// Gives the table as floats. Throws Error unless `columns` pads to the width.
   [[nodiscard]] Matrix expanded(std::size_t columns) const;
 
  private:
@@ -78,7 +78,7 @@ class Recurrence {
   Recurrence(const Tensors& tensors, const std::string& name, RecurrentCell cell,
              std::size_t width);
 
-  /// How many numbers it takes in at each word.
+  /// Counts the numbers that it takes in at each word.
   [[nodiscard]] std::size_t gates() const { return from_state_.outputs(); }
 
   /// Runs over sequences that lie one after the other in `projected`, longest first, and writes

@@ -9,7 +9,7 @@ namespace webkind {
 namespace {
 
 /// A few weights are far larger than the rest, which one step for all would round to nothing.
-/// Their rows, marked by a negative rarity, take steps that are this many times as large.
+/// Their rows, marked by a negative IDF, take steps that are this many times as large.
 constexpr float coarse_step = 16;
 
 /// The kernel reads whole blocks, and so past the end of the last row.
@@ -43,11 +43,11 @@ void LinearPart::store(std::span<const float> rows, std::span<const float> bias,
   for (std::size_t row = 0; row < count; ++row) {
     const bool is_coarse = largest_in(row) > 127 * scale;
     const float step = is_coarse ? coarse_step * scale : scale;
-    const std::size_t rarity = (row * (columns + 1)) + columns;
-    for (std::size_t i = rarity - columns; i < rarity; ++i) {
+    const std::size_t idf = (row * (columns + 1)) + columns;
+    for (std::size_t i = idf - columns; i < idf; ++i) {
       rounded[i] = static_cast<std::int8_t>(std::lrint(rows[i] / step));
     }
-    rounded[rarity] = static_cast<std::int8_t>(is_coarse ? -rows[rarity] : rows[rarity]);
+    rounded[idf] = static_cast<std::int8_t>(is_coarse ? -rows[idf] : rows[idf]);
   }
   tensors["linear.rows"] = Tensor::of(std::move(rounded));
   tensors["linear.bias"] = Tensor::of(std::vector(bias.begin(), bias.end()));

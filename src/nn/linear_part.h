@@ -9,12 +9,12 @@
 
 namespace webkind {
 
-/// A linear classifier on hashed features, weighted by rarity and scaled to unit length.
-/// A feature's row holds its rarity and its weights, so that it costs one cache line.
+/// A linear classifier on hashed features, weighted by IDF and scaled to unit length.
+/// A feature's row holds its IDF and its weights, so that it costs one cache line.
 class LinearPart {
  public:
-  /// Rarities are stored in eighths, to fit a byte. 0 marks a feature that training never saw.
-  static constexpr float rarity_units = 8;
+  /// IDFs are stored in eighths, to fit a byte. 0 marks a feature that training never saw.
+  static constexpr float idf_units = 8;
 
   /// Two classes need one column, as each one's logit is minus the other's.
   static constexpr std::size_t columns_for(std::size_t classes) {
@@ -23,11 +23,11 @@ class LinearPart {
 
   LinearPart(const Tensors& tensors, std::size_t rows, std::size_t classes);
 
-  /// Each row of `rows` holds a weight for each of `bias`, then the rarity in its units.
+  /// Each row of `rows` holds a weight for each of `bias`, then the IDF in its units.
   static void store(std::span<const float> rows, std::span<const float> bias, Tensors& tensors);
 
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const;
-  /// Whether training saw any of the features.
+  /// Says whether training saw any of the features.
   [[nodiscard]] bool knows(const Input& input) const;
 
  private:

@@ -23,7 +23,7 @@ class MergeNetwork {
   /// The likeliest caption that a search with this many beams finds. It has no unknown word.
   [[nodiscard]] std::vector<std::uint32_t> search(std::span<const float> features,
                                                   std::size_t beams) const;
-  /// Of this caption, with its end.
+  /// Gives the log-probability of this caption, including its end.
   [[nodiscard]] float log_probability(std::span<const float> features,
                                       std::span<const std::uint32_t> words) const;
 

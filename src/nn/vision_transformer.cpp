@@ -25,7 +25,8 @@ struct Tap {
   float weight = 0;
 };
 
-/// What PyTorch's bicubic interpolation reads of the trained grid for one place of ours.
+/// Gives the cells of the trained grid that PyTorch's bicubic interpolation reads for one place of
+/// our grid.
 std::array<Tap, 4> cubic_taps(std::size_t place) {
   constexpr float slope = -0.75F;
   const float source = ((static_cast<float>(place) + 0.5F) * trained_grid / grid) - 0.5F;
@@ -86,7 +87,7 @@ Dense embedding_of(const Tensors& tensors) {
 
 class SelfAttention {
  public:
-  /// For the first `wanted` tokens.
+  /// Computes the attention of the first `wanted` tokens only.
   void apply(const Matrix& projected, std::size_t wanted, Matrix& output) {
     for (std::size_t head = 0; head < width; head += head_width) {
       for (std::size_t token = 0; token < tokens; ++token) {
@@ -126,7 +127,7 @@ class SelfAttention {
 
   Matrix keys_{head_width, tokens};
   Matrix values_{tokens, head_width};
-  /// For a few queries at a time, which then stay in the cache.
+  /// It holds a few queries at a time, which then stay in the cache.
   Matrix weights_{48, tokens};
 };
 
@@ -172,7 +173,7 @@ std::vector<float> VisionTransformer::features(const Matrix& patches) const {
   Matrix hidden(tokens, 4 * width);
   SelfAttention attention;
   for (const Block& block : blocks_) {
-    // Of the last block, only the class token is read.
+    // Only the class token of the last block is read.
     const std::size_t wanted = &block == &blocks_.back() ? 1 : tokens;
     block.before_attention.apply(stream, narrow);
     block.projection.apply(narrow, tokens, projected);

@@ -43,7 +43,7 @@ class VisionTransformer {
   };
 
   Dense embedding_;
-  /// What is added to each token. The first is the class token itself.
+  /// A row is added to each token. The first row is the class token itself.
   Matrix positions_;
   std::vector<Block> blocks_;
   Normalisation last_;

@@ -7,9 +7,9 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "classify/deciding_components.h"
-#include "io/json.h"
-#include "io/record_json.h"
+#include "combine/deciding_components.h"
+#include "formats/json.h"
+#include "output/record_json.h"
 #include "web/url.h"
 
 namespace webkind {
@@ -98,9 +98,8 @@ void Digest::count_traffic(element record, std::string_view label) {
 }
 
 void Digest::add_record(element record) {
-  Record brief{.input = text_of(record, "input"),
-               .predictions = predictions_of(record),
-               .components = components_of(record)};
+  Record brief{.input = text_of(record, "input"), .predictions = predictions_of(record)};
+  const std::vector<Component> components = components_of(record);
   ++records_;
   if (const std::string reason = text_of(record, "reason"); !reason.empty()) ++reasons_[reason];
   if (!std::ranges::all_of(brief.predictions, &Prediction::sure)) ++unsure_;
@@ -112,7 +111,7 @@ void Digest::add_record(element record) {
   count_traffic(record, brief.predictions.empty() ? "" : brief.predictions.front().label);
   if (rows_.size() == limits::report_rows) return;
   std::string& row = rows_.emplace_back();
-  append_json(row, with_deciding_components(brief));
+  append_json(row, with_deciding_components(brief, components));
   row.pop_back();
   for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
                           "action", "fields", "columns"}) {

@@ -9,10 +9,10 @@
 
 namespace webkind {
 
-/// What a report's script needs of results: counts of all, and a row for each of the first.
+/// Collects what a report's script needs: counts of all results, and a row for each of the first.
 class Digest {
  public:
-  /// False for what is neither a record nor an evaluation.
+  /// Returns false for JSON that is neither a record nor an evaluation.
   bool add(std::string_view json);
 
   [[nodiscard]] std::string json(const std::string& title) const;

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "base/option_names.h"
 #include "base/strings.h"
-#include "io/line_reader.h"
-#include "mine/store.h"
+#include "formats/line_reader.h"
 #include "report/digest.h"
+#include "store/store.h"
 
 namespace webkind {
 namespace {
@@ -31,10 +32,8 @@ void read_results(const std::filesystem::path& path, Digest& digest) {
   LineReader lines(path);
   for (Line line; lines.next(line);) {
     if (!trim(line.text).empty() && !digest.add(line.text))
-      fail_in(
-          lines.name(),
-          fmt::format("line {} is not a record or an evaluation; write them with --format jsonl",
-                      line.number));
+      fail_in(lines.name(), fmt::format("line {} is not a record or an evaluation; ", line.number) +
+                                with_options("write them with `format` jsonl"));
   }
 }
 

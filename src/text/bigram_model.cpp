@@ -36,7 +36,8 @@ BigramModel::BigramModel(std::span<const Sentence> sentences) {
 }
 
 void BigramModel::estimate_discounts() {
-  // How many pairs were seen once, twice and so on. One more of each keeps small texts defined.
+  // This counts the pairs that were seen once, twice and so on. One more of each keeps the estimate
+  // defined for small texts.
   std::array<double, largest_discounted + 2> pairs_seen{};
   pairs_seen.fill(1);
   for (const Counts& first : words_) {

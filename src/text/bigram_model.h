@@ -23,7 +23,7 @@ class BigramModel {
 
   explicit BigramModel(std::span<const Sentence> sentences);
 
-  /// How many numbers there are, counting that of unknown words.
+  /// Counts the words, with one more for all unknown words.
   [[nodiscard]] std::size_t size() const { return words_.size(); }
   [[nodiscard]] Word number_of(const std::string& word) const;
   [[nodiscard]] const std::string& spelling(Word word) const { return words_[word].spelling; }
@@ -41,7 +41,8 @@ class BigramModel {
   struct Counts {
     std::string spelling;
     std::map<Word, std::size_t> followers;
-    /// How often it stood first in a pair and second, and after how many different words.
+    /// These count how often the word stood first in a pair, how often second, and after how many
+    /// different words.
     double as_first = 0;
     double as_second = 0;
     double leaders = 0;

@@ -26,7 +26,7 @@ struct Lexicon {
 
   /// A word that it cannot place stays as it is.
   [[nodiscard]] std::string_view lemma_of(std::string_view word) const;
-  /// Nothing for a word of a closed class, a number or an unknown name.
+  /// Returns nothing for a word of a closed class, a number or an unknown name.
   [[nodiscard]] std::optional<PartOfSpeech> part_of_speech(std::string_view word) const;
 };
 

@@ -14,7 +14,7 @@
 
 namespace webkind {
 
-/// Which steps turn tokens into words. They run in this order.
+/// Says which steps turn tokens into words. They run in this order.
 struct WordSteps {
   bool split_words = false;
   bool drop_stop_words = false;
@@ -23,6 +23,7 @@ struct WordSteps {
   bool correct_spelling = false;
 
   [[nodiscard]] bool needs_dictionary() const { return split_words || correct_spelling; }
+  bool operator==(const WordSteps&) const = default;
 };
 
 /// The input layer of the URL paper (section 3.1), with word splitting and lemmas.
@@ -35,7 +36,8 @@ class Preprocessor {
   /// Appends the words of folded `text` until `words` holds `limit`.
   void append_words(std::string_view text, std::size_t limit,
                     std::vector<std::string>& words) const;
-  /// Those of one token. True where it was split into plain words of the dictionary.
+  /// Appends the words of one token. Returns true where it was split into plain words of the
+  /// dictionary.
   bool append_token(std::string_view token, std::vector<std::string>& words) const;
 
  private:

@@ -9,7 +9,7 @@
 namespace webkind {
 namespace {
 
-// SymSpell indexes only this much of a word, which finds the same matches in far less room.
+// SymSpell indexes only this much of a word, which finds the same matches in far less memory.
 constexpr std::size_t prefix_length = 7;
 constexpr std::size_t buckets_per_word = 16;
 

@@ -4,7 +4,7 @@
 
 namespace webkind {
 
-/// Whether a folded word is an English function word. Model files rely on this very list.
+/// Says whether a folded word is an English function word. Model files rely on this very list.
 bool is_stop_word(std::string_view word);
 
 }  // namespace webkind

@@ -7,7 +7,8 @@
 namespace webkind {
 namespace {
 
-/// And the end of the last. Lines are too short for a search or a branch to pay.
+/// Gives where each line starts, and then where the last ends. Lines are too short for a search or
+/// a branch to pay.
 std::vector<std::uint32_t> starts_of_lines(std::string_view lines) {
   lines = lines.substr(0, lines.rfind('\n') + 1);
   std::vector<std::uint32_t> starts(static_cast<std::size_t>(std::ranges::count(lines, '\n')) + 1);
@@ -26,7 +27,7 @@ WordIndex::WordIndex(std::string lines)
 
 WordIndex::WordIndex(std::string_view lines, std::shared_ptr<const void> owner)
     : lines_(lines), owner_(std::move(owner)), starts_(starts_of_lines(lines)) {
-  // In a small table room is cheap, and lets most searches for other words end at once.
+  // In a small table spare capacity is cheap, and lets most searches for other words end at once.
   slots_.resize((2 * size()) + std::min<std::size_t>(8 * size(), 1024) + 1);
   std::array<RunningHash, 64> hashes;
   for (std::size_t first = 0; first < size(); first += hashes.size()) {

@@ -15,9 +15,9 @@ namespace webkind {
 /// Numbers a list of words, and finds a word's number, mostly in one cache line.
 class WordIndex {
  public:
-  /// `lines` holds each word followed by a newline. Of equal words the first is found.
+  /// `lines` holds each word followed by a newline. Where words are equal, the first is found.
   explicit WordIndex(std::string lines);
-  /// Without a copy: `owner` keeps `lines` alive.
+  /// This makes no copy, and `owner` keeps `lines` alive.
   WordIndex(std::string_view lines, std::shared_ptr<const void> owner);
   WordIndex() : WordIndex(std::string()) {}
   static WordIndex of(const std::vector<std::string>& words);

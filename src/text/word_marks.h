@@ -26,7 +26,7 @@ class WordMarks {
     }
   }
 
-  /// In the two lowest bits.
+  /// Gives the marks in the two lowest bits.
   [[nodiscard]] unsigned of(RunningHash hash) const {
     const std::uint32_t place = bucket_of(hash.value(), count);
     return unsigned{marks_[place / 4]} >> (2 * (place % 4));

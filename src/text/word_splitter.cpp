@@ -40,8 +40,8 @@ struct WordSplitter::Piece {
 
 /// All starts grow by a letter at a time. So no look-up waits for another, and none is branched on.
 std::span<const WordSplitter::Piece> WordSplitter::likely_words(std::string_view token) const {
-  thread_local std::vector<Piece> room(longest_token * (longest_token + 3) / 2);
-  Piece* const growing = room.data();
+  thread_local std::vector<Piece> buffer(longest_token * (longest_token + 3) / 2);
+  Piece* const growing = buffer.data();
   Piece* const found = growing + longest_token;
   const WordMarks& marks = dictionary_->marks;
   std::size_t found_count = 0;

@@ -16,8 +16,8 @@ class WordSplitter {
   explicit WordSplitter(const Dictionary& dictionary) : dictionary_(&dictionary) {}
 
   /// Appends the pieces of a folded token. What the dictionary cannot explain stays in one piece,
-  /// as do numbers, tokens beyond ASCII and tokens longer than a host name's label can be.
-  /// True where the token fell into words that leave no doubt of its language.
+  /// as do numbers, tokens beyond ASCII and tokens longer than a host name's label can be. Returns
+  /// true where the token fell into words that leave no doubt of its language.
   bool split(std::string_view token, std::vector<std::string>& pieces) const;
 
  private:

@@ -38,7 +38,8 @@ Verdict judge(const HeldOut& answer, const Scores& scores) {
 struct Slope {
   Calibration at;
   std::array<double, 2> gradient{};
-  /// By the linear weight twice, by both, and by the network's twice.
+  /// These are the second derivatives: by the linear weight twice, by both weights, and by the
+  /// network's twice.
   std::array<double, 3> curvature{1e-6, 0, 1e-6};
 };
 

@@ -3,12 +3,12 @@
 #include <span>
 #include <vector>
 
-#include "classify/scorer.h"
+#include "predict/trained_predictor.h"
 #include "train/learner.h"
 
 namespace webkind {
 
-/// What the two parts of a model said of an example that they were not trained on.
+/// Holds what the two parts of a model said of an example that they were not trained on.
 struct HeldOut {
   const Example* example = nullptr;
   /// A part that the model lacks says all zeros. The network's are scaled by familiarity.

@@ -7,11 +7,14 @@
 #include <map>
 
 #include "base/files.h"
+#include "base/option_names.h"
 #include "base/random.h"
 #include "base/threads.h"
-#include "classify/bleu.h"
-#include "classify/pipeline.h"
+#include "eval/bleu.h"
 #include "model/word_tables.h"
+#include "predict/captioner.h"
+#include "run/pipeline.h"
+#include "tasks/image_task.h"
 #include "train/card.h"
 #include "train/fitting.h"
 #include "train/labelled_items.h"
@@ -22,24 +25,30 @@ namespace {
 
 constexpr std::size_t usual_vocabulary = 2600;
 
-/// An item for each file, with all its captions as labels.
-std::vector<Item> read_captioned_images(const DataOptions& data) {
-  TableItems table(data.path,
-                   {.kind = Kind::image, .format = data.format, .columns = data.columns});
-  std::vector<Item> images;
+const std::vector<float>& features_of(const Sample& image) {
+  return dynamic_cast<const ImageDocument&>(*image.document).features;
+}
+
+/// Gives an item for each file, with all its captions as labels.
+LabelledItems read_captioned_images(const DataOptions& data) {
+  EntryReader table(data.path,
+                    {.roles = image_kind().roles, .format = data.format, .columns = data.columns});
+  LabelledItems images{.kind = Kind::image};
   std::map<std::string, std::size_t> places;
   RowTally blank;
-  for (Item row; table.next(row);) {
+  for (Entry row; table.next(row);) {
     if (row.fault || caption_words(row.caption).empty()) {
       blank.add(row.fault ? row.fault->message : "'" + row.file + "'");
       continue;
     }
-    const auto [place, is_new] = places.emplace(row.file, images.size());
-    if (is_new) images.push_back(row);
-    images[place->second].labels.push_back(row.caption);
+    const auto [place, is_new] = places.emplace(row.file, images.items.size());
+    if (is_new) images.items.push_back(image_kind().item_of(row));
+    images.labels.resize(images.items.size());
+    images.labels[place->second].push_back(row.caption);
   }
-  if (images.empty())
-    fail_in(data.path, "no row has a caption; name its column with --column caption=NAME");
+  if (images.items.empty())
+    fail_in(data.path,
+            with_options("no row has a caption; name its column with `columns` caption=NAME"));
   blank.report(data, "skipped for want of a caption");
   return images;
 }
@@ -63,7 +72,7 @@ std::vector<CaptionExample> examples_of(std::span<const Sample* const> images,
   std::vector<CaptionExample> examples;
   for (const Sample* image : images) {
     for (const std::string& caption : image->labels) {
-      CaptionExample& example = examples.emplace_back(&image->evidence.image_features);
+      CaptionExample& example = examples.emplace_back(&features_of(*image));
       for (const std::string& word : caption_words(caption))
         example.words.push_back(vocabulary.find(word).value_or(MergeNetwork::unknown));
     }
@@ -77,17 +86,17 @@ bool holds_captions(const DataOptions& data) {
   std::error_code ignored;
   if (data.kind.value_or(Kind::image) != Kind::image || !is_regular_file(data.path, ignored))
     return false;
-  TableItems table(data.path, {.kind = data.kind, .format = data.format, .columns = data.columns});
-  Item first;
+  EntryReader table(data.path,
+                    {.roles = roles_of(data.kind), .format = data.format, .columns = data.columns});
+  Entry first;
   table.next(first);
   return table.has_role("file") && table.has_role("caption") && !table.has_role("label");
 }
 
 TrainedModel train_captioner(const DataOptions& data, const TrainingOptions& options) {
-  const Dataset dataset =
-      gather_dataset({Kind::image, read_captioned_images(data)}, data, options.on_progress);
+  const Dataset dataset = gather_dataset(read_captioned_images(data), data, options.on_progress);
   std::vector<const Sample*> images = dataset.all();
-  std::erase_if(images, [](const Sample* image) { return image->evidence.image_features.empty(); });
+  std::erase_if(images, [](const Sample* image) { return !image->document; });
   if (images.size() < 2) fail_in(data.path, "a captioner needs two images that can be read");
   Random(options.seed).shuffle(images);
   const std::size_t held_out = held_out_count(images.size(), options);
@@ -125,14 +134,15 @@ TrainedModel train_captioner(const DataOptions& data, const TrainingOptions& opt
   return trained;
 }
 
-Evaluation evaluate_captioner(const DataOptions& data, const LoadedModel& model) {
-  std::vector<Item> images = read_captioned_images(data);
-  const auto records = Pipeline(Kind::image, {model}, data.reading).classify_in_parallel(images);
-  Evaluation evaluation{.model = model.info->name, .items = images.size()};
+Evaluation evaluate_captioner(const DataOptions& data,
+                              const std::shared_ptr<const LoadedModel>& model) {
+  const auto [kind, images, captions] = read_captioned_images(data);
+  const auto records = Pipeline(kind, {model}, data.reading).classify(images);
+  Evaluation evaluation{.model = model->info()->name, .items = images.size()};
   std::vector<CaptionOutcome> outcomes;
   RowTally failed;
   for (std::size_t i = 0; i < images.size(); ++i) {
-    outcomes.push_back({records[i].caption, images[i].labels});
+    outcomes.push_back({records[i].caption, captions[i]});
     if (records[i].status == Status::ok) continue;
     failed.add(records[i].error);
     ++evaluation.unanswered;

@@ -3,16 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "classify/loaded_model.h"
+#include "tasks/models.h"
 #include "train/trainer.h"
 
 namespace webkind {
 
-/// Whether the data is a table with captions and no labels.
+/// Says whether the data is a table with captions and no labels.
 bool holds_captions(const DataOptions& data);
 
-/// From a table with a row for each caption of each file.
+/// Learns from a table with a row for each caption of each file.
 TrainedModel train_captioner(const DataOptions& data, const TrainingOptions& options);
-Evaluation evaluate_captioner(const DataOptions& data, const LoadedModel& model);
+Evaluation evaluate_captioner(const DataOptions& data,
+                              const std::shared_ptr<const LoadedModel>& model);
 
 }  // namespace webkind

@@ -13,7 +13,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/threads.h"
-#include "classify/reader.h"
+#include "features/reader.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
 #include "train/extension_fitting.h"
@@ -68,24 +68,28 @@ WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
 }
 
 /// Also drops the samples that have no words.
-std::vector<Reading> read_samples(const Reader& reader, std::vector<const Sample*>& samples,
-                                  std::size_t threads) {
-  std::vector<Reading> readings(samples.size());
+Readings read_samples(const Reader& reader, std::vector<const Sample*>& samples,
+                      std::size_t threads) {
+  Readings readings(samples.size());
   for_each_slice(samples.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      readings[i] = reader.read(samples[i]->evidence);
-      if (readings[i].is_empty()) samples[i] = nullptr;
+      auto reading = samples[i]->document ? reader.read(*samples[i]->document) : nullptr;
+      if (reading && !reading->is_empty()) {
+        readings[i] = std::move(reading);
+      } else {
+        samples[i] = nullptr;
+      }
     }
   });
   std::erase(samples, nullptr);
-  std::erase_if(readings, [](const Reading& reading) { return reading.is_empty(); });
+  std::erase(readings, nullptr);
   return readings;
 }
 
-/// Those of a twentieth of the rows or more.
-std::vector<std::string> languages_of(const std::vector<Reading>& readings) {
+/// Gives the languages of at least a twentieth of the rows.
+std::vector<std::string> languages_of(const Readings& readings) {
   std::map<std::string_view, std::size_t> counts;
-  for (const Reading& reading : readings) ++counts[reading.language];
+  for (const auto& reading : readings) ++counts[reading->language];
   std::vector<std::string> languages;
   for (const auto [language, count] : counts) {
     if (!language.empty() && 20 * count >= readings.size()) languages.emplace_back(language);
@@ -93,7 +97,7 @@ std::vector<std::string> languages_of(const std::vector<Reading>& readings) {
   return languages;
 }
 
-Embeddings embeddings_for(const Corpus& corpus, const std::vector<Reading>& readings,
+Embeddings embeddings_for(const Corpus& corpus, const Readings& readings,
                           const WordVectors& vectors) {
   const Settings& settings = corpus.settings;
   if (!reads_words(settings.network.type)) return {};
@@ -102,7 +106,7 @@ Embeddings embeddings_for(const Corpus& corpus, const std::vector<Reading>& read
   }
   WordCounts counts;
   for (std::size_t i = 0; i < readings.size(); ++i)
-    counts.add(readings[i].words, corpus.samples[i]->group);
+    counts.add(readings[i]->words, corpus.samples[i]->group);
   return choose_embeddings(counts, vectors, settings.vocabulary_size,
                            settings.preprocessing.steps.stem);
 }
@@ -125,13 +129,13 @@ void weigh_examples(const TrainingOptions& options, Corpus& corpus) {
 }
 
 std::vector<Example> encode_samples(const Reader& reader, const Corpus& corpus,
-                                    const std::vector<const Sample*>& samples,
-                                    std::vector<Reading> readings, std::size_t threads) {
+                                    const std::vector<const Sample*>& samples, Readings readings,
+                                    std::size_t threads) {
   std::vector<Example> examples(readings.size());
   for_each_slice(readings.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      examples[i].input =
-          reader.encode(std::exchange(readings[i], {}), corpus.embeddings.vectors.words);
+      examples[i].input = std::exchange(readings[i], {})
+                              ->encode(reader.preprocessing(), corpus.embeddings.vectors.words);
       for (const auto& name : std::set(samples[i]->labels.begin(), samples[i]->labels.end())) {
         const auto place = std::ranges::lower_bound(corpus.labels, name) - corpus.labels.begin();
         examples[i].labels.push_back(static_cast<std::uint32_t>(place));
@@ -156,7 +160,7 @@ std::vector<Example> pretraining_examples(const Reader& reader, const Corpus& co
     return !std::ranges::all_of(sample->labels,
                                 [&](const auto& label) { return is_among(label, corpus.labels); });
   });
-  std::vector<Reading> readings = read_samples(reader, samples, data.reading.threads);
+  Readings readings = read_samples(reader, samples, data.reading.threads);
   if (samples.empty()) fail_in(path, "no text has one of the labels " + join(corpus.labels, ", "));
   auto examples =
       encode_samples(reader, corpus, samples, std::move(readings), data.reading.threads);
@@ -190,23 +194,23 @@ Corpus build_corpus(Kind kind, std::vector<const Sample*> samples, const DataOpt
   corpus.settings = choose_settings(options, kind, samples.size(), labels_of(samples, data).size());
   const WordVectors vectors = load_words(options, corpus);
   const Preprocessing& preprocessing = corpus.settings.preprocessing;
-  const Reader unextended(kind, preprocessing, corpus.tables);
-  std::vector<Reading> readings = read_samples(unextended, samples, data.reading.threads);
+  const auto unextended = Reader::make(kind, preprocessing, corpus.tables);
+  Readings readings = read_samples(*unextended, samples, data.reading.threads);
   corpus.labels = labels_of(samples, data);
   corpus.samples = std::move(samples);
   corpus.settings.preprocessing.own_languages = languages_of(readings);
   if (preprocessing.extension_rounds > 0) {
-    FittedExtension fitted = fit_extension(readings, unextended, options);
+    FittedExtension fitted = fit_extension(readings, *unextended, options);
     corpus.tables.extension = std::make_shared<const ExtensionLibrary>(std::move(fitted.library));
     corpus.perplexities = std::move(fitted.perplexities);
   }
-  const Reader reader(kind, preprocessing, corpus.tables);
-  for (Reading& reading : readings) reader.extend(reading);
+  const auto reader = Reader::make(kind, preprocessing, corpus.tables);
+  for (const auto& reading : readings) reader->extend(*reading);
   corpus.embeddings = embeddings_for(corpus, readings, vectors);
   corpus.examples =
-      encode_samples(reader, corpus, corpus.samples, std::move(readings), data.reading.threads);
+      encode_samples(*reader, corpus, corpus.samples, std::move(readings), data.reading.threads);
   if (!options.pretraining_texts.empty()) {
-    corpus.pretraining = pretraining_examples(unextended, corpus, data, options.pretraining_texts);
+    corpus.pretraining = pretraining_examples(*unextended, corpus, data, options.pretraining_texts);
   }
   weigh_examples(options, corpus);
   return corpus;

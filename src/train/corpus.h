@@ -15,13 +15,13 @@ namespace webkind {
 
 /// Samples turned into numbers, with all that the turning depends on.
 struct Corpus {
-  /// In alphabetical order.
+  /// They are in alphabetical order.
   std::vector<std::string> labels;
   Settings settings;
   WordTables tables;
-  /// Of extension's bigram model, where there is one.
+  /// Extension's bigram model has these perplexities, where there is one.
   std::map<Smoothing, double> perplexities;
-  /// Empty where there is no network.
+  /// They are empty where there is no network.
   Embeddings embeddings;
   /// The samples that have words, and an example for each.
   std::vector<const Sample*> samples;
@@ -29,7 +29,7 @@ struct Corpus {
   /// Texts that the network learns from first.
   std::vector<Example> pretraining;
 
-  /// Each label's share of the examples' weight.
+  /// Gives each label's share of the examples' weight.
   [[nodiscard]] std::vector<float> label_shares() const;
 };
 

@@ -5,8 +5,9 @@
 #include <set>
 
 #include "base/files.h"
-#include "classify/metrics.h"
-#include "classify/scorer.h"
+#include "base/option_names.h"
+#include "eval/metrics.h"
+#include "predict/trained_predictor.h"
 #include "train/folds.h"
 #include "train/trainer.h"
 
@@ -30,9 +31,9 @@ Evaluation evaluate_by_folds(const Dataset& dataset, std::size_t folds, const Da
   std::set<std::string> labels;
   for (const Sample* sample : samples) labels.insert(sample->labels.begin(), sample->labels.end());
   if (const std::size_t groups = count_groups(samples); groups < folds) {
-    fail_in(data.path,
-            fmt::format("{} folds need as many sites or groups, and there are {}; see --group-by",
-                        folds, groups));
+    fail_in(data.path, fmt::format("{} folds need as many sites or groups, and there are {}; ",
+                                   folds, groups) +
+                           with_options("see `group_by`"));
   }
   const auto assigned = assign_folds(samples, folds, options.seed);
   std::vector<Outcome> outcomes;
@@ -41,14 +42,15 @@ Evaluation evaluate_by_folds(const Dataset& dataset, std::size_t folds, const Da
     for (std::size_t i = 0; i < samples.size(); ++i) {
       if (assigned[i] != fold) training.push_back(samples[i]);
     }
-    const Scorer model(
+    const TrainedPredictor model(
         train_model(dataset, std::move(training), data, options_for_fold(options, fold, folds))
             .archive);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       if (assigned[i] != fold) continue;
-      Scores scores = std::move(model.score({&samples[i]->evidence, 1}).front());
+      DocumentBatch document({samples[i]->document.get()});
+      Answer answer = std::move(model.answer_all(document).front());
       outcomes.push_back({.labels = samples[i]->labels});
-      if (!scores.empty()) outcomes.back().prediction = model.predict(std::move(scores));
+      if (answer.is_given()) outcomes.back().prediction = model.predict(std::move(answer));
     }
   }
   Evaluation evaluation =

@@ -5,22 +5,12 @@
 #include <unordered_map>
 
 #include "base/threads.h"
+#include "tasks/kinds.h"
+#include "vision/encoder.h"
 #include "web/charset.h"
 
 namespace webkind {
 namespace {
-
-/// Without a site, at least equal texts stay together.
-std::string group_name(const Item& item, const Evidence& evidence) {
-  if (!item.columns.empty() && !item.columns.front().value.empty())
-    return item.columns.front().value;
-  if (evidence.url) return site_of(*evidence.url);
-  if (const auto url = parse_url(item.url); std::holds_alternative<Url>(url)) {
-    return site_of(std::get<Url>(url));
-  }
-  return evidence.marks.empty() && evidence.passages.size() == 1 ? evidence.passages.front().text
-                                                                 : item.file;
-}
 
 class ReadingProgress {
  public:
@@ -49,6 +39,17 @@ class ReadingProgress {
 
 }  // namespace
 
+std::string group_name(const Item& item, const Document* document) {
+  if (!item.columns.empty() && !item.columns.front().value.empty())
+    return item.columns.front().value;
+  if (document != nullptr && document->url() != nullptr) return site_of(*document->url());
+  if (const auto url = parse_url(item.url); std::holds_alternative<Url>(url))
+    return site_of(std::get<Url>(url));
+  const auto* text = dynamic_cast<const TextDocument*>(document);
+  const bool is_one_text = text != nullptr && text->passages.size() == 1 && !item.part;
+  return is_one_text ? text->passages.front().text : item.name;
+}
+
 std::vector<const Sample*> Dataset::all() const {
   std::vector<const Sample*> pointers;
   pointers.reserve(samples.size());
@@ -59,28 +60,26 @@ std::vector<const Sample*> Dataset::all() const {
 Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
                        const ProgressReport& on_progress) {
   if (!data.reading.encoding.empty()) require_charset(data.reading.encoding);
-  auto& [kind, items] = labelled;
+  auto& [kind, items, labels] = labelled;
+  const ItemKind& of_kind = item_kind(kind);
   const auto encoder = kind == Kind::image ? load_encoder(data.reading.encoder) : nullptr;
   Dataset dataset{.kind = kind,
                   .samples = std::vector<Sample>(items.size()),
                   .encoder = encoder ? encoder->name() : ""};
-  // A model of pages learns from their text.
-  ClassifierOptions reading = data.reading;
-  reading.images = ImageUse::never;
   std::vector<std::string> group_names(items.size());
   ReadingProgress progress(items.size(), encoder ? on_progress : nullptr);
-  for_each_slice(items.size(), encoder ? 4 : 64, reading.threads,
+  for_each_slice(items.size(), encoder ? 4 : 64, data.reading.threads,
                  [&](std::size_t begin, std::size_t end) {
                    for (std::size_t i = begin; i < end; ++i) {
                      Sample& sample = dataset.samples[i];
-                     auto gathered = gather_evidence(items[i], kind, reading, encoder.get());
+                     auto gathered = of_kind.parse(items[i], data.reading, encoder.get());
                      if (auto* fault = std::get_if<Fault>(&gathered)) {
                        items[i].fault = std::move(*fault);
                      } else {
-                       sample.evidence = std::get<Evidence>(std::move(gathered));
+                       sample.document = std::get<0>(std::move(gathered));
                      }
-                     sample.labels = std::move(items[i].labels);
-                     group_names[i] = group_name(items[i], sample.evidence);
+                     sample.labels = std::move(labels[i]);
+                     group_names[i] = group_name(items[i], sample.document.get());
                    }
                    progress.add(end - begin);
                  });
@@ -91,7 +90,7 @@ Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
     dataset.samples[i].group = groups.emplace(group_names[i], groups.size()).first->second;
     const auto& fault = items[i].fault;
     if (!fault) continue;
-    bad.add("'" + describe(items[i], kind) +
+    bad.add("'" + of_kind.describe(items[i]) +
             "': " + (fault->message.empty() ? std::string(fault->reason) : fault->message));
     if (fault->reason == reason::unreadable) ++dataset.unreadable;
   }

@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "classify/evidence.h"
+#include "tasks/item.h"
 #include "train/labelled_items.h"
 #include "webkind/options.h"
 
 namespace webkind {
 
 struct Sample {
-  /// Empty where the item was bad or blank.
-  Evidence evidence;
+  /// It is null where the item was bad or blank.
+  std::shared_ptr<const Document> document;
   std::vector<std::string> labels;
   /// Samples of one group, such as a site, stay on one side of every split.
   std::uint32_t group = 0;
@@ -23,15 +23,19 @@ struct Sample {
 struct Dataset {
   Kind kind = Kind::url;
   std::vector<Sample> samples;
-  /// How many name a file that could not be read.
+  /// This many items name a file that could not be read.
   std::size_t unreadable = 0;
-  /// Of images: the name of what made their features.
+  /// This names the encoder that made the features of images.
   std::string encoder;
 
   [[nodiscard]] std::vector<const Sample*> all() const;
 };
 
 using ProgressReport = std::function<void(const TrainingProgress&)>;
+
+/// Names the group of an item: its cell under `group_by`, or else its site. Without a site, at
+/// least equal texts stay together. `document` may be null.
+std::string group_name(const Item& item, const Document* document);
 
 /// Only images take long enough for `on_progress` to be told of them.
 Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,

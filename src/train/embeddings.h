@@ -17,7 +17,7 @@ class WordCounts {
   /// A group's samples must come one after the other.
   void add(std::span<const std::string> words, std::uint32_t group);
 
-  /// Commonest first.
+  /// Gives the words with their counts, the commonest first.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> ranked() const;
 
  private:
@@ -36,8 +36,8 @@ struct Embeddings {
   std::vector<bool> is_pretrained;
 };
 
-/// The commonest words of the data, then, while there is room, the other pretrained ones.
-/// With `are_stems`, a word without a vector takes that of the commonest word with its stem.
+/// The commonest words of the data, then, up to the size of the vocabulary, the other pretrained
+/// ones. With `are_stems`, a word without a vector takes that of the commonest word with its stem.
 Embeddings choose_embeddings(const WordCounts& counts, const WordVectors& pretrained,
                              std::size_t vocabulary_size, bool are_stems);
 

@@ -1,6 +1,7 @@
 #include "train/extension_fitting.h"
 
 #include "base/files.h"
+#include "tasks/text_task.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -8,13 +9,13 @@ namespace {
 
 constexpr std::size_t texts_for_each_held_out = 10;
 
-std::vector<Reading> read_texts(const std::filesystem::path& path, const Reader& reader) {
-  std::vector<Reading> readings;
-  TableItems table(path, {.kind = Kind::text});
-  for (Item item; table.next(item);) {
-    const auto gathered = gather_evidence(item, Kind::text, {});
-    if (const auto* evidence = std::get_if<Evidence>(&gathered)) {
-      readings.push_back(reader.read(*evidence));
+Readings read_texts(const std::filesystem::path& path, const Reader& reader) {
+  Readings readings;
+  EntryReader table(path, {.roles = text_kind().roles});
+  for (Entry entry; table.next(entry);) {
+    const auto gathered = text_kind().parse(text_kind().item_of(std::move(entry)), {}, nullptr);
+    if (const auto* document = std::get_if<0>(&gathered)) {
+      readings.push_back(reader.read(**document));
     } else if (const auto& fault = std::get<Fault>(gathered); fault.status == Status::error) {
       throw Error(fault.message);
     }
@@ -44,13 +45,13 @@ std::map<Smoothing, double> measure_perplexities(std::span<const Sentence> sente
 
 }  // namespace
 
-FittedExtension fit_extension(std::span<const Reading> readings, const Reader& reader,
+FittedExtension fit_extension(const Readings& readings, const Reader& reader,
                               const TrainingOptions& options) {
-  std::vector<Reading> further;
+  Readings further;
   if (!options.extension_texts.empty()) further = read_texts(options.extension_texts, reader);
   std::vector<Sentence> sentences;
-  for (const Reading& reading : readings) sentences.emplace_back(reading.words);
-  for (const Reading& reading : further) sentences.emplace_back(reading.words);
+  for (const auto& reading : readings) sentences.emplace_back(reading->words);
+  for (const auto& reading : further) sentences.emplace_back(reading->words);
   return {
       ExtensionLibrary::of(BigramModel(sentences), options.smoothing, options.extension_threshold),
       measure_perplexities(sentences, readings.size())};

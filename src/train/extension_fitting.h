@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "classify/reader.h"
+#include "features/reader.h"
 #include "text/extension.h"
 #include "webkind/options.h"
 
@@ -11,13 +11,14 @@ namespace webkind {
 
 struct FittedExtension {
   ExtensionLibrary library;
-  /// On every tenth text, by a model of the others. Empty where there are too few.
+  /// They are measured on every tenth text by a model of the others, and are missing where the
+  /// texts are too few.
   std::map<Smoothing, double> perplexities;
 };
 
 /// Fits the bigram model to the training rows' `readings`, and to the options' further texts as
 /// `reader` reads them.
-FittedExtension fit_extension(std::span<const Reading> readings, const Reader& reader,
+FittedExtension fit_extension(const Readings& readings, const Reader& reader,
                               const TrainingOptions& options);
 
 }  // namespace webkind

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/option_names.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -12,7 +13,9 @@ namespace {
 
 /// Less than this is not worth another epoch.
 constexpr double least_gain = 1e-4;
-constexpr const char* diverged = "training diverged; try a lower --learning-rate";
+[[noreturn]] void fail_diverged() {
+  throw Error(with_options("training diverged; try a lower `learning_rate`"));
+}
 
 class EpochRunner {
  public:
@@ -77,7 +80,7 @@ std::size_t fit_with_early_stopping(Learner& learner, const Stage& stage, PartLo
     best_logits = std::move(logits);
     if (tensors != nullptr) learner.store(*tensors);
   }
-  if (best_epoch == 0) throw Error(diverged);
+  if (best_epoch == 0) fail_diverged();
   take_logits(best_logits, part, held_out);
   return best_epoch;
 }
@@ -99,7 +102,7 @@ HeldOutScore fit_with_early_stopping(LossLearner& learner, const Stage& stage, T
     best_epoch = runner.epoch();
     learner.store(tensors);
   }
-  if (best_epoch == 0) throw Error(diverged);
+  if (best_epoch == 0) fail_diverged();
   return best;
 }
 

@@ -21,7 +21,7 @@ struct Stage {
   std::function<void(const TrainingProgress&)> on_progress;
 };
 
-/// Which of a HeldOut's logits a learner gives.
+/// Points to the logits in a HeldOut that a learner gives.
 using PartLogits = std::vector<float> HeldOut::*;
 
 /// Trains for as long as the calibrated loss on `held_out` falls, counting in what the other part
@@ -30,7 +30,7 @@ using PartLogits = std::vector<float> HeldOut::*;
 std::size_t fit_with_early_stopping(Learner& learner, const Stage& stage, PartLogits part,
                                     std::vector<HeldOut>& held_out, Tensors* tensors);
 
-/// How many of `rows` to hold out: at least one, and never all of two or more.
+/// Says how many of `rows` to hold out: at least one, and never all of two or more.
 std::size_t held_out_count(std::size_t rows, const TrainingOptions& options);
 
 /// Trains for as long as the held-out loss falls, and leaves the best epoch's tensors.

@@ -8,9 +8,11 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/option_names.h"
 #include "base/strings.h"
-#include "io/folder_walk.h"
-#include "mine/page_supply.h"
+#include "formats/folder_walk.h"
+#include "run/page_supply.h"
+#include "tasks/kinds.h"
 #include "text/tokens.h"
 #include "web/url.h"
 #include "webkind/error.h"
@@ -18,32 +20,37 @@
 namespace webkind {
 namespace {
 
-void read_table(const std::filesystem::path& path, ItemLayout layout, std::vector<Item>& items) {
-  TableItems table(path, std::move(layout));
-  for (Item item; table.next(item);) items.push_back(std::move(item));
+void read_table(const std::filesystem::path& path, EntryLayout layout,
+                std::vector<Entry>& entries) {
+  EntryReader table(path, std::move(layout));
+  for (Entry entry; table.next(entry);) entries.push_back(std::move(entry));
 }
 
-/// Each file is an item or, for URLs, a list of them, as block lists are laid out.
-std::vector<Item> read_class_folders(const DataOptions& data) {
-  if (!data.group_by.empty()) throw UsageError("--group-by needs a table, not a folder");
-  std::vector<Item> items;
+/// Each file is an entry or, for URLs, a list of them, as block lists are laid out.
+std::vector<Entry> read_class_folders(const DataOptions& data) {
+  if (!data.group_by.empty())
+    throw UsageError(with_options("`group_by` needs a table, not a folder"));
+  std::vector<Entry> entries;
   for (const auto& folder : list_folder(data.path)) {
     if (!is_folder(folder)) continue;
-    const std::size_t first = items.size();
+    const std::size_t first = entries.size();
     FolderWalk walk;
     walk.enter(folder);
     while (const auto path = walk.next()) {
       if (data.kind == Kind::url) {
-        read_table(*path, {.kind = Kind::url, .format = data.format, .columns = data.columns},
-                   items);
+        read_table(
+            *path,
+            {.roles = item_kind(Kind::url).roles, .format = data.format, .columns = data.columns},
+            entries);
       } else {
-        items.push_back({.file = path->string(), .path = *path});
+        entries.push_back({.file = path->string(), .path = *path});
       }
     }
-    for (Item& item : std::span(items).subspan(first)) item.labels = {folder.filename().string()};
+    for (Entry& entry : std::span(entries).subspan(first))
+      entry.labels = {folder.filename().string()};
   }
-  if (items.empty()) fail_in(data.path, "expected a folder for each class, with files in it");
-  return items;
+  if (entries.empty()) fail_in(data.path, "expected a folder for each class, with files in it");
+  return entries;
 }
 
 bool looks_like_url(const std::string& text) {
@@ -52,33 +59,35 @@ bool looks_like_url(const std::string& text) {
 }
 
 template <class Test>
-bool holds_for_most(const std::vector<Item>& items, Test test) {
-  return 2 * static_cast<std::size_t>(std::ranges::count_if(items, test)) > items.size();
+bool holds_for_most(const std::vector<Entry>& entries, Test test) {
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(entries, test)) > entries.size();
 }
 
-Kind kind_of(const std::vector<Item>& items) {
-  if (std::ranges::any_of(items, [](const Item& item) { return item.form_index.has_value(); }))
+Kind kind_of(const std::vector<Entry>& entries) {
+  if (std::ranges::any_of(entries, [](const Entry& entry) { return entry.form_index.has_value(); }))
     return Kind::form;
-  if (std::ranges::any_of(items, [](const Item& item) { return has_html_extension(item.path); })) {
+  if (std::ranges::any_of(entries,
+                          [](const Entry& entry) { return has_html_extension(entry.path); })) {
     return Kind::page;
   }
-  if (holds_for_most(items, [](const Item& item) { return has_image_extension(item.path); }))
+  if (holds_for_most(entries, [](const Entry& entry) { return has_image_extension(entry.path); }))
     return Kind::image;
-  const bool has_urls = holds_for_most(items, [](const Item& item) {
-    return item.path.empty() && (item.text.empty() ? !item.url.empty() : looks_like_url(item.text));
+  const bool has_urls = holds_for_most(entries, [](const Entry& entry) {
+    return entry.path.empty() &&
+           (entry.text.empty() ? !entry.url.empty() : looks_like_url(entry.text));
   });
   return has_urls ? Kind::url : Kind::text;
 }
 
-void drop_unlabelled(const DataOptions& data, std::vector<Item>& items) {
+void drop_unlabelled(const DataOptions& data, std::vector<Entry>& entries) {
   RowTally blank;
   RowTally malformed;
-  std::erase_if(items, [&](const Item& item) {
-    if (!item.labels.empty()) return false;
-    if (item.fault) {
-      malformed.add(item.fault->message);
+  std::erase_if(entries, [&](const Entry& entry) {
+    if (!entry.labels.empty()) return false;
+    if (entry.fault) {
+      malformed.add(entry.fault->message);
     } else {
-      blank.add(fmt::format("row {}", item.source.value_or(Source()).row));
+      blank.add(fmt::format("row {}", entry.source.value_or(Source()).row));
     }
     return true;
   });
@@ -86,9 +95,9 @@ void drop_unlabelled(const DataOptions& data, std::vector<Item>& items) {
   malformed.report(data, "skipped as malformed");
 }
 
-void warn_of_near_labels(const DataOptions& data, const std::vector<Item>& items) {
+void warn_of_near_labels(const DataOptions& data, const std::vector<Entry>& entries) {
   std::set<std::string> labels;
-  for (const Item& item : items) labels.insert(item.labels.begin(), item.labels.end());
+  for (const Entry& entry : entries) labels.insert(entry.labels.begin(), entry.labels.end());
   std::map<std::string, std::string> spellings;
   for (const auto& label : labels) {
     const auto [other, is_new] = spellings.emplace(fold(label), label);
@@ -99,6 +108,8 @@ void warn_of_near_labels(const DataOptions& data, const std::vector<Item>& items
 }
 
 }  // namespace
+
+Roles roles_of(std::optional<Kind> kind) { return kind ? item_kind(*kind).roles : Roles(); }
 
 void warn(const DataOptions& data, const std::string& message) {
   if (data.on_warning) data.on_warning(data.path.string() + ": " + message);
@@ -112,40 +123,44 @@ void RowTally::report(const DataOptions& data, std::string_view fate) const {
 
 LabelledItems read_labelled_items(const DataOptions& data) {
   const bool is_table = !is_folder(data.path);
-  std::vector<Item> items;
+  std::vector<Entry> entries;
   if (is_table) {
-    ItemLayout layout{.kind = data.kind,
-                      .format = data.format,
-                      .columns = data.columns,
-                      .needs_labels = true,
-                      .label_separator = data.label_separator};
+    EntryLayout layout{.roles = roles_of(data.kind),
+                       .format = data.format,
+                       .columns = data.columns,
+                       .needs_labels = true,
+                       .label_separator = data.label_separator};
     if (!data.group_by.empty()) layout.keep = {data.group_by};
-    read_table(data.path, std::move(layout), items);
+    read_table(data.path, std::move(layout), entries);
   } else {
-    items = read_class_folders(data);
+    entries = read_class_folders(data);
   }
-  drop_unlabelled(data, items);
-  if (items.empty()) fail_in(data.path, "there are no labelled rows");
-  warn_of_near_labels(data, items);
+  drop_unlabelled(data, entries);
+  if (entries.empty()) fail_in(data.path, "there are no labelled rows");
+  warn_of_near_labels(data, entries);
 
-  const Kind found = kind_of(items);
+  const Kind found = kind_of(entries);
   const Kind kind =
       data.kind.value_or(found == Kind::url && !data.store.empty() ? Kind::page : found);
+  const ItemKind& of_kind = item_kind(kind);
   const PageSupply supply(data.store, {}, false);
-  if (comes_as_html(kind) && !is_table) {
+  if (of_kind.comes_as_html() && !is_table) {
     // A saved page comes with its images and styles.
-    std::erase_if(items, [](const Item& item) { return !has_html_extension(item.path); });
-    if (items.empty()) fail_in(data.path, "the class folders hold no HTML files");
+    std::erase_if(entries, [](const Entry& entry) { return !has_html_extension(entry.path); });
+    if (entries.empty()) fail_in(data.path, "the class folders hold no HTML files");
   }
   if (kind == Kind::image && !is_table)
-    std::erase_if(items, [](const Item& item) { return !has_image_extension(item.path); });
-  for (Item& item : items) {
-    if ((kind == Kind::url || (found == Kind::url && comes_as_html(kind))) && item.url.empty())
-      item.url = std::exchange(item.text, {});
-    if (comes_as_html(kind)) supply.provide(item, false);
-    if (kind == Kind::form && !item.form_index) item.form_index = 0;
+    std::erase_if(entries, [](const Entry& entry) { return !has_image_extension(entry.path); });
+  LabelledItems labelled{.kind = kind};
+  for (Entry& entry : entries) {
+    if ((kind == Kind::url || (found == Kind::url && of_kind.comes_as_html())) && entry.url.empty())
+      entry.url = std::exchange(entry.text, {});
+    if (kind == Kind::form && !entry.form_index) entry.form_index = 0;
+    labelled.labels.push_back(std::move(entry.labels));
+    labelled.items.push_back(of_kind.item_of(std::move(entry)));
+    if (of_kind.comes_as_html()) supply.provide(labelled.items.back(), false);
   }
-  return {kind, std::move(items)};
+  return labelled;
 }
 
 }  // namespace webkind

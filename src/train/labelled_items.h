@@ -4,20 +4,25 @@
 #include <string>
 #include <vector>
 
-#include "io/items.h"
+#include "tasks/item_kind.h"
 #include "webkind/options.h"
 
 namespace webkind {
 
 struct LabelledItems {
   Kind kind = Kind::url;
-  /// Each has a label. Under `group_by`, that cell is its only column.
+  /// Under `group_by`, that cell is an item's only column.
   std::vector<Item> items;
+  /// Each item has at least one label here, at its own place.
+  std::vector<std::vector<std::string>> labels;
 };
 
 /// Reads a table, fastText lines or a folder of class folders, and warns of what it leaves out.
 /// Throws Error if no labelled item is left.
 LabelledItems read_labelled_items(const DataOptions& data);
+
+/// Without a kind, any table with an input column will do.
+Roles roles_of(std::optional<Kind> kind);
 
 void warn(const DataOptions& data, const std::string& message);
 

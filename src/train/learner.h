@@ -17,7 +17,7 @@ struct Example {
   Input input;
   /// Any of them is right.
   std::vector<std::uint32_t> labels;
-  /// How much it counts; 1 on average.
+  /// The weights of all examples have a mean of 1.
   float weight = 1;
 };
 
@@ -38,7 +38,7 @@ class EpochLearner {
   virtual void store(Tensors& tensors) = 0;
 };
 
-/// For one part of a classifier.
+/// Trains one part of a classifier.
 class Learner : public EpochLearner {
  public:
   /// Before mixing, and before familiarity has scaled them.

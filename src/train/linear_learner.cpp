@@ -12,9 +12,9 @@ namespace webkind {
 namespace {
 
 constexpr float first_cost = 0.1F;
-/// Every example moves the bias, so with more freedom it would only jitter.
-constexpr float bias_freedom = 0.05F;
-constexpr float least_freedom = 0.5F;
+/// Every example moves the bias, so with a wider prior it would only jitter.
+constexpr float bias_variance = 0.05F;
+constexpr float least_variance = 0.5F;
 
 std::vector<WeightedRow> merged(std::vector<WeightedRow> features) {
   merge_equal_rows(features);
@@ -28,17 +28,17 @@ class LinearLearner final : public Learner {
         classes_(classes),
         columns_(LinearPart::columns_for(classes)),
         rows_((columns_ + 1) << hash_bits),
-        freedoms_(columns_ << hash_bits),
+        variances_(columns_ << hash_bits),
         bias_(columns_),
         duals_(examples_.size() * columns_),
-        curvatures_(duals_.size(), bias_freedom),
+        curvatures_(duals_.size(), bias_variance),
         order_(examples_.size()),
         random_(seed) {
     std::iota(order_.begin(), order_.end(), 0);
     weigh_features(count_features());
     for (std::size_t i = 0; i < examples_.size(); ++i) {
       for (const auto [number, value] : merged(scaled_features(examples_[i]->input))) {
-        add_scaled(freedoms(number), value * value, &curvatures_[i * columns_]);
+        add_scaled(variances(number), value * value, &curvatures_[i * columns_]);
       }
     }
   }
@@ -67,24 +67,24 @@ class LinearLearner final : public Learner {
 
  private:
   float* weights(std::size_t number) { return &rows_[number * (columns_ + 1)]; }
-  float& rarity(std::size_t number) { return weights(number)[columns_]; }
-  float* freedoms(std::size_t number) { return &freedoms_[number * columns_]; }
+  float& idf(std::size_t number) { return weights(number)[columns_]; }
+  float* variances(std::size_t number) { return &variances_[number * columns_]; }
 
   void add_scaled(const float* values, float scale, float* sums) const {
     for (std::size_t column = 0; column < columns_; ++column)
       sums[column] += scale * values[column];
   }
 
-  /// Leaves each feature's count of examples in its rarity, and its count for each label in its
-  /// freedoms. Returns each label's share of all counts.
+  /// Leaves each feature's count of examples in its IDF, and its count for each label in its
+  /// variances. Returns each label's share of all counts.
   std::vector<double> count_features() {
     std::vector<double> shares(classes_, 1);
     for (const Example* example : examples_) {
       for (const WeightedRow feature : merged(example->input.features)) {
-        ++rarity(feature.row);
+        ++idf(feature.row);
         const std::uint32_t label = example->labels.front();
         ++shares[label];
-        if (label < columns_) ++freedoms(feature.row)[label];
+        if (label < columns_) ++variances(feature.row)[label];
       }
     }
     const double total = std::reduce(shares.begin(), shares.end());
@@ -92,31 +92,31 @@ class LinearLearner final : public Learner {
     return shares;
   }
 
-  /// Turns the counts into inverse document frequencies, and into freedoms that grow with the
+  /// Turns the counts into inverse document frequencies, and into variances that grow with the
   /// square of naive Bayes's log-odds ratio.
   void weigh_features(const std::vector<double>& shares) {
     const double boost = 1.5 / std::sqrt(columns_);
-    for (std::size_t number = 0; number < freedoms_.size() / columns_; ++number) {
-      const double count = rarity(number);
+    for (std::size_t number = 0; number < variances_.size() / columns_; ++number) {
+      const double count = idf(number);
       if (count == 0) continue;
       for (std::size_t column = 0; column < columns_; ++column) {
-        const double with = freedoms(number)[column];
+        const double with = variances(number)[column];
         const double lean =
             std::log(((with / shares[column]) + 2) / (((count - with) / (1 - shares[column])) + 2));
-        freedoms(number)[column] = least_freedom + static_cast<float>(boost * lean * lean);
+        variances(number)[column] = least_variance + static_cast<float>(boost * lean * lean);
       }
       const double inverse = 1 + std::log(static_cast<double>(1 + examples_.size()) / (1 + count));
-      rarity(number) =
-          std::min(std::round(static_cast<float>(inverse) * LinearPart::rarity_units), 127.0F);
+      idf(number) =
+          std::min(std::round(static_cast<float>(inverse) * LinearPart::idf_units), 127.0F);
     }
   }
 
-  /// Weighted by rarity and scaled to unit length.
+  /// Gives the features weighted by IDF and scaled to unit length.
   std::vector<WeightedRow> scaled_features(const Input& input) {
     std::vector<WeightedRow> features = input.features;
     float squares = 1e-12F;
     for (WeightedRow& feature : features) {
-      feature.weight *= rarity(feature.row);
+      feature.weight *= idf(feature.row);
       squares += feature.weight * feature.weight;
     }
     const float scale = 1 / std::sqrt(squares);
@@ -127,7 +127,7 @@ class LinearLearner final : public Learner {
   std::vector<float> margins(const std::vector<WeightedRow>& features) {
     std::vector<float> sums = bias_;
     for (const auto [number, value] : features) {
-      __builtin_prefetch(freedoms(number));
+      __builtin_prefetch(variances(number));
       add_scaled(weights(number), value, sums.data());
     }
     return sums;
@@ -147,10 +147,10 @@ class LinearLearner final : public Learner {
       duals_[place] += change;
       steps[column] = sign * change;
     }
-    add_scaled(steps.data(), bias_freedom, bias_.data());
+    add_scaled(steps.data(), bias_variance, bias_.data());
     for (const auto [number, value] : features) {
       for (std::size_t column = 0; column < columns_; ++column) {
-        weights(number)[column] += value * steps[column] * freedoms(number)[column];
+        weights(number)[column] += value * steps[column] * variances(number)[column];
       }
     }
   }
@@ -158,10 +158,10 @@ class LinearLearner final : public Learner {
   Selection examples_;
   std::size_t classes_;
   std::size_t columns_;
-  /// As LinearPart::store takes them.
+  /// The rows are laid out as LinearPart::store takes them.
   std::vector<float> rows_;
-  /// For each weight, the inverse of its regularisation.
-  std::vector<float> freedoms_;
+  /// Each weight has a prior variance, which is the inverse of its regularisation.
+  std::vector<float> variances_;
   std::vector<float> bias_;
   /// These two have a number for each example and column.
   std::vector<float> duals_;

@@ -17,7 +17,7 @@ enum class Optimizer : std::uint8_t { rmsprop, adamw };
 struct NetworkSettings {
   NetworkType type = NetworkType::none;
   Optimizer optimizer = Optimizer::adamw;
-  /// Of the convolution and of each GRU, or of the pooled words.
+  /// This is the width of the convolution and of each GRU, or of the pooled words.
   std::size_t width = 0;
   std::size_t batch_size = 0;
   double learning_rate = 0;
@@ -72,7 +72,7 @@ struct WeighingTask {
   std::size_t threads = 1;
 };
 
-/// What the libtorch module can do.
+/// Lists the functions of the libtorch module.
 struct TorchModule {
   static constexpr ModuleName name{"torch", "training a network", "torch==2.8.0"};
 

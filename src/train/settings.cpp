@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "classify/captioner.h"
-#include "classify/weigher.h"
+#include "base/option_names.h"
+#include "combine/weigher.h"
 #include "nn/linear_part.h"
+#include "predict/captioner.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -18,7 +19,7 @@ constexpr std::size_t character_rows = 16384;
 template <class Number>
 void require_range(std::string_view name, std::optional<Number> value, Number least, Number most) {
   if (value && !(*value >= least && *value <= most)) {
-    throw UsageError(fmt::format("{} must be from {} to {}", name, least, most));
+    throw UsageError(fmt::format("{} must be from {} to {}", with_options(name), least, most));
   }
 }
 
@@ -96,7 +97,8 @@ Settings defaults_for(NetworkType type, Kind kind, std::size_t rows) {
 
 Settings image_settings(const TrainingOptions& options) {
   if (!has_linear_part(options) || options.share_vectors || !options.pretraining_texts.empty())
-    throw UsageError("labelled images take --arch linear, and none of the flags for words");
+    throw UsageError(with_options(
+        "labelled images take `architecture` linear, and none of the flags for words"));
   return {.network = {.type = NetworkType::features,
                       .batch_size = options.batch_size.value_or(32),
                       .learning_rate = options.learning_rate.value_or(0.005),
@@ -105,30 +107,30 @@ Settings image_settings(const TrainingOptions& options) {
           .patience = 6};
 }
 
-/// What only the data's kind and size can rule out.
+/// Refuses the options that only the data's kind and size can rule out.
 void require_fit(const Settings& settings, const TrainingOptions& options, Kind kind) {
   const Preprocessing& preprocessing = settings.preprocessing;
   const auto refuse_if = [](bool is_wrong, const char* message) {
-    if (is_wrong) throw UsageError(message);
+    if (is_wrong) throw UsageError(with_options(message));
   };
   const bool has_shareable_part = settings.network.type == NetworkType::average
                                       ? options.vectors.empty() && !options.vocabulary_size
                                       : preprocessing.multilingual;
-  refuse_if(
-      options.share_vectors && !has_shareable_part,
-      "--share-vectors needs --arch average on all of the shipped vectors, or --multilingual");
+  refuse_if(options.share_vectors && !has_shareable_part,
+            "`share_vectors` needs `architecture` average on all of the shipped vectors, or "
+            "`multilingual`");
   refuse_if(kind != Kind::form &&
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
-            "--markup, --page-title and --form-type are for forms");
+            "`markup`, `page_title` and `form_type` are for forms");
   refuse_if(preprocessing.markup && !has_linear_part(options),
-            "--markup needs --arch hybrid or linear");
+            "`markup` needs `architecture` hybrid or linear");
   refuse_if(kind == Kind::url &&
                 (preprocessing.extension_rounds > 0 || !options.pretraining_texts.empty()),
-            "--extension-rounds and --pretrain are not for URLs");
+            "`extension_rounds` and `pretraining_texts` are not for URLs");
   refuse_if(!options.extension_texts.empty() && preprocessing.extension_rounds == 0,
-            "--extension-texts needs --extension-rounds above 0");
+            "`extension_texts` needs `extension_rounds` above 0");
   refuse_if(!options.pretraining_texts.empty() && settings.network.type == NetworkType::none,
-            "--pretrain needs an architecture with a network");
+            "`pretraining_texts` needs an architecture with a network");
 }
 
 }  // namespace
@@ -140,9 +142,10 @@ TrainingOptions checked(TrainingOptions options) {
                              options.architecture != Weigher::architecture;
   if (options.architecture != Weigher::architecture &&
       (options.labels_from_keywords || !options.component_models.empty()))
-    throw UsageError("--model and --from-keywords are for --arch weights");
+    throw UsageError(with_options(
+        "`component_models` and `labels_from_keywords` are for `architecture` weights"));
   if (options.share_vectors && !is_classifier)
-    throw UsageError("--share-vectors is for classifiers");
+    throw UsageError(with_options("`share_vectors` is for classifiers"));
   if (is_classifier && !reads_words(type) && !has_linear_part(options)) {
     throw UsageError(
         fmt::format("unknown architecture '{}'; there are hybrid, linear, average, "
@@ -152,25 +155,25 @@ TrainingOptions checked(TrainingOptions options) {
   }
   const bool has_layers = type != NetworkType::average && options.architecture != "linear";
   if (!has_layers && (options.characters.value_or(false) || options.tune_vectors.value_or(false))) {
-    throw UsageError(
-        fmt::format("'{}' takes neither --characters nor --tune-vectors", options.architecture));
+    throw UsageError("'" + options.architecture +
+                     with_options("' takes neither `characters` nor `tune_vectors`"));
   }
-  require_range<std::size_t>("--epochs", options.epochs, 1, 10000);
-  require_range<std::size_t>("--batch-size", options.batch_size, 1, 65536);
-  require_range<std::size_t>("--max-words", options.max_words, 1, max_words_limit);
-  require_range<std::size_t>("--vocabulary-size", options.vocabulary_size, 1, 4000000);
-  require_range<std::size_t>("--width", options.width, 1, 2048);
-  require_range<std::size_t>("--hash-bits", options.hash_bits, 8, max_hash_bits);
-  require_range<std::size_t>("--shortest-ngram", options.shortest_ngram, 1,
+  require_range<std::size_t>("`epochs`", options.epochs, 1, 10000);
+  require_range<std::size_t>("`batch_size`", options.batch_size, 1, 65536);
+  require_range<std::size_t>("`max_words`", options.max_words, 1, max_words_limit);
+  require_range<std::size_t>("`vocabulary_size`", options.vocabulary_size, 1, 4000000);
+  require_range<std::size_t>("`width`", options.width, 1, 2048);
+  require_range<std::size_t>("`hash_bits`", options.hash_bits, 8, max_hash_bits);
+  require_range<std::size_t>("`shortest_ngram`", options.shortest_ngram, 1,
                              options.longest_ngram.value_or(max_ngram_length));
-  require_range<std::size_t>("--longest-ngram", options.longest_ngram, 1, max_ngram_length);
-  require_range<std::size_t>("--extension-rounds", options.extension_rounds, 0,
+  require_range<std::size_t>("`longest_ngram`", options.longest_ngram, 1, max_ngram_length);
+  require_range<std::size_t>("`extension_rounds`", options.extension_rounds, 0,
                              max_extension_rounds);
-  require_range<double>("--extension-threshold", options.extension_threshold, 1e-4, 1);
-  require_range<double>("--learning-rate", options.learning_rate, 1e-7, 1);
-  require_range<double>("--dropout", options.dropout, 0, 0.9);
-  require_range<double>("--validation-share", options.validation_share, 0.01, 0.5);
-  require_range<double>("--sure-accuracy", options.sure_accuracy, 0.5, 0.9999);
+  require_range<double>("`extension_threshold`", options.extension_threshold, 1e-4, 1);
+  require_range<double>("`learning_rate`", options.learning_rate, 1e-7, 1);
+  require_range<double>("`dropout`", options.dropout, 0, 0.9);
+  require_range<double>("`validation_share`", options.validation_share, 0.01, 0.5);
+  require_range<double>("`sure_accuracy`", options.sure_accuracy, 0.5, 0.9999);
   return options;
 }
 

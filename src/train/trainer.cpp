@@ -24,7 +24,7 @@ struct Part {
   Stage stage;
   PartLogits logits = nullptr;
   std::function<std::unique_ptr<Learner>(Selection)> make_learner;
-  /// One for each validation split.
+  /// There is one for each validation split.
   std::vector<std::size_t> best_epochs;
 
   [[nodiscard]] Stage stage_named(std::string_view purpose) const {
@@ -134,7 +134,7 @@ TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samp
   summary.unreadable = dataset.unreadable;
   summary.model.card = write_card(summary, corpus, options);
 
-  Scorer::store_calibration(mix, corpus.label_shares(), tensors);
+  TrainedPredictor::store_calibration(mix, corpus.label_shares(), tensors);
   const Settings& settings = corpus.settings;
   corpus.tables.write(tensors);
   if (reads_words(settings.network.type))

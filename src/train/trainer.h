@@ -10,7 +10,7 @@
 namespace webkind {
 
 struct TrainedModel {
-  /// Whole in itself, whatever `share_vectors` says.
+  /// The archive is whole in itself, whatever `share_vectors` says.
   Archive archive;
   TrainingSummary summary;
 };

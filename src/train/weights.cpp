@@ -8,9 +8,11 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "base/threads.h"
-#include "classify/pipeline.h"
-#include "io/folder_walk.h"
-#include "io/item_stream.h"
+#include "formats/folder_walk.h"
+#include "run/given_items.h"
+#include "tasks/kinds.h"
+#include "tasks/models.h"
+#include "tasks/page_task.h"
 #include "train/card.h"
 #include "train/fitting.h"
 #include "train/labelled_items.h"
@@ -19,28 +21,30 @@
 namespace webkind {
 namespace {
 
-std::vector<Item> read_pages(DataOptions data, bool needs_labels) {
+LabelledItems read_pages(DataOptions data, bool needs_labels) {
   data.kind = Kind::page;
-  if (needs_labels) return read_labelled_items(data).items;
+  if (needs_labels) return read_labelled_items(data);
   InputOptions input{.format = data.format, .columns = data.columns};
   if (is_folder(data.path)) {
     input.arguments = {data.path};
   } else {
     input.files = {data.path};
   }
-  std::vector<Item> pages;
-  ItemStream stream(Kind::page, input);
-  for (Item page; stream.next(page);) pages.push_back(std::move(page));
+  LabelledItems pages{.kind = Kind::page};
+  GivenItems given(page_kind(), input);
+  for (Item page; given.next(page);) pages.items.push_back(std::move(page));
+  pages.labels.resize(pages.items.size());
   return pages;
 }
 
-/// Nothing where no component votes, or the model has none of the page's labels.
-std::optional<WeighingExample> example_of(const Pipeline& pipeline, const Item& page,
-                                          bool by_keywords) {
-  Evidence evidence;
-  const auto [voters, votes] = pipeline.ballot_of(page, evidence);
+/// Gives nothing where no component votes, or where the model has none of the page's labels.
+/// A page without labels has those of its keywords.
+std::optional<WeighingExample> example_of(const PageTask& task, const PageDocument& page,
+                                          const std::vector<std::string>& right_labels) {
+  ComponentScores scores(page);
+  const auto [voters, votes] = task.combiner().votes_of(scores);
   if (votes.empty()) return std::nullopt;
-  const auto& labels = voters.front()->predictions.back().model->labels;
+  const auto& labels = task.models()[task.combiner().first_text_model()]->info()->labels;
   WeighingExample example{.cues = Weigher::inputs_of(voters, votes),
                           .scores = Matrix(votes.size(), labels.size())};
   for (std::size_t i = 0; i < votes.size(); ++i) {
@@ -49,7 +53,7 @@ std::optional<WeighingExample> example_of(const Pipeline& pipeline, const Item& 
   }
   for (const std::string& label : labels) {
     const bool is_right =
-        by_keywords ? is_keyword(label, evidence.keywords) : is_among(label, page.labels);
+        right_labels.empty() ? is_keyword(label, page.keywords) : is_among(label, right_labels);
     example.is_right.push_back(is_right ? 1 : 0);
   }
   return is_among(1.0F, example.is_right) ? std::optional(std::move(example)) : std::nullopt;
@@ -59,15 +63,16 @@ std::optional<WeighingExample> example_of(const Pipeline& pipeline, const Item& 
 
 TrainedModel train_weights(const DataOptions& data, const TrainingOptions& options) {
   std::vector<std::string> names = options.component_models;
-  if (names.empty()) names = {"text-topics"};
-  std::vector<LoadedModel> models;
-  std::ranges::transform(names, std::back_inserter(models), load_model);
-  const Pipeline pipeline(Kind::page, models, data.reading);
-  const std::vector<Item> pages = read_pages(data, !options.labels_from_keywords);
+  if (names.empty()) names = default_model_names(Kind::text);
+  const PageTask scoring(load_models(names), data.reading);
+  const auto [kind, pages, labels] = read_pages(data, !options.labels_from_keywords);
   std::vector<std::optional<WeighingExample>> examples(pages.size());
   for_each_slice(pages.size(), 1, data.reading.threads, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i)
-      examples[i] = example_of(pipeline, pages[i], options.labels_from_keywords);
+    for (std::size_t i = begin; i < end; ++i) {
+      const auto parsed = scoring.parse_with_cues(pages[i]);
+      const auto* page = std::get_if<PageDocument>(&parsed);
+      if (page != nullptr) examples[i] = example_of(scoring, *page, labels[i]);
+    }
   });
 
   WeighingTask task{.settings = {.width = options.width.value_or(16),
@@ -80,7 +85,7 @@ TrainedModel train_weights(const DataOptions& data, const TrainingOptions& optio
     if (const auto& example = examples[i]) {
       task.training.push_back(&*example);
     } else {
-      unused.add("'" + describe(pages[i], Kind::page) + "'");
+      unused.add("'" + page_kind().describe(pages[i]) + "'");
     }
   }
   unused.report(data, "without text, or without a label of " + names.front());

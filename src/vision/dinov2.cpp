@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t patch_side = VisionTransformer::patch_side;
 constexpr std::size_t grid = VisionTransformer::patches_a_side;
-// Of ImageNet's red, green and blue.
+// These are the statistics of ImageNet's red, green and blue.
 constexpr std::array channel_means{0.485F, 0.456F, 0.406F};
 constexpr std::array channel_deviations{0.229F, 0.224F, 0.225F};
 
@@ -45,7 +45,7 @@ class Dinov2 final : public ImageEncoder {
   VisionTransformer network_;
 };
 
-/// In the order in which huggingface_hub looks.
+/// Looks for the cache in the same order as huggingface_hub does.
 fs::path hub_cache() {
   if (auto folder = path_in_environment("HF_HUB_CACHE"); !folder.empty()) return folder;
   if (auto folder = path_in_environment("HF_HOME"); !folder.empty()) return folder / "hub";

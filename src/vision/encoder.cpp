@@ -1,6 +1,7 @@
 #include "vision/encoder.h"
 
-#include "io/byte_stream.h"
+#include "base/option_names.h"
+#include "formats/byte_stream.h"
 #include "vision/dinov2.h"
 #include "vision/yolo.h"
 #include "webkind/error.h"
@@ -14,7 +15,8 @@ std::shared_ptr<const ImageEncoder> load_encoder(const std::filesystem::path& pa
 std::shared_ptr<const ImageEncoder> load_encoder(const std::filesystem::path& path,
                                                  const std::string& wanted_name) {
   if (path.empty() && wanted_name != dinov2_name) {
-    throw UsageError("the image model was trained on YOLO; name its ONNX file with --encoder");
+    throw UsageError(
+        with_options("the image model was trained on YOLO; name its ONNX file with `encoder`"));
   }
   auto encoder = load_encoder(path);
   if (encoder->name() != wanted_name) {

@@ -21,7 +21,7 @@ class ImageEncoder {
 
   /// A model holds that of the encoder that it was trained on, and takes no other.
   [[nodiscard]] virtual std::string name() const = 0;
-  /// Of the images that it takes.
+  /// Gives the side of the square images that it takes, in pixels.
   [[nodiscard]] virtual std::size_t side() const = 0;
   [[nodiscard]] virtual std::vector<float> encode(const Image& image) const = 0;
 };

@@ -15,7 +15,7 @@ struct Image {
   std::size_t side = 0;
   /// Row after row, with red, green and blue for each pixel.
   std::vector<std::uint8_t> pixels;
-  /// Its size in the file.
+  /// These give the size that the image has in its file.
   std::size_t width = 0;
   std::size_t height = 0;
 };

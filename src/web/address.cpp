@@ -21,7 +21,7 @@ std::string normal_target(std::string_view text) {
   return query + 1 < text.size() ? path + with_normal_escapes(text.substr(query)) : path;
 }
 
-/// From what follows the scheme.
+/// Parses what follows the scheme.
 std::optional<WebAddress> from_authority(bool is_secure, std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("/\\"), text.size()));
   const std::string_view authority = text.substr(0, text.find_first_of("/\\?"));

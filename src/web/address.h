@@ -11,9 +11,9 @@ namespace webkind {
 /// default port or a fragment, and escaped as RFC 3986, section 6.2.2, has it.
 struct WebAddress {
   bool is_secure = false;
-  /// In lower-case ASCII.
+  /// The host is in lower-case ASCII.
   std::string host;
-  /// Empty, or such as ":8080".
+  /// The port is empty or has its colon, as in ":8080".
   std::string port;
   /// The path from its first slash, and any query.
   std::string target;
@@ -29,10 +29,10 @@ struct WebAddress {
   [[nodiscard]] std::string site() const;
 };
 
-/// Nothing for another scheme, or for what is no URL. Without a scheme, it is https.
+/// Returns nothing for another scheme, or for what is no URL. Without a scheme, it is https.
 std::optional<WebAddress> parse_address(std::string_view text);
 
-/// Where a link on the page at `base` leads.
+/// Says where a link on the page at `base` leads.
 std::optional<WebAddress> resolve(const WebAddress& base, std::string_view link);
 
 /// Escapes what a URL cannot hold, unescapes letters and digits, and writes escapes in upper case.

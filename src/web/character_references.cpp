@@ -1,11 +1,11 @@
 #include "web/character_references.h"
 
-#include <libxml/HTMLparser.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
-#include <map>
-#include <memory>
-#include <new>
+#include <array>
+#include <charconv>
+#include <cstdint>
 
 #include "base/strings.h"
 
@@ -13,30 +13,57 @@ namespace webkind {
 namespace {
 
 constexpr std::size_t longest_reference = 40;
-constexpr std::size_t references_kept = 4096;
 
-/// libxml2 has the table of 2,231 names, and the rules for odd numbers.
-std::string ask_libxml2(std::string_view reference) {
-  htmlSAXHandler sax{};
-  sax.characters = [](void* meaning, const xmlChar* text, int length) {
-    static_cast<std::string*>(meaning)->append(reinterpret_cast<const char*>(text),
-                                               static_cast<std::size_t>(length));
-  };
-  sax.ignorableWhitespace = sax.characters;
-  std::string meaning;
-  const std::unique_ptr<htmlParserCtxt, decltype(&htmlFreeParserCtxt)> parser(
-      htmlNewSAXParserCtxt(&sax, &meaning), htmlFreeParserCtxt);
-  if (!parser) throw std::bad_alloc();
-  htmlCtxtReadMemory(parser.get(), reference.data(), static_cast<int>(reference.size()), nullptr,
-                     "UTF-8", HTML_PARSE_HTML5 | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING);
-  return meaning;
+struct NamedReference {
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a pointer would have to be relocated at each start
+  char name[33]{};
+  char32_t first = 0;
+  char32_t second = 0;
+};
+
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): the list gives its own length
+constexpr NamedReference named_references[] = {
+#include "web/named_references.inc"
+};
+
+void append_character(std::string& out, char32_t character) {
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  std::size_t length = 0;
+  U8_APPEND_UNSAFE(bytes, length, character);
+  out.append(bytes.data(), length);
 }
 
-const std::string& meaning_of(std::string_view reference) {
-  thread_local std::map<std::string, std::string, std::less<>> known;
-  if (const auto found = known.find(reference); found != known.end()) return found->second;
-  if (known.size() == references_kept) known.clear();
-  return known.emplace(reference, ask_libxml2(reference)).first->second;
+/// By HTML's section 13.2.5.80, the numbers of the C1 controls mean what windows-1252 has there.
+char32_t character_numbered(std::uint32_t number) {
+  constexpr std::u32string_view windows_1252 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
+  if (number >= 0x80 && number < 0xA0) return windows_1252[number - 0x80];
+  const bool is_surrogate = number >= 0xD800 && number < 0xE000;
+  return number == 0 || number > 0x10FFFF || is_surrogate ? U'\uFFFD' : number;
+}
+
+/// Resolves the number after "&#", and returns how many bytes it took, or 0 where there is none.
+std::size_t append_numbered(std::string& out, std::string_view text) {
+  const bool is_hexadecimal = starts_ignoring_case(text, "x");
+  std::uint32_t number = UINT32_MAX;
+  const auto [end, code] = std::from_chars(text.begin() + (is_hexadecimal ? 1 : 0), text.end(),
+                                           number, is_hexadecimal ? 16 : 10);
+  if (code == std::errc::invalid_argument) return 0;
+  append_character(out, character_numbered(number));
+  return static_cast<std::size_t>(end - text.begin()) + (end != text.end() && *end == ';' ? 1 : 0);
+}
+
+/// Resolves the longest name of at least `least` bytes that starts `text`, and returns its length,
+/// or 0 where there is none.
+std::size_t append_named(std::string& out, std::string_view text, std::size_t least) {
+  const auto name_of = [](const NamedReference& each) { return std::string_view(each.name); };
+  for (; text.size() >= least; text.remove_suffix(1)) {
+    const auto* found = std::ranges::lower_bound(named_references, text, {}, name_of);
+    if (found == std::end(named_references) || name_of(*found) != text) continue;
+    append_character(out, found->first);
+    if (found->second != 0) append_character(out, found->second);
+    return text.size();
+  }
+  return 0;
 }
 
 /// `text` starts with its ampersand.
@@ -54,14 +81,15 @@ void append_resolved(std::string& out, std::string_view text, bool is_attribute)
     const std::string_view reference = reference_at(text.substr(at));
     out.append(text.substr(0, at));
     text.remove_prefix(at + reference.size());
-    const bool is_strict = is_attribute && !reference.starts_with("&#");
-    if (reference.size() < 3 || (is_strict && !reference.ends_with(';') && text.starts_with('='))) {
-      out.append(reference);
-      continue;
+    std::size_t taken = 0;
+    if (reference.starts_with("&#")) {
+      if (const std::size_t length = append_numbered(out, reference.substr(2))) taken = 2 + length;
+    } else if (!is_attribute || reference.ends_with(';') || !text.starts_with('=')) {
+      const std::size_t least = std::max<std::size_t>(is_attribute ? reference.size() - 1 : 0, 2);
+      if (const std::size_t length = append_named(out, reference.substr(1), least))
+        taken = 1 + length;
     }
-    const std::string& meaning = meaning_of(reference);
-    const bool is_only_its_start = meaning.size() > 1 && meaning.back() == reference.back();
-    out.append(is_strict && is_only_its_start ? reference : meaning);
+    out.append(reference.substr(taken));
   }
   out.append(text);
 }

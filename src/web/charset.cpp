@@ -141,9 +141,9 @@ std::string declared_charset(std::string_view html) {
   return !meta.charset || meta.charset->starts_with("UTF-16") ? "UTF-8" : *meta.charset;
 }
 
-std::string_view decode(std::string_view bytes, std::string_view label, std::string& room) {
+std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer) {
   const std::string charset = require_charset(label);
-  if (charset != "UTF-8" || !is_utf8(bytes)) bytes = room = to_utf8(bytes, charset);
+  if (charset != "UTF-8" || !is_utf8(bytes)) bytes = buffer = to_utf8(bytes, charset);
   return bytes.substr(bytes.starts_with(utf8_bom) ? utf8_bom.size() : 0);
 }
 

@@ -12,7 +12,7 @@ std::optional<std::string> charset_of_label(std::string_view label);
 /// The same, but throws UsageError for an unknown label.
 std::string require_charset(std::string_view label);
 
-/// Of a Content-Type such as "text/html; charset=koi8-r".
+/// Gives the charset of a Content-Type such as "text/html; charset=koi8-r".
 std::optional<std::string> charset_of_content_type(std::string_view content_type);
 
 std::optional<std::string> charset_of_bom(std::string_view bytes);
@@ -20,8 +20,8 @@ std::optional<std::string> charset_of_bom(std::string_view bytes);
 /// The charset of a byte order mark, else of a meta tag or XML declaration, else UTF-8.
 std::string declared_charset(std::string_view html);
 
-/// `bytes` as UTF-8 without a byte order mark: where they are, or in `room` if they have to be
+/// `bytes` as UTF-8 without a byte order mark: where they are, or in `buffer` if they have to be
 /// converted. Throws UsageError for an unknown `label`.
-std::string_view decode(std::string_view bytes, std::string_view label, std::string& room);
+std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer);
 
 }  // namespace webkind

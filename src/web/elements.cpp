@@ -87,7 +87,7 @@ bool is_hidden(const Attributes& attributes) {
          (!style.empty() && contains_any(to_lower(style), {"display:none", "display: none"}));
 }
 
-/// What an element's id or classes speak of, as bits.
+/// These bits say what an element's id or classes speak of.
 constexpr unsigned of_furniture = 1;
 constexpr unsigned of_consent = 2;
 constexpr unsigned of_cookies = 4;

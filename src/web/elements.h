@@ -7,7 +7,7 @@
 
 namespace webkind {
 
-/// What HTML says of an element, as far as reading text goes.
+/// Holds what HTML says of an element, as far as reading text goes.
 struct ElementTraits {
   /// Text flows through it, so it does not end a paragraph.
   bool is_inline = false;
@@ -32,7 +32,7 @@ const ElementTraits& traits_of(std::string_view name);
 Region region_of(std::string_view name, const ElementTraits& traits, const Attributes& attributes,
                  Region outer);
 
-/// Whether `text` reads like a cookie banner, for those that their markup does not give away.
+/// Says whether `text` reads like a cookie banner, for those that their markup does not give away.
 bool is_cookie_notice(std::string_view text);
 
 }  // namespace webkind

@@ -12,9 +12,9 @@ namespace webkind {
 
 /// A field or some text, before it is known which form it belongs to.
 struct FormPiece {
-  /// Unset for a text.
+  /// A piece that is only text has no field.
   std::optional<FormField> field;
-  /// What a person sees of it.
+  /// These are the texts that a person sees.
   std::vector<FormText> texts;
   /// The innermost form element that was open.
   std::optional<std::size_t> open_form;
@@ -32,7 +32,7 @@ struct FormElement {
   ParsedForm parsed;
   std::string id;
   bool is_closed = false;
-  /// How many pieces came before the next form's start tag.
+  /// This many pieces came before the next form's start tag.
   std::size_t pieces_before_next = SIZE_MAX;
 };
 
@@ -41,7 +41,7 @@ struct FormOutline {
   std::string title;
   std::vector<FormElement> elements;
   std::vector<FormPiece> pieces;
-  /// Whether reading stopped at the limit of forms or pieces.
+  /// Says whether reading stopped at the limit of forms or pieces.
   bool is_too_large = false;
 };
 

@@ -94,8 +94,8 @@ void add(FormPiece& piece, ParsedForm& form) {
 }  // namespace
 
 OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding) {
-  std::string room;
-  auto html = html_of(bytes, encoding, room);
+  std::string buffer;
+  auto html = html_of(bytes, encoding, buffer);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
   FormOutline outline = outline_forms(std::get<std::string_view>(html));
   std::vector<FormPiece>& pieces = outline.pieces;

@@ -21,7 +21,7 @@ inline bool is_text_box(const FormField& field) {
   return field.type == "text" || field.type == "search" || field.type == "email";
 }
 
-/// Some of what a person sees of a form.
+/// This is one of the texts that a person sees in a form.
 struct FormText {
   enum class Role : std::uint8_t { plain, hint, option, button, link };
   std::string text;
@@ -31,7 +31,7 @@ struct FormText {
 /// A form with all that may tell its kind.
 struct ParsedForm {
   Form form;
-  /// In the order of the page.
+  /// They are in the order of the page.
   std::vector<FormText> texts;
   /// The id, name, class and role of the form element, and those of its fields but the name.
   std::string own_names;

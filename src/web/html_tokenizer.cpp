@@ -28,14 +28,14 @@ constexpr ByteSet after_tag_name = with_spaces("/>");
 constexpr ByteSet after_attribute_name = with_spaces("/>=");
 constexpr ByteSet after_bare_value = with_spaces(">");
 
-/// Whether `text` starts with `name`, and that is all of a tag's name.
+/// Says whether `text` starts with `name`, and that is all of a tag's name.
 bool starts_with_name(std::string_view text, std::string_view name) {
   return text.size() > name.size() &&
          after_tag_name[static_cast<unsigned char>(text[name.size()])] &&
          starts_ignoring_case(text, name);
 }
 
-/// Where the end tag of a raw text element starts.
+/// Finds where the end tag of a raw text element starts.
 std::size_t end_of_raw_text(std::string_view text, std::string_view name) {
   for (std::size_t at = text.find('<'); at != npos; at = text.find('<', at + 1)) {
     if (text.substr(at + 1).starts_with('/') && starts_with_name(text.substr(at + 2), name))
@@ -103,7 +103,7 @@ class HtmlTokenizer {
     return take(least);
   }
 
-  /// What stands before the byte, which is dropped.
+  /// Takes what stands before the byte, and drops the byte itself.
   std::string_view take_through(char byte) {
     const std::string_view before = take(rest_.find(byte));
     take(1);
@@ -154,7 +154,7 @@ class HtmlTokenizer {
     return take_while(after_bare_value, false);
   }
 
-  /// False where the page ends inside it.
+  /// Returns false where the page ends inside the tag.
   bool read_tag() {
     name_ = take_while(after_tag_name, false);
     if (std::ranges::any_of(name_, is_upper)) name_ = lower_name_ = to_lower(name_);
@@ -173,7 +173,7 @@ class HtmlTokenizer {
 
   void read_start_tag() {
     handler_->start_tag(name_, attributes_);
-    // Against the standard, but it is what XHTML and SVG mean.
+    // This goes against the standard, but it is what XHTML and SVG mean.
     if (is_self_closing_ || name_.size() < 3) return;
     if (name_ == "script") {
       take(end_of_script(rest_));

@@ -12,7 +12,7 @@ namespace webkind {
 /// A start tag's attributes. They last only as long as the call that was given them.
 class Attributes {
  public:
-  /// `name` is in lower case. Of two with one name, the first counts.
+  /// `name` is in lower case. Where two attributes have one name, the first counts.
   [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const {
     if ((present_ & bit_of(name)) == 0) return std::nullopt;
     return search(name);

@@ -16,7 +16,7 @@ constexpr std::size_t least_side = 48;
 constexpr std::size_t thinnest_shape = 6;
 constexpr std::size_t wanted_width = 224;
 
-/// In pixels; nothing for a share of the window.
+/// Gives a length in pixels, or nothing for a share of the window.
 std::optional<std::size_t> length_of(std::string_view text) {
   std::size_t length = 0;
   const auto [end, code] = std::from_chars(text.begin(), text.end(), length);

@@ -11,10 +11,10 @@ namespace webkind {
 /// stand-in in `src`, and of a `srcset` the smallest that is large enough.
 std::string_view image_address(const Attributes& attributes);
 
-/// Whether a picture of this size is too small or too thin to show anything.
+/// Says whether a picture of this size is too small or too thin to show anything.
 bool is_icon_size(std::size_t width, std::size_t height);
 
-/// Whether the tag's size or address gives it away as an icon, a spacer or a tracking pixel.
+/// Says whether the tag's size or address gives it away as an icon, a spacer or a tracking pixel.
 bool is_icon(const Attributes& attributes, std::string_view address);
 
 }  // namespace webkind

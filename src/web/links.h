@@ -18,7 +18,7 @@ struct Link {
 /// asked not to follow.
 std::vector<Link> links_of(std::string_view html, const WebAddress& page);
 
-/// Whether a robots meta tag or an X-Robots-Tag header asks this.
+/// Says whether a robots meta tag or an X-Robots-Tag header asks this.
 bool forbids_following(std::string_view directives);
 
 }  // namespace webkind

@@ -18,7 +18,7 @@ double number_in(std::string_view text) {
   return number;
 }
 
-/// Above the usual 16 pixels by an eighth.
+/// A size is large from an eighth above the usual 16 pixels.
 bool is_large_size(std::string_view size) {
   if (contains(size, "large")) return true;
   if (contains(size, "em")) return number_in(size) >= 1.125;

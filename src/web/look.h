@@ -6,7 +6,7 @@
 
 namespace webkind {
 
-/// How text stands out, as far as tags and inline styles tell. Style sheets are not read.
+/// Says how text stands out, as far as tags and inline styles tell. Style sheets are not read.
 struct Look {
   bool is_bold = false;
   bool is_italic = false;

@@ -102,7 +102,8 @@ class PageBuilder final : public HtmlHandler {
     Look look;
   };
 
-  /// What follows is no evidence of the topic, so that the answer is the same at either detail.
+  /// Says whether enough is read for the topic. Later text is no evidence, so that the answer is
+  /// the same at either detail.
   [[nodiscard]] bool has_enough() const { return content_bytes_ >= enough_content; }
 
   void read_void_element(std::string_view name, const Attributes& attributes) {
@@ -170,7 +171,7 @@ class PageBuilder final : public HtmlHandler {
   std::size_t content_bytes_ = 0;
   Paragraph paragraph_;
   std::string social_title_;
-  /// What the sources of a picture element offer to the image that follows them.
+  /// The sources of a picture element offer this address to the image that follows them.
   std::string picture_source_;
   /// The first one stands for the document and is never closed.
   std::vector<OpenElement> open_{1};
@@ -180,7 +181,7 @@ class PageBuilder final : public HtmlHandler {
 }  // namespace
 
 OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encoding,
-                                  std::string& room) {
+                                  std::string& buffer) {
   if (bytes.size() > limits::document_bytes) {
     return Fault::error(reason::too_large, "the page is larger than 32 MiB");
   }
@@ -188,14 +189,14 @@ OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encod
     return Fault::error(reason::not_html, "a PDF or WARC file, not an HTML page");
   }
   const std::string_view html =
-      decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding, room);
+      decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding, buffer);
   if (is_binary(html)) return Fault::error(reason::not_html, "binary data, not an HTML page");
   return html;
 }
 
 OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, PageDetail detail) {
-  std::string room;
-  auto html = html_of(bytes, encoding, room);
+  std::string buffer;
+  auto html = html_of(bytes, encoding, buffer);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
   PageBuilder builder(detail);
   tokenize_html(std::get<std::string_view>(html), builder);

@@ -10,7 +10,7 @@
 
 namespace webkind {
 
-/// What part of a page some text stands in.
+/// Says what part of a page some text stands in.
 enum class Region : std::uint8_t {
   content,
   /// Menus, headers, footers, side bars, controls and hidden parts.
@@ -26,7 +26,7 @@ struct Paragraph {
   std::string text;
   Region region = Region::content;
   bool is_heading = false;
-  /// How many bytes of `text` stand in links.
+  /// This many bytes of `text` stand in links.
   std::size_t link_bytes = 0;
   /// And how many are bold or italic, large, or in a colour of their own.
   std::size_t emphasised_bytes = 0;
@@ -39,7 +39,7 @@ struct PageImage {
   std::string address;
   std::string alt;
   Region region = Region::content;
-  /// How many paragraphs stand before it.
+  /// This many paragraphs stand before the image.
   std::size_t place = 0;
 };
 
@@ -50,10 +50,10 @@ struct Page {
   /// The publisher's own section, such as "Sport".
   std::string section;
   std::string canonical_url;
-  /// Of its base element.
+  /// This is the address in the page's base element.
   std::string base;
   std::vector<Paragraph> paragraphs;
-  /// How many of them it takes to know the topic.
+  /// The topic is taken from this many paragraphs.
   std::size_t topic_paragraphs = 0;
   /// The `alt` texts of images.
   std::vector<std::string> image_texts;
@@ -63,9 +63,9 @@ struct Page {
 };
 
 /// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it
-/// declares. They are put in `room` if they have to be converted.
+/// declares. They are put in `buffer` if they have to be converted.
 OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encoding,
-                                  std::string& room);
+                                  std::string& buffer);
 
 /// For its topic alone, a page is read without the look of its text, and only until it has said
 /// enough.

@@ -19,12 +19,12 @@ constexpr std::size_t notice_page = 600;
 constexpr std::size_t bare_page = 40;
 constexpr std::size_t headline_characters = 200;
 
-/// What a short page says, in lower case.
+/// Holds what a short page says, in lower case.
 struct Gist {
   /// The parts of its title, and its first heading.
   std::vector<std::string> headlines;
   std::string prose;
-  /// Of all that is shown, but for pleas to turn scripts on.
+  /// This counts all text that is shown, except pleas to turn scripts on.
   std::size_t shown_bytes = 0;
 
   [[nodiscard]] bool is_headed(Phrases phrases) const {

@@ -43,7 +43,7 @@ bool is_forbidden_in_host(char c) {
   return forbidden[static_cast<unsigned char>(c)];
 }
 
-/// What follows the scheme and its slashes; nothing for a scheme that has no hosts.
+/// Gives what follows the scheme and its slashes, or nothing for a scheme that has no hosts.
 std::optional<std::string_view> skip_scheme(std::string_view text) {
   const auto* end = std::ranges::find_if_not(
       text, [](char c) { return is_letter(c) || is_digit(c) || c == '+' || c == '-' || c == '.'; });
@@ -62,7 +62,7 @@ std::string unescaped_text(std::string_view text) {
   return is_ascii(bytes) ? bytes : to_utf8(bytes);
 }
 
-/// False for what is no port. An empty one leaves the URL without.
+/// Returns false for what is no port. An empty text leaves the URL without one.
 bool read_port(std::string_view text, Url& url) {
   if (text.empty()) return true;
   const auto [end, code] = std::from_chars(text.begin(), text.end(), url.port.emplace());

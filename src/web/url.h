@@ -12,7 +12,7 @@ namespace webkind {
 /// A URL as a person would read it. The scheme, user and fragment say nothing of a page's
 /// kind, and are left out.
 struct Url {
-  /// Lower case, in Unicode rather than punycode, without a final dot.
+  /// The host is in lower case, in Unicode rather than punycode, and without a final dot.
   std::string host;
   /// The path and query after the first slash, in UTF-8 without percent-escapes.
   std::string path;
@@ -30,7 +30,7 @@ std::string percent_decode(std::string_view text);
 
 /// Without what the URL Standard ignores: controls and spaces around it, tabs and line ends within.
 std::string without_blanks(std::string_view text);
-/// Of a path without its first slash.
+/// Resolves "." and ".." in a path without its first slash.
 std::string without_dot_segments(std::string_view path);
 
 /// Without a leading "www.", where a domain remains.

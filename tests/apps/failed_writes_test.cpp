@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "mine/database.h"
+#include "store/database.h"
 #include "support/server.h"
 
 namespace webkind {

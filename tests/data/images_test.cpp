@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/strings.h"
-#include "classify/bleu.h"
+#include "eval/bleu.h"
 #include "webkind/webkind.h"
 
 namespace webkind {

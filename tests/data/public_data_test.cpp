@@ -1,11 +1,11 @@
 #include <ranges>
 
 #include "base/strings.h"
-#include "classify/evidence.h"
-#include "io/items.h"
-#include "io/json.h"
+#include "formats/entries.h"
+#include "formats/json.h"
 #include "model/vector_files.h"
 #include "support/support.h"
+#include "tasks/form_task.h"
 #include "web/page.h"
 #include "webkind/webkind.h"
 
@@ -57,11 +57,11 @@ TEST_F(PublicData, AModelTrainedInEnglishLabelsSixteenOtherLanguages) {
 }
 
 TEST_F(PublicData, FormsAreNumberedAsTheIndexHasThemAndHoldItsFields) {
-  TableItems index(folder() / "forms/types/index.tsv",
-                   {.kind = Kind::form, .keep = {"field_names"}});
+  EntryReader index(folder() / "forms/types/index.tsv", {.keep = {"field_names"}});
   int whole = 0;
-  for (Item item; index.next(item);) {
-    const auto found = std::get<std::vector<FoundForm>>(gather_forms(item, {.encoding = "utf-8"}));
+  for (Entry item; index.next(item);) {
+    const auto found = std::get<std::vector<FoundForm>>(
+        find_forms(form_kind().item_of(item), {.encoding = "utf-8"}));
     const auto is_found = [&](const std::string& name) {
       return is_among(name, found.at(0).form.fields | std::views::transform(&FormField::name));
     };
@@ -74,13 +74,16 @@ TEST_F(PublicData, FormsAreNumberedAsTheIndexHasThemAndHoldItsFields) {
 
 TEST_F(PublicData, FormDomainDoesNotClaimStrangers) {
   const Evaluation evaluation = score("form-domain", "forms/ontobuilder/index.tsv");
-  EXPECT_LE(evaluation.sure_coverage * (1 - evaluation.sure_accuracy), 0.2);
+  ASSERT_EQ(evaluation.items, 70);
+  EXPECT_EQ(evaluation.unanswered, 0);
+  const double sure_and_wrong = 70 * evaluation.sure_coverage * (1 - evaluation.sure_accuracy);
+  EXPECT_LT(sure_and_wrong, 0.5);
 }
 
 TEST_F(PublicData, LegacyPagesDecode) {
-  TableItems index(folder() / "pages/legacy-encodings/index.tsv", {.kind = Kind::page});
+  EntryReader index(folder() / "pages/legacy-encodings/index.tsv", {});
   int clean = 0;
-  for (Item item; index.next(item);) {
+  for (Entry item; index.next(item);) {
     std::string text;
     const Page page = std::get<Page>(parse_page(contents_of(item.path)));
     for (const Paragraph& paragraph : page.paragraphs) text += paragraph.text;

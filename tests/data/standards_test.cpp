@@ -13,7 +13,8 @@ namespace {
 struct UrlCase {
   std::string input;
   std::string base;
-  /// Without the user and the fragment, which no request has. Empty where it is to be refused.
+  /// It lacks the user and the fragment, which no request has, and is empty where the URL is to be
+  /// refused.
   std::string expected;
   std::string host;
 
@@ -46,18 +47,25 @@ std::vector<UrlCase> url_cases(const std::filesystem::path& data) {
 
 TEST_F(PublicData, HostsAreThoseOfTheUrlStandard) {
   int compared = 0;
+  Strings differing;
   for (const UrlCase& each : url_cases(folder())) {
     if (!each.input.starts_with("http://") && !each.input.starts_with("https://")) continue;
-    const auto expected = parse_url("http://" + each.host);
-    if (!std::holds_alternative<Url>(expected) || std::get<Url>(expected).host_is_ip_address)
-      continue;
+    if (each.expected.empty() || each.host.find_first_not_of('.') == std::string::npos) continue;
     const auto parsed = parse_url(each.input);
-    EXPECT_EQ(std::holds_alternative<Url>(parsed) ? std::get<Url>(parsed).host : "",
-              std::get<Url>(expected).host)
-        << each.input;
+    const Url* url = std::get_if<Url>(&parsed);
+    // The standard keeps a final dot, which names the same host.
+    const std::string expected = each.host.substr(0, each.host.find_last_not_of('.') + 1);
+    if (url == nullptr || ascii_host(*url) != expected) differing.push_back(each.input);
     ++compared;
   }
   EXPECT_GT(compared, 100);
+  // We keep an address as it was typed, refuse broken punycode, and refuse a host of punctuation.
+  EXPECT_THAT(differing, ElementsAre("http://[::127.0.0.1]", "http://[0:0:0:0:0:0:13.1.68.3]",
+                                     "http://a.b.c.xn--pokxncvks", "http://10.0.0.xn--pokxncvks",
+                                     "http://a.b.c.XN--pokxncvks", "http://a.b.c.Xn--pokxncvks",
+                                     "http://10.0.0.XN--pokxncvks", "http://10.0.0.xN--pokxncvks",
+                                     "http://!\"$&'()*+,-.;=_`{}~/", "https://0x.0x.0",
+                                     "https://0x.0x.0x.0x", "https://xn--/"));
 }
 
 TEST_F(PublicData, AddressesAreThoseOfTheUrlStandard) {

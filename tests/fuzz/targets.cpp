@@ -8,11 +8,14 @@
 #include <sstream>
 
 #include "base/strings.h"
-#include "classify/loaded_model.h"
-#include "classify/page_passages.h"
-#include "mine/robots.h"
-#include "mine/sitemap.h"
-#include "mine/warc_items.h"
+#include "combine/page_document.h"
+#include "crawl/sitemap.h"
+#include "features/page_passages.h"
+#include "fetch/robots.h"
+#include "predict/predictor.h"
+#include "run/warc_items.h"
+#include "tasks/form_task.h"
+#include "tasks/models.h"
 #include "web/forms.h"
 #include "web/links.h"
 #include "web/placeholder.h"
@@ -60,13 +63,15 @@ void fuzz_page(std::string_view bytes) {
   links_of(bytes, some_page());
 }
 
-void fuzz_forms(std::string_view bytes) { gather_forms({.bytes = bytes}, {}); }
+void fuzz_forms(std::string_view bytes) { find_forms({.content = GivenBytes{bytes}}, {}); }
 
 void fuzz_warc(std::string_view bytes) {
   WarcItems items(file_of(bytes), true);
   for (Item item; items.next(item);) {
-    if (item.load) item.load();
-    item.find_image(some_page());
+    if (const WebPage* page = item.web_page()) {
+      static_cast<void>(page->decoded());
+      static_cast<void>(page->images->find(some_page()));
+    }
   }
 }
 
@@ -79,20 +84,23 @@ void fuzz_robots(std::string_view bytes) {
 void fuzz_table(std::string_view bytes) {
   using enum InputFormat;
   const std::array formats{list, csv, tsv, jsonl, squid};
-  TableItems items(
+  EntryReader entries(
       file_of(bytes),
-      {.kind = Kind::url, .format = formats[bytes.size() % formats.size()], .keep = {"all"}});
-  for (Item item; items.next(item);) {
+      {.roles = {{"url"}}, .format = formats[bytes.size() % formats.size()], .keep = {"all"}});
+  for (Entry entry; entries.next(entry);) {
   }
 }
 
 /// Past the checksum, which would stop every changed file.
 void fuzz_model(std::string_view bytes) {
   const std::vector<char> aligned(bytes.begin(), bytes.end());
-  const LoadedModel model = model_of(parse_safetensors({aligned.data(), aligned.size()}, nullptr));
-  const Evidence evidence{.url = Url{"fresh-bread.example", "a/cake"},
-                          .passages = {{"the bread of it"}}};
-  if (model.scorer) static_cast<void>(model.scorer->score({&evidence, 1}));
+  const auto model = model_of(parse_safetensors({aligned.data(), aligned.size()}, nullptr));
+  PageDocument page;
+  page.address = Url{"fresh-bread.example", "a/cake"};
+  page.passages = {{"the bread of it"}};
+  DocumentBatch documents({&page});
+  if (const auto* predictor = dynamic_cast<const Predictor*>(model.get()))
+    static_cast<void>(predictor->answer_all(documents));
 }
 
 void fuzz_squid(std::string_view bytes) {

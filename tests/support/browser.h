@@ -22,7 +22,8 @@ class InChromium : public testing::Test {
            address;
   }
 
-  /// What `probe`, the body of a function, returns when it runs at the end of the page in `file`.
+  /// Gives what `probe`, the body of a function, returns when it runs at the end of the page in
+  /// `file`.
   std::string ask(const std::string& file, const std::string& probe) {
     scratch.write("probed.html", contents_of(scratch / file) +
                                      "<script>const all = (q) => [...document.querySelectorAll(q)];"

@@ -36,7 +36,7 @@ class LoopbackServer {
 
   [[nodiscard]] std::string url(const std::string& target = "/") const { return origin_ + target; }
   [[nodiscard]] std::vector<Hit> hits() const;
-  /// Of all requests but those for robots.txt and sitemap.xml.
+  /// Gives the targets of all requests but those for robots.txt and sitemap.xml.
   [[nodiscard]] Strings pages() const;
 
  private:

@@ -59,7 +59,7 @@ class PublicData : public testing::Test {
 /// The message of the Error that `action` throws; empty if it throws none.
 std::string error_of(const std::function<void()>& action);
 
-/// Up to `most` of `pieces`, drawn at random and joined.
+/// Joins up to `most` of `pieces`, drawn at random.
 std::string random_text(Random& random, const Strings& pieces, std::size_t most);
 
 /// CSV of made-up hosts, labelled Food, Sport or Music by the words in them.

@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "classify/weigher.h"
+#include "combine/weigher.h"
+#include "model/description.h"
 #include "nn/merge_network.h"
 #include "train/network_task.h"
 #include "webkind/webkind.h"
@@ -40,7 +41,7 @@ TEST(WeigherParity, OurKernelsGiveLibtorchsLoss) {
   Random random(1);
   const std::vector<std::vector<float>> scores{{0.9F, 0.1F}, {0.3F, 0.7F}, {0.4F, 0.6F}};
   std::vector<PageComponent> components(3);
-  std::vector<PageComponent*> voters;
+  std::vector<const PageComponent*> voters;
   std::vector<Vote> votes;
   WeighingExample page{.scores = Matrix(3, 2), .is_image = {0, 0, 1}, .is_right = {1, 0}};
   for (std::size_t i = 0; i < 3; ++i) {
@@ -53,9 +54,10 @@ TEST(WeigherParity, OurKernelsGiveLibtorchsLoss) {
   page.cues = Weigher::inputs_of(voters, votes);
   const auto learner = torch_module().make_weighing_learner(
       {{.width = 5, .batch_size = 1, .learning_rate = 0.02}, {&page}, {&page}});
-  Tensors tensors;
-  train_for(*learner, 5, tensors);
-  const GlobalWeights global = Weigher(tensors).weigh(voters, votes);
+  Archive archive;
+  write_info({.kind = Kind::page}, archive);
+  train_for(*learner, 5, archive.tensors);
+  const GlobalWeights global = Weigher(archive).weigh(voters, votes);
   const std::vector<float> sums = combine(votes, Strategy::global, global);
   EXPECT_NEAR(-std::log(sums[0] / (sums[0] + sums[1])), learner->validate().loss, 2e-3);
 }
@@ -72,7 +74,8 @@ TEST(LearnedWeights, FindThatTheTitleTellsByLabelsOrByKeywords) {
                     texts[i % 2], texts[1 - (i % 2)], labels[i % 2]));
   }
   const std::string eval = "webkind eval pages --model text-topics ";
-  EXPECT_THAT(scratch.run(eval + "--strategy global").out, HasSubstr(R"("accuracy":0)"));
+  EXPECT_THAT(scratch.run(eval + "--strategy global").out,
+              HasSubstr(R"("unanswered":0,"accuracy":0.0000)"));
   for (const std::string source : {"", "--from-keywords"}) {
     const CommandResult result = scratch.run(fmt::format(
         "webkind train pages --arch weights {} --quiet --output w.bin && {} --weights w.bin",

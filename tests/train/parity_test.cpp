@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "classify/reader.h"
+#include "features/reader.h"
 #include "nn/linear_part.h"
 #include "support/support.h"
 #include "train/corpus.h"
@@ -52,13 +52,13 @@ TEST_P(Parity, OurKernelsGiveTheLearnersLogits) {
   for (int epoch = 0; epoch < 3; ++epoch) learner->train_epoch([](double) {});
   Tensors tensors;
   learner->store(tensors);
-  const Reader reader(Kind::url, settings.preprocessing, corpus().tables);
   const Matrix ours =
-      is_linear ? LinearPart(tensors, std::size_t{1} << settings.preprocessing.hash_bits, 3)
-                      .logits(inputs)
-                : load_network(settings.network.type, tensors,
-                               reader.table_rows(corpus().embeddings.vectors.words), 3)
-                      ->logits(inputs);
+      is_linear
+          ? LinearPart(tensors, std::size_t{1} << settings.preprocessing.hash_bits, 3)
+                .logits(inputs)
+          : load_network(settings.network.type, tensors,
+                         table_rows(settings.preprocessing, corpus().embeddings.vectors.words), 3)
+                ->logits(inputs);
 
   const Matrix theirs = learner->logits(examples);
   float largest = 0;

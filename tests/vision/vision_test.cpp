@@ -64,7 +64,7 @@ TEST(Encoders, AMissingOneNamesItsDownloadAndAWrongOneItsFile) {
       HasSubstr("model.safetensors: not DINOv2-small"));
   EXPECT_THAT(error_of([&] { load_encoder(scratch.write("y.onnx", "")); }),
               HasSubstr("y.onnx: not a YOLO model"));
-  EXPECT_THAT(error_of([&] { load_encoder({}, "yolo-0"); }), HasSubstr("--encoder"));
+  EXPECT_THAT(error_of([&] { load_encoder({}, "yolo-0"); }), HasSubstr("`encoder`"));
 }
 
 TEST(Encoders, AnOnnxGraphIsReadOrRefusedOnAnyBytes) {

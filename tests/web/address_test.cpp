@@ -47,6 +47,7 @@ TEST(Addresses, HaveOneNormalForm) {
   EXPECT_EQ(resolved("https:/g.example"), "https://g.example/");
   EXPECT_EQ(at("shop.example:8080").text(), "https://shop.example:8080/");
   Random random(1);
+  int addresses = 0;
   for (int round = 0; round < 5000; ++round) {
     const std::string link = random_text(random,
                                          {"/", "\\", ".", "..", "%2e", "%41", "%", "?", "#", "a",
@@ -56,7 +57,9 @@ TEST(Addresses, HaveOneNormalForm) {
     if (once == "none") continue;
     ASSERT_EQ(at(once).text(), once) << link;
     ASSERT_EQ(once.find_first_of(" \r\n#"), std::string::npos) << link;
+    ++addresses;
   }
+  EXPECT_GT(addresses, 2500);
 }
 
 TEST(Links, FollowTheBaseAndLeaveOutWhatIsForbidden) {

@@ -1,7 +1,7 @@
 #include <libxml/HTMLparser.h>
 
 #include "base/strings.h"
-#include "io/folder_walk.h"
+#include "formats/folder_walk.h"
 #include "support/support.h"
 #include "web/html_tokenizer.h"
 #include "web/page.h"
@@ -93,8 +93,8 @@ TEST_F(PublicData, TheTokenizerAgreesWithLibxml2OnRealPages) {
   std::size_t pages = 0;
   while (const auto path = walk.next()) {
     if (!has_html_extension(*path)) continue;
-    std::string room;
-    const std::string html(std::get<std::string_view>(html_of(contents_of(*path), "", room)));
+    std::string buffer;
+    const std::string html(std::get<std::string_view>(html_of(contents_of(*path), "", buffer)));
     ++pages;
     const std::string own = ours(html);
     const std::string theirs = libxml2s(html);

@@ -8,7 +8,7 @@
 
 namespace webkind::training {
 
-/// Logistic regression on the direction of a text's centred word vectors, weighted by rarity.
+/// Logistic regression on the direction of a text's centred word vectors, weighted by IDF.
 class AverageNetwork final : public Trainable {
  public:
   explicit AverageNetwork(const NetworkTask& task)
@@ -18,7 +18,7 @@ class AverageNetwork final : public Trainable {
         dropout_(task.settings.dropout),
         output_(add_linear("output", centred_.size(1), signed_size(task.classes))) {
     centred_ -= centre_;
-    word_weights_ = to_torch(rarities(task)) / centred_.norm(2, 1).clamp_min(1e-6);
+    word_weights_ = to_torch(idfs(task)) / centred_.norm(2, 1).clamp_min(1e-6);
     torch::nn::init::zeros_(output_->weight);
     torch::nn::init::zeros_(output_->bias);
   }
@@ -51,7 +51,7 @@ class AverageNetwork final : public Trainable {
   static constexpr double gain = 8;
 
   /// Inverse document frequencies. Imagined texts that follow Zipf's law steady those of few rows.
-  [[nodiscard]] std::vector<float> rarities(const NetworkTask& task) const {
+  [[nodiscard]] std::vector<float> idfs(const NetworkTask& task) const {
     constexpr double imagined_texts = 1000;
     constexpr double imagined_words = 30;
     std::vector<double> counts(vectors_->rows() + 1);
@@ -60,13 +60,13 @@ class AverageNetwork final : public Trainable {
       merge_equal_rows(rows);
       for (const WeightedRow& word : rows) ++counts[word.row];
     }
-    std::vector<float> rarities(vectors_->rows());
+    std::vector<float> idfs(vectors_->rows());
     const double texts = static_cast<double>(task.examples.size()) + imagined_texts;
-    for (std::size_t row = 0; row < rarities.size(); ++row) {
+    for (std::size_t row = 0; row < idfs.size(); ++row) {
       const double imagined = imagined_texts * imagined_words * share_of_rank(row);
-      rarities[row] = static_cast<float>(std::log((texts + 1) / (counts[row] + imagined + 1)));
+      idfs[row] = static_cast<float>(std::log((texts + 1) / (counts[row] + imagined + 1)));
     }
-    return rarities;
+    return idfs;
   }
 
   const Matrix* vectors_;

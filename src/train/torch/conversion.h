@@ -9,7 +9,7 @@
 
 #include "nn/layers.h"
 
-/// Between libtorch's tensors and ours.
+/// These convert between libtorch's tensors and ours.
 namespace webkind::training {
 
 inline std::int64_t signed_size(std::size_t size) { return static_cast<std::int64_t>(size); }
@@ -90,7 +90,7 @@ torch::Tensor stack_rows(const Examples& examples, RowOf row_of) {
   return to_torch(values).view({signed_size(examples.size()), -1});
 }
 
-/// What a recurrent layer makes of its input, with each gate padded.
+/// Holds what a recurrent layer makes of its input, with each gate padded.
 struct GateInputs {
   torch::Tensor weight;
   torch::Tensor bias;

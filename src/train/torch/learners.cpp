@@ -111,7 +111,7 @@ std::unique_ptr<Interface> make(const Task& task) {
 }  // namespace
 }  // namespace webkind::training
 
-extern "C" const webkind::TorchModule webkind_module{
+extern "C" WEBKIND_API const webkind::TorchModule webkind_module{
     .make_network_learner = webkind::training::make<webkind::training::NetworkLearner>,
     .make_caption_learner = webkind::training::make<webkind::training::CaptionLearner>,
     .make_weighing_learner = webkind::training::make<webkind::training::WeighingLearner>};

@@ -10,7 +10,7 @@
 #include "base/random.h"
 #include "train/network_task.h"
 
-/// What the training of every network shares.
+/// The training of every network shares these parts.
 namespace webkind::training {
 
 inline void start_torch(std::size_t threads, std::uint64_t seed) {

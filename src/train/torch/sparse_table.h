@@ -41,7 +41,7 @@ class SparseTable {
     return gathered_;
   }
 
-  /// After the backward pass.
+  /// Applies the gradients, and so belongs after the backward pass.
   void update() {
     if (!gathered_.defined() || !gathered_.grad().defined()) return;
     const torch::Tensor& gradients = gathered_.grad();

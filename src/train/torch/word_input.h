@@ -15,7 +15,7 @@ namespace webkind::training {
 using Batch = std::span<const Example* const>;
 
 struct PaddedWords {
-  /// By example, position and feature; zero past an example's end.
+  /// Its dimensions are example, position and feature. It is zero past an example's end.
   torch::Tensor values;
   torch::Tensor lengths;
 

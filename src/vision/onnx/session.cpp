@@ -45,4 +45,4 @@ OnnxSession open(std::string_view model) try {
 }  // namespace
 }  // namespace webkind
 
-extern "C" const webkind::OnnxModule webkind_module{.open = webkind::open};
+extern "C" WEBKIND_API const webkind::OnnxModule webkind_module{.open = webkind::open};

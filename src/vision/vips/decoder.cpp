@@ -97,4 +97,4 @@ OrFault<Image> decode(std::string_view bytes, std::size_t side) {
 }  // namespace
 }  // namespace webkind
 
-extern "C" const webkind::VipsModule webkind_module{.decode = webkind::decode};
+extern "C" WEBKIND_API const webkind::VipsModule webkind_module{.decode = webkind::decode};

@@ -1,0 +1,267 @@
+#include "crawl/crawler.h"
+
+#include <ostream>
+#include <utility>
+
+#include "base/channel.h"
+#include "base/option_names.h"
+#include "base/threads.h"
+#include "crawl/download_processor.h"
+#include "crawl/traps.h"
+#include "fetch/web_images.h"
+#include "output/record_writer.h"
+#include "store/store_source.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto time_between_commits = 250ms;
+
+std::vector<Request> requests_of(const std::vector<std::string>& seeds) {
+  if (seeds.empty()) throw UsageError("name a URL to start from");
+  std::vector<Request> requests;
+  for (const std::string& seed : seeds) {
+    auto request = Request::of_user(seed);
+    if (!request) throw UsageError("the seed '" + seed + "' is not an http or https URL");
+    requests.push_back(std::move(*request));
+  }
+  return requests;
+}
+
+std::optional<LinkRanker> ranker_for(const CrawlOptions& options, const Task& pages,
+                                     const Task& forms) {
+  if (options.focus.empty() && !options.find_forms) {
+    if (options.order == CrawlOrder::best_first)
+      throw UsageError(with_options("`order` best needs `focus` or `find_forms`"));
+    return std::nullopt;
+  }
+  return LinkRanker(options.focus, pages.models(), forms.models());
+}
+
+/// One thread keeps the frontier and the store, the downloader's thread fetches, and workers
+/// examine.
+class Crawl {
+ public:
+  Crawl(const std::vector<std::string>& seeds, CrawlOptions options, const Task& pages,
+        const Task& forms, const OutputOptions& output, std::ostream& out)
+      : options_(std::move(options)),
+        seeds_(requests_of(seeds)),
+        ranker_(ranker_for(options_, pages, forms)),
+        scope_(options_.scope),
+        prints_forms_(options_.find_forms || (ranker_ && ranker_->seeks_forms())),
+        writer_(prints_forms_ ? forms : pages, output, out),
+        downloader_(std::make_shared<Downloader>(options_.fetching)),
+        store_(std::make_shared<Store>(options_.store, true)),
+        frontier_(*store_, options_) {
+    if (!options_.order)
+      options_.order = ranker_ ? CrawlOrder::best_first : CrawlOrder::breadth_first;
+    Hosts named;
+    for (const Request& seed : seeds_) named.insert(seed.address.host);
+    named_ = std::make_shared<const Hosts>(std::move(named));
+    if (!options_.warc.empty()) open_archive();
+    processor_ = {
+        &options_,
+        &pages,
+        &forms,
+        &scope_,
+        std::make_shared<WebImages>(downloader_, std::make_shared<StoredImages>(store_), named_),
+        ranker_ ? &*ranker_ : nullptr,
+        warc_ ? &*warc_ : nullptr};
+    workers_.emplace(thread_count(pages.options().threads), [this] { work(); });
+  }
+
+  Crawl(const Crawl&) = delete;
+  Crawl& operator=(const Crawl&) = delete;
+  ~Crawl() {
+    downloads_->close();
+    downloader_->abandon();
+  }
+
+  CrawlProgress run() {
+    writer_.start({});
+    store_->begin();
+    plant_seeds();
+    for (auto last_commit = Clock::now(); !is_told_to_stop();) {
+      while (may_start() && start_next()) {
+      }
+      if (in_flight_ == 0) break;
+      if (auto result = results_.take_within(time_between_commits)) record(result->get());
+      if (Clock::now() - last_commit < time_between_commits) continue;
+      commit();
+      store_->begin();
+      last_commit = Clock::now();
+    }
+    commit();
+    return progress_;
+  }
+
+ private:
+  void open_archive() {
+    const std::string path = absolute(options_.warc).lexically_normal();
+    WarcWriter& warc = warc_.emplace(
+        options_.warc,
+        Store::Lock(*store_)->number("SELECT bytes FROM archives WHERE path = ?", path));
+    save_archive_size();
+    warc.file().append(warc.info_record());
+  }
+
+  void save_archive_size() {
+    if (!warc_) return;
+    const std::string path = absolute(options_.warc).lexically_normal();
+    Store::Lock(*store_)->run("REPLACE INTO archives VALUES (?, ?)", path, warc_->file().size());
+  }
+
+  void plant_seeds() {
+    for (const Request& seed : seeds_) {
+      scope_.add_seed(seed.address);
+      frontier_.add({.address = seed.address, .priority = processor_.first_priority(0)});
+      if (seed.may_fall_back) without_scheme_.insert(seed.address.text());
+    }
+    const Store::Lock database(*store_);
+    for (auto rows = database->select(
+             "SELECT final_url FROM pages WHERE depth = 0 AND content_hash IS NOT NULL");
+         rows.next();) {
+      if (const auto reached = parse_address(rows.text(0))) scope_.add_seed(*reached);
+    }
+  }
+
+  bool is_told_to_stop() {
+    progress_.seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+    progress_.was_interrupted = options_.should_stop && options_.should_stop();
+    return progress_.was_interrupted ||
+           progress_.seconds >= options_.max_seconds.value_or(INFINITY);
+  }
+
+  [[nodiscard]] bool may_start() const {
+    return in_flight_ < options_.fetching.connections &&
+           frontier_.pages_requested() + in_flight_ < options_.max_pages.value_or(SIZE_MAX);
+  }
+
+  bool start_next() {
+    auto url = frontier_.take();
+    if (!url) return false;
+    Request request{.address = url->address,
+                    .named = named_,
+                    .wants_html = !url->is_sitemap,
+                    .may_fall_back = without_scheme_.contains(url->address.text())};
+    if (url->depth > 0)
+      request.is_in_scope = [this](const WebAddress& address) { return scope_.holds(address); };
+    ++in_flight_;
+    downloader_->fetch(std::move(request),
+                       [downloads = downloads_, url = std::move(*url)](Download download) {
+                         downloads->put({url, std::move(download)});
+                       });
+    return true;
+  }
+
+  void work() {
+    while (auto next = downloads_->take()) {
+      // The future carries any exception to the thread that keeps the store.
+      std::packaged_task<ProcessedDownload()> task(
+          [&] { return processor_.process(std::move(next->first), std::move(next->second)); });
+      task();
+      results_.put(task.get_future());
+    }
+  }
+
+  void add_sitemaps(const ProcessedDownload& result) {
+    const Download& download = result.download;
+    if (!options_.sitemaps || !download.robots || !scope_.holds(download.address)) return;
+    std::vector<std::string> named = download.robots->sitemaps();
+    if (named.empty() && result.url.depth == 0) named = {"/sitemap.xml"};
+    const std::size_t depth = result.url.depth + 1;
+    for (const std::string& text :
+         std::span(named).first(std::min<std::size_t>(named.size(), 50))) {
+      if (const auto address = resolve(download.address, text); address && scope_.holds(*address))
+        frontier_.add({*address, true, depth, processor_.first_priority(depth)});
+    }
+  }
+
+  void save(Visit& visit, std::vector<FrontierUrl>& urls) {
+    if (const auto twin = store_->twin_of(visit)) {
+      visit.record = {.input = visit.record.input,
+                      .status = Status::empty,
+                      .reason = std::string(reason::duplicate)};
+      visit.content_hash.reset();
+      visit.parts = {};
+      visit.forms.clear();
+      urls.clear();
+    }
+    store_->save(visit);
+    if (visit.record.status == Status::error) ++progress_.failed;
+    for (const Record& record : prints_forms_ ? visit.forms : std::span(&visit.record, 1)) {
+      const bool is_found = ranker_ && ranker_->is_found(record);
+      const bool is_wanted = is_found || !ranker_ || !ranker_->seeks_forms();
+      if (prints_forms_ && (!record.form || !is_wanted || !is_new_form(record))) continue;
+      if (is_found) ++progress_.found;
+      writer_.append(unprinted_, record);
+    }
+  }
+
+  bool is_new_form(const Record& record) {
+    return printed_forms_.insert(form_key(record, record.input)).second;
+  }
+
+  void record(ProcessedDownload result) {
+    --in_flight_;
+    if (result.visit) save(*result.visit, result.urls);
+    for (const FrontierUrl& url : result.urls) {
+      if (queries_.spend(url.address)) frontier_.add(url);
+    }
+    if (result.visit) add_sitemaps(result);
+    const auto& fault = result.download.fault;
+    frontier_.settle(
+        result.url, result.download,
+        !fault || (fault->reason != reason::robots && fault->reason != reason::private_address));
+    if (warc_) warc_->file().append(result.warc_record);
+  }
+
+  /// A record is printed only when its page is safe.
+  void commit() {
+    save_archive_size();
+    store_->commit();
+    writer_.write(std::exchange(unprinted_, {}));
+    progress_.pages = frontier_.pages_requested();
+    progress_.waiting = frontier_.waiting() + in_flight_;
+    if (options_.on_progress) options_.on_progress(progress_);
+  }
+
+  CrawlOptions options_;
+  std::vector<Request> seeds_;
+  std::optional<LinkRanker> ranker_;
+  Scope scope_;
+  bool prints_forms_;
+  RecordWriter writer_;
+  std::shared_ptr<Downloader> downloader_;
+  std::shared_ptr<Store> store_;
+  Frontier frontier_;
+  std::shared_ptr<const Hosts> named_;
+  std::set<std::string> without_scheme_;
+  std::optional<WarcWriter> warc_;
+  DownloadProcessor processor_;
+  QueryBudget queries_;
+  std::set<std::size_t> printed_forms_;
+  std::string unprinted_;
+  CrawlProgress progress_;
+  Clock::time_point start_ = Clock::now();
+  std::size_t in_flight_ = 0;
+  std::shared_ptr<Channel<std::pair<FrontierUrl, Download>>> downloads_ =
+      std::make_shared<Channel<std::pair<FrontierUrl, Download>>>();
+  Channel<std::future<ProcessedDownload>> results_;
+  std::optional<BorrowedThreads> workers_;
+};
+
+}  // namespace
+
+CrawlProgress run_crawl(const std::vector<std::string>& seeds, const CrawlOptions& options,
+                        const Task& pages, const Task& forms, const OutputOptions& output,
+                        std::ostream& out) {
+  if (options.store.empty()) throw UsageError(with_options("a crawl needs `store` FILE"));
+  return Crawl(seeds, options, pages, forms, output, out).run();
+}
+
+}  // namespace webkind

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "fetch/downloader.h"
+#include "store/store.h"
+
+namespace webkind {
+
+/// An address that a crawl means to visit.
+struct FrontierUrl {
+  WebAddress address;
+  bool is_sitemap = false;
+  std::size_t depth = 0;
+  /// The highest goes first, and of equal ones that which was found first.
+  double priority = 0;
+  /// This many links in a row led here between addresses that differ only in their numbers.
+  std::size_t repeats = 0;
+};
+
+/// The urls of a crawl. They lie in the store, and only each host's best is in memory.
+/// A host gives its next url only when the last is settled, so that the order is exact for it.
+class Frontier {
+ public:
+  /// Goes on where an earlier run has stopped, and tries its passing failures again.
+  Frontier(Store& store, const CrawlOptions& options);
+
+  void add(const FrontierUrl& url);
+  /// The best of a host that is free. Best-first waits while a busy host has much better.
+  std::optional<FrontierUrl> take();
+  /// `was_requested` is false where robots.txt or the guard kept it from the server.
+  void settle(const FrontierUrl& url, const Download& download, bool was_requested);
+
+  [[nodiscard]] std::size_t waiting() const { return waiting_; }
+  /// Counts the requests of all runs on the store.
+  [[nodiscard]] std::size_t pages_requested() const { return pages_; }
+
+ private:
+  struct Rank {
+    double priority = 0;
+    std::int64_t number = 0;
+    std::string host;
+
+    bool operator<(const Rank& other) const {
+      return priority == other.priority ? number < other.number : priority > other.priority;
+    }
+  };
+
+  struct Host {
+    std::optional<Rank> best;
+    bool is_busy = false;
+    std::size_t pages = 0;
+  };
+
+  struct Seen {
+    std::int64_t hash = 0;
+    double priority = 0;
+  };
+
+  /// Looks up the host's best url, and offers it if the host is free.
+  void rank(const std::string& name, Host& host);
+
+  Store* store_;
+  const CrawlOptions* options_;
+  std::map<std::string, Host> hosts_;
+  std::set<Rank> free_;
+  std::set<const Host*> busy_;
+  /// Most links are menus that were seen a moment ago. This spares the store from them.
+  std::vector<Seen> seen_;
+  std::size_t waiting_ = 0;
+  std::size_t pages_ = 0;
+};
+
+}  // namespace webkind

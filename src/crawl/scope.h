@@ -1,0 +1,32 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "web/address.h"
+
+namespace webkind {
+
+/// Where a crawl may go. Threads share it.
+class Scope {
+ public:
+  /// Takes the entries of CrawlOptions::scope. Throws UsageError for one that is no keyword and no
+  /// domain.
+  explicit Scope(const std::vector<std::string>& entries);
+
+  /// For a seed, and for where it redirects.
+  void add_seed(const WebAddress& seed);
+  [[nodiscard]] bool holds(const WebAddress& address) const;
+
+ private:
+  bool is_open_ = false;
+  bool keeps_to_hosts_ = false;
+  mutable std::mutex mutex_;
+  std::set<std::string, std::less<>> hosts_;
+  /// Each domain takes in its subdomains.
+  std::set<std::string, std::less<>> domains_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,63 @@
+#include "crawl/sitemap.h"
+
+#include <libxml/xmlreader.h>
+
+#include <memory>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "web/address.h"
+
+namespace webkind {
+namespace {
+
+std::string_view view(const xmlChar* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+void add(std::string_view address, std::vector<std::string>& addresses) {
+  if (is_web_address(trim(address)) && addresses.size() < limits::sitemap_urls)
+    addresses.emplace_back(trim(address));
+}
+
+Sitemap parse_xml(std::string_view bytes) {
+  const std::unique_ptr<xmlTextReader, decltype(&xmlFreeTextReader)> reader(
+      xmlReaderForMemory(bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr,
+                         XML_PARSE_RECOVER | XML_PARSE_NONET | XML_PARSE_NO_XXE |
+                             XML_PARSE_NOERROR | XML_PARSE_NOWARNING),
+      xmlFreeTextReader);
+  Sitemap sitemap;
+  std::vector<std::string> open;
+  const auto is_in = [&](std::string_view outer, std::string_view inner) {
+    return open.size() >= 2 && open.back() == inner && open[open.size() - 2] == outer;
+  };
+  while (reader && xmlTextReaderRead(reader.get()) == 1) {
+    const int type = xmlTextReaderNodeType(reader.get());
+    open.resize(static_cast<std::size_t>(xmlTextReaderDepth(reader.get())));
+    if (type == XML_READER_TYPE_ELEMENT) {
+      open.emplace_back(view(xmlTextReaderConstLocalName(reader.get())));
+      if (is_in("entry", "link") &&
+          xmlTextReaderMoveToAttribute(reader.get(), BAD_CAST "href") == 1)
+        add(view(xmlTextReaderConstValue(reader.get())), sitemap.pages);
+    } else if (type == XML_READER_TYPE_TEXT || type == XML_READER_TYPE_CDATA) {
+      const std::string_view text = view(xmlTextReaderConstValue(reader.get()));
+      if (is_in("url", "loc") || is_in("item", "link")) add(text, sitemap.pages);
+      if (is_in("sitemap", "loc") || is_in("sitemapindex", "sitemap")) add(text, sitemap.sitemaps);
+    }
+  }
+  return sitemap;
+}
+
+}  // namespace
+
+Sitemap parse_sitemap(std::string_view bytes) {
+  if (bytes.starts_with(utf8_bom)) bytes.remove_prefix(utf8_bom.size());
+  bytes = trim(bytes);
+  if (bytes.starts_with('<')) return parse_xml(bytes);
+  Sitemap sitemap;
+  for (const std::string_view line : split(bytes, "\n")) add(line, sitemap.pages);
+  return sitemap;
+}
+
+}  // namespace webkind

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "crawl/frontier.h"
+
+namespace webkind {
+
+/// `address` without the parameters that only track a visitor or a session, and with the rest
+/// sorted.
+WebAddress without_tracking(WebAddress address);
+
+/// Says whether the path ends as that of an image, a download or the like does.
+bool is_no_page(const WebAddress& address);
+
+/// For a link from `from` to `to`, the url's `repeats`; nothing where it looks like a way into an
+/// endless set of pages, such as a calendar or a folder that holds itself.
+std::optional<std::size_t> repeats_unless_trap(const FrontierUrl& from, const WebAddress& to);
+
+/// Filters and sort orders multiply into endless queries for one path. This counts them, in fixed
+/// memory.
+class QueryBudget {
+ public:
+  /// Returns false once the path has had its share of queries with several parameters.
+  bool spend(const WebAddress& address);
+
+ private:
+  std::vector<std::uint16_t> counts_ = std::vector<std::uint16_t>(std::size_t{1} << 18U);
+  std::vector<bool> is_counted_ = std::vector<bool>(std::size_t{1} << 24U);
+};
+
+}  // namespace webkind

@@ -1,0 +1,179 @@
+#include "eval/metrics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t tenths = 10;
+
+template <class Part, class Whole>
+double share(Part part, Whole whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+bool is_right(const Outcome& outcome) {
+  return outcome.prediction && is_among(outcome.prediction->label, outcome.labels);
+}
+
+/// Of several right labels, the predicted one stands for the item.
+const std::string& true_label(const Outcome& outcome) {
+  return outcome.prediction && is_right(outcome) ? outcome.prediction->label
+                                                 : outcome.labels.front();
+}
+
+std::size_t times_predicted(const Evaluation& evaluation, std::size_t label) {
+  std::size_t count = 0;
+  for (const auto& row : evaluation.confusion) count += row[label];
+  return count;
+}
+
+void count_confusions(const ModelInfo& model, std::span<const Outcome> outcomes,
+                      Evaluation& evaluation) {
+  std::map<std::string, std::size_t> places;
+  const auto add = [&](const std::string& label) {
+    if (places.emplace(label, places.size()).second) evaluation.classes.push_back({.label = label});
+  };
+  for (const auto& label : model.labels) add(label);
+  for (const Outcome& outcome : outcomes) {
+    add(true_label(outcome));
+    if (outcome.prediction) add(outcome.prediction->label);
+  }
+  if (places.size() > 2 * limits::labels) throw Error("too many labels; is it the right column?");
+  evaluation.confusion.assign(places.size(), std::vector<std::size_t>(places.size()));
+  for (const Outcome& outcome : outcomes) {
+    const std::size_t truth = places.at(true_label(outcome));
+    ++evaluation.classes[truth].support;
+    if (outcome.prediction) ++evaluation.confusion[truth][places.at(outcome.prediction->label)];
+  }
+}
+
+std::optional<double> auc_of(const std::string& label, std::span<const Outcome> outcomes) {
+  std::vector<Ranked> ranked;
+  const ModelInfo* model = nullptr;
+  std::size_t place = 0;
+  for (const auto& [labels, prediction] : outcomes) {
+    if (!prediction) continue;
+    if (model != prediction->model.get()) {
+      model = prediction->model.get();
+      place =
+          static_cast<std::size_t>(std::ranges::find(model->labels, label) - model->labels.begin());
+    }
+    const float score = place < prediction->scores.size() ? prediction->scores[place] : 0;
+    ranked.push_back({score, is_among(label, labels)});
+  }
+  return area_under_curve(std::move(ranked));
+}
+
+void measure_classes(std::span<const Outcome> outcomes, Evaluation& evaluation) {
+  std::size_t present = 0;
+  std::size_t ranked = 0;
+  double auc_total = 0;
+  for (std::size_t label = 0; label < evaluation.classes.size(); ++label) {
+    ClassMetrics& metrics = evaluation.classes[label];
+    const std::size_t hits = evaluation.confusion[label][label];
+    const std::size_t predicted = times_predicted(evaluation, label);
+    metrics.precision = share(hits, predicted);
+    metrics.recall = share(hits, metrics.support);
+    metrics.f1 = share(2 * hits, predicted + metrics.support);
+    metrics.auc = auc_of(metrics.label, outcomes);
+    present += metrics.support > 0 ? 1 : 0;
+    ranked += metrics.auc ? 1 : 0;
+    auc_total += metrics.auc.value_or(0);
+    evaluation.macro_f1 += metrics.f1;
+  }
+  evaluation.macro_f1 = share(evaluation.macro_f1, present);
+  if (ranked > 0) evaluation.auc = share(auc_total, ranked);
+}
+
+void measure_calibration(const std::vector<Ranked>& answers, Evaluation& evaluation) {
+  std::vector<CalibrationBin> bins(tenths);
+  for (const Ranked& answer : answers) {
+    CalibrationBin& bin =
+        bins[std::min(static_cast<std::size_t>(answer.score * tenths), tenths - 1)];
+    ++bin.items;
+    bin.mean_score += answer.score;
+    bin.accuracy += answer.is_positive ? 1 : 0;
+  }
+  for (const auto& [items, scores, hits] : bins) {
+    if (items == 0) continue;
+    evaluation.calibration_error += share(std::abs(scores - hits), answers.size());
+    evaluation.calibration.push_back({items, share(scores, items), share(hits, items)});
+  }
+}
+
+void measure_coverage(std::vector<Ranked> answers, Evaluation& evaluation) {
+  answers.resize(evaluation.items);
+  std::ranges::stable_sort(answers, std::greater(), &Ranked::score);
+  std::size_t taken = 0;
+  std::size_t hits = 0;
+  for (std::size_t tenth = 1; tenth <= tenths; ++tenth) {
+    const std::size_t count = answers.size() * tenth / tenths;
+    if (count == taken) continue;
+    for (; taken < count; ++taken) hits += answers[taken].is_positive ? 1 : 0;
+    evaluation.coverage.push_back(
+        {share(count, answers.size()), answers[count - 1].score, share(hits, count)});
+  }
+}
+
+}  // namespace
+
+Evaluation measure(const ModelInfo& model, std::span<const Outcome> outcomes) {
+  Evaluation evaluation{.model = model.name, .items = outcomes.size()};
+  std::vector<Ranked> answers;
+  std::size_t sure = 0;
+  std::size_t sure_hits = 0;
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.prediction) continue;
+    answers.push_back({outcome.prediction->score, is_right(outcome)});
+    sure += outcome.prediction->sure ? 1 : 0;
+    sure_hits += outcome.prediction->sure && is_right(outcome) ? 1 : 0;
+  }
+  evaluation.unanswered = outcomes.size() - answers.size();
+  evaluation.accuracy = share(std::ranges::count_if(outcomes, is_right), outcomes.size());
+  evaluation.sure_coverage = share(sure, outcomes.size());
+  evaluation.sure_accuracy = share(sure_hits, sure);
+  count_confusions(model, outcomes, evaluation);
+  measure_classes(outcomes, evaluation);
+  measure_calibration(answers, evaluation);
+  measure_coverage(std::move(answers), evaluation);
+  return evaluation;
+}
+
+void restate_precision(Evaluation& evaluation, std::size_t label, double prevalence) {
+  ClassMetrics& metrics = evaluation.classes[label];
+  const std::size_t others = evaluation.items - metrics.support;
+  if (metrics.support == 0 || others == 0) return;
+  const double false_alarm_rate =
+      share(times_predicted(evaluation, label) - evaluation.confusion[label][label], others);
+  const double found = metrics.recall * prevalence;
+  metrics.prevalence = prevalence;
+  metrics.precision_at_prevalence = share(found, found + (false_alarm_rate * (1 - prevalence)));
+}
+
+std::optional<double> area_under_curve(std::vector<Ranked> items) {
+  std::ranges::sort(items, {}, &Ranked::score);
+  double positives = 0;
+  double negatives = 0;
+  double wins = 0;
+  for (std::size_t start = 0, end = 0; start < items.size(); start = end) {
+    double tied_positives = 0;
+    for (; end < items.size() && !(items[start].score < items[end].score); ++end) {
+      tied_positives += items[end].is_positive ? 1 : 0;
+    }
+    const double tied_negatives = static_cast<double>(end - start) - tied_positives;
+    wins += tied_positives * (negatives + (tied_negatives / 2));
+    positives += tied_positives;
+    negatives += tied_negatives;
+  }
+  if (positives == 0 || negatives == 0) return std::nullopt;
+  return wins / (positives * negatives);
+}
+
+}  // namespace webkind

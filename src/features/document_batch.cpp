@@ -1,0 +1,22 @@
+#include "features/document_batch.h"
+
+#include <algorithm>
+
+namespace webkind {
+
+std::vector<const Reading*> DocumentBatch::read(const Reader& reader,
+                                                std::span<const std::size_t> places) {
+  auto shared = std::ranges::find_if(
+      readings_, [&](const Shared& each) { return each.reader->reads_like(reader); });
+  if (shared == readings_.end()) shared = readings_.insert(shared, {&reader, Readings(size())});
+  std::vector<const Reading*> readings;
+  readings.reserve(places.size());
+  for (const std::size_t place : places) {
+    auto& reading = shared->by_place[place];
+    if (!reading) reading = reader.read(*documents_[place]);
+    readings.push_back(reading.get());
+  }
+  return readings;
+}
+
+}  // namespace webkind

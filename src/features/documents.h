@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "web/url.h"
+
+namespace webkind {
+
+/// An item once it is parsed: what there is to go on, whichever model reads it. Each kind of item
+/// has its own type, and scoring never changes one.
+struct Document {
+  virtual ~Document() = default;
+
+  /// Gives the address that a URL model reads, or null where there is none.
+  [[nodiscard]] virtual const Url* url() const { return nullptr; }
+};
+
+struct UrlDocument final : Document {
+  explicit UrlDocument(Url parsed) : address(std::move(parsed)) {}
+
+  [[nodiscard]] const Url* url() const override { return &address; }
+
+  Url address;
+};
+
+/// Some text, and how much each of its words counts.
+struct Passage {
+  std::string text;
+  float weight = 1;
+};
+
+/// A text. Pages, forms and captioned images are texts too, so a text model can read them.
+struct TextDocument : Document {
+  /// The most telling come first, since a model stops reading at its limit of words.
+  std::vector<Passage> passages;
+  /// A task detects it once for all models. Where it is empty, a model detects it for itself.
+  std::string_view language;
+};
+
+/// What a mark describes: the types of a form's fields and their order, its action, the names of
+/// the form itself, of its fields and of its hidden ones, its fields' classes, or one of its texts.
+/// Model files rely on these numbers.
+enum class Aspect : std::uint8_t { shape, action, form, name, hidden, style, button, label, link };
+
+/// One fact of a form's markup.
+struct Mark {
+  Aspect aspect = Aspect::shape;
+  std::string text;
+};
+
+struct FormDocument final : TextDocument {
+  /// They are sorted by their aspects.
+  std::vector<Mark> marks;
+  std::string page_title;
+};
+
+/// An image, whose passages are its caption and its `alt` text.
+struct ImageDocument final : TextDocument {
+  /// This is what the encoder made of the pixels.
+  std::vector<float> features;
+};
+
+}  // namespace webkind

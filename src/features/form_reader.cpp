@@ -1,0 +1,120 @@
+#include "features/form_reader.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/strings.h"
+#include "features/feature_list.h"
+#include "text/tokens.h"
+
+namespace webkind {
+namespace {
+
+/// The forms paper counts a form of fewer words as short.
+constexpr std::size_t few_words = 10;
+
+std::string describe(const Mark& mark) {
+  constexpr std::array aspects{"shape", "action", "form",  "name", "hidden",
+                               "class", "button", "label", "link"};
+  return aspects.at(static_cast<std::size_t>(mark.aspect)) + (": " + mark.text);
+}
+
+void append_at_length(std::vector<WeightedRow> part, float length, std::vector<WeightedRow>& all) {
+  float squares = 1e-12F;
+  for (const WeightedRow feature : part) squares += feature.weight * feature.weight;
+  for (WeightedRow& feature : part) feature.weight *= length / std::sqrt(squares);
+  all.insert(all.end(), part.begin(), part.end());
+}
+
+/// Says how much an aspect of a form counts, where its words count 1.
+float length_of(Aspect aspect) {
+  if (aspect == Aspect::shape) return 3;
+  return aspect == Aspect::link || aspect == Aspect::hidden || aspect == Aspect::style ? 0.7F : 1;
+}
+
+struct FormReading final : TextReading {
+  [[nodiscard]] std::vector<WeightedRow> features(
+      const Preprocessing& preprocessing) const override;
+
+  [[nodiscard]] std::vector<std::string> markup() const override {
+    std::vector<std::string> described(marks.size());
+    std::ranges::transform(marks, described.begin(), describe);
+    return described;
+  }
+
+  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override {
+    auto rest = std::make_unique<FormReading>(*this);
+    if (word.origin == WordOrigin::markup) {
+      std::erase_if(rest->marks, [&](const Mark& mark) { return describe(mark) == word.word; });
+    } else {
+      rest->silence(word.word);
+    }
+    return rest;
+  }
+
+  std::vector<Mark> marks;
+};
+
+/// Each aspect has a length of its own, so that a long text cannot drown one password field.
+std::vector<WeightedRow> FormReading::features(const Preprocessing& preprocessing) const {
+  if (!preprocessing.markup) return TextReading::features(preprocessing);
+  std::vector<WeightedRow> all;
+  append_at_length(TextReading::features(preprocessing), 1, all);
+  FeatureList features(preprocessing.hash_bits);
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    const auto& [aspect, text] = marks[i];
+    features.add(hash_of(Feature::mark).add(static_cast<char>(aspect)).add(text), 1);
+    // "login" means the same in a name, an action and a button, so all share their n-grams.
+    if (aspect != Aspect::shape) {
+      features.add_ngrams(hash_of(Feature::ngram).add(aspect == Aspect::link ? 'l' : 'm'),
+                          '^' + text + '$', preprocessing.shortest_ngram,
+                          preprocessing.longest_ngram);
+    }
+    if (i + 1 < marks.size() && marks[i + 1].aspect == aspect) continue;
+    features.merge();
+    append_at_length(features.take(), length_of(aspect), all);
+  }
+  return all;
+}
+
+}  // namespace
+
+std::unique_ptr<Reading> FormReader::read(const Document& document) const {
+  auto reading = std::make_unique<FormReading>();
+  // A form model also reads plain texts, such as those that it learns from first.
+  if (const auto* text = dynamic_cast<const TextDocument*>(&document))
+    append_passages(*text, *reading);
+  if (const auto* form = dynamic_cast<const FormDocument*>(&document)) {
+    if (preprocessing().page_title && reading->words.size() < few_words)
+      append_words(form->page_title, 1, *reading);
+    if (preprocessing().markup) reading->marks = with_glosses(form->marks);
+  }
+  if (std::ranges::all_of(reading->words, is_number)) {
+    if (reading->marks.empty()) return std::make_unique<FormReading>();
+    // A network needs a word, and none knows this one.
+    reading->words = {no_word};
+    reading->weights = {1};
+  }
+  extend(*reading);
+  return reading;
+}
+
+std::vector<Mark> FormReader::with_glosses(const std::vector<Mark>& marks) const {
+  if (!tables().multilingual) return marks;
+  std::vector<Mark> all;
+  for (const Mark& mark : marks) {
+    all.push_back(mark);
+    if (!is_among(mark.aspect, std::array{Aspect::action, Aspect::name, Aspect::button,
+                                          Aspect::label, Aspect::link}))
+      continue;
+    std::vector<std::string_view> glosses;
+    Tokenizer runs(mark.text);
+    for (auto run = runs.next(); !run.empty() && glosses.size() < preprocessing().max_words;
+         run = runs.next())
+      tables().multilingual->glossary.gloss_run(run, glosses);
+    if (!glosses.empty()) all.push_back({mark.aspect, join({glosses.begin(), glosses.end()}, " ")});
+  }
+  return all;
+}
+
+}  // namespace webkind

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "features/text_reader.h"
+
+namespace webkind {
+
+/// Reads a form's words and, where the model asks for them, its markup and its page's title.
+class FormReader final : public TextReader {
+ public:
+  using TextReader::TextReader;
+
+  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+
+ private:
+  /// The few words of a form do not show its language, so each is looked up.
+  [[nodiscard]] bool glosses_english() const override { return true; }
+  [[nodiscard]] std::vector<Mark> with_glosses(const std::vector<Mark>& marks) const;
+};
+
+}  // namespace webkind

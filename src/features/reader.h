@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "features/documents.h"
+#include "features/reading.h"
+#include "model/word_tables.h"
+#include "text/preprocessor.h"
+
+namespace webkind {
+
+/// Turns documents into words. Training and classifying share it, so they cannot disagree.
+/// Model files rely on exactly what it does.
+class Reader {
+ public:
+  /// Makes the reader for a model of this kind.
+  static std::unique_ptr<const Reader> make(Kind kind, Preprocessing preprocessing,
+                                            WordTables tables);
+
+  Reader(Preprocessing preprocessing, WordTables tables);
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  virtual ~Reader() = default;
+
+  /// The reading is empty where the document has nothing for this reader.
+  [[nodiscard]] virtual std::unique_ptr<Reading> read(const Document& document) const = 0;
+  /// This is the last step of `read`, for readings that were made before the extension library.
+  void extend(Reading& reading) const;
+  /// Says whether both make the same reading of any document.
+  [[nodiscard]] bool reads_like(const Reader& other) const;
+
+  /// Says whether it has learnt the language or has glosses for it. A model without a glossary
+  /// cannot tell, and claims all.
+  [[nodiscard]] bool covers(std::string_view language) const;
+
+  [[nodiscard]] const Preprocessing& preprocessing() const { return preprocessing_; }
+  [[nodiscard]] const WordTables& tables() const { return tables_; }
+
+ protected:
+  [[nodiscard]] const Preprocessor& preprocessor() const { return preprocessor_; }
+
+ private:
+  Preprocessing preprocessing_;
+  WordTables tables_;
+  Preprocessor preprocessor_;
+};
+
+/// Counts the rows of a network's table: the vocabulary's, one for unknown words, and those of
+/// character n-grams.
+inline std::size_t table_rows(const Preprocessing& preprocessing, const WordIndex& vocabulary) {
+  return vocabulary.size() + 1 + preprocessing.character_rows;
+}
+
+}  // namespace webkind

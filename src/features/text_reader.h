@@ -1,0 +1,39 @@
+#pragma once
+
+#include "features/reader.h"
+
+namespace webkind {
+
+struct TextReading : Reading {
+  [[nodiscard]] Input encode(const Preprocessing& preprocessing,
+                             const WordIndex& vocabulary) const override;
+  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override;
+
+  /// These are the foreign words that `words` has glosses for, each with its weight. The linear
+  /// part learns them too, for they say more than their glosses.
+  std::vector<Passage> glossed_words;
+
+ protected:
+  [[nodiscard]] std::vector<WeightedRow> features(
+      const Preprocessing& preprocessing) const override;
+};
+
+/// Reads the weighted words of a text or a page, and those of other languages by their glosses.
+class TextReader : public Reader {
+ public:
+  using Reader::Reader;
+
+  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+
+ protected:
+  void append_passages(const TextDocument& document, TextReading& reading) const;
+  void append_words(std::string_view text, float weight, TextReading& reading) const;
+  /// Says whether the words of an English text are looked up in the glossary too.
+  [[nodiscard]] virtual bool glosses_english() const { return false; }
+
+ private:
+  void append_english(std::string_view folded, float weight, Reading& reading) const;
+  void append_glossed(std::string_view text, float weight, TextReading& reading) const;
+};
+
+}  // namespace webkind

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "features/reader.h"
+
+namespace webkind {
+
+/// Reads the words of an address. The suffix is a word such as ".org", and "/" stands between the
+/// host and the path.
+class UrlReader final : public Reader {
+ public:
+  using Reader::Reader;
+
+  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+
+ private:
+  /// Appends the words of a part of a URL, and then the glosses of those that are foreign.
+  void append_runs(std::string_view folded, std::vector<std::string>& words) const;
+};
+
+}  // namespace webkind

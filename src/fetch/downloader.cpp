@@ -1,0 +1,300 @@
+#include "fetch/downloader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "fetch/private_address.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_redirects = 10;
+/// A host that asks for a longer pause is left alone, and its pages fail for now.
+constexpr auto longest_pause = 120s;
+/// RFC 9309, section 2.4.
+constexpr auto life_of_robots = 24h;
+constexpr auto life_of_failure = 10min;
+constexpr std::size_t idle_hosts_kept = 5000;
+
+FetchOptions checked(FetchOptions options) {
+  const auto require = [](bool is_right, const char* message) {
+    if (!is_right) throw UsageError(with_options(message));
+  };
+  require(options.delay >= 0 && options.delay <= 3600, "`delay` must be from 0 to 3600 seconds");
+  require(options.timeout >= 0.01 && options.timeout <= 3600,
+          "`timeout` must be from 0.01 to 3600 seconds");
+  require(options.max_bytes >= 1 && options.max_bytes <= limits::document_bytes,
+          "`max_bytes` must be from 1 to 33554432");
+  require(options.connections >= 1 && options.connections <= 256,
+          "`connections` must be from 1 to 256");
+  require(options.retries <= 10, "`retries` must be at most 10");
+  require(std::ranges::all_of(options.user_agent, [](char c) { return c >= ' ' && c <= '~'; }),
+          "`user_agent` must be one line of ASCII");
+  if (options.user_agent.empty())
+    options.user_agent = "webkind/" WEBKIND_VERSION " (page classifier)";
+  return options;
+}
+
+std::optional<std::string_view> redirect_of(const HttpResponse& response) {
+  const std::string_view location = response.field("Location");
+  return response.status() / 100 == 3 && !location.empty() ? std::optional(location) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Request> Request::of_user(std::string_view text) {
+  auto address = parse_address(text);
+  if (!address) return std::nullopt;
+  auto named = std::make_shared<const Hosts>(Hosts{address->host});
+  return Request{.address = std::move(*address),
+                 .named = std::move(named),
+                 .may_fall_back = !is_web_address(trim(text))};
+}
+
+bool Download::is_passing_failure() const {
+  if (!fault) return false;
+  if (fault->reason == reason::http_error)
+    return response.status() >= 500 || response.status() == 429 || response.status() == 408;
+  return fault->reason == reason::robots
+             ? !robots
+             : is_among(fault->reason,
+                        std::array{reason::timeout, reason::unreachable, reason::private_address});
+}
+
+OrFault<PageBytes> Download::decoded(std::size_t limit) const {
+  return fault ? *fault : response.decoded(limit);
+}
+
+WebPage Download::as_page(WebAddress requested, std::size_t limit) const {
+  WebPage page{
+      .final_url = address.text(),
+      .limit = limit,
+      .fetched = FetchReport{std::move(requested), response.status(), is_passing_failure()}};
+  if (fault) {
+    page.body = *fault;
+  } else {
+    page.body = response;
+  }
+  return page;
+}
+
+Downloader::Downloader(FetchOptions options)
+    : options_(checked(std::move(options))),
+      product_token_(options_.user_agent.substr(0, options_.user_agent.find_first_of("/ "))),
+      transport_(load_module<CurlModule>()->make_transport(options_)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Downloader::abandon() {
+  if (!thread_.request_stop()) return;
+  transport_->wake();
+  thread_.join();
+  const std::scoped_lock lock(mutex_);
+  is_abandoned_ = true;
+  inbox_.clear();
+  for (auto& [name, host] : hosts_) host.jobs.clear();
+}
+
+void Downloader::fetch(Request request, std::function<void(Download)> on_done) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!is_abandoned_) inbox_.push_back({std::move(request), std::move(on_done)});
+  }
+  transport_->wake();
+}
+
+std::future<Download> Downloader::fetch(Request request) {
+  const auto promise = std::make_shared<std::promise<Download>>();
+  auto future = promise->get_future();
+  fetch(std::move(request),
+        [promise](Download download) { promise->set_value(std::move(download)); });
+  return future;
+}
+
+void Downloader::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    std::vector<Job> arrived;
+    {
+      const std::scoped_lock lock(mutex_);
+      arrived.swap(inbox_);
+    }
+    for (Job& job : arrived) enqueue(std::move(job));
+    const auto has_turn = [&] { return !turns_.empty() && running_.size() < options_.connections; };
+    while (has_turn() && turns_.begin()->first <= Clock::now())
+      take_turn(*turns_.extract(turns_.begin()).mapped());
+    const auto pause =
+        has_turn()
+            ? std::chrono::ceil<std::chrono::milliseconds>(turns_.begin()->first - Clock::now())
+            : 1s;
+    for (const Transfer* transfer : transport_->wait(std::clamp(pause, 0ms, 1000ms)))
+      end_transfer(*running_.extract(transfer).mapped());
+    if (hosts_.size() < hosts_before_pruning_ + idle_hosts_kept) continue;
+    std::erase_if(hosts_, [](const auto& named) {
+      return !named.second.is_scheduled && named.second.next_turn < Clock::now();
+    });
+    hosts_before_pruning_ = hosts_.size();
+  }
+}
+
+void Downloader::enqueue(Job job) {
+  Host& host = hosts_[job.request.address.host];
+  host.jobs.push_back(std::move(job));
+  if (!host.is_scheduled) schedule(host);
+}
+
+void Downloader::schedule(Host& host) {
+  host.is_scheduled = !host.jobs.empty();
+  // What needs no request, or would wait too long for one, is answered at once.
+  if (host.is_scheduled)
+    turns_.emplace(obstacle(host) ? Clock::now() : std::max(host.next_turn, Clock::now()), &host);
+}
+
+bool Downloader::allows_private(const Request& request) const {
+  return options_.allow_private || (request.named && request.named->contains(request.address.host));
+}
+
+std::optional<Fault> Downloader::obstacle(Host& host) const {
+  const Request& request = host.jobs.front().request;
+  if (!allows_private(request) && is_private_host(request.address.host))
+    return Fault::error(
+        reason::private_address,
+        request.address.host + with_options(" is a private address; see `allow_private`"));
+  if (host.next_turn > Clock::now() + longest_pause + std::chrono::duration<double>(options_.delay))
+    return Fault::error(reason::unreachable, "the host has asked for a long pause");
+  const auto known = host.permissions.find(request.address.origin());
+  if (known == host.permissions.end() || known->second.expiry < Clock::now()) return std::nullopt;
+  if (!known->second.robots) return known->second.fault;
+  const Robots::Rule* rule = known->second.robots->forbidding(request.address.target);
+  if (rule == nullptr) return std::nullopt;
+  return Fault::error(reason::robots, fmt::format("line {} of robots.txt forbids it", rule->line));
+}
+
+void Downloader::take_turn(Host& host) {
+  const Request& request = host.jobs.front().request;
+  if (auto fault = obstacle(host)) {
+    finish(host, std::move(fault));
+    schedule(host);
+  } else if (host.next_turn > Clock::now()) {
+    schedule(host);
+  } else if (host.permissions[request.address.origin()].expiry > Clock::now()) {
+    start(host, request, options_.max_bytes);
+  } else {
+    if (!host.robots_job) {
+      host.robots_job = {
+          .request = {.address = request.address, .named = request.named, .wants_html = false}};
+      host.robots_job->request.address.target = "/robots.txt";
+    }
+    start(host, host.robots_job->request, limits::robots_bytes);
+  }
+}
+
+void Downloader::start(Host& host, const Request& request, std::size_t most_bytes) {
+  host.transfer = {.url = request.address.text(),
+                   .allows_private = allows_private(request),
+                   .wants_html = request.wants_html,
+                   .most_bytes = most_bytes};
+  running_[&host.transfer] = &host;
+  transport_->start(host.transfer);
+}
+
+void Downloader::end_transfer(Host& host) {
+  if (auto& fault = host.transfer.fault; fault && fault->reason == reason::private_address)
+    fault->message += with_options("; see `allow_private`");
+  Job& job = host.robots_job ? *host.robots_job : host.jobs.front();
+  const std::string origin = host.jobs.front().request.address.origin();
+  std::chrono::duration<double> pause =
+      host.transfer.is_worth_retrying ? host.transfer.retry_after : 0s;
+  const bool has_other_scheme = host.jobs.front().request.may_fall_back && host.transfer.fault;
+  if (host.transfer.is_worth_retrying && job.retries < options_.retries && pause <= longest_pause &&
+      !has_other_scheme) {
+    if (pause == 0s) pause = 500ms * (1U << job.retries);
+    ++job.retries;
+  } else if (host.robots_job) {
+    end_robots(host, job);
+  } else {
+    end_page(host);
+  }
+  const auto& robots = host.permissions[origin].robots;
+  const double asked = robots ? std::min<double>(robots->crawl_delay(), longest_pause.count()) : 0;
+  pause = std::max(pause, std::chrono::duration<double>(std::max(options_.delay, asked)));
+  host.next_turn = Clock::now() + std::chrono::ceil<Clock::duration>(pause);
+  host.transfer = {};
+  schedule(host);
+}
+
+// RFC 9309, section 2.3.1.
+void Downloader::end_robots(Host& host, Job& job) {
+  const Transfer& transfer = host.transfer;
+  if (const auto location = redirect_of(transfer.response);
+      location && job.redirects++ < most_redirects) {
+    const auto next = resolve(job.request.address, *location);
+    if (next) job.request.address = *next;
+    if (next && (allows_private(job.request) || !is_private_host(next->host))) return;
+  }
+  const int status = transfer.response.status();
+  Permission permission{.expiry = Clock::now() + life_of_failure};
+  if (transfer.fault && transfer.fault->reason != reason::too_large) {
+    permission.fault = transfer.fault;
+  } else if (status >= 500 || status == 429) {
+    permission.fault = Fault::error(
+        reason::robots,
+        fmt::format("robots.txt gave HTTP status {}, which forbids all for now", status));
+  } else {
+    const auto decoded = transfer.response.decoded(limits::document_bytes);
+    const auto* text = status / 100 == 2 ? std::get_if<PageBytes>(&decoded) : nullptr;
+    permission = {.robots = std::make_shared<const Robots>(text == nullptr ? "" : text->bytes,
+                                                           product_token_),
+                  .expiry = Clock::now() + life_of_robots};
+  }
+  host.permissions[host.jobs.front().request.address.origin()] = std::move(permission);
+  host.robots_job.reset();
+}
+
+void Downloader::end_page(Host& host) {
+  Transfer& transfer = host.transfer;
+  Job& job = host.jobs.front();
+  const int status = transfer.response.status();
+  if (const auto location = redirect_of(transfer.response)) {
+    const auto next = resolve(job.request.address, *location);
+    if (!next || job.redirects++ == most_redirects) {
+      transfer.fault =
+          Fault::error(reason::bad_redirect,
+                       next ? "too many redirects" : "redirected to what is not http or https");
+    } else if (job.request.is_in_scope && !job.request.is_in_scope(*next)) {
+      transfer.fault = Fault::error(
+          reason::out_of_scope, "redirected to " + next->text() + with_options("; see `scope`"));
+    } else {
+      job.request.address = *next;
+      job.request.may_fall_back = false;
+      Job moved = std::move(job);
+      host.jobs.pop_front();
+      enqueue(std::move(moved));
+      return;
+    }
+  } else if (status >= 300) {
+    transfer.fault = Fault::error(reason::http_error, fmt::format("HTTP status {}", status));
+  }
+  finish(host, std::move(transfer.fault), std::move(transfer.response));
+}
+
+void Downloader::finish(Host& host, std::optional<Fault> fault, HttpResponse response) {
+  Job& job = host.jobs.front();
+  const bool is_silent =
+      fault && (fault->reason == reason::unreachable || fault->reason == reason::timeout);
+  if (is_silent && std::exchange(job.request.may_fall_back, false)) {
+    job.request.address.is_secure = false;
+    return;
+  }
+  const auto robots = host.permissions[job.request.address.origin()].robots;
+  job.on_done({std::move(job.request.address), std::move(response), std::move(fault), robots});
+  host.jobs.pop_front();
+}
+
+}  // namespace webkind

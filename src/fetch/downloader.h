@@ -1,0 +1,125 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <future>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "fetch/robots.h"
+#include "fetch/transport.h"
+#include "tasks/web_page.h"
+
+namespace webkind {
+
+using Hosts = std::set<std::string>;
+
+struct Request {
+  WebAddress address;
+  /// The hosts that the user named, which may have private addresses.
+  std::shared_ptr<const Hosts> named;
+  bool wants_html = true;
+  /// For an address that was given without a scheme: whether to try http where https fails.
+  bool may_fall_back = false;
+  /// Says whether a redirect may lead there. It is called on the downloader's thread.
+  std::function<bool(const WebAddress&)> is_in_scope;
+
+  /// For an address as the user wrote it; nothing where it is none of http or https.
+  static std::optional<Request> of_user(std::string_view text);
+};
+
+struct Download {
+  /// This is where any redirects led.
+  WebAddress address;
+  HttpResponse response;
+  /// Unless the status was one of success.
+  std::optional<Fault> fault;
+  /// These are the rules for that address, where they could be read.
+  std::shared_ptr<const Robots> robots;
+
+  /// Says whether a later run should ask again.
+  [[nodiscard]] bool is_passing_failure() const;
+  [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
+  /// Gives it as an item's content, which a task decodes to at most `limit` bytes.
+  [[nodiscard]] WebPage as_page(WebAddress requested, std::size_t limit) const;
+};
+
+/// Fetches politely, on a thread of its own: robots.txt first, one request to a host at a time
+/// with a pause after each, and every redirect checked as a new request. Threads share it.
+class Downloader {
+ public:
+  /// Throws UsageError for an option out of range, and Error where libcurl is missing.
+  explicit Downloader(FetchOptions options);
+  Downloader(const Downloader&) = delete;
+  Downloader& operator=(const Downloader&) = delete;
+  ~Downloader() { abandon(); }
+
+  /// Drops what is under way. Its futures, and those of later requests, throw std::future_error.
+  void abandon();
+
+  /// `on_done` is called on the downloader's thread, and must be quick.
+  void fetch(Request request, std::function<void(Download)> on_done);
+  std::future<Download> fetch(Request request);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Job {
+    Request request;
+    std::function<void(Download)> on_done;
+    std::size_t redirects = 0;
+    std::size_t retries = 0;
+  };
+
+  /// Holds the rules of a robots.txt, or why nothing may be fetched.
+  struct Permission {
+    std::shared_ptr<const Robots> robots;
+    std::optional<Fault> fault;
+    Clock::time_point expiry;
+  };
+
+  struct Host {
+    std::deque<Job> jobs;
+    /// Each origin of the host has its own robots.txt.
+    std::map<std::string, Permission> permissions;
+    /// While robots.txt is being fetched for the first job: where that stands.
+    std::optional<Job> robots_job;
+    Transfer transfer;
+    Clock::time_point next_turn;
+    /// Says whether it has a turn or a transfer ahead.
+    bool is_scheduled = false;
+  };
+
+  void run(const std::stop_token& stop);
+  void enqueue(Job job);
+  void schedule(Host& host);
+  void take_turn(Host& host);
+  /// Why the first job cannot be fetched, if so.
+  [[nodiscard]] std::optional<Fault> obstacle(Host& host) const;
+  void start(Host& host, const Request& request, std::size_t most_bytes);
+  void end_transfer(Host& host);
+  void end_robots(Host& host, Job& job);
+  void end_page(Host& host);
+  /// Ends the first job, unless it has another scheme to try.
+  static void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
+  [[nodiscard]] bool allows_private(const Request& request) const;
+
+  FetchOptions options_;
+  std::string product_token_;
+  std::map<std::string, Host> hosts_;
+  std::multimap<Clock::time_point, Host*> turns_;
+  std::map<const Transfer*, Host*> running_;
+  std::size_t hosts_before_pruning_ = 0;
+  std::unique_ptr<Transport> transport_;
+
+  std::mutex mutex_;
+  std::vector<Job> inbox_;
+  bool is_abandoned_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace webkind

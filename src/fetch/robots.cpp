@@ -1,0 +1,108 @@
+#include "fetch/robots.h"
+
+#include <algorithm>
+#include <charconv>
+#include <tuple>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "web/address.h"
+
+namespace webkind {
+namespace {
+
+struct Entry {
+  std::string key;
+  std::string_view value;
+  std::size_t line = 0;
+};
+
+std::vector<Entry> entries_of(std::string_view text) {
+  text = text.substr(0, limits::robots_bytes);
+  // Some servers send only the start of a byte order mark.
+  text.remove_prefix(
+      static_cast<std::size_t>(std::ranges::mismatch(text, utf8_bom).in1 - text.begin()));
+  std::vector<Entry> entries;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(whole.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    const std::string_view line = whole.substr(0, whole.find('#'));
+    if (const std::size_t colon = line.find(':'); colon != std::string_view::npos)
+      entries.push_back(
+          {to_lower(trim(line.substr(0, colon))), trim(line.substr(colon + 1)), number});
+  }
+  return entries;
+}
+
+/// Section 2.2.1: a version or a comment after the token does not count.
+std::string_view token_of(std::string_view agent) {
+  if (agent.starts_with('*')) return agent.substr(0, agent.find_first_of(" \t"));
+  return {agent.begin(), std::ranges::find_if_not(
+                             agent, [](char c) { return is_letter(c) || c == '-' || c == '_'; })};
+}
+
+/// Section 2.2.3. Each part between stars takes its first place, so nothing is tried twice.
+bool matches(std::string_view pattern, std::string_view target) {
+  const bool is_anchored = pattern.ends_with('$');
+  if (is_anchored) pattern.remove_suffix(1);
+  for (bool is_first = true;; is_first = false) {
+    const std::string_view part = pattern.substr(0, pattern.find('*'));
+    const bool is_last = part.size() == pattern.size();
+    if (is_last && is_anchored) return is_first ? target == part : target.ends_with(part);
+    const std::size_t place = (is_first ? target.substr(0, part.size()) : target).find(part);
+    if (place == std::string_view::npos || is_last) return place != std::string_view::npos;
+    target.remove_prefix(place + part.size());
+    pattern.remove_prefix(part.size() + 1);
+  }
+}
+
+/// The entries of all groups for this token, and whether there is such a group.
+std::pair<std::vector<Entry>, bool> entries_for(const std::vector<Entry>& entries,
+                                                std::string_view token) {
+  std::vector<Entry> own;
+  bool has_group = false;
+  bool applies = false;
+  bool follows_rule = false;
+  for (const Entry& entry : entries) {
+    if (entry.key == "user-agent") {
+      applies = (applies && !follows_rule) || equal_ignoring_case(token_of(entry.value), token);
+      has_group = has_group || applies;
+      follows_rule = false;
+      continue;
+    }
+    follows_rule = follows_rule || entry.key == "allow" || entry.key == "disallow";
+    if (applies) own.push_back(entry);
+  }
+  return {std::move(own), has_group};
+}
+
+}  // namespace
+
+Robots::Robots(std::string_view text, std::string_view product_token) {
+  const std::vector<Entry> entries = entries_of(text);
+  auto [own, has_group] = entries_for(entries, product_token);
+  for (const auto& [key, value, line] : has_group ? own : entries_for(entries, "*").first) {
+    if (key == "crawl-delay") std::from_chars(value.begin(), value.end(), crawl_delay_);
+    if ((key == "allow" || key == "disallow") && !value.empty())
+      rules_.push_back({key == "allow", with_normal_escapes(value), line});
+  }
+  if (!(crawl_delay_ > 0)) crawl_delay_ = 0;
+  // Section 2.2.2: the longest wins, and of two as long, that which allows.
+  std::ranges::stable_sort(rules_, std::greater(), [](const Rule& rule) {
+    return std::tuple(rule.pattern.size(), rule.allows);
+  });
+  for (const Entry& entry : entries) {
+    if (entry.key == "sitemap") sitemaps_.emplace_back(entry.value);
+  }
+}
+
+const Robots::Rule* Robots::forbidding(std::string_view target) const {
+  if (target == "/robots.txt") return nullptr;
+  const auto rule =
+      std::ranges::find_if(rules_, [&](const Rule& each) { return matches(each.pattern, target); });
+  return rule == rules_.end() || rule->allows ? nullptr : &*rule;
+}
+
+}  // namespace webkind

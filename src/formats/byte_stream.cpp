@@ -1,0 +1,133 @@
+#include "formats/byte_stream.h"
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include "base/limits.h"
+#include "base/strings.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t block_bytes = 64 * limits::kibibyte;
+/// A WARC file in zstd may start with such a frame, which holds the dictionary of the others.
+constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
+
+}  // namespace
+
+// NOLINTNEXTLINE(misc-no-recursion): once, for the dictionary at the start of the file
+ByteStream::ByteStream(const std::filesystem::path& path, std::uint64_t start)
+    : file_(path), block_(block_bytes, '\0'), end_(start), frame_offset_(start) {
+  if (start > 0) file_.seek(start);
+  if (starts_with(dictionary_magic)) read_dictionary();
+  if (starts_with(magic_of(Compression::zstd))) {
+    format_ = Compression::zstd;
+    if (start > 0) dictionary_ = ByteStream(path).dictionary_;
+  } else if (!starts_with(magic_of(Compression::gzip))) {
+    return;
+  }
+  frame_offset_ = position();
+  decompressor_ = Decompressor::make(format_, dictionary_);
+}
+
+bool ByteStream::refill() {
+  const std::size_t kept = unread_.size();
+  std::ranges::copy(std::string(unread_), block_.begin());
+  const std::size_t count = file_.read(std::span(block_).subspan(kept));
+  unread_ = {block_.data(), kept + count};
+  end_ += count;
+  return count > 0;
+}
+
+bool ByteStream::starts_with(std::string_view magic) {
+  while (unread_.size() < magic.size() && magic.starts_with(unread_) && refill()) {
+  }
+  return unread_.starts_with(magic);
+}
+
+void ByteStream::read_dictionary() {
+  const auto take = [&](std::size_t count) {
+    std::string bytes(count, '\0');
+    for (std::span<char> rest = bytes; !rest.empty();) {
+      const std::size_t taken = read(rest);
+      if (taken == 0) throw DamagedStream(name(), "the compressed data is cut off");
+      rest = rest.subspan(taken);
+    }
+    return bytes;
+  };
+  std::uint32_t size = 0;
+  std::memcpy(&size, &take(8)[4], sizeof size);
+  if (size > limits::document_bytes) throw DamagedStream(name(), "its dictionary is too large");
+  dictionary_ = take(size);
+  if (compression_by_magic(dictionary_))
+    dictionary_ = webkind::decompress(Compression::zstd, dictionary_, limits::document_bytes).bytes;
+}
+
+std::size_t ByteStream::read(std::span<char> buffer) {
+  if (decompressor_) return decompress(buffer);
+  if (unread_.empty()) {
+    const std::size_t count = file_.read(buffer);
+    end_ += count;
+    return count;
+  }
+  const std::size_t count = unread_.copy(buffer.data(), buffer.size());
+  unread_.remove_prefix(count);
+  return count;
+}
+
+std::size_t ByteStream::decompress(std::span<char> buffer) {
+  while (decompressor_->damage == nullptr) {
+    if (decompressor_->is_between_frames) frame_offset_ = position();
+    const auto step = decompressor_->run(unread_, buffer);
+    unread_.remove_prefix(step.consumed);
+    if (step.produced > 0) return step.produced;
+    if (!unread_.empty() || decompressor_->damage != nullptr || refill()) continue;
+    if (decompressor_->is_between_frames) return 0;
+    throw DamagedStream(name(), "the compressed data is cut off");
+  }
+  throw DamagedStream(name(),
+                      std::string("the compressed data is damaged: ") + decompressor_->damage);
+}
+
+void ByteStream::skip_damage() {
+  const std::string_view magic = magic_of(format_);
+  // A damaged frame may have swallowed those after it.
+  if (file_.seek(frame_offset_ + 1)) {
+    unread_ = {};
+    end_ = frame_offset_ + 1;
+  } else if (position() == frame_offset_ && !unread_.empty()) {
+    unread_.remove_prefix(1);
+  }
+  while (!contains(unread_, magic)) {
+    unread_.remove_prefix(unread_.size() - std::min(unread_.size(), magic.size()));
+    if (!refill()) break;
+  }
+  unread_.remove_prefix(std::min(unread_.find(magic), unread_.size()));
+  decompressor_ = Decompressor::make(format_, dictionary_);
+  decompressor_->is_between_frames = true;
+}
+
+std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit) {
+  ByteStream stream(path);
+  std::error_code code;
+  const std::size_t stored = file_size(path, code);
+  if (!code && stored > limit) return std::nullopt;
+  std::string bytes(code ? block_bytes : stored + 1, '\0');
+  std::size_t size = 0;
+  while (const std::size_t count = stream.read(std::span(bytes).subspan(size))) {
+    size += count;
+    if (size > limit) return std::nullopt;
+    if (size == bytes.size()) bytes.resize(std::min(4 * size, limit + 1));
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+std::string content_extension(const std::filesystem::path& path) {
+  const std::string last = to_lower(path.extension().string());
+  const bool is_compression = last == ".gz" || last == ".zst" || last == ".zstd";
+  return is_compression ? to_lower(path.stem().extension().string()) : last;
+}
+
+}  // namespace webkind

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/files.h"
+#include "formats/decompressors.h"
+#include "webkind/error.h"
+
+namespace webkind {
+
+class DamagedStream : public Error {
+ public:
+  DamagedStream(const std::filesystem::path& file, const std::string& cause)
+      : Error(file.string() + ": " + cause), cause_(file.string().size() + 2) {}
+
+  [[nodiscard]] const char* cause() const { return what() + cause_; }
+
+ private:
+  std::size_t cause_;
+};
+
+/// The bytes of a plain, gzip or zstd file. Damage throws DamagedStream, after all the bytes before
+/// it.
+class ByteStream {
+ public:
+  /// In a compressed file, `start` must be that of a frame.
+  explicit ByteStream(const std::filesystem::path& path, std::uint64_t start = 0);
+
+  /// Returns as soon as there are any bytes, and never those of two frames; 0 at the end.
+  std::size_t read(std::span<char> buffer);
+  /// Says whether `read` would return without waiting for a pipe's writer.
+  [[nodiscard]] bool is_ready() const { return !unread_.empty() || file_.is_ready(); }
+  [[nodiscard]] const std::filesystem::path& name() const { return file_.name(); }
+
+  [[nodiscard]] bool is_compressed() const { return decompressor_ != nullptr; }
+  /// Where in the file the frame starts that was last read from.
+  [[nodiscard]] std::uint64_t frame_offset() const { return frame_offset_; }
+  /// After damage, goes on at the next frame.
+  void skip_damage();
+
+ private:
+  /// Reads more behind what is unread, and returns false at the end of the file.
+  bool refill();
+  bool starts_with(std::string_view magic);
+  void read_dictionary();
+  std::size_t decompress(std::span<char> buffer);
+  [[nodiscard]] std::uint64_t position() const { return end_ - unread_.size(); }
+
+  InputFile file_;
+  std::string block_;
+  std::string_view unread_;
+  /// The offset in the file of the end of `unread_`.
+  std::uint64_t end_;
+  std::uint64_t frame_offset_;
+  Compression format_ = Compression::gzip;
+  std::string dictionary_;
+  std::unique_ptr<Decompressor> decompressor_;
+};
+
+/// A whole file, decompressed, or nothing if that is more than `limit` bytes.
+std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// The extension in lower case, looking past a compression suffix: ".csv" for "a.CSV.gz".
+std::string content_extension(const std::filesystem::path& path);
+
+}  // namespace webkind

@@ -1,0 +1,165 @@
+#include "formats/entries.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/files.h"
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "formats/json.h"
+#include "formats/table_formats.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::array<std::string_view, 6> roles{"url",        "text",  "file",
+                                                "form_index", "label", "caption"};
+constexpr std::size_t described_characters = 200;
+
+bool keeps_all(const std::vector<std::string>& keep) {
+  return keep.size() == 1 && keep[0] == "all";
+}
+
+}  // namespace
+
+EntryReader::EntryReader(const std::filesystem::path& path, EntryLayout layout)
+    : layout_(std::move(layout)), format_(layout_.format.value_or(format_of(path))) {
+  for (const auto& [role, name] : layout_.columns) {
+    if (is_among(role, roles)) continue;
+    throw UsageError(fmt::format(
+        "unknown role '{}'; the roles are url, text, file, form_index, label and caption", role));
+  }
+  folder_ = path.parent_path();
+  table_ = open_table(path, format_, input_columns(), input_columns().front());
+  if (layout_.keep.empty() && !layout_.needs_labels) layout_.keep = table_->usual_kept_columns();
+  find_columns();
+  if (known_columns_ > 0) require_columns();
+}
+
+const std::string& EntryReader::column_name(const std::string& role) const {
+  const auto renamed = layout_.columns.find(role);
+  return renamed == layout_.columns.end() ? role : renamed->second;
+}
+
+std::vector<std::string> EntryReader::input_columns() const {
+  std::vector<std::string> names;
+  for (const auto& role : layout_.roles.inputs) names.push_back(column_name(role));
+  return names;
+}
+
+void EntryReader::find_columns() {
+  known_columns_ = table_->columns().size();
+  url_ = table_->find_column(column_name("url"));
+  text_ = table_->find_column(column_name("text"));
+  file_ = table_->find_column(column_name("file"));
+  if (is_among("form_index", layout_.roles.others))
+    form_index_ = table_->find_column(column_name("form_index"));
+  if (layout_.needs_labels) label_ = table_->find_column(column_name("label"));
+  if (is_among("caption", layout_.roles.others))
+    caption_ = table_->find_column(column_name("caption"));
+  kept_.clear();
+  if (!keeps_all(layout_.keep)) {
+    for (const auto& name : layout_.keep) {
+      const auto column = table_->find_column(name);
+      kept_.emplace_back(column ? table_->columns()[*column] : name, column);
+    }
+    return;
+  }
+  for (std::size_t i = 0; i < known_columns_; ++i) kept_.emplace_back(table_->columns()[i], i);
+}
+
+void EntryReader::require_columns() const {
+  const auto fail = [&](const std::string& missing, std::string_view advice) {
+    fail_in(table_->name(), fmt::format("no column is named '{}' (there are: {}){}", missing,
+                                        join(table_->columns(), ", "), advice));
+  };
+  const auto exists = [&](const std::string& name) {
+    return table_->find_column(name).has_value();
+  };
+  if (std::ranges::none_of(input_columns(), exists)) {
+    fail(join(input_columns(), "' or '"),
+         with_options("; say which one to use with `columns` ROLE=NAME"));
+  }
+  if (layout_.needs_labels && !label_ && format_ == InputFormat::list) {
+    fail_in(table_->name(),
+            with_options("no __label__ in the first line; for a table, give `input.format`"));
+  }
+  if (layout_.needs_labels && !label_) {
+    fail(column_name("label"), with_options("; say which one to use with `columns` label=NAME"));
+  }
+  for (const auto& [role, name] : layout_.columns) {
+    if (!exists(name)) fail(name, "");
+  }
+  for (const auto& [name, column] : kept_) {
+    if (!column) fail(name, "");
+  }
+}
+
+std::string EntryReader::cell_text(std::optional<std::size_t> column) const {
+  if (!column || *column >= row_.cells.size()) return {};
+  const Cell& cell = row_.cells[*column];
+  return cell.is_json && cell.text == "null" ? std::string() : std::string(trim(cell.text));
+}
+
+std::vector<std::string> EntryReader::labels() const {
+  const std::string text = cell_text(label_);
+  if (text.empty()) return {};
+  std::vector<std::string> cells{text};
+  if (label_ && row_.cells[*label_].is_json) cells = parse_json_array(text).value_or(cells);
+  std::vector<std::string> labels;
+  for (const auto& cell : cells) {
+    if (!layout_.label_separator.empty()) {
+      for (const auto label : split(cell, layout_.label_separator)) labels.emplace_back(label);
+    } else if (!trim(cell).empty()) {
+      labels.emplace_back(trim(cell));
+    }
+  }
+  return labels;
+}
+
+void EntryReader::read_form_index(Entry& entry) const {
+  const std::string cell = cell_text(form_index_);
+  if (cell.empty()) return;
+  // pandas writes whole numbers so, in a column with gaps.
+  const char* end = cell.data() + cell.size() - (cell.ends_with(".0") ? 2 : 0);
+  const auto [stop, error] = std::from_chars(cell.data(), end, entry.form_index.emplace());
+  if (error == std::errc() && stop == end) return;
+  entry.fault = Fault::error(
+      reason::bad_row,
+      fmt::format("{}: row {}: the form index '{}' is not a whole number", table_->name().string(),
+                  row_count_, first_characters(cell, described_characters)));
+}
+
+bool EntryReader::next(Entry& entry) {
+  if (!table_->next(row_)) {
+    // A key of JSON Lines may first appear in any row, so only the end shows that one is missing.
+    if (format_ == InputFormat::jsonl && known_columns_ > 0) require_columns();
+    return false;
+  }
+  if (table_->columns().size() != known_columns_) find_columns();
+  ++row_count_;
+  entry = {};
+  entry.url = cell_text(url_);
+  entry.text = cell_text(text_);
+  entry.file = cell_text(file_);
+  const bool is_table = format_ != InputFormat::list;
+  if (!entry.file.empty())
+    entry.path = is_table ? folder_ / entry.file : std::filesystem::path(entry.file);
+  entry.labels = labels();
+  entry.caption = cell_text(caption_);
+  entry.fault = std::move(row_.fault);
+  if (!entry.fault) read_form_index(entry);
+  if (is_table) entry.source = Source{table_->name().string(), row_count_};
+  for (const auto& [name, column] : kept_) {
+    const Cell cell = column && *column < row_.cells.size() ? row_.cells[*column] : Cell();
+    entry.columns.push_back({name, cell.text, cell.is_json});
+  }
+  return true;
+}
+
+}  // namespace webkind

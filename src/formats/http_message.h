@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/fault.h"
+
+namespace webkind {
+
+/// A body from an archive, a store or the web, without chunks and compression.
+struct PageBytes {
+  std::string bytes;
+  /// This is the charset that the HTTP header declared, if any.
+  std::string charset;
+};
+
+/// The value of a field in the head of an HTTP message or a WARC record; empty where it has none.
+std::string_view field_of(std::string_view head, std::string_view name);
+
+/// Says whether a Content-Type is that of HTML.
+bool is_html_type(std::string_view content_type);
+
+/// An HTTP response as it was sent.
+struct HttpResponse {
+  /// The status line and the fields, with the empty line after them.
+  std::string head;
+  std::string body;
+
+  /// Returns nothing where `message` does not start as a response.
+  static std::optional<HttpResponse> parse(std::string message);
+
+  [[nodiscard]] int status() const;
+  [[nodiscard]] std::string_view field(std::string_view name) const { return field_of(head, name); }
+  /// By its Content-Type or, without one, by its start.
+  [[nodiscard]] bool is_html() const;
+
+  /// The body without chunks and compression, as far as it is whole. Archives often keep the fields
+  /// of a body that they have decoded, or drop those of one that they have not, so the bytes
+  /// decide.
+  [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
+};
+
+}  // namespace webkind

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "formats/line_reader.h"
+#include "formats/table.h"
+
+namespace webkind {
+
+/// A table in a text file, where each row starts on a line of its own.
+class LineTable : public Table {
+ public:
+  bool next(Row& row) final;
+  [[nodiscard]] bool is_ready() const final { return lines_->is_ready(); }
+
+ protected:
+  explicit LineTable(std::unique_ptr<LineReader> lines)
+      : Table(lines->name()), lines_(std::move(lines)) {}
+
+  /// Fills `row` from `line` and any lines that continue it. Returns what is wrong, if anything.
+  virtual std::string parse(Line& line, Row& row) = 0;
+
+  LineReader& lines() { return *lines_; }
+
+ private:
+  std::unique_ptr<LineReader> lines_;
+  Line line_;
+};
+
+/// Is true of an empty line, and of the fence around a table that was copied out of Markdown.
+bool holds_nothing(std::string_view line);
+
+}  // namespace webkind

@@ -1,0 +1,41 @@
+#include "formats/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/strings.h"
+
+namespace webkind {
+
+bool is_same_column(std::string_view a, std::string_view b) {
+  const auto plain = [](char c) { return c == ' ' || c == '-' ? '_' : to_lower(c); };
+  return std::ranges::equal(trim(a), trim(b), {}, plain, plain);
+}
+
+std::optional<std::size_t> Table::find_column(std::string_view name) const {
+  for (const bool must_be_exact : {true, false}) {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (must_be_exact ? columns_[i] != name : !is_same_column(columns_[i], name)) {
+        continue;
+      }
+      if (found) fail_in(this->name(), fmt::format("two columns are named '{}'", name));
+      found = i;
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+std::size_t Table::add_column(std::string name) {
+  if (columns_.size() == limits::columns) {
+    fail_in(this->name(), fmt::format("more than {} columns", limits::columns));
+  }
+  columns_.push_back(std::move(name));
+  return columns_.size() - 1;
+}
+
+}  // namespace webkind

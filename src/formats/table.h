@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/fault.h"
+
+namespace webkind {
+
+struct Cell {
+  std::string text;
+  /// Says whether `text` is the JSON of something other than a string.
+  bool is_json = false;
+};
+
+struct Row {
+  /// The cells are in the order of the table's columns, and trailing ones may be missing.
+  std::vector<Cell> cells;
+  std::optional<Fault> fault;
+};
+
+/// Gives the rows of a file in any format. It assumes nothing of how they are stored, so a
+/// columnar file can be a table too.
+class Table {
+ public:
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  virtual ~Table() = default;
+
+  /// Reads the next row that is not empty. A bad row carries a fault, and the next one is read as
+  /// usual.
+  virtual bool next(Row& row) = 0;
+  /// Says whether more rows are at hand without waiting for a pipe's writer.
+  [[nodiscard]] virtual bool is_ready() const { return true; }
+  /// Names the columns that records carry unless the user names others.
+  [[nodiscard]] virtual std::vector<std::string> usual_kept_columns() const { return {}; }
+
+  /// JSON Lines can add columns with any row.
+  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
+  /// Finds the column of exactly this name, or else one that `is_same_column`.
+  /// Throws Error if two fit equally.
+  [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
+  [[nodiscard]] const std::filesystem::path& name() const { return name_; }
+
+ protected:
+  explicit Table(std::filesystem::path name) : name_(std::move(name)) {}
+
+  std::size_t add_column(std::string name);
+
+ private:
+  std::filesystem::path name_;
+  std::vector<std::string> columns_;
+};
+
+/// Says whether two names differ at most as "form_index" and " Form Index" do.
+bool is_same_column(std::string_view a, std::string_view b);
+
+}  // namespace webkind

@@ -1,0 +1,141 @@
+#include "formats/warc_reader.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "formats/folder_walk.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::size_t block_bytes = 256 * limits::kibibyte;
+constexpr std::size_t head_bytes = 256 * limits::kibibyte;
+
+bool starts_record(std::string_view line) {
+  return line.starts_with("WARC/") && line.size() > 5 && is_digit(line[5]) && line.size() < 16;
+}
+
+}  // namespace
+
+std::string WarcRecord::address(std::string_view name) const {
+  const std::string_view value = field(name);
+  return std::string(
+      value.starts_with('<') && value.ends_with('>') ? value.substr(1, value.size() - 2) : value);
+}
+
+std::optional<HttpResponse> WarcRecord::take_response() {
+  const std::string_view type = field("WARC-Type");
+  if (type != "response" && type != "resource") return std::nullopt;
+  if (type == "response" && starts_ignoring_case(block, "HTTP/"))
+    return HttpResponse::parse(std::move(block));
+  return HttpResponse{
+      fmt::format("HTTP/1.1 200 OK\r\nContent-Type: {}\r\n\r\n", field("Content-Type")),
+      std::move(block)};
+}
+
+WarcReader::WarcReader(const std::filesystem::path& path, WarcPlace start)
+    : stream_(path, start.offset), block_(block_bytes, '\0'), end_{start.offset, 0} {
+  take(start.skipped, nullptr);
+}
+
+WarcPlace WarcReader::place() const {
+  const std::uint64_t before = end_.skipped - unread_.size();
+  return stream_.is_compressed() ? WarcPlace{end_.offset, before}
+                                 : WarcPlace{end_.offset + before, 0};
+}
+
+bool WarcReader::fill() {
+  if (!unread_.empty()) return true;
+  unread_ = {block_.data(), stream_.read(block_)};
+  if (stream_.is_compressed() && stream_.frame_offset() != end_.offset)
+    end_ = {stream_.frame_offset(), 0};
+  end_.skipped += unread_.size();
+  return !unread_.empty();
+}
+
+std::uint64_t WarcReader::take(std::uint64_t count, std::string* out) {
+  std::uint64_t taken = 0;
+  while (taken < count && fill()) {
+    const std::string_view part = unread_.substr(0, count - taken);
+    if (out != nullptr) out->append(part);
+    unread_.remove_prefix(part.size());
+    taken += part.size();
+  }
+  return taken;
+}
+
+std::string WarcReader::take_line() {
+  std::string line;
+  while (!line.ends_with('\n') && line.size() < head_bytes && fill())
+    take(std::min(unread_.find('\n'), unread_.size() - 1) + 1, &line);
+  return line;
+}
+
+void WarcReader::note_damage(std::uint64_t offset, std::string_view cause) {
+  if (!std::exchange(is_lost_, true))
+    damage_ = fmt::format("{}: damaged at offset {}: {}", stream_.name().string(), offset, cause);
+}
+
+bool WarcReader::find_start(WarcRecord& record) {
+  while (damage_.empty() && fill()) {
+    record.place = place();
+    record.head = take_line();
+    if (starts_record(record.head)) return true;
+    if (!trim(record.head).empty()) note_damage(record.place.offset, "no WARC record starts there");
+  }
+  return false;
+}
+
+void WarcReader::read_rest(WarcRecord& record) {
+  is_lost_ = false;
+  for (std::string line = "-"; !trim(line).empty() && record.head.size() < head_bytes;)
+    record.head += line = take_line();
+  const std::string_view digits = field_of(record.head, "Content-Length");
+  std::uint64_t length = 0;
+  if (std::from_chars(digits.begin(), digits.end(), length).ec != std::errc()) {
+    note_damage(record.place.offset, "the record has no Content-Length");
+    return;
+  }
+  record.is_too_large = length > limits::document_bytes + head_bytes;
+  const std::uint64_t kept = record.is_too_large ? head_bytes : length;
+  record.block.reserve(kept);
+  if (take(kept, &record.block) + take(length - kept, nullptr) < length)
+    note_damage(record.place.offset, "the record is cut off");
+}
+
+bool WarcReader::next(WarcRecord& record) {
+  record = {};
+  bool has_start = false;
+  while (!has_start && damage_.empty()) {
+    try {
+      has_start = find_start(record);
+      if (!has_start) break;
+      read_rest(record);
+    } catch (const DamagedStream& damage) {
+      note_damage(stream_.frame_offset(), damage.cause());
+      stream_.skip_damage();
+    }
+  }
+  // What was read of a record comes before the news of its damage.
+  if (has_start && (damage_.empty() || !record.block.empty())) return true;
+  record = {.place = record.place, .damage = std::exchange(damage_, {})};
+  return !record.damage.empty();
+}
+
+bool is_archive(const std::filesystem::path& path) try {
+  if (has_archive_extension(path)) return true;
+  std::error_code ignored;
+  if (has_html_extension(path) || !is_regular_file(path, ignored)) return false;
+  std::array<char, 8> start{};
+  return starts_record({start.data(), ByteStream(path).read(start)});
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace webkind

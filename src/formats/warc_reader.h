@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "formats/byte_stream.h"
+#include "formats/http_message.h"
+
+namespace webkind {
+
+/// Where a record starts: the offset in the file of its gzip or zstd frame, and then how many
+/// bytes of that frame precede it. Mostly each record has a frame of its own.
+struct WarcPlace {
+  std::uint64_t offset = 0;
+  std::uint64_t skipped = 0;
+};
+
+struct WarcRecord {
+  WarcPlace place;
+  std::string head;
+  /// A record past the limit of a document keeps only the start of its block.
+  std::string block;
+  bool is_too_large = false;
+  /// Where this is set, there is no record but damage: its offset and cause.
+  std::string damage;
+
+  [[nodiscard]] std::string_view field(std::string_view name) const { return field_of(head, name); }
+  /// Gives an address without the angle brackets of WARC 1.0's grammar.
+  [[nodiscard]] std::string address(std::string_view name = "WARC-Target-URI") const;
+  /// Takes the block. A resource comes as if it had been served.
+  [[nodiscard]] std::optional<HttpResponse> take_response();
+};
+
+/// Reads a WARC or WET file: plain, gzip or zstd. After damage it goes on at the next record.
+class WarcReader {
+ public:
+  explicit WarcReader(const std::filesystem::path& path, WarcPlace start = {});
+
+  bool next(WarcRecord& record);
+
+ private:
+  bool fill();
+  /// Appends up to `count` bytes to `out`, where that is not null, and says how many there were.
+  std::uint64_t take(std::uint64_t count, std::string* out);
+  /// Takes a line with its line end, or nothing at the end of the file.
+  std::string take_line();
+  /// Returns false at the end of the file.
+  bool find_start(WarcRecord& record);
+  void read_rest(WarcRecord& record);
+  void note_damage(std::uint64_t offset, std::string_view cause);
+  [[nodiscard]] WarcPlace place() const;
+
+  ByteStream stream_;
+  std::string block_;
+  std::string_view unread_;
+  /// This is the place in the file where `unread_` ends.
+  WarcPlace end_;
+  std::string damage_;
+  /// It is true from any damage until the next record starts.
+  bool is_lost_ = false;
+};
+
+/// Says whether the file is named like an archive, or starts like one.
+bool is_archive(const std::filesystem::path& path);
+
+}  // namespace webkind

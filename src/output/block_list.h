@@ -1,0 +1,42 @@
+#pragma once
+
+#include <iosfwd>
+#include <unordered_set>
+
+#include "output/record_filter.h"
+#include "tasks/task.h"
+
+namespace webkind {
+
+constexpr bool is_block_list(OutputFormat format) { return format >= OutputFormat::pihole; }
+
+/// Gives each host of the items once. A block list cannot name a path, so a host is judged alone.
+/// Items without a host that can be listed pass as they are.
+class DistinctHosts final : public ItemSource {
+ public:
+  /// `items` must outlive it.
+  DistinctHosts(ItemSource& items, OutputFormat format) : items_(&items), format_(format) {}
+
+  bool next(Item& item) override;
+
+ private:
+  ItemSource* items_;
+  OutputFormat format_;
+  std::unordered_set<std::string> seen_;
+};
+
+/// Writes the hosts of DistinctHosts that match.
+class BlockListWriter final : public Sink {
+ public:
+  /// Throws UsageError unless the task is for URLs and the options say what to block.
+  BlockListWriter(const Task& task, const OutputOptions& output, std::ostream& out);
+
+  Delivery prepare(const Batch& batch) override;
+
+ private:
+  RecordFilter filter_;
+  OutputFormat format_;
+  std::ostream* out_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,29 @@
+#include "output/record_filter.h"
+
+#include <algorithm>
+
+namespace webkind {
+
+RecordFilter::RecordFilter(const OutputOptions& options,
+                           const std::vector<std::shared_ptr<const ModelInfo>>& models)
+    : min_score_(options.min_score) {
+  for (const auto& name : options.only) {
+    std::ranges::copy(choose_label(name, models), std::back_inserter(choices_));
+  }
+}
+
+bool RecordFilter::keeps(const Record& record) const {
+  if (choices_.empty() && !min_score_) return true;
+  return std::ranges::any_of(record.predictions, [&](const auto& each) { return matches(each); });
+}
+
+bool RecordFilter::matches(const Prediction& prediction) const {
+  if (choices_.empty()) return prediction.score >= min_score_.value_or(0);
+  return std::ranges::any_of(choices_, [&](const LabelChoice& choice) {
+    if (choice.model != prediction.model.get()) return false;
+    return min_score_ ? prediction.scores[choice.label] >= *min_score_
+                      : prediction.label == choice.model->labels[choice.label];
+  });
+}
+
+}  // namespace webkind

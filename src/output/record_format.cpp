@@ -1,0 +1,215 @@
+#include "output/record_format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "formats/cells.h"
+#include "formats/json.h"
+#include "output/record_json.h"
+#include "webkind/error.h"
+#include "webkind/formatting.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::string_view unsure = "unsure";
+constexpr std::size_t table_cell_characters = 100;
+
+/// Lists words as in "hotel 0.41, +room 0.20", where the plus marks a word that extension added.
+std::string describe_words(const Prediction& prediction) {
+  std::vector<std::string> parts;
+  if (!prediction.words) return {};
+  for (const auto& [word, weight, origin] : *prediction.words) {
+    parts.push_back(
+        fmt::format("{}{} {:.2f}", origin == WordOrigin::extension ? "+" : "", word, weight));
+  }
+  return join(parts, ", ");
+}
+
+std::string listed(const std::optional<std::vector<std::string>>& labels) {
+  return labels ? join(*labels, ", ") : "";
+}
+
+std::vector<std::string> decision_cells(const Record& record) {
+  if (!record.decision) return {"", ""};
+  const Decision& decision = *record.decision;
+  return {decision.matches ? "true" : "false",
+          decision.list.empty() ? "model" : fmt::format("{}:{}", decision.list, decision.line)};
+}
+
+/// The indented lines under a row of a table.
+void append_details(std::string& out, const Record& record) {
+  const auto add = [&](const std::string& line) { out += "  " + printable(line) + '\n'; };
+  for (const Prediction& prediction : record.predictions) {
+    if (prediction.words) add(prediction.label + ": " + describe_words(prediction));
+    if (prediction.top) add("top: " + listed(prediction.top));
+    if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
+  }
+  if (record.decision) add("match: " + join(decision_cells(record), ", by "));
+  for (const Tag& tag : record.tags) add(fmt::format("tag {}: {:.2f}", tag.name, tag.score));
+  for (const Component& component : record.components) {
+    std::string line = fmt::format("{:<11} {:5.2f}  ", name_of(component.type), component.weight);
+    for (const Prediction& prediction : component.predictions)
+      line += fmt::format("{} {:.2f}  ", prediction.label, prediction.score);
+    if (component.is_outlier) line += "(outlier)  ";
+    if (!component.source.empty()) line += component.source + "  ";
+    if (!component.caption.empty()) line += '"' + component.caption + "\"  ";
+    add(line.append(first_characters(component.text, table_cell_characters)));
+  }
+}
+
+std::vector<std::string> form_cells(const Record& record) {
+  if (!record.form || !record.form_index) return {"", "", ""};
+  return {std::to_string(*record.form_index), record.form->method, record.form->action};
+}
+
+std::vector<std::string> kept_cells(const Record& record, const std::vector<std::string>& columns) {
+  std::vector<std::string> cells(columns.size());
+  for (std::size_t i = 0; i < record.columns.size(); ++i) {
+    const Column& column = record.columns[i];
+    const auto place =
+        i < columns.size() && columns[i] == column.name
+            ? i
+            : static_cast<std::size_t>(std::ranges::find(columns, column.name) - columns.begin());
+    if (place == columns.size()) {
+      throw Error(fmt::format("{}: the column '{}' is not in the first row, so the header lacks "
+                              "it; ",
+                              record.source.value_or(Source()).file, column.name) +
+                  with_options("name the columns with `keep`, or use `format` jsonl"));
+    }
+    if (!column.is_json || column.value != "null") cells[place] = column.value;
+  }
+  return cells;
+}
+
+}  // namespace
+
+RecordFormat::RecordFormat(OutputFormat format,
+                           std::vector<std::shared_ptr<const ModelInfo>> models,
+                           RecordExtras extras)
+    : format_(format), models_(std::move(models)), extras_(std::move(extras)) {
+  for (const auto& model : models_) {
+    std::size_t width = 0;
+    for (const auto& label : model->labels) width = std::max(width, count_characters(label));
+    label_widths_.push_back(width);
+  }
+}
+
+std::string RecordFormat::header(const std::vector<std::string>& columns) const {
+  std::string out;
+  if (format_ == OutputFormat::table) {
+    std::vector<std::string> cells;
+    cells.reserve(models_.size());
+    for (const auto& model : models_) cells.push_back(model->name);
+    cells.emplace_back("input");
+    if (extras_.forms) cells.emplace_back("form");
+    if (extras_.captions) cells.emplace_back("caption");
+    cells.insert(cells.end(), columns.begin(), columns.end());
+    append_aligned(out, cells);
+  } else if (format_ != OutputFormat::jsonl) {
+    append_cells(out, delimited_header(columns), format_);
+  }
+  return out;
+}
+
+std::vector<std::string> RecordFormat::delimited_header(std::vector<std::string> cells) const {
+  cells.insert(cells.end(), {"input", "status", "reason"});
+  for (const auto& model : models_) {
+    for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model->name + part);
+  }
+  if (extras_.forms) cells.insert(cells.end(), {"form_index", "method", "action"});
+  for (const auto& model : models_) {
+    if (extras_.words) cells.push_back(model->name + ".words");
+    if (extras_.top) cells.push_back(model->name + ".top");
+    if (extras_.new_classes) cells.push_back(model->name + ".new_classes");
+  }
+  if (extras_.captions) cells.emplace_back("caption");
+  for (const std::string& tag : extras_.tags) cells.push_back("tag." + tag);
+  if (extras_.decisions) cells.insert(cells.end(), {"match", "decided_by"});
+  return cells;
+}
+
+void RecordFormat::append(std::string& out, const Record& record,
+                          const std::vector<std::string>& columns) const {
+  if (format_ == OutputFormat::jsonl) {
+    append_json(out, record);
+    out += '\n';
+  } else if (format_ == OutputFormat::table) {
+    append_table_row(out, record, kept_cells(record, columns));
+  } else {
+    append_delimited(out, record, kept_cells(record, columns));
+  }
+}
+
+void RecordFormat::append_delimited(std::string& out, const Record& record,
+                                    std::vector<std::string> cells) const {
+  cells.insert(cells.end(), {record.input, std::string(name_of(record.status)), record.reason});
+  for (const auto& model : models_) {
+    const Prediction* prediction = record.prediction_of(model->name);
+    if (prediction == nullptr) {
+      cells.resize(cells.size() + 3);
+      continue;
+    }
+    cells.push_back(prediction->label);
+    append_score(cells.emplace_back(), prediction->score);
+    cells.emplace_back(prediction->sure ? "true" : "false");
+  }
+  if (extras_.forms) std::ranges::move(form_cells(record), std::back_inserter(cells));
+  for (const auto& model : models_) {
+    const Prediction* found = record.prediction_of(model->name);
+    static const Prediction none;
+    const Prediction& prediction = found == nullptr ? none : *found;
+    if (extras_.words) cells.push_back(describe_words(prediction));
+    if (extras_.top) cells.push_back(listed(prediction.top));
+    if (extras_.new_classes) cells.push_back(listed(prediction.new_classes));
+  }
+  if (extras_.captions) cells.push_back(record.caption);
+  for (const Tag& tag : record.tags) append_score(cells.emplace_back(), tag.score);
+  cells.resize(cells.size() + extras_.tags.size() - record.tags.size());
+  if (extras_.decisions) std::ranges::move(decision_cells(record), std::back_inserter(cells));
+  append_cells(out, cells, format_);
+}
+
+// The answers come first because their widths are known before any input is, so a table streams.
+void RecordFormat::append_aligned(std::string& out, const std::vector<std::string>& cells) const {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string text = printable(first_characters(cells[i], 4 * table_cell_characters));
+    std::size_t width = 0;
+    if (i < models_.size()) {
+      width = std::max(label_widths_[i] + std::string_view(" 0.00 ").size() + unsure.size(),
+                       count_characters(models_[i]->name));
+    }
+    out += i + 1 < cells.size() ? fmt::format("{:<{}}  ", text, width) : text + '\n';
+  }
+}
+
+void RecordFormat::append_table_row(std::string& out, const Record& record,
+                                    const std::vector<std::string>& kept) const {
+  std::vector<std::string> cells;
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    if (const Prediction* prediction = record.prediction_of(models_[i]->name)) {
+      cells.push_back(fmt::format("{:<{}} {:.2f} {}", prediction->label, label_widths_[i],
+                                  prediction->score, prediction->sure ? "" : unsure));
+    } else {
+      cells.emplace_back(record.status == Status::ok || i > 0 ? "-" : name_of(record.status));
+    }
+  }
+  cells.emplace_back(first_characters(record.input, table_cell_characters));
+  if (extras_.forms) {
+    cells.emplace_back(
+        first_characters(trim(join(form_cells(record), " ")), table_cell_characters));
+  }
+  if (extras_.captions) cells.push_back(record.caption);
+  cells.insert(cells.end(), kept.begin(), kept.end());
+  if (record.status != Status::ok) {
+    cells.push_back("(" + (record.error.empty() ? record.reason : record.error) + ")");
+  }
+  append_aligned(out, cells);
+  append_details(out, record);
+}
+
+}  // namespace webkind

@@ -1,0 +1,82 @@
+#include "output/record_writer.h"
+
+#include <ostream>
+
+#include "base/option_names.h"
+#include "web/address.h"
+#include "webkind/error.h"
+
+namespace webkind {
+
+RecordWriter::RecordWriter(const Task& task, const OutputOptions& output, std::ostream& out)
+    : filter_(output, task.reported_models()),
+      format_(output.format, task.reported_models(),
+              {.forms = task.gives_forms(),
+               .words = task.options().explain,
+               .top = task.options().top > 0,
+               .new_classes = task.options().new_classes > 0,
+               .captions = task.gives_captions(),
+               .tags = task.tag_names(),
+               .decisions =
+                   task.kind().argument == Argument::address && !task.options().filter.is_empty()}),
+      out_(&out),
+      has_unique_forms_(output.unique_forms) {
+  if (task.options().components &&
+      (output.format == OutputFormat::csv || output.format == OutputFormat::tsv))
+    throw UsageError(with_options("`components` needs `format` jsonl or table"));
+}
+
+void RecordWriter::start(const std::vector<Column>& columns) {
+  for (const Column& column : columns) columns_.push_back(column.name);
+  write(format_.header(columns_));
+}
+
+Delivery RecordWriter::prepare(const Batch& batch) {
+  if (has_unique_forms_) return prepare_unique_forms(batch);
+  std::string text;
+  for (const Record& record : batch.records) append(text, record);
+  return [this, text = std::move(text)] { write(text); };
+}
+
+Delivery RecordWriter::prepare_unique_forms(const Batch& batch) {
+  std::vector<std::pair<std::string, std::optional<std::size_t>>> lines;
+  for (std::size_t i = 0; i < batch.items.size(); ++i) {
+    for (const Record& record : batch.records_of(i)) {
+      auto& [text, key] = lines.emplace_back();
+      append(text, record);
+      if (record.form) key = form_key(record, batch.items[i].url);
+    }
+  }
+  return [this, lines = std::move(lines)] {
+    for (const auto& [text, key] : lines) {
+      if (!text.empty() && (!key || written_forms_.insert(*key).second)) write(text);
+    }
+  };
+}
+
+void RecordWriter::append(std::string& text, const Record& record) const {
+  if (filter_.keeps(record)) format_.append(text, record, columns_);
+}
+
+void RecordWriter::write(const std::string& text) {
+  if (!(*out_ << text << std::flush)) throw Error("the results could not be written");
+}
+
+std::size_t form_key(const Record& record, std::string_view page_url) {
+  const Form& form = record.form.value_or(Form());
+  const auto page = parse_address(page_url);
+  std::string key =
+      page ? page->site() : std::filesystem::path(record.input).parent_path().string();
+  key += ' ' + form.method + ' ';
+  // A form that is sent to its own page has another action on each.
+  const WebAddress base = page.value_or(WebAddress{.target = "/"});
+  if (const auto action = resolve(base, form.action);
+      action && (action->path() != base.path() || form.action.starts_with('/')))
+    key += action->path();
+  for (const FormField& field : form.fields) {
+    if (field.type != "hidden") key += ' ' + field.type + ':' + field.name;
+  }
+  return std::hash<std::string>()(key);
+}
+
+}  // namespace webkind

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "output/record_filter.h"
+#include "output/record_format.h"
+#include "tasks/task.h"
+
+namespace webkind {
+
+/// Filters, formats and writes the records of a task.
+class RecordWriter final : public Sink {
+ public:
+  /// Throws UsageError for options that do not fit the task.
+  RecordWriter(const Task& task, const OutputOptions& output, std::ostream& out);
+
+  /// Writes the header.
+  void start(const std::vector<Column>& columns) override;
+  Delivery prepare(const Batch& batch) override;
+
+  /// Formats a record unless it is filtered out. After the header, threads may call it side by
+  /// side.
+  void append(std::string& text, const Record& record) const;
+  /// Throws Error where the output is closed or full.
+  void write(const std::string& text);
+
+ private:
+  Delivery prepare_unique_forms(const Batch& batch);
+
+  RecordFilter filter_;
+  RecordFormat format_;
+  std::ostream* out_;
+  std::vector<std::string> columns_;
+  bool has_unique_forms_;
+  std::unordered_set<std::size_t> written_forms_;
+};
+
+/// Is equal for the same form on any page of a site. Without an address, a file's folder is its
+/// site.
+std::size_t form_key(const Record& record, std::string_view page_url);
+
+}  // namespace webkind

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "predict/loaded_model.h"
+
+namespace webkind {
+
+/// One label of one model.
+struct LabelChoice {
+  const ModelInfo* model = nullptr;
+  std::size_t label = 0;
+
+  bool operator==(const LabelChoice&) const = default;
+};
+
+/// Says what "LABEL" or "MODEL:LABEL" means among `models`. Throws UsageError if it means nothing.
+std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models);
+
+}  // namespace webkind

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace webkind {
+
+/// Says how a model's labels relate to each other, and so how scores become an answer.
+struct LabelSpace {
+  /// Where labels exclude each other their scores add up to one. Otherwise each score is a
+  /// probability of its own.
+  bool is_exclusive = true;
+  /// In a tree each label has its parent's number here, or nothing for a root, and parents come
+  /// before their children. A flat space leaves it empty.
+  std::vector<std::optional<std::size_t>> parents;
+
+  struct Choice {
+    std::size_t label = 0;
+    float score = 0;
+  };
+
+  /// Turns logits into scores.
+  void normalise(std::span<float> logits) const;
+  /// Gives the best label. In a tree a label's score takes in those below it, and the choice goes
+  /// down from the best root for as long as the best child reaches `sure_threshold`.
+  [[nodiscard]] Choice choose(std::span<const float> scores, float sure_threshold) const;
+};
+
+}  // namespace webkind

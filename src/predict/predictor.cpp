@@ -1,0 +1,20 @@
+#include "predict/predictor.h"
+
+namespace webkind {
+
+std::vector<Answer> Predictor::answer_all(DocumentBatch& documents) const {
+  std::vector<Answer> answers(documents.size());
+  answer(documents, answers);
+  return answers;
+}
+
+Prediction Predictor::predict(Answer answer) const {
+  const auto [label, score] = label_space_.choose(answer.scores, info()->sure_threshold);
+  return {.model = info(),
+          .label = info()->labels[label],
+          .score = score,
+          .sure = score >= info()->sure_threshold,
+          .scores = std::move(answer.scores)};
+}
+
+}  // namespace webkind

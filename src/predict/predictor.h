@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "features/document_batch.h"
+#include "predict/label_space.h"
+#include "predict/loaded_model.h"
+
+namespace webkind {
+
+/// The probability of each label. It is empty where a model has nothing to go on.
+using Scores = std::vector<float>;
+
+/// Holds what a predictor says of one document.
+struct Answer {
+  Scores scores;
+
+  [[nodiscard]] bool is_given() const { return !scores.empty(); }
+};
+
+/// A way of getting from documents to the scores of labels.
+class Predictor : public LoadedModel {
+ public:
+  /// Answers the documents that have no answer yet, as far as it can, and leaves the others.
+  virtual void answer(DocumentBatch& documents, std::span<Answer> answers) const = 0;
+  /// Gives the words that speak for `label`, with weights that add up to one.
+  [[nodiscard]] virtual std::vector<DecidingWord> explain(const Document& /*document*/,
+                                                          std::size_t /*label*/) const {
+    return {};
+  }
+  /// Says whether it can be sure of a text in this language.
+  [[nodiscard]] virtual bool covers(std::string_view /*language*/) const { return true; }
+  /// Gives the tables by which it tells languages apart, or null where it has none.
+  [[nodiscard]] virtual std::shared_ptr<const Multilingual> language_tables() const {
+    return nullptr;
+  }
+  /// Gives a label's share of what it has learnt from.
+  [[nodiscard]] virtual float prior(std::size_t /*label*/) const {
+    return 1 / static_cast<float>(info()->labels.size());
+  }
+
+  [[nodiscard]] const LabelSpace& label_space() const { return label_space_; }
+  [[nodiscard]] std::vector<Answer> answer_all(DocumentBatch& documents) const;
+  /// Chooses the label of an answer that is given.
+  [[nodiscard]] Prediction predict(Answer answer) const;
+
+ protected:
+  explicit Predictor(std::shared_ptr<const ModelInfo> info, LabelSpace label_space = {})
+      : LoadedModel(std::move(info)), label_space_(std::move(label_space)) {}
+
+ private:
+  LabelSpace label_space_;
+};
+
+using Predictors = std::vector<std::shared_ptr<const Predictor>>;
+
+}  // namespace webkind

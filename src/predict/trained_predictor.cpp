@@ -1,0 +1,93 @@
+#include "predict/trained_predictor.h"
+
+#include <array>
+
+#include "model/word_tables.h"
+#include "predict/explanation.h"
+
+namespace webkind {
+
+TrainedPredictor::TrainedPredictor(const Archive& archive, const Description& description)
+    : Predictor(std::make_shared<const ModelInfo>(description.info)),
+      reader_(Reader::make(info()->kind, description.preprocessing,
+                           WordTables::read(archive.tensors, description.preprocessing))),
+      label_shares_(require<float>(archive.tensors, "label_shares", {info()->labels.size()})) {
+  const Preprocessing& preprocessing = description.preprocessing;
+  const std::size_t classes = info()->labels.size();
+  if (preprocessing.hash_bits > 0) {
+    linear_.emplace(archive.tensors, std::size_t{1} << preprocessing.hash_bits, classes);
+  }
+  if (description.network != NetworkType::none) {
+    if (reads_words(description.network)) vocabulary_ = read_vocabulary(archive.tensors);
+    network_ = load_network(description.network, archive.tensors,
+                            table_rows(preprocessing, vocabulary_), classes);
+  }
+  const auto mix = require<float>(archive.tensors, "mix", {2}).values<float>();
+  mix_ = {mix[0], mix[1]};
+}
+
+void TrainedPredictor::store_calibration(Mix mix, std::vector<float> label_shares,
+                                         Tensors& tensors) {
+  tensors["mix"] = Tensor::of(std::vector{mix.linear, mix.network});
+  tensors["label_shares"] = Tensor::of(std::move(label_shares));
+}
+
+bool TrainedPredictor::knows(const Input& input) const {
+  // Any host has a suffix and a shape, which is little, but not nothing.
+  return info()->kind == Kind::url || (network_ && input.familiarity > 0) ||
+         (linear_ && linear_->knows(input));
+}
+
+void TrainedPredictor::answer(DocumentBatch& documents, std::span<Answer> answers) const {
+  std::vector<std::size_t> open;
+  open.reserve(documents.size());
+  for (std::size_t i = 0; i < documents.size(); ++i) {
+    if (documents[i] != nullptr && !answers[i].is_given()) open.push_back(i);
+  }
+  std::vector<Scores> scores = score(documents.read(*reader_, open));
+  for (std::size_t i = 0; i < open.size(); ++i) answers[open[i]].scores = std::move(scores[i]);
+}
+
+std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
+                                                    std::size_t label) const {
+  const auto reading = reader_->read(document);
+  if (reading->words.empty()) return {};
+  if (network_) {
+    const auto attention =
+        network_->attention(reading->encode(reader_->preprocessing(), vocabulary_));
+    if (!attention.empty()) return explain_by_attention(*reading, attention);
+  }
+  return explain_by_leaving_out(*reading, [&](const Reading& each) {
+    return log_odds(score(std::array{&each}).front(), label, info()->labels.size());
+  });
+}
+
+std::vector<Scores> TrainedPredictor::score(std::span<const Reading* const> readings) const {
+  std::vector<Input> inputs;
+  std::vector<std::size_t> places;
+  inputs.reserve(readings.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    if (readings[i]->is_empty()) continue;
+    Input input = readings[i]->encode(reader_->preprocessing(), vocabulary_);
+    if (!knows(input)) continue;
+    inputs.push_back(std::move(input));
+    places.push_back(i);
+  }
+  const std::size_t classes = info()->labels.size();
+  const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);
+  const Matrix network = network_ ? network_->logits(inputs) : Matrix(inputs.size(), classes);
+
+  std::vector<Scores> scores(readings.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    Scores& mixed = scores[places[i]];
+    mixed.resize(classes);
+    const float network_weight = mix_.network * inputs[i].familiarity;
+    for (std::size_t label = 0; label < classes; ++label) {
+      mixed[label] = (mix_.linear * linear[i][label]) + (network_weight * network[i][label]);
+    }
+    label_space().normalise(mixed);
+  }
+  return scores;
+}
+
+}  // namespace webkind

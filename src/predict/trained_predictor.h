@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/description.h"
+#include "nn/linear_part.h"
+#include "nn/network.h"
+#include "predict/predictor.h"
+
+namespace webkind {
+
+/// The weights of the two parts' logits. Their size is the calibration.
+struct Mix {
+  float linear = 0;
+  float network = 0;
+};
+
+/// This is what `train` makes: a linear part, a network, or a mix of the two.
+class TrainedPredictor final : public Predictor {
+ public:
+  /// Throws Error, with the cause alone, where the archive is no whole classifier.
+  explicit TrainedPredictor(const Archive& archive)
+      : TrainedPredictor(archive, Description::read(archive)) {}
+
+  static void store_calibration(Mix mix, std::vector<float> label_shares, Tensors& tensors);
+
+  void answer(DocumentBatch& documents, std::span<Answer> answers) const override;
+  [[nodiscard]] std::vector<DecidingWord> explain(const Document& document,
+                                                  std::size_t label) const override;
+  [[nodiscard]] bool covers(std::string_view language) const override {
+    return reader_->covers(language);
+  }
+  [[nodiscard]] std::shared_ptr<const Multilingual> language_tables() const override {
+    return reader_->tables().multilingual;
+  }
+  [[nodiscard]] float prior(std::size_t label) const override {
+    return label_shares_.values<float>()[label];
+  }
+
+  [[nodiscard]] const Reader& reader() const { return *reader_; }
+
+ private:
+  TrainedPredictor(const Archive& archive, const Description& description);
+
+  [[nodiscard]] std::vector<Scores> score(std::span<const Reading* const> readings) const;
+  [[nodiscard]] bool knows(const Input& input) const;
+
+  std::unique_ptr<const Reader> reader_;
+  WordIndex vocabulary_;
+  std::optional<LinearPart> linear_;
+  std::unique_ptr<const Network> network_;
+  Mix mix_;
+  Tensor label_shares_;
+};
+
+}  // namespace webkind

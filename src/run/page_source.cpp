@@ -1,0 +1,122 @@
+#include "run/page_source.h"
+
+#include <utility>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "formats/folder_walk.h"
+#include "run/warc_items.h"
+#include "store/store_source.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+/// Records keep the order of their rows, so pages that have arrived wait for a slow one before
+/// them.
+constexpr std::size_t most_waiting_items = 2000;
+constexpr std::size_t most_waiting_bytes = 64 * limits::mebibyte;
+
+/// A file that holds many pages is an argument, however it was named.
+InputOptions with_containers_as_arguments(InputOptions input) {
+  const auto is_container = [&](const std::filesystem::path& path) {
+    return input.format ? input.format == InputFormat::warc : is_archive(path) || is_store(path);
+  };
+  if (input.format == InputFormat::warc && input.arguments.empty() && input.files.empty())
+    input.files = {"-"};
+  if (std::ranges::all_of(input.files, is_container)) {
+    input.arguments.insert(input.arguments.end(), input.files.begin(), input.files.end());
+    input.files.clear();
+  }
+  return input;
+}
+
+/// Finding an archive's images means reading it twice, which a stray page must not cause for a
+/// large one.
+bool is_worth_seeking_images(const std::filesystem::path& archive, ImageUse use) {
+  std::error_code ignored;
+  return is_regular_file(archive, ignored) &&
+         (use == ImageUse::always || file_size(archive, ignored) < limits::document_bytes);
+}
+
+}  // namespace
+
+PageSource::PageSource(const ItemKind& kind, const InputOptions& input, ImageUse images)
+    : given_(kind, with_containers_as_arguments(input)),
+      fetches_rows_(input.fetch_rows),
+      are_archives_(input.format == InputFormat::warc),
+      images_(images),
+      window_(4 * input.fetching.connections),
+      supply_(input.store, input.fetching,
+              input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address)) {}
+
+bool PageSource::open(Item& item) {
+  if (item.path() == nullptr || item.source || item.fault) return false;
+  const std::filesystem::path& path = *item.path();
+  try {
+    if (are_archives_ || is_archive(path)) {
+      opened_ = std::make_unique<WarcItems>(path, is_worth_seeking_images(path, images_));
+    } else if (!has_html_extension(path) && is_store(path)) {
+      opened_ = std::make_unique<StoreSource>(path);
+    }
+  } catch (const Error& error) {
+    item.fault = Fault::error(reason::unreadable, error.what());
+  }
+  return opened_ != nullptr;
+}
+
+bool PageSource::next_given(Awaited& next) {
+  Item& item = next.item;
+  while (!opened_ || !opened_->next(item)) {
+    opened_.reset();
+    if (!given_.next(item)) return false;
+    if (open(item)) continue;
+    std::error_code ignored;
+    // A line of a list may be a bare host.
+    if (fetches_rows_ && !item.source && !given_.gave_argument() && item.path() != nullptr &&
+        !exists(*item.path(), ignored))
+      item = {.url = item.name};
+    next.page = supply_.provide(item, fetches_rows_ || given_.gave_argument());
+    break;
+  }
+  return true;
+}
+
+void PageSource::read_ahead(std::size_t count) {
+  const auto wants_more = [&] {
+    return ahead_.empty() ||
+           (supply_.can_fetch() && !opened_ && ahead_.size() < count && given_.is_ready());
+  };
+  try {
+    for (Awaited next; !failure_ && wants_more() && next_given(next);)
+      ahead_.push_back(std::exchange(next, {}));
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+  }
+}
+
+std::size_t PageSource::widened_window() const {
+  std::size_t arrived = 0;
+  std::size_t bytes = 0;
+  for (const Awaited& each : ahead_) {
+    if (!each.arrives_within({})) continue;
+    ++arrived;
+    bytes += each.page ? each.page->download.get().response.body.size() : 0;
+    bytes += each.item.text().size();
+  }
+  return bytes < most_waiting_bytes ? window_ + std::min(arrived, most_waiting_items) : 0;
+}
+
+bool PageSource::next(Item& item) {
+  read_ahead(window_);
+  if (ahead_.empty() && failure_) std::rethrow_exception(failure_);
+  if (ahead_.empty()) return false;
+  while (!ahead_.front().arrives_within(std::chrono::milliseconds(100)))
+    read_ahead(widened_window());
+  item = std::move(ahead_.front().item);
+  if (const auto& page = ahead_.front().page) supply_.complete(*page, item);
+  ahead_.pop_front();
+  return true;
+}
+
+}  // namespace webkind

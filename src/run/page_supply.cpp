@@ -1,0 +1,54 @@
+#include "run/page_supply.h"
+
+#include "fetch/web_images.h"
+#include "store/store_sink.h"
+#include "store/store_source.h"
+
+namespace webkind {
+
+PageSupply::PageSupply(const std::filesystem::path& store, const FetchOptions& options,
+                       bool can_fetch)
+    : options_(options), downloader_(can_fetch ? std::make_shared<Downloader>(options) : nullptr) {
+  if (store.empty()) return;
+  store_ = std::make_shared<Store>(store, can_fetch);
+  stored_images_ = std::make_shared<StoredImages>(store_);
+}
+
+std::unique_ptr<Sink> PageSupply::store_sink() const {
+  return store_ && can_fetch() ? std::make_unique<StoreSink>(store_) : nullptr;
+}
+
+std::optional<PendingPage> PageSupply::provide(Item& item, bool may_fetch) const {
+  may_fetch = may_fetch && can_fetch();
+  const bool has_only_address =
+      !item.url.empty() && std::holds_alternative<std::monostate>(item.content) && !item.fault;
+  if (!has_only_address || (!may_fetch && !store_)) return std::nullopt;
+  auto request = Request::of_user(item.url);
+  if (!request) {
+    item.fault = Fault::error(reason::bad_url, "not an http or https URL");
+    return std::nullopt;
+  }
+  if (!options_.trust_given_hosts) request->named.reset();
+  auto stored = store_ ? store_->find(request->address, !may_fetch) : std::nullopt;
+  if (WebAddress plain = request->address; store_ && !stored && request->may_fall_back) {
+    plain.is_secure = false;
+    stored = store_->find(plain, !may_fetch);
+  }
+  auto images = stored_images_;
+  if (may_fetch) images = std::make_shared<WebImages>(downloader_, stored_images_, request->named);
+  if (stored) {
+    WebPage page = store_->load(*stored);
+    page.images = images;
+    item.content = std::make_shared<const WebPage>(std::move(page));
+  }
+  if (stored || !may_fetch) return std::nullopt;
+  return PendingPage{downloader_->fetch(*request).share(), request->address, std::move(images)};
+}
+
+void PageSupply::complete(const PendingPage& pending, Item& item) const {
+  WebPage page = pending.download.get().as_page(pending.requested, options_.max_bytes);
+  page.images = pending.images;
+  item.content = std::make_shared<const WebPage>(std::move(page));
+}
+
+}  // namespace webkind

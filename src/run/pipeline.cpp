@@ -1,0 +1,125 @@
+#include "run/pipeline.h"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "base/strings.h"
+#include "run/page_source.h"
+#include "tasks/kinds.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+RunSummary summary_of(std::span<const Record> records) {
+  RunSummary summary{.items = records.size()};
+  for (const Record& record : records) {
+    if (record.status != Status::error) continue;
+    if (record.reason == reason::unreadable) ++summary.unreadable;
+    const bool names_its_file =
+        contains(record.error, record.input) || record.reason == reason::bad_row;
+    if (summary.errors++ == 0)
+      summary.first_error =
+          names_its_file ? record.error : "'" + record.input + "': " + record.error;
+  }
+  return summary;
+}
+
+void add_up(RunSummary& total, const RunSummary& part) {
+  total.items += part.items;
+  total.errors += part.errors;
+  total.unreadable += part.unreadable;
+  if (total.first_error.empty()) total.first_error = part.first_error;
+}
+
+/// Reads a source in batches. The items before a failure still come, and the next call throws.
+class BatchReader {
+ public:
+  BatchReader(ItemSource& items, std::size_t size) : items_(&items), size_(size) {}
+
+  std::vector<Item> next() {
+    std::vector<Item> items;
+    items.reserve(size_);
+    try {
+      for (Item item; !failure_ && items_->next(item);) {
+        items.push_back(std::move(item));
+        if (items.size() == size_ || !items_->is_ready()) break;
+      }
+    } catch (const Error&) {
+      failure_ = std::current_exception();
+    }
+    if (items.empty() && failure_) std::rethrow_exception(failure_);
+    return items;
+  }
+
+ private:
+  ItemSource* items_;
+  std::size_t size_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+Pipeline::Pipeline(Kind kind, LoadedModels models, const ClassifierOptions& options)
+    : task_(make_task(kind, std::move(models), options)) {
+  if (task_->kind().argument == Argument::address && !options.filter.is_empty())
+    filter_.emplace(options, task_->reported_models());
+}
+
+RunInput Pipeline::open(const InputOptions& input) const {
+  const ItemKind& kind = task_->kind();
+  if (!kind.comes_as_html()) return {std::make_unique<GivenItems>(kind, input)};
+  auto pages = std::make_unique<PageSource>(kind, input, task_->options().images);
+  auto store = pages->supply().store_sink();
+  return {std::move(pages), std::move(store)};
+}
+
+void Pipeline::process(Batch& batch) const {
+  task_->run(batch);
+  if (filter_) filter_->decide(batch);
+}
+
+RunSummary Pipeline::run(ItemSource& items, Sink* store, Sink& sink) const {
+  RunSummary summary;
+  BatchReader reader(items, task_->batch_size());
+  bool has_started = false;
+  run_in_order(task_->options().threads, [&]() -> Job {
+    Batch read{.items = reader.next(), .is_for_store = store != nullptr};
+    if (!std::exchange(has_started, true))
+      sink.start(read.items.empty() ? std::vector<Column>() : read.items.front().columns);
+    if (read.items.empty()) return {};
+    return [&, batch = std::move(read)]() mutable -> Delivery {
+      process(batch);
+      return [&summary, part = summary_of(batch.records),
+              keep = store == nullptr ? Delivery() : store->prepare(batch),
+              write = sink.prepare(batch)] {
+        if (keep) keep();
+        write();
+        add_up(summary, part);
+      };
+    };
+  });
+  return summary;
+}
+
+std::vector<Record> Pipeline::classify(std::vector<Item> items) const {
+  const std::size_t size = task_->batch_size();
+  std::vector<std::vector<Record>> slices((items.size() / size) + 1);
+  for_each_slice(items.size(), size, task_->options().threads,
+                 [&](std::size_t begin, std::size_t end) {
+                   Batch batch;
+                   batch.items.reserve(end - begin);
+                   std::ranges::move(std::span(items).subspan(begin, end - begin),
+                                     std::back_inserter(batch.items));
+                   process(batch);
+                   slices[begin / size] = std::move(batch.records);
+                 });
+  std::vector<Record> records = std::move(slices.front());
+  records.reserve(items.size());
+  for (auto& slice : std::span(slices).subspan(1))
+    std::ranges::move(slice, std::back_inserter(records));
+  return records;
+}
+
+}  // namespace webkind

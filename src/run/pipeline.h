@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "filter/url_filter.h"
+#include "tasks/task.h"
+#include "webkind/classifiers.h"
+
+namespace webkind {
+
+/// The items of a run, and the store that its downloads go to.
+struct RunInput {
+  std::unique_ptr<ItemSource> items;
+  /// It is null where nothing is stored.
+  std::unique_ptr<Sink> store;
+};
+
+/// Takes items one way: from a source, through a task and any filter, to sinks. It never changes,
+/// so threads share it.
+class Pipeline {
+ public:
+  /// Without models it takes the kind's defaults.
+  Pipeline(Kind kind, LoadedModels models, const ClassifierOptions& options);
+
+  [[nodiscard]] const Task& task() const { return *task_; }
+
+  [[nodiscard]] RunInput open(const InputOptions& input) const;
+  /// Works on batches side by side, and delivers them in order: first to `store`, which may be
+  /// null, and then to `sink`. A batch ends early where the source has no more at hand, so that a
+  /// line from a pipe gets its answer at once. What was read before a failure is delivered before
+  /// it is thrown.
+  RunSummary run(ItemSource& items, Sink* store, Sink& sink) const;
+  [[nodiscard]] std::vector<Record> classify(std::vector<Item> items) const;
+
+ private:
+  void process(Batch& batch) const;
+
+  std::unique_ptr<const Task> task_;
+  std::optional<UrlFilter> filter_;
+};
+
+/// Keeps the records of a run in memory.
+class RecordCollector final : public Sink {
+ public:
+  Delivery prepare(const Batch& batch) override {
+    return [this, added = batch.records]() mutable {
+      std::ranges::move(added, std::back_inserter(records));
+    };
+  }
+
+  std::vector<Record> records;
+};
+
+}  // namespace webkind

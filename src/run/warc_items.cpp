@@ -1,0 +1,106 @@
+#include "run/warc_items.h"
+
+#include <mutex>
+#include <unordered_map>
+
+#include "base/limits.h"
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "web/address.h"
+
+namespace webkind {
+namespace {
+
+/// Where an archive's images are. It reads the archive once more, when the first is asked for.
+class ImageIndex final : public ImageSource {
+ public:
+  explicit ImageIndex(std::filesystem::path path) : path_(std::move(path)) {}
+
+  [[nodiscard]] std::optional<std::string> find(const WebAddress& address) const override {
+    std::call_once(is_read_, [&] { read(); });
+    const auto found = places_.find(key_of(address.text()));
+    WarcRecord record;
+    if (found == places_.end() || !WarcReader(path_, found->second).next(record))
+      return std::nullopt;
+    auto image = record.take_response().value_or(HttpResponse()).decoded(limits::document_bytes);
+    auto* whole = std::get_if<PageBytes>(&image);
+    return whole == nullptr ? std::nullopt : std::optional(std::move(whole->bytes));
+  }
+
+ private:
+  static std::size_t key_of(std::string_view text) {
+    const auto address = parse_address(text);
+    return std::hash<std::string_view>()(address ? address->text() : text);
+  }
+
+  void read() const {
+    WarcReader reader(path_);
+    std::unordered_map<std::size_t, WarcPlace> by_digest;
+    for (WarcRecord record; reader.next(record);) {
+      const std::size_t digest = std::hash<std::string_view>()(record.field("WARC-Payload-Digest"));
+      const auto response = record.take_response();
+      if (record.field("WARC-Type") == "revisit") {
+        const auto earlier = places_.find(key_of(record.address("WARC-Refers-To-Target-URI")));
+        if (earlier != places_.end()) places_.emplace(key_of(record.address()), earlier->second);
+        if (by_digest.contains(digest))
+          places_.emplace(key_of(record.address()), by_digest[digest]);
+      }
+      // Deep in one long frame, each look-up would decompress all that precedes it.
+      if (!response || !starts_ignoring_case(response->field("Content-Type"), "image/") ||
+          record.place.skipped > limits::document_bytes)
+        continue;
+      places_.emplace(key_of(record.address()), record.place);
+      if (!record.field("WARC-Payload-Digest").empty()) by_digest.emplace(digest, record.place);
+    }
+  }
+
+  std::filesystem::path path_;
+  mutable std::once_flag is_read_;
+  mutable std::unordered_map<std::size_t, WarcPlace> places_;
+};
+
+/// Returns false for a record that is no item.
+bool take_content(WarcRecord& record, const std::shared_ptr<const ImageSource>& images,
+                  Item& item) {
+  if (record.field("WARC-Type") == "conversion" &&
+      starts_ignoring_case(record.field("Content-Type"), "text/plain")) {
+    item.content = PlainText{to_utf8(record.block)};
+    if (trim(item.text()).empty()) item.fault = Fault::empty(reason::blank);
+    return true;
+  }
+  auto response = record.take_response();
+  if (!response || !response->is_html()) return false;
+  if (const int kind = response->status() / 100; kind >= 3)
+    item.fault = Fault::empty(kind == 3 ? reason::redirect : reason::error_page);
+  item.content =
+      std::make_shared<const WebPage>(WebPage{.body = std::move(*response), .images = images});
+  return true;
+}
+
+}  // namespace
+
+WarcItems::WarcItems(const std::filesystem::path& path, bool has_images)
+    : path_(path),
+      reader_(path),
+      images_(has_images ? std::make_shared<ImageIndex>(path) : nullptr) {}
+
+bool WarcItems::next(Item& item) {
+  for (WarcRecord record; reader_.next(record);) {
+    item = {};
+    if (!record.damage.empty()) {
+      item.name = path_.string();
+      item.fault = Fault::error(reason::unreadable, std::move(record.damage));
+    } else if (!take_content(record, images_, item)) {
+      continue;
+    }
+    if (record.is_too_large) item.fault = Fault::error(reason::too_large, "larger than 32 MiB");
+    item.url = record.address();
+    item.source = {.file = path_.string(),
+                   .offset = record.place.offset,
+                   .record_id = std::string(record.field("WARC-Record-ID"))};
+    return true;
+  }
+  return false;
+}
+
+}  // namespace webkind

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "formats/warc_reader.h"
+#include "tasks/item.h"
+
+namespace webkind {
+
+/// An archive's HTML responses and resources, and its texts. Damage is an item with a fault.
+class WarcItems final : public ItemSource {
+ public:
+  /// The images of its pages are found in the same archive, if `has_images`.
+  WarcItems(const std::filesystem::path& path, bool has_images);
+
+  bool next(Item& item) override;
+
+ private:
+  std::filesystem::path path_;
+  WarcReader reader_;
+  std::shared_ptr<const ImageSource> images_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "base/threads.h"
+#include "tasks/item.h"
+
+namespace webkind {
+
+struct ImageFile {
+  WebAddress address;
+  std::string bytes;
+};
+
+/// Holds what a store keeps of a page beyond its record.
+struct PageParts {
+  std::vector<Component> components;
+  std::string keywords;
+  /// These are the images that were read from the page's ImageSource.
+  std::vector<ImageFile> images;
+};
+
+/// Some items on their way from a source, through a task, to the sinks.
+struct Batch {
+  std::vector<Item> items;
+  /// Says whether a store is among the sinks.
+  bool is_for_store = false;
+
+  /// The task adds the rest. An item gives one record, or one for each of its parts.
+  std::vector<Record> records;
+  /// Says for each item where its records end.
+  std::vector<std::size_t> ends;
+  /// They are found by the item's place, and are there only for a store.
+  std::map<std::size_t, PageParts> page_parts;
+
+  [[nodiscard]] std::span<const Record> records_of(std::size_t item) const {
+    const std::size_t begin = item == 0 ? 0 : ends[item - 1];
+    return std::span(records).subspan(begin, ends[item] - begin);
+  }
+};
+
+/// Takes the results of a run.
+class Sink {
+ public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  virtual ~Sink() = default;
+
+  /// Is called before any batch, with the columns that the first item keeps.
+  virtual void start(const std::vector<Column>& /*columns*/) {}
+  /// Does the slow part of the work, on many threads at once. What it returns is called for one
+  /// batch at a time, in the order of the input.
+  virtual Delivery prepare(const Batch& batch) = 0;
+};
+
+}  // namespace webkind

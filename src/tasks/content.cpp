@@ -1,0 +1,55 @@
+#include "tasks/content.h"
+
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "formats/byte_stream.h"
+#include "web/charset.h"
+
+namespace webkind {
+
+OrFault<ItemBytes> ItemBytes::of(const Item& item, const ClassifierOptions& options) {
+  ItemBytes content;
+  content.url_ = item.url;
+  std::string charset;
+  if (const auto* given = std::get_if<GivenBytes>(&item.content)) {
+    content.given_ = given->bytes;
+    charset = given->charset;
+  } else if (const WebPage* page = item.web_page()) {
+    auto decoded = page->decoded();
+    if (auto* fault = std::get_if<Fault>(&decoded)) return std::move(*fault);
+    content.owned_ = std::move(std::get<PageBytes>(decoded).bytes);
+    charset = std::move(std::get<PageBytes>(decoded).charset);
+    if (!page->final_url.empty()) content.url_ = page->final_url;
+  } else {
+    try {
+      auto bytes = read_file(*item.path(), limits::document_bytes);
+      if (!bytes)
+        return Fault::error(reason::too_large, item.path()->string() + ": larger than 32 MiB");
+      content.owned_ = std::move(*bytes);
+    } catch (const Error& error) {
+      return Fault::error(reason::unreadable, error.what());
+    }
+  }
+  content.encoding_ = encoding_of(content.bytes(), charset, options);
+  return content;
+}
+
+std::string_view encoding_of(std::string_view bytes, std::string_view header_charset,
+                             const ClassifierOptions& options) {
+  return !options.encoding.empty() || charset_of_bom(bytes) ? options.encoding : header_charset;
+}
+
+std::optional<Fault> fault_of_text(std::string_view text) {
+  if (trim(text).empty()) return Fault::empty(reason::blank);
+  if (text.size() <= limits::document_bytes) return std::nullopt;
+  return Fault::error(reason::too_large, "the text is larger than 32 MiB");
+}
+
+Fault not_fetched() {
+  return Fault::error(
+      reason::not_fetched,
+      with_options(
+          "the row has only an address; get its page with `fetch_rows`, or from a `store`"));
+}
+
+}  // namespace webkind

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/fault.h"
+#include "tasks/web_page.h"
+
+namespace webkind {
+
+struct PlainText {
+  std::string text;
+};
+
+struct LocalFile {
+  std::filesystem::path path;
+};
+
+/// The bytes of a page or an image that the caller holds, and keeps alive.
+struct GivenBytes {
+  std::string_view bytes;
+  /// This is the charset of the HTTP header, if any.
+  std::string charset;
+};
+
+/// This is what an item has besides its address.
+using Content =
+    std::variant<std::monostate, PlainText, LocalFile, GivenBytes, std::shared_ptr<const WebPage>>;
+
+/// One thing to classify or to learn from, as a source gives it. It is plain data: decoding and
+/// parsing are left to a task, on a worker's thread.
+struct Item {
+  std::string url;
+  Content content;
+  /// This is the name of its file as the user wrote it.
+  std::string name;
+  /// Where an item gives several records, as a page does for its forms, this picks one.
+  std::optional<std::size_t> part;
+
+  std::optional<Source> source;
+  std::vector<Column> columns;
+  std::optional<Fault> fault;
+
+  /// Each of these is empty or null where the content is something else.
+  [[nodiscard]] std::string_view text() const {
+    const auto* plain = std::get_if<PlainText>(&content);
+    return plain == nullptr ? std::string_view() : plain->text;
+  }
+  [[nodiscard]] const std::filesystem::path* path() const {
+    const auto* file = std::get_if<LocalFile>(&content);
+    return file == nullptr ? nullptr : &file->path;
+  }
+  [[nodiscard]] const WebPage* web_page() const {
+    const auto* page = std::get_if<std::shared_ptr<const WebPage>>(&content);
+    return page == nullptr ? nullptr : page->get();
+  }
+
+  /// Says whether its content is a file or bytes, which have yet to be decoded.
+  [[nodiscard]] bool has_bytes() const {
+    return !std::holds_alternative<std::monostate>(content) &&
+           !std::holds_alternative<PlainText>(content);
+  }
+};
+
+/// Gives items one by one. A failure that ends them throws Error.
+class ItemSource {
+ public:
+  ItemSource() = default;
+  ItemSource(const ItemSource&) = delete;
+  ItemSource& operator=(const ItemSource&) = delete;
+  virtual ~ItemSource() = default;
+
+  virtual bool next(Item& item) = 0;
+  /// Says whether the next item is at hand without waiting for a pipe's writer or a download.
+  [[nodiscard]] virtual bool is_ready() const { return true; }
+};
+
+}  // namespace webkind

@@ -1,0 +1,41 @@
+#include "tasks/item_kind.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "base/utf8.h"
+#include "model/description.h"
+#include "webkind/error.h"
+
+namespace webkind {
+
+Item ItemKind::item_of(Entry entry) const {
+  Item item{.url = std::move(entry.url),
+            .name = std::move(entry.file),
+            .part = entry.form_index,
+            .source = std::move(entry.source),
+            .columns = std::move(entry.columns),
+            .fault = std::move(entry.fault)};
+  if (!entry.text.empty() && (entry.path.empty() || roles.inputs.front() == "text")) {
+    item.content = PlainText{std::move(entry.text)};
+  } else if (!entry.path.empty()) {
+    item.content = LocalFile{std::move(entry.path)};
+  }
+  return item;
+}
+
+std::string ItemKind::describe(const Item& item) const {
+  constexpr std::size_t described_characters = 200;
+  if (argument != Argument::address && !item.name.empty()) return item.name;
+  if (argument == Argument::text || (item.url.empty() && is_among("text", roles.inputs)))
+    return std::string(first_characters(item.text(), described_characters));
+  if (item.url.size() <= limits::url_bytes) return item.url;
+  return std::string(first_characters(item.url, described_characters));
+}
+
+void refuse_model(const ModelInfo& model, Kind kind) {
+  throw UsageError(fmt::format("'{}' is a {} model and cannot classify a {}", model.name,
+                               name_of(model.kind), name_of(kind)));
+}
+
+}  // namespace webkind

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/safetensors.h"
+#include "predict/loaded_model.h"
+
+namespace webkind {
+
+/// Throws Error, with the cause alone, where the archive is no whole model.
+std::shared_ptr<const LoadedModel> model_of(Archive archive);
+
+/// These find and load models as Model::load does.
+std::shared_ptr<const LoadedModel> load_model(const std::string& name_or_path);
+LoadedModels load_models(const std::vector<std::string>& names_or_paths);
+
+}  // namespace webkind

@@ -1,0 +1,92 @@
+#include "tasks/page_parser.h"
+
+#include "base/strings.h"
+#include "features/page_passages.h"
+#include "tasks/content.h"
+#include "web/placeholder.h"
+
+namespace webkind {
+namespace {
+
+std::optional<Url> usable_url(std::string_view text) {
+  auto parsed = parse_url(text);
+  auto* url = std::get_if<Url>(&parsed);
+  return url == nullptr ? std::nullopt : std::optional(std::move(*url));
+}
+
+void withhold(const std::vector<PageText>& texts, Page& page) {
+  if (is_among(PageText::title, texts)) page.title.clear();
+  if (is_among(PageText::description, texts)) page.description.clear();
+  if (is_among(PageText::keywords, texts)) page.keywords.clear();
+  if (is_among(PageText::paragraphs, texts)) page.paragraphs.clear();
+  if (!is_among(PageText::alt, texts)) return;
+  page.image_texts.clear();
+  for (PageImage& image : page.images) image.alt.clear();
+}
+
+bool needs_pixels(const Page& page, ImageUse use) {
+  constexpr std::size_t enough_text = 100;
+  if (page.images.empty() || use != ImageUse::automatic) return use == ImageUse::always;
+  std::size_t bytes = page.title.size() + page.description.size() + page.keywords.size();
+  for (const Paragraph& paragraph : page.paragraphs) bytes += paragraph.text.size();
+  for (const std::string& alt : page.image_texts) bytes += alt.size();
+  return bytes < enough_text;
+}
+
+std::optional<Url> address_of(const ItemBytes& html, const Page& page) {
+  auto address = usable_url(html.url());
+  return address || !contains(page.canonical_url, "//") ? address : usable_url(page.canonical_url);
+}
+
+OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, const ItemBytes& html,
+                                 std::vector<ImageFile>& found_images) {
+  const ClassifierOptions& options = *parser.options;
+  const ImageUse use = parser.pixels == nullptr ? ImageUse::never : options.images;
+  const bool needs_all =
+      parser.shows_components || options.strategy != Strategy::whole || use == ImageUse::always;
+  auto parsed =
+      parse_page(html.bytes(), html.encoding(), needs_all ? PageDetail::all : PageDetail::topic);
+  if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
+  Page& page = std::get<Page>(parsed);
+  const auto placeholder = placeholder_reason(page);
+  PageDocument document;
+  document.keywords = page.keywords;
+  document.shows_components = parser.shows_components;
+  withhold(options.withheld, page);
+  std::optional<PageImages> images;
+  if (needs_pixels(page, use)) images.emplace(item, html.url(), page.base);
+  if (placeholder) {
+    // A gallery with scripts looks like a shell until its pictures are seen.
+    if (placeholder != reason::script_shell || !images) return Fault::empty(*placeholder);
+    document.placeholder = *placeholder;
+    withhold({PageText::title, PageText::description, PageText::paragraphs}, page);
+  }
+  if (options.use_url) document.address = address_of(html, page);
+  if (!options.use_url || placeholder) page.section.clear();
+  if (needs_all || images)
+    document.components = components_of(page, options.weightings, parser.with_cues);
+  document.passages = passages_of(std::move(page));
+  if (images) {
+    parser.pixels->look_at(*images, document);
+    found_images = images->take_found();
+  }
+  return document;
+}
+
+}  // namespace
+
+OrFault<PageDocument> PageParser::parse(const Item& item, std::vector<ImageFile>& images) const {
+  if (item.fault) return *item.fault;
+  if (item.has_bytes())
+    return parse_bytes(item, *options, [&](const ItemBytes& html) {
+      return parse_html(*this, item, html, images);
+    });
+  if (item.text().empty() && !item.url.empty()) return not_fetched();
+  if (auto fault = fault_of_text(item.text())) return std::move(*fault);
+  PageDocument document;
+  document.passages.push_back({std::string(item.text())});
+  if (options->use_url) document.address = usable_url(item.url);
+  return document;
+}
+
+}  // namespace webkind

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tasks/page_pixels.h"
+
+namespace webkind {
+
+/// Turns the items of a run into page documents.
+struct PageParser {
+  const ClassifierOptions* options = nullptr;
+  /// Where it is null, no image is looked at.
+  const PagePixels* pixels = nullptr;
+  /// Says whether the document gets its components, whatever the strategy.
+  bool shows_components = false;
+  /// Says whether the components get the cues that learned weights go by.
+  bool with_cues = false;
+
+  /// Leaves in `images` those that were read from the page's ImageSource.
+  OrFault<PageDocument> parse(const Item& item, std::vector<ImageFile>& images) const;
+};
+
+}  // namespace webkind

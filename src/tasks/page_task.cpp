@@ -1,0 +1,131 @@
+#include "tasks/page_task.h"
+
+#include <algorithm>
+
+#include "base/option_names.h"
+#include "features/language.h"
+#include "predict/explanation.h"
+#include "tasks/models.h"
+#include "tasks/page_parser.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+/// Gives `options` with all that the models and the other options imply.
+ClassifierOptions settled(ClassifierOptions options, const LoadedModels& models) {
+  if (!options.learned_weights.empty() && options.strategy == Strategy::whole)
+    options.strategy = Strategy::global;
+  const auto reads_images = [](const auto& model) { return model->info()->kind == Kind::image; };
+  if (options.images == ImageUse::automatic && std::ranges::any_of(models, reads_images))
+    options.images = ImageUse::always;
+  return options;
+}
+
+std::shared_ptr<const Weigher> load_weigher(const std::filesystem::path& path) {
+  if (path.empty()) return nullptr;
+  auto weigher = std::dynamic_pointer_cast<const Weigher>(load_model(path));
+  if (!weigher)
+    throw UsageError(path.string() + with_options(" is not from train `architecture` weights"));
+  return weigher;
+}
+
+std::string_view reason_for_no_answer(const Predictors& models) {
+  const auto are_all = [&](Kind kind) {
+    return std::ranges::all_of(models,
+                               [&](const auto& model) { return model->info()->kind == kind; });
+  };
+  if (are_all(Kind::image)) return reason::no_images;
+  return are_all(Kind::url) ? reason::no_url : reason::no_text;
+}
+
+}  // namespace
+
+PageTask::PageTask(const LoadedModels& loaded, const ClassifierOptions& given)
+    : Task(page_kind(), loaded, settled(given, loaded)),
+      pixels_(loaded, options()),
+      combiner_(models(), options(), load_weigher(given.learned_weights)),
+      languages_(language_tables()),
+      reason_for_no_answer_(reason_for_no_answer(models())) {
+  if (models().empty())
+    throw UsageError(with_options(
+        "a captioner needs a text model to classify a page; add `models` text-topics"));
+  ModelInfos reported;
+  for (std::size_t model = 0; model < models().size(); ++model) {
+    if (!combiner_.only_helps(model)) reported.push_back(models()[model]->info());
+  }
+  report(std::move(reported));
+}
+
+void PageTask::run(Batch& batch) const {
+  std::vector<std::optional<PageDocument>> pages;
+  for (Item& item : batch.items) {
+    const WebPage* web_page = batch.is_for_store ? item.web_page() : nullptr;
+    const PageParser parser{
+        .options = &options(),
+        .pixels = &pixels_,
+        .shows_components = options().components || (web_page != nullptr && web_page->fetched),
+        .with_cues = !options().learned_weights.empty()};
+    std::vector<ImageFile> images;
+    Record& record = open(item, parser.parse(item, images), batch, pages);
+    if (auto& page = pages.back())
+      record.language = page->language = language_of(*page, *languages_);
+    if (web_page != nullptr) batch.page_parts[pages.size() - 1].images = std::move(images);
+  }
+  answer(pages, [&](std::size_t i, const PageDocument& page, std::span<Answer> answers) {
+    const auto parts = batch.page_parts.find(i);
+    conclude(page, answers, batch.records[i],
+             parts == batch.page_parts.end() ? nullptr : &parts->second);
+  });
+}
+
+void PageTask::conclude(const PageDocument& page, std::span<Answer> answers, Record& record,
+                        PageParts* parts) const {
+  std::vector<Component> components = combiner_.combine(page, answers);
+  for (std::size_t model = 0; model < answers.size(); ++model) {
+    if (combiner_.only_helps(model)) answers[model] = {};
+  }
+  add_predictions(page, answers, record,
+                  page.placeholder.empty() ? reason_for_no_answer_ : page.placeholder,
+                  page.keywords);
+  if (options().components) {
+    record.components = components;
+    record.keywords = page.keywords;
+  }
+  if (parts == nullptr) return;
+  parts->components = std::move(components);
+  parts->keywords = page.keywords;
+}
+
+std::vector<DecidingWord> PageTask::explain(std::size_t model, const Document& document,
+                                            const std::string& label) const {
+  std::vector<DecidingWord> words = Task::explain(model, document, label);
+  for (const std::size_t helper : combiner_.url_helpers_of(model))
+    blend_in(Task::explain(helper, document, label), UrlHelp::url_share(), words);
+  return words;
+}
+
+OrFault<PageDocument> PageTask::parse_with_cues(const Item& item) const {
+  std::vector<ImageFile> images;
+  auto parsed = PageParser{&options(), &pixels_, true, true}.parse(item, images);
+  if (auto* page = std::get_if<PageDocument>(&parsed))
+    page->language = language_of(*page, *languages_);
+  return parsed;
+}
+
+const ItemKind& page_kind() {
+  static const ItemKind kind{
+      .kind = Kind::page,
+      .argument = Argument::page_file,
+      .roles = {{"file", "text", "url"}, {}},
+      .model_kinds = {Kind::text, Kind::page, Kind::url, Kind::image},
+      .make_task = construct<PageTask>,
+      // A model of pages learns from their text, so no image is looked at.
+      .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
+        std::vector<ImageFile> images;
+        return shared_document(PageParser{&options}.parse(item, images));
+      }};
+  return kind;
+}
+
+}  // namespace webkind

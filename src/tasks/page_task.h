@@ -1,0 +1,36 @@
+#pragma once
+
+#include "combine/page_combiner.h"
+#include "tasks/page_pixels.h"
+#include "tasks/task.h"
+
+namespace webkind {
+
+const ItemKind& page_kind();
+
+class PageTask final : public Task {
+ public:
+  PageTask(const LoadedModels& loaded, const ClassifierOptions& given);
+
+  void run(Batch& batch) const override;
+  [[nodiscard]] std::size_t batch_size() const override {
+    return options().images == ImageUse::always ? 1 : 4;
+  }
+
+  /// These two serve the learning of weights. The document's components come with their cues.
+  [[nodiscard]] OrFault<PageDocument> parse_with_cues(const Item& item) const;
+  [[nodiscard]] const PageCombiner& combiner() const { return combiner_; }
+
+ private:
+  [[nodiscard]] std::vector<DecidingWord> explain(std::size_t model, const Document& document,
+                                                  const std::string& label) const override;
+  void conclude(const PageDocument& page, std::span<Answer> answers, Record& record,
+                PageParts* parts) const;
+
+  PagePixels pixels_;
+  PageCombiner combiner_;
+  std::shared_ptr<const Multilingual> languages_;
+  std::string_view reason_for_no_answer_;
+};
+
+}  // namespace webkind

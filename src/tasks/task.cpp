@@ -1,0 +1,117 @@
+#include "tasks/task.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "combine/weigher.h"
+#include "predict/explanation.h"
+#include "web/charset.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+/// Gives the predictors among `models`, after a check that all can work together.
+Predictors predictors_for(const ItemKind& kind, const LoadedModels& models) {
+  std::set<std::string> names;
+  Predictors predictors;
+  for (const auto& model : models) {
+    const ModelInfo& info = *model->info();
+    if (info.architecture == Weigher::architecture)
+      throw UsageError(fmt::format("'{}' holds weights; ", info.name) +
+                       with_options("name it with `learned_weights`"));
+    if (!is_among(info.kind, kind.model_kinds)) refuse_model(info, kind.kind);
+    if (!names.insert(info.name).second)
+      throw UsageError(fmt::format("two models are named '{}'; ", info.name) +
+                       with_options("train one with another `name`"));
+    if (auto predictor = std::dynamic_pointer_cast<const Predictor>(model))
+      predictors.push_back(std::move(predictor));
+  }
+  return predictors;
+}
+
+}  // namespace
+
+Task::Task(const ItemKind& kind, const LoadedModels& models, ClassifierOptions options)
+    : kind_(&kind), models_(predictors_for(kind, models)), options_(std::move(options)) {
+  if (!options_.encoding.empty()) require_charset(options_.encoding);
+  if (options_.beams < 1 || options_.beams > 100)
+    throw UsageError(with_options("`beams` must be from 1 to 100"));
+}
+
+void Task::report(ModelInfos models) {
+  reported_ = std::move(models);
+  tags_ = TagRules(options_.tags, reported_);
+}
+
+void Task::report_all() {
+  ModelInfos all;
+  for (const auto& model : models_) all.push_back(model->info());
+  report(std::move(all));
+}
+
+Record& Task::start_record(Item& item, Batch& batch) const {
+  Record& record = batch.records.emplace_back();
+  record.input = kind_->describe(item);
+  record.source = std::move(item.source);
+  record.columns = std::move(item.columns);
+  batch.ends.push_back(batch.records.size());
+  return record;
+}
+
+std::vector<std::vector<Answer>> Task::answers_by_model(
+    std::vector<const Document*> documents) const {
+  DocumentBatch shared(std::move(documents));
+  std::vector<std::vector<Answer>> answers;
+  answers.reserve(models_.size());
+  for (const auto& model : models_) answers.push_back(model->answer_all(shared));
+  return answers;
+}
+
+void Task::add_predictions(const Document& document, std::span<Answer> answers, Record& record,
+                           std::string_view if_none, std::string_view keywords) const {
+  record.predictions.reserve(reported_.size());
+  for (std::size_t model = 0; model < models_.size(); ++model) {
+    if (!answers[model].is_given()) continue;
+    Prediction& prediction =
+        record.predictions.emplace_back(models_[model]->predict(std::move(answers[model])));
+    if (prediction.model->kind != Kind::url && !models_[model]->covers(record.language))
+      prediction.sure = false;
+    if (options_.explain)
+      keep_weightiest(prediction.words.emplace(explain(model, document, prediction.label)));
+    if (options_.top > 0) prediction.top = best_labels(prediction, options_.top);
+    if (options_.new_classes > 0)
+      prediction.new_classes = best_labels(prediction, options_.new_classes, keywords);
+  }
+  if (!record.predictions.empty()) {
+    record.tags = tags_.apply(record);
+  } else if (record.caption.empty()) {
+    Fault::empty(if_none).mark(record);
+  }
+}
+
+std::vector<DecidingWord> Task::explain(std::size_t model, const Document& document,
+                                        const std::string& label) const {
+  const auto& labels = models_[model]->info()->labels;
+  const auto place = std::ranges::find(labels, label);
+  if (place == labels.end()) return {};
+  return models_[model]->explain(document, static_cast<std::size_t>(place - labels.begin()));
+}
+
+std::shared_ptr<const Multilingual> Task::own_language_tables() const {
+  for (const auto& model : models_) {
+    if (auto tables = model->language_tables()) return tables;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const Multilingual> Task::language_tables() const {
+  auto own = own_language_tables();
+  return own ? own : Multilingual::shipped();
+}
+
+}  // namespace webkind

@@ -1,0 +1,73 @@
+#include "tasks/text_task.h"
+
+#include "base/option_names.h"
+#include "base/utf8.h"
+#include "features/language.h"
+#include "tasks/content.h"
+#include "tasks/task.h"
+#include "web/charset.h"
+
+namespace webkind {
+namespace {
+
+OrFault<TextDocument> document_of(std::string_view text) {
+  if (auto fault = fault_of_text(text)) return std::move(*fault);
+  TextDocument document;
+  document.passages.push_back({std::string(text)});
+  return document;
+}
+
+OrFault<TextDocument> parse(const Item& item, const ClassifierOptions& options) {
+  if (item.fault) return *item.fault;
+  if (!item.has_bytes()) return document_of(item.text());
+  return parse_bytes(item, options, [&](const ItemBytes& file) -> OrFault<TextDocument> {
+    if (std::string buffer; !options.encoding.empty())
+      return document_of(decode(file.bytes(), options.encoding, buffer));
+    if (is_binary(file.bytes()) || !is_utf8(file.bytes()))
+      return Fault::error(reason::unreadable,
+                          with_options("not UTF-8 text; name its charset with `encoding`"));
+    return document_of(file.bytes());
+  });
+}
+
+class TextTask final : public Task {
+ public:
+  TextTask(const LoadedModels& models, const ClassifierOptions& options)
+      : Task(text_kind(), models, options), languages_(language_tables()) {
+    report_all();
+  }
+
+  [[nodiscard]] std::size_t batch_size() const override { return 48; }
+
+  void run(Batch& batch) const override {
+    std::vector<std::optional<TextDocument>> texts;
+    for (Item& item : batch.items) {
+      Record& record = open(item, parse(item, options()), batch, texts);
+      if (auto& text = texts.back())
+        record.language = text->language = language_of(*text, *languages_);
+    }
+    answer(texts, [&](std::size_t i, const TextDocument& text, std::span<Answer> answers) {
+      add_predictions(text, answers, batch.records[i]);
+    });
+  }
+
+ private:
+  std::shared_ptr<const Multilingual> languages_;
+};
+
+}  // namespace
+
+const ItemKind& text_kind() {
+  static const ItemKind kind{
+      .kind = Kind::text,
+      .argument = Argument::text,
+      .roles = {{"text", "file"}, {}},
+      .model_kinds = {Kind::text, Kind::page},
+      .make_task = construct<TextTask>,
+      .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
+        return shared_document(parse(item, options));
+      }};
+  return kind;
+}
+
+}  // namespace webkind

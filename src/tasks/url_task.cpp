@@ -1,0 +1,50 @@
+#include "tasks/url_task.h"
+
+#include "tasks/task.h"
+
+namespace webkind {
+namespace {
+
+OrFault<UrlDocument> parse(const Item& item) {
+  if (item.fault) return *item.fault;
+  auto url = parse_url(item.url);
+  if (auto* fault = std::get_if<Fault>(&url)) return std::move(*fault);
+  return UrlDocument(std::get<Url>(std::move(url)));
+}
+
+class UrlTask final : public Task {
+ public:
+  UrlTask(const LoadedModels& models, const ClassifierOptions& options)
+      : Task(url_kind(), models, options) {
+    report_all();
+  }
+
+  [[nodiscard]] std::size_t batch_size() const override { return 192; }
+
+  void run(Batch& batch) const override {
+    std::vector<std::optional<UrlDocument>> urls;
+    urls.reserve(batch.items.size());
+    batch.records.reserve(batch.items.size());
+    for (Item& item : batch.items) open(item, parse(item), batch, urls);
+    answer(urls, [&](std::size_t i, const UrlDocument& url, std::span<Answer> answers) {
+      add_predictions(url, answers, batch.records[i]);
+    });
+  }
+};
+
+}  // namespace
+
+const ItemKind& url_kind() {
+  static const ItemKind kind{
+      .kind = Kind::url,
+      .argument = Argument::address,
+      .roles = {{"url"}, {}},
+      .model_kinds = {Kind::url},
+      .make_task = construct<UrlTask>,
+      .parse = [](const Item& item, const ClassifierOptions&, const ImageEncoder*) {
+        return shared_document(parse(item));
+      }};
+  return kind;
+}
+
+}  // namespace webkind

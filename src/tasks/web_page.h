@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "base/limits.h"
+#include "formats/http_message.h"
+#include "web/address.h"
+
+namespace webkind {
+
+/// Where the images of pages can be read: an archive, a store or the web. Threads share it.
+class ImageSource {
+ public:
+  ImageSource() = default;
+  ImageSource(const ImageSource&) = delete;
+  ImageSource& operator=(const ImageSource&) = delete;
+  virtual ~ImageSource() = default;
+
+  [[nodiscard]] virtual std::optional<std::string> find(const WebAddress& address) const = 0;
+};
+
+/// A page in zstd, as a store keeps it.
+struct CompressedPage {
+  PageBytes packed;
+  /// A message about damage starts with this.
+  std::string name;
+};
+
+/// Says how a download that has just been made went.
+struct FetchReport {
+  WebAddress requested;
+  int http_status = 0;
+  /// Says whether a later run should ask again.
+  bool is_passing_failure = false;
+};
+
+/// A page from an archive, a store or the web.
+struct WebPage {
+  std::variant<Fault, HttpResponse, CompressedPage, PageBytes> body;
+  /// This is where redirects led. It is empty where the item's own address holds.
+  std::string final_url;
+  /// A body that decodes to more bytes than this is refused.
+  std::size_t limit = limits::document_bytes;
+  /// It is null where the page's images cannot be had.
+  std::shared_ptr<const ImageSource> images;
+  std::optional<FetchReport> fetched;
+
+  [[nodiscard]] OrFault<PageBytes> decoded() const;
+};
+
+}  // namespace webkind

@@ -1,0 +1,178 @@
+#include <atomic>
+
+#include "fetch/downloader.h"
+#include "fetch/private_address.h"
+#include "formats/decompressors.h"
+#include "support/server.h"
+
+namespace webkind {
+namespace {
+
+using namespace std::chrono_literals;
+
+Download fetch(const std::string& url, FetchOptions options = {.delay = 0}) {
+  return Downloader(std::move(options)).fetch(Request::of_user(url).value_or(Request())).get();
+}
+
+std::string_view reason_of(const Download& download) {
+  return download.fault ? download.fault->reason : "ok";
+}
+
+TEST(PrivateAddresses, AreKnownInEveryNotation) {
+  for (const char* host : {"127.0.0.1",        "127.1",           "2130706433",
+                           "0x7f.1",           "0177.0.0.1",      "0.0.0.0",
+                           "10.1.2.3",         "172.31.255.255",  "192.168.0.1",
+                           "169.254.0.7",      "100.64.0.1",      "224.0.0.1",
+                           "255.255.255.255",  "[::1]",           "[::]",
+                           "[fd00::1]",        "[fe80::1]",       "[::ffff:10.0.0.1]",
+                           "[64:ff9b::a00:1]", "[2002:c0a8:1::]", "localhost",
+                           "a.localhost"}) {
+    EXPECT_TRUE(is_private_host(host)) << host;
+  }
+  for (const char* host : {"172.32.0.1", "100.128.0.1", "203.0.113.5", "[2001:db8::1]",
+                           "[::ffff:203.0.113.5]", "localhost.example"})
+    EXPECT_FALSE(is_private_host(host)) << host;
+}
+
+TEST(Fetching, ARedirectToAPrivateHostNeedsThatHostNamedOrTheFlag) {
+  const LoopbackServer inner({{"/", response(200, "secret")}}, "127.0.0.2");
+  const LoopbackServer outer(
+      {{"/", redirect_to(inner.url())}, {"/robots.txt", redirect_to(inner.url("/robots.txt"))}});
+  EXPECT_EQ(reason_of(fetch(outer.url())), "private_address");
+  EXPECT_TRUE(inner.hits().empty());
+  EXPECT_EQ(fetch(outer.url(), {.delay = 0, .allow_private = true}).response.body, "secret");
+}
+
+TEST(Fetching, TheSocketItselfIsGuardedWhateverTheHostIsCalled) {
+  const LoopbackServer server({{"/", response(200, "secret")}});
+  const auto transport = load_module<CurlModule>()->make_transport({});
+  Transfer transfer{.url = server.url(), .most_bytes = 100};
+  transport->start(transfer);
+  while (transport->wait(100ms).empty()) {
+  }
+  EXPECT_EQ(transfer.fault.value_or(Fault()).reason, "private_address");
+  EXPECT_TRUE(server.hits().empty());
+}
+
+TEST(Fetching, EachFailureHasItsReason) {
+  const LoopbackServer server(
+      {{"/robots.txt", response(200, "User-agent: *\nDisallow: /no")},
+       {"/to-no", redirect_to("/no")},
+       {"/loop", redirect_to("/loop")},
+       {"/file", redirect_to("file:///a")},
+       {"/big", response(200, std::string(3000, 'a'))},
+       {"/pdf", response(200, "%PDF", "Content-Type: application/pdf\r\n")}});
+  for (const auto& [target, reason] : std::map<std::string, std::string>{{"/no", "robots"},
+                                                                         {"/to-no", "robots"},
+                                                                         {"/loop", "bad_redirect"},
+                                                                         {"/file", "bad_redirect"},
+                                                                         {"/big", "too_large"},
+                                                                         {"/pdf", "not_html"},
+                                                                         {"/gone", "http_error"}}) {
+    EXPECT_EQ(reason_of(fetch(server.url(target), {.delay = 0, .max_bytes = 2000})), reason)
+        << target;
+  }
+  EXPECT_THAT(server.pages(), Not(testing::Contains("/no")));
+  EXPECT_THAT(server.hits().at(0).head, HasSubstr("User-Agent: webkind/"));
+  const LoopbackServer slow([](const std::string&) {
+    std::this_thread::sleep_for(300ms);
+    return "";
+  });
+  EXPECT_EQ(reason_of(fetch(slow.url(), {.delay = 0, .timeout = 0.05, .retries = 0})), "timeout");
+}
+
+TEST(Fetching, AFailingRobotsTxtForbidsAllForNow) {
+  const LoopbackServer server([](const std::string&) { return response(503, ""); });
+  const Download download = fetch(server.url(), {.delay = 0, .retries = 0});
+  EXPECT_EQ(reason_of(download), "robots");
+  EXPECT_TRUE(download.is_passing_failure());
+  EXPECT_TRUE(server.pages().empty());
+}
+
+TEST(Fetching, TheSizeCapHoldsAfterDecompression) {
+  const LoopbackServer server(
+      {{"/", response(200, compress(Compression::gzip, std::string(1000000, 'a')),
+                      "Content-Encoding: gzip\r\n")}});
+  const Download download = fetch(server.url());
+  EXPECT_EQ(std::get<Fault>(download.decoded(999999)).reason, "too_large");
+  EXPECT_EQ(std::get<PageBytes>(download.decoded(1000000)).bytes.size(), 1000000);
+}
+
+TEST(Fetching, WaitsForTheDelayAndForRetryAfter) {
+  std::atomic<int> tries = 0;
+  const LoopbackServer server([&](const std::string& target) {
+    if (target != "/") return std::string();
+    return tries++ == 0 ? response(429, "", "Retry-After: 1\r\n") : response(200, "at last");
+  });
+  EXPECT_EQ(fetch(server.url(), {.delay = 0.2}).response.body, "at last");
+  const auto hits = server.hits();
+  ASSERT_EQ(hits.size(), 3);
+  EXPECT_GE(hits[1].time - hits[0].time, 200ms);
+  EXPECT_GE(hits[2].time - hits[1].time, 1s);
+}
+
+TEST(Fetching, GoesThroughAProxyOnAPrivateAddress) {
+  const LoopbackServer proxy({{"http://site.invalid/", response(200, "by proxy")}});
+  Downloader downloader({.delay = 0, .proxy = proxy.url("")});
+  EXPECT_EQ(
+      downloader.fetch({.address = {.host = "site.invalid", .target = "/"}}).get().response.body,
+      "by proxy");
+}
+
+TEST(Fetching, AHostWithoutASchemeFallsBackToHttp) {
+  const LoopbackServer server({{"/", response(200, "plain")}});
+  EXPECT_EQ(fetch(server.url().substr(std::string("http://").size())).response.body, "plain");
+}
+
+TEST(Fetching, ASlowHostHoldsUpNoOtherAndKeepsItsPlace) {
+  constexpr std::size_t others = 30;
+  const LoopbackServer quick([](const std::string&) { return response(200, "<p>Fresh bread"); });
+  const LoopbackServer slow(
+      [&](const std::string&) {
+        for (int i = 0; i < 1000 && quick.pages().size() < others; ++i)
+          std::this_thread::sleep_for(10ms);
+        return response(quick.pages().size() == others ? 200 : 404, "<p>Loans and savings");
+      },
+      "127.0.0.2");
+  std::string sites = slow.url() + '\n';
+  for (std::size_t i = 0; i < others; ++i) sites += quick.url('/' + std::to_string(i)) + '\n';
+  Scratch scratch;
+  scratch.write("sites.txt", sites);
+  const std::string out =
+      scratch.run("webkind page --input sites.txt --fetch --delay 0 --connections 2 --threads 1")
+          .out;
+  EXPECT_THAT(out.substr(0, out.find('\n')), HasSubstr(slow.url()));
+  EXPECT_THAT(out, Not(HasSubstr("error")));
+  EXPECT_EQ(std::ranges::count(out, '\n'), others + 1);
+}
+
+TEST(Fetching, AnAnalystFetchesTrainsAndGetsTheSheetBack) {
+  const LoopbackServer server([](const std::string& target) {
+    const std::string text = target.starts_with("/b") ? "Fresh bread, cakes and p\xE2tisserie "
+                                                      : "Mortgages, loans and savings ";
+    return target == "/robots.txt" ? ""
+                                   : response(200, "<title>" + text + target + "</title>",
+                                              "Content-Type: text/html; charset=latin1\r\n");
+  });
+  Scratch scratch;
+  std::string sheet = "Name;Website;Trade\n";
+  for (const std::string name : {"b1", "m1", "b2", "m2", "b3", "m3"})
+    sheet += name + ';' + server.url('/' + name) + ';' +
+             (name.ends_with('3') ? "" : name.substr(0, 1)) + '\n';
+  scratch.write("sites.csv", sheet);
+  const std::string page = "webkind page --input sites.csv --column url=Website --store s.db ";
+  EXPECT_THAT(scratch.run("webkind page --input sites.csv --column url=Website").out,
+              HasSubstr("not_fetched"));
+  const CommandResult first = scratch.run(page + "--fetch --delay 0 --components");
+  EXPECT_THAT(first.out, HasSubstr("pâtisserie"));
+  EXPECT_EQ(scratch.run(page + "--fetch --delay 0 --components").out, first.out);
+  const CommandResult labelled = scratch.run(
+      "webkind train sites.csv --column url=Website --column label=Trade --store s.db --arch "
+      "linear --output trade.bin && " +
+      page + "--model trade.bin --keep Name --format csv | cut -d, -f1,5 | tail -2");
+  EXPECT_EQ(labelled.out, "b3,b\nm3,m\n") << labelled.err;
+  EXPECT_EQ(server.pages().size(), 6);
+}
+
+}  // namespace
+}  // namespace webkind
