@@ -82,8 +82,10 @@ int run_train(const Arguments& arguments, Console& console) {
   if (summary.validation_rows > 0) {
     message += fmt::format("; validation accuracy {:.4f} on {} rows", summary.validation_accuracy,
                            summary.validation_rows);
+    const float threshold = summary.model.sure_threshold;
     if (labels > 0)
-      message += fmt::format("; sure from a score of {:.2f}", summary.model.sure_threshold);
+      message += threshold > 1 ? "; no answer is sure"
+                               : fmt::format("; sure from a score of {:.2f}", threshold);
   }
   console.say(message);
   return summary.unreadable > 0 ? failed : finished;

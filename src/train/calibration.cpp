@@ -117,16 +117,25 @@ float sure_threshold(std::span<const HeldOut> answers, Mix mix, double accuracy)
   for (const HeldOut& answer : answers)
     verdicts.push_back(judge(answer, mixed_scores(answer, mix)));
   std::ranges::sort(verdicts, std::greater(), &Verdict::score);
-  auto threshold = static_cast<float>(accuracy);
+  // However good the model is on the whole, a toss-up is not sure.
+  const float least = answers.front().linear.size() == 2 ? 0.65F : 0.5F;
+  // A few lucky answers at the top prove nothing.
+  constexpr std::size_t enough_answers = 10;
+  float threshold = never_sure;
   double right = 0;
   double all = 0;
-  for (const Verdict& verdict : verdicts) {
-    all += verdict.weight;
-    right += verdict.is_right ? verdict.weight : 0;
-    if (right >= accuracy * all) threshold = std::min(threshold, verdict.score);
+  for (std::size_t i = 0; i < verdicts.size() && verdicts[i].score >= least; ++i) {
+    all += verdicts[i].weight;
+    right += verdicts[i].is_right ? verdicts[i].weight : 0;
+    const float next = i + 1 < verdicts.size() ? verdicts[i + 1].score : 0;
+    if (next == verdicts[i].score || i + 1 < std::min(enough_answers, verdicts.size()) ||
+        right < accuracy * all)
+      continue;
+    // Where no answer scored between the two, a calibrated score of `accuracy` is enough.
+    const auto calibrated = std::max(static_cast<float>(accuracy), least);
+    threshold = next < calibrated ? std::min(verdicts[i].score, calibrated) : verdicts[i].score;
   }
-  // However good the model is on the whole, a toss-up is not sure.
-  return std::max(threshold, answers.front().linear.size() == 2 ? 0.65F : 0.5F);
+  return threshold;
 }
 
 }  // namespace webkind

@@ -26,7 +26,10 @@ struct Calibration {
 /// The weights of the parts that make the scores the best probabilities.
 Calibration calibrate(std::span<const HeldOut> answers);
 
-/// The lowest score from which up the answers reach `accuracy`.
+/// No score reaches this threshold.
+inline constexpr float never_sure = 2;
+
+/// Gives the lowest score from which up the answers reach `accuracy`, or `never_sure`.
 float sure_threshold(std::span<const HeldOut> answers, Mix mix, double accuracy);
 
 }  // namespace webkind

@@ -74,9 +74,12 @@ std::string write_card(const TrainingSummary& summary, const Corpus& corpus,
   card += fmt::format("- Rows: {}, with seed {}\n- Labels: {}\n", summary.rows, options.seed,
                       describe_labels(corpus));
   if (summary.validation_rows == 0) return card + "- Not validated, so no answer is sure\n";
-  return card +
-         fmt::format("- Validation: accuracy {:.3f} on {} rows\n- Sure from a score of {:.2f}\n",
-                     summary.validation_accuracy, summary.validation_rows, model.sure_threshold);
+  card += fmt::format("- Validation: accuracy {:.3f} on {} rows\n", summary.validation_accuracy,
+                      summary.validation_rows);
+  if (model.sure_threshold > 1)
+    return card + fmt::format("- No answer is sure, since none reach an accuracy of {}\n",
+                              options.sure_accuracy);
+  return card + fmt::format("- Sure from a score of {:.2f}\n", model.sure_threshold);
 }
 
 }  // namespace webkind

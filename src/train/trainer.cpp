@@ -15,9 +15,8 @@
 namespace webkind {
 namespace {
 
-/// For a model that could not be calibrated: usual weights, and a threshold that no score reaches.
+/// A model that could not be calibrated gets these weights.
 constexpr Mix usual_mix{2, 0.5F};
-constexpr float never_sure = 2;
 
 /// The linear part or the network of a model.
 struct Part {

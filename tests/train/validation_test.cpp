@@ -52,6 +52,26 @@ TEST(Calibration, FindsTheTrueWeightsAndTheThreshold) {
   EXPECT_NEAR(sure_threshold(answers, mix, 0.95), 0.9, 0.03);
 }
 
+/// Gives the threshold for groups of ten answers, each with its log-odds and how many are right.
+float threshold_of(const std::vector<std::pair<float, int>>& groups) {
+  const Example first{.labels = {0}};
+  const Example second{.labels = {1}};
+  std::vector<HeldOut> answers;
+  for (const auto& [log_odds, right] : groups) {
+    for (int i = 0; i < 10; ++i)
+      answers.push_back({i < right ? &first : &second, {log_odds, 0}, {0, 0}});
+  }
+  return sure_threshold(answers, {1, 0}, 0.9);
+}
+
+TEST(Calibration, TheThresholdRisesAsFarAsNeededUpToNever) {
+  // Log-odds of 3 and 5 are scores of 0.953 and 0.993.
+  EXPECT_NEAR(threshold_of({{5, 10}, {3, 6}}), 0.993, 0.001);
+  EXPECT_EQ(threshold_of({{5, 8}, {3, 6}}), never_sure);
+  EXPECT_EQ(threshold_of({{5, 10}, {3, 10}}), 0.9F);
+  EXPECT_NEAR(threshold_of({{5, 10}, {1, 9}}), 0.731, 0.001);
+}
+
 /// Is right about ever more examples up to its third epoch, and then about fewer.
 class PeakingLearner final : public Learner {
  public:
