@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/files.h"
 #include "base/random.h"
@@ -67,10 +68,12 @@ TrainedModel train_weights(const DataOptions& data, const TrainingOptions& optio
   const PageTask scoring(load_models(names), data.reading);
   const auto [kind, pages, labels] = read_pages(data, !options.labels_from_keywords);
   std::vector<std::optional<WeighingExample>> examples(pages.size());
+  std::vector<std::string> sites(pages.size());
   for_each_slice(pages.size(), 1, data.reading.threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const auto parsed = scoring.parse_with_cues(pages[i]);
       const auto* page = std::get_if<PageDocument>(&parsed);
+      sites[i] = group_name(pages[i], page);
       if (page != nullptr) examples[i] = example_of(scoring, *page, labels[i]);
     }
   });
@@ -81,21 +84,26 @@ TrainedModel train_weights(const DataOptions& data, const TrainingOptions& optio
                                  .dropout = options.dropout.value_or(0.1)},
                     .seed = options.seed};
   RowTally unused;
+  std::map<std::string_view, std::vector<const WeighingExample*>> by_site;
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (const auto& example = examples[i]) {
-      task.training.push_back(&*example);
+      by_site[sites[i]].push_back(&*example);
     } else {
       unused.add("'" + page_kind().describe(pages[i]) + "'");
     }
   }
   unused.report(data, "without text, or without a label of " + names.front());
-  if (task.training.size() < 2)
-    fail_in(data.path, "learning weights needs two pages with a label of " + names.front());
-  Random(options.seed).shuffle(task.training);
-  for (std::size_t left = held_out_count(task.training.size(), options); left > 0; --left) {
-    task.held_out.push_back(task.training.back());
-    task.training.pop_back();
-  }
+  if (by_site.size() < 2)
+    fail_in(data.path,
+            "learning weights needs pages of two sites with a label of " + names.front());
+  std::vector<std::vector<const WeighingExample*>> groups;
+  groups.reserve(by_site.size());
+  for (auto& [site, of_site] : by_site) groups.push_back(std::move(of_site));
+  Random(options.seed).shuffle(groups);
+  const std::size_t held_out_sites = held_out_count(groups.size(), options);
+  for (std::size_t i = 0; i < groups.size(); ++i)
+    std::ranges::copy(groups[i],
+                      std::back_inserter(i < held_out_sites ? task.held_out : task.training));
 
   TrainedModel trained;
   const HeldOutScore score = fit_with_early_stopping(

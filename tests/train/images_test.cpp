@@ -85,6 +85,18 @@ TEST(LearnedWeights, FindThatTheTitleTellsByLabelsOrByKeywords) {
   EXPECT_EQ(scratch.run("webkind page pages --model w.bin").exit_code, 2);
 }
 
+TEST(LearnedWeights, AreValidatedOnWholeSites) {
+  Scratch scratch;
+  scratch.write("a.html", "<title>football league</title><p>match results");
+  std::string table = "file,url,label\n";
+  for (int i = 0; i < 21; ++i) table += fmt::format("a.html,site{}.example/{},Sports\n", i % 3, i);
+  const TrainingSummary summary =
+      train(data_at(scratch.write("pages.csv", table)), scratch / "w.bin",
+            {.architecture = "weights", .epochs = 1});
+  EXPECT_EQ(summary.validation_rows, 7);
+  EXPECT_EQ(summary.rows, 14);
+}
+
 TEST_F(WithEncoder, UsersTrainAClassifierFromFoldersAndACaptionerFromATable) {
   Scratch scratch;
   std::string table = "file,caption\n";
