@@ -26,6 +26,7 @@ dependencies:
   - libxml2-devel=2.15.4
   - nanobind=2.12.0
   - onnxruntime-cpp=1.24.2=*cpu*
+  - re2=2025.11.05
   - simdjson=4.6.11
   - simdutf=8.2.0
   - xxhash=0.8.3

@@ -82,7 +82,9 @@ void add_options(nb::module_& module) {
       .def_rw("components", &ClassifierOptions::components)
       .def_rw("images", &ClassifierOptions::images)
       .def_rw("encoder", &ClassifierOptions::encoder)
-      .def_rw("tags", &ClassifierOptions::tags);
+      .def_rw("tags", &ClassifierOptions::tags)
+      .def_rw("use_known", &ClassifierOptions::use_known)
+      .def_rw("known", &ClassifierOptions::known);
 }
 
 void add_all(nb::module_& module) {

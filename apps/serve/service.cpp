@@ -36,7 +36,8 @@ std::vector<Model> for_pages(const std::vector<Model>& models) {
     const auto is_shared = [&](const std::string& label) {
       return std::ranges::find(labels, label) != labels.end();
     };
-    if (std::ranges::count_if(model.info().labels, is_shared) >= 2) chosen.push_back(model);
+    if (!model.info().is_newer && std::ranges::count_if(model.info().labels, is_shared) >= 2)
+      chosen.push_back(model);
   }
   return chosen;
 }

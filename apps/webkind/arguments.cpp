@@ -77,13 +77,25 @@ void add_format(CLI::App& verb, Arguments& arguments) {
   using enum OutputFormat;
   std::map<std::string, OutputFormat> formats{
       {"table", table}, {"jsonl", jsonl}, {"csv", csv}, {"tsv", tsv}};
-  if (verb.get_name() == "url") formats.insert({{"pihole", pihole}, {"e2guardian", e2guardian}});
+  if (verb.get_name() == "url")
+    formats.insert({{"pihole", pihole},
+                    {"e2guardian", e2guardian},
+                    {"dnsmasq", dnsmasq},
+                    {"hosts", hosts},
+                    {"rpz", rpz}});
   add_choice(verb, "--format", arguments.output.format, formats,
              "A table on a terminal, JSON Lines otherwise");
 }
 
 void add_models(CLI::App& verb, Arguments& arguments, const std::string& help) {
   add_repeated(verb, "--model", arguments.models, help)->type_name("NAME|FILE");
+}
+
+void add_known(CLI::App& verb, ClassifierOptions& options) {
+  add_repeated(verb, "--known", options.known,
+               "Your own sites: a table with url and label, or a folder of lists")
+      ->type_name("FILE|FOLDER");
+  verb.add_flag("!--no-known", options.use_known, "Guesses every site, without the shipped table");
 }
 
 void add_reading(CLI::App& verb, Arguments& arguments) {
@@ -108,6 +120,8 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
   ClassifierOptions& reading = arguments.data.reading;
   add_count(verb, "--threads", reading.threads, "By default all cores");
   const std::string& name = verb.get_name();
+  if (name == "url" || name == "page" || name == "crawl" || name == "eval")
+    add_known(verb, reading);
   if (name != "url" && name != "text" && name != "forms") {
     verb.add_option(
             "--encoder", reading.encoder,
@@ -233,6 +247,7 @@ void add_squid_verb(CLI::App& app, Arguments& arguments) {
   CLI::App& verb = *app.add_subcommand("squid", "Answers Squid as an external ACL helper");
   add_models(verb, arguments, "Replaces the default models; repeatable");
   add_filter(verb, arguments.data.reading.filter);
+  add_known(verb, arguments.data.reading);
 }
 
 void add_serve_verb(CLI::App& app, Arguments& arguments) {
@@ -254,6 +269,7 @@ void add_serve_verb(CLI::App& app, Arguments& arguments) {
   add_count(verb, "--max-body", options.max_body_bytes, "In bytes; by default 16 MiB");
   add_count(verb, "--max-batch", options.max_batch, "Items in one request; by default 1000");
   add_models(verb, arguments, "Replaces the default models of its kind; repeatable");
+  add_known(verb, arguments.data.reading);
   verb.add_flag("--allow-fetch", options.allow_fetch, "Downloads the pages that come without HTML");
   add_fetching(verb, options.fetching);
 }
@@ -270,7 +286,11 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
                "Carries these columns, or all, into the records")
       ->delimiter(',')
       ->type_name("NAME,...");
-  if (name == "url") add_filter(verb, arguments.data.reading.filter);
+  if (name == "url") {
+    add_filter(verb, arguments.data.reading.filter);
+    verb.add_flag("--from-table", arguments.input.from_table,
+                  "Makes a block list from all known sites, and reads no input");
+  }
   if (name == "page" || name == "forms") add_page_sources(verb, arguments.input);
   if (name == "forms")
     verb.add_flag("--unique", arguments.output.unique_forms, "Lists a site's repeated form once");
@@ -318,6 +338,11 @@ void add_report_verb(CLI::App& app, Arguments& arguments) {
   verb.add_option("--output", arguments.output_file, "The HTML file to write")
       ->required()
       ->type_name("FILE");
+  verb.add_option("--timezone", arguments.report.timezone,
+                  "Of a log's times, such as Europe/London; by default the machine's")
+      ->type_name("ZONE");
+  verb.add_flag("--anonymise,--anonymize", arguments.report.anonymise,
+                "Leaves out a log's users and clients");
 }
 
 void add_data(CLI::App& verb, Arguments& arguments) {

@@ -24,6 +24,7 @@ struct Arguments {
   EvaluationOptions evaluation;
   CrawlOptions crawl;
   ServeOptions serve;
+  ReportOptions report;
   std::filesystem::path output_file;
   std::optional<std::size_t> folds;
   bool is_quiet = false;

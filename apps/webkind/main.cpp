@@ -9,6 +9,7 @@
 #include "arguments.h"
 #include "console.h"
 #include "flag_names.h"
+#include "load_models.h"
 #include "serve/server.h"
 #include "squid.h"
 #include "webkind/webkind.h"
@@ -19,13 +20,6 @@ namespace {
 constexpr int finished = 0;
 constexpr int failed = 1;
 constexpr int wrong_call = 2;
-
-std::vector<Model> load_models(const std::vector<std::string>& names) {
-  std::vector<Model> models;
-  models.reserve(names.size());
-  for (const auto& name : names) models.push_back(Model::load(name));
-  return models;
-}
 
 void print(const std::string& text) {
   if (!(std::cout << text << std::flush)) throw Error("the results could not be written");
@@ -61,9 +55,7 @@ int run_crawl(const Arguments& arguments, Console& console) {
 }
 
 int run_squid(const Arguments& arguments) {
-  ClassifierOptions options = arguments.data.reading;
-  if (options.filter.match.empty()) options.filter.match = {"Adult", "Gambling"};
-  answer_squid(UrlClassifier(load_models(arguments.models), options), std::cin, std::cout);
+  answer_squid(arguments.models, arguments.data.reading);
   return finished;
 }
 
@@ -139,7 +131,7 @@ int run(Arguments arguments, Console& console) {
   if (arguments.verb == "image") return run_classifier<ImageClassifier>(arguments, console);
   if (arguments.verb == "crawl") return run_crawl(arguments, console);
   if (arguments.verb == "report") {
-    write_report(arguments.input.files, arguments.output_file);
+    write_report(arguments.input.files, arguments.output_file, arguments.report);
     return finished;
   }
   if (arguments.verb == "squid") return run_squid(arguments);

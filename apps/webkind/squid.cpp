@@ -1,12 +1,15 @@
 #include "squid.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
-#include <limits>
-#include <sstream>
+#include <atomic>
+#include <csignal>
+#include <iostream>
 
+#include "load_models.h"
+#include "webkind/classifiers.h"
 #include "webkind/error.h"
 
 namespace webkind::command {
@@ -15,13 +18,37 @@ namespace {
 /// Above the limit of a URL, so that what is cut here is refused there.
 constexpr std::size_t longest_line = 128UL * 1024;
 
+std::atomic<bool> must_reload = false;
+
+/// Gives site-categories, and the other default models only for the labels that it lacks.
+std::vector<Model> models_for(std::vector<std::string> match) {
+  std::vector<std::string> names = Model::defaults(Kind::url);
+  std::ranges::stable_partition(names, [](const auto& name) { return name == "site-categories"; });
+  std::vector<Model> models;
+  std::vector<Model> all;
+  for (const std::string& name : names) {
+    if (match.empty()) break;
+    const Model& model = all.emplace_back(Model::load(name));
+    std::size_t found = 0;
+    for (const std::string& label : model.info().labels)
+      found += std::erase(match, label) + std::erase(match, fmt::format("{}:{}", name, label));
+    if (found > 0 || models.empty()) models.push_back(model);
+  }
+  // The message for an unknown label then lists those of all models.
+  return match.empty() ? models : all;
+}
+
 /// Labels and file names are the user's, and must not end the line or start another value.
 std::string escaped(std::string_view text) {
   std::string safe;
   for (const unsigned char c : text) {
     const bool is_plain =
         c < 0x80 && (std::isalnum(c) != 0 || c == '-' || c == '.' || c == '_' || c == ':');
-    safe += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+    if (is_plain) {
+      safe += static_cast<char>(c);
+    } else {
+      safe += fmt::format("%{:02X}", c);
+    }
   }
   return safe;
 }
@@ -36,30 +63,85 @@ std::string reply_to(const Record& record) {
   return fmt::format("{0} message={1} log={1}", decision.matches ? "OK" : "ERR", escaped(why));
 }
 
+std::string_view take_word(std::string_view& line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t\r"), line.size()));
+  const std::string_view word = line.substr(0, line.find_first_of(" \t\r"));
+  line.remove_prefix(word.size());
+  return word;
+}
+
+/// Squid escapes the brackets around an IPv6 address.
+std::string with_brackets(std::string url) {
+  for (const auto& [escape, bracket] :
+       {std::pair{"%5B", "["}, {"%5b", "["}, {"%5D", "]"}, {"%5d", "]"}}) {
+    if (const std::size_t place = url.find(escape); place != std::string::npos)
+      url.replace(place, 3, bracket);
+  }
+  return url;
+}
+
 /// Under concurrency a line starts with its channel, which no URL or host with a port looks like.
-std::string answer(const UrlClassifier& classifier, const std::string& line) {
-  std::string first;
-  std::string second;
-  std::istringstream(line) >> first >> second;
-  const bool is_number =
-      !first.empty() && first.find_first_not_of("0123456789") == std::string::npos;
-  const bool is_channel = is_number || (first.find_first_of(".:/") == std::string::npos &&
-                                        !second.empty() && second != "-");
-  const std::string reply = reply_to(classifier.classify({is_channel ? second : first}).front());
-  return is_channel ? first + ' ' + reply : reply;
+std::string replies_to(const UrlClassifier& classifier, std::string_view lines) {
+  std::vector<std::string_view> channels;
+  std::vector<std::string> urls;
+  while (!lines.empty()) {
+    std::string_view line = lines.substr(0, lines.find('\n'));
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+    const std::string_view first = take_word(line);
+    const std::string_view second = take_word(line);
+    const bool is_number =
+        !first.empty() && first.find_first_not_of("0123456789") == std::string::npos;
+    const bool is_channel = is_number || (first.find_first_of(".:/") == std::string::npos &&
+                                          !second.empty() && second != "-");
+    channels.push_back(is_channel ? first : "");
+    urls.push_back(with_brackets(std::string(is_channel ? second : first)));
+  }
+  std::string replies;
+  const std::vector<Record> records = classifier.classify(urls);
+  for (std::size_t i = 0; i < records.size(); ++i)
+    replies.append(channels[i])
+        .append(channels[i].empty() ? "" : " ")
+        .append(reply_to(records[i])) += '\n';
+  return replies;
 }
 
 }  // namespace
 
-void answer_squid(const UrlClassifier& classifier, std::istream& in, std::ostream& out) {
-  std::string line(longest_line, '\0');
-  while (in.getline(line.data(), std::ssize(line)).gcount() > 0) {
-    if (in.fail()) {
-      in.clear();
-      in.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions options) {
+  struct sigaction action{};
+  action.sa_handler = [](int) { must_reload = true; };
+  ::sigaction(SIGHUP, &action, nullptr);
+  if (options.filter.match.empty())
+    options.filter.match.assign(usual_match.begin(), usual_match.end());
+  // Squid starts as many helpers as it wants cores to be used.
+  options.threads = 1;
+  const auto load = [&] {
+    return UrlClassifier(
+        model_names.empty() ? models_for(options.filter.match) : load_models(model_names), options);
+  };
+  UrlClassifier classifier = load();
+
+  // All lines that have come are answered together, which keeps Squid's queue short in a burst.
+  std::string block(64UL * 1024, '\0');
+  std::string unanswered;
+  for (ssize_t count = -1; count != 0;) {
+    count = ::read(STDIN_FILENO, block.data(), block.size());
+    if (count < 0 && errno != EINTR) throw Error("Squid's requests could not be read");
+    if (must_reload.exchange(false)) {
+      try {
+        classifier = load();
+        options.on_warning("reloaded the models and lists");
+      } catch (const Error& error) {
+        options.on_warning(std::string(error.what()) + "; the old models and lists are kept");
+      }
     }
-    if (!(out << answer(classifier, line.substr(0, line.find('\0'))) << '\n' << std::flush))
+    if (count < 0) continue;
+    unanswered.append(block, 0, static_cast<std::size_t>(count));
+    const std::size_t whole = count == 0 ? unanswered.size() : unanswered.rfind('\n') + 1;
+    if (!(std::cout << replies_to(classifier, std::string_view(unanswered).substr(0, whole))
+                    << std::flush))
       throw Error("Squid has stopped reading");
+    unanswered = unanswered.substr(whole, longest_line);
   }
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <iosfwd>
-
-#include "webkind/classifiers.h"
+#include "webkind/options.h"
 
 namespace webkind::command {
 
-/// Speaks Squid's external_acl_type protocol until `in` ends. The classifier must have a filter.
-void answer_squid(const UrlClassifier& classifier, std::istream& in, std::ostream& out);
+/// Speaks Squid's external_acl_type protocol until standard input ends. After SIGHUP it loads the
+/// models and lists again, and keeps the old ones where that fails.
+void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions options);
 
 }  // namespace webkind::command

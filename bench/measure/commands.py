@@ -22,7 +22,8 @@ def train(data: Path, model: Path, *flags: Word) -> Path:
 
 
 def evaluate(data: Path, *flags: Word) -> dict[str, Any]:
-    lines = output_of("webkind", "eval", data, "--quiet", "--threads", "1", *flags)
+    """Measures the model itself, without the table of known sites."""
+    lines = output_of("webkind", "eval", data, "--quiet", "--threads", "1", "--no-known", *flags)
     evaluation: dict[str, Any] = json.loads(lines.split("\n")[0])
     return evaluation
 

@@ -15,7 +15,9 @@ THRESHOLDS = (0.3, 0.5, 0.7, 0.9, 0.97)
 def blocked_shares(urls: list[str], labels: list[str], scratch: Path) -> list[list[str]]:
     """For each threshold: of the other sites, and then of each unwanted kind."""
     (scratch / "urls").write_text("".join(f"{url or '-'}\n" for url in urls), encoding="utf-8")
-    lines = output_of("webkind", "url", "--input", scratch / "urls", "--match", ",".join(UNWANTED))
+    # The table holds the lists that these URLs were drawn from, so only the guess is measured.
+    flags = ("--no-known", "--match", ",".join(UNWANTED))
+    lines = output_of("webkind", "url", "--input", scratch / "urls", *flags)
     scores = [
         json.loads(line).get("decision", {}).get("score", 0) for line in lines.split("\n") if line
     ]

@@ -28,7 +28,8 @@ struct RunSummary {
 /// Gives the records of a run a few at a time, for one thread.
 class WEBKIND_API RecordReader {
  public:
-  /// Returns no records at the end. Throws Error if a list or table cannot be read.
+  /// Returns no records at the end. Throws Error, once the records before the fault have been
+  /// returned, if a list or table cannot be read.
   std::vector<Record> next();
 
  private:
@@ -74,7 +75,8 @@ class WEBKIND_API Classifier {
   std::shared_ptr<const Pipeline> pipeline_;
 };
 
-/// Classifies URLs and hosts, by default with url-topics and url-kids. It never uses the network.
+/// Classifies URLs and hosts, by default with url-topics, url-kids and site-categories. It never
+/// uses the network.
 class WEBKIND_API UrlClassifier : public Classifier {
  public:
   explicit UrlClassifier(const std::vector<Model>& models = {},

@@ -22,5 +22,7 @@ WEBKIND_API CrawlProgress crawl(const std::vector<std::string>& seeds, const Cra
 /// records or of evaluations.
 WEBKIND_API void write_report(const std::vector<std::filesystem::path>& results,
                               const std::filesystem::path& output);
+WEBKIND_API void write_report(const std::vector<std::filesystem::path>& results,
+                              const std::filesystem::path& output, const ReportOptions& options);
 
 }  // namespace webkind

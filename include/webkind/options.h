@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -32,6 +33,9 @@ struct GlobalWeights {
   float image = 1;
   float text = 1;
 };
+
+/// The labels that the Squid helper is after unless it is told others.
+inline constexpr std::array usual_match{"Adult", "Gambling"};
 
 /// Says which URLs a web filter is after.
 struct FilterOptions {
@@ -86,6 +90,11 @@ struct ClassifierOptions {
   std::function<void(const std::string&)> on_warning;
   /// The filter applies to URLs only.
   FilterOptions filter;
+  /// Says whether the shipped URL models look a site up in the shipped table before they guess.
+  bool use_known = true;
+  /// These come before the shipped table, and the first that knows a site decides. Each is a table
+  /// with `url` and `label`, or a folder of lists in UT1's layout.
+  std::vector<std::filesystem::path> known;
 };
 
 enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext, warc, squid };
@@ -130,10 +139,23 @@ struct InputOptions {
   FetchOptions fetching;
   /// Gives the pages that it has, and keeps those that are fetched.
   std::filesystem::path store;
+  /// For a block list: whether the items are all known sites. They are, too, where nothing is named
+  /// and standard input is a terminal or empty.
+  bool from_table = false;
 };
 
-/// The last two are block lists of hosts, for URLs.
-enum class OutputFormat : std::uint8_t { table, jsonl, csv, tsv, pihole, e2guardian };
+/// From `pihole` on they are block lists of hosts, for URLs.
+enum class OutputFormat : std::uint8_t {
+  table,
+  jsonl,
+  csv,
+  tsv,
+  pihole,
+  e2guardian,
+  dnsmasq,
+  hosts,
+  rpz
+};
 
 struct OutputOptions {
   OutputFormat format = OutputFormat::jsonl;
@@ -144,6 +166,13 @@ struct OutputOptions {
   std::optional<float> min_score;
   /// For forms: leaves out a form that has been written for the same site.
   bool unique_forms = false;
+};
+
+struct ReportOptions {
+  /// An IANA name, such as "Europe/London". By default it is the machine's own.
+  std::string timezone;
+  /// Leaves out the users and clients of a proxy's log.
+  bool anonymise = false;
 };
 
 enum class CrawlOrder : std::uint8_t { breadth_first, depth_first, best_first };

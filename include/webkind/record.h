@@ -25,6 +25,14 @@ struct ModelInfo {
   std::string card;
   /// For a form model, the type of form that it is about, such as "search"; empty for all forms.
   std::string form_type;
+  /// Says whether several labels can apply at once, so that predictions have `labels`.
+  bool is_multi_label = false;
+  /// Says whether it is a shipped model, or a copy of one.
+  bool is_shipped = false;
+  /// A newer shipped model stands back, so that programs written before it keep working. Its
+  /// columns come last, and a label without a model's name means it only where no other model has
+  /// that label.
+  bool is_newer = false;
 };
 
 enum class WordOrigin : std::uint8_t { text, url, extension, markup };
@@ -35,6 +43,14 @@ struct DecidingWord {
   /// Its share of all that spoke for the label.
   float weight = 0;
   WordOrigin origin = WordOrigin::text;
+};
+
+/// The entry of a table of sites that gave an answer.
+struct KnownEntry {
+  /// A host or a suffix. In the user's own table it can have a path.
+  std::string entry;
+  /// The lists that say so, or the user's file.
+  std::vector<std::string> sources;
 };
 
 /// One model's answer for one item.
@@ -52,6 +68,10 @@ struct Prediction {
   /// meta keywords lack.
   std::optional<std::vector<std::string>> top;
   std::optional<std::vector<std::string>> new_classes;
+  /// For a multi-label model, every label that applies, the best first.
+  std::vector<std::string> labels;
+  /// It is there where the site was looked up and not guessed.
+  std::optional<KnownEntry> known;
 };
 
 enum class ComponentType : std::uint8_t { title, description, paragraph, image };
@@ -151,6 +171,8 @@ struct Record {
   std::string language;
   /// A URL has a decision under ClassifierOptions::filter.
   std::optional<Decision> decision;
+  /// Says whether a proxy's log has the request as denied.
+  bool was_denied = false;
 
   /// Returns null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -1,24 +1,27 @@
 """usage: python -m recipes NAME DATA OUTPUT   Writes a model's training rows as JSON Lines.
 
-A form model's pages and flags are written beside them.
+A form model's pages and flags are written beside them. The tables of known sites go there instead.
 """
 
 import sys
 from pathlib import Path
 
-from recipes import forms, images, text_news, text_topics, url_kids
+from recipes import forms, images, known_sites, site_categories, text_news, text_topics, url_kids
 from recipes.tables import write_jsonl
 
 RECIPES = {
     "captioner": images.caption_rows,
     "image-news": images.news_rows,
+    "site-categories": site_categories.rows,
     "text-news": text_news.rows,
     "text-topics": text_topics.rows,
     "url-kids": url_kids.rows,
 }
 
 name, data, output = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
-if name in RECIPES:
+if name == "known-sites":
+    known_sites.write(data, output.parent)
+elif name in RECIPES:
     write_jsonl(output, RECIPES[name](data))
 else:
     rows, flags = forms.RECIPES[name]

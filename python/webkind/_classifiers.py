@@ -54,12 +54,15 @@ class _Classifier:
         images: Literal["auto", "always", "never"] = "auto",
         encoder: str | os.PathLike[str] = "",
         tags: Iterable[str] = (),
+        use_known: bool = True,
+        known: ModelName | Iterable[ModelName] = (),
     ) -> None:
         """`models` are names or files, and replace the defaults. The rest are as the flags."""
         if images not in _core.ImageUse.__members__:
             raise _core.UsageError("images must be auto, always or never")
         named = [models] if isinstance(models, str | os.PathLike) else models
         self._models = [_located(model) for model in named]
+        tables = [known] if isinstance(known, str | os.PathLike) else known
         self._options: dict[str, Any] = {
             "threads": threads,
             "use_url": use_url,
@@ -70,6 +73,8 @@ class _Classifier:
             "images": images,
             "encoder": encoder,
             "tags": list(tags),
+            "use_known": use_known,
+            "known": [Path(table).absolute() for table in tables],
         }
         options = _core.Options()
         for name, value in (self._options | {"images": _core.ImageUse[images]}).items():

@@ -13,6 +13,8 @@ class _Answer(TypedDict):
 class Prediction(_Answer, total=False):
     words: list[dict[str, Any]]
     top: list[str]
+    labels: list[str]
+    known: dict[str, Any]
 
 
 class _Outcome(TypedDict):

@@ -1,11 +1,16 @@
 #include "webkind/classifiers.h"
+#include <utility>
 
 #include "api/model_access.h"
+#include "base/files.h"
+#include "base/option_names.h"
 #include "output/block_list.h"
 #include "output/record_writer.h"
+#include "run/known_hosts.h"
 #include "run/page_supply.h"
 #include "run/pipeline.h"
 #include "web/charset.h"
+#include "webkind/error.h"
 
 namespace webkind {
 namespace {
@@ -45,6 +50,20 @@ std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
   return pages;
 }
 
+RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
+                            const OutputOptions& output, std::ostream& out) {
+  BlockListWriter writer(pipeline.task(), output, out);
+  const bool names_items = !input.arguments.empty() || !input.files.empty();
+  if (names_items && input.from_table)
+    throw UsageError(with_options("`from_table` takes no other input"));
+  const bool is_export = input.from_table || (!names_items && is_standard_input_idle());
+  const std::unique_ptr<ItemSource> items =
+      is_export ? known_hosts(pipeline.task().knowledge(), !covers_subdomains(output.format))
+                : pipeline.open(input).items;
+  DistinctHosts hosts(*items, output.format);
+  return pipeline.run(hosts, nullptr, writer);
+}
+
 /// Gives the next few items of a source, and then ends.
 class FirstItems final : public ItemSource {
  public:
@@ -66,6 +85,7 @@ class FirstItems final : public ItemSource {
 struct RecordReader::Run {
   std::shared_ptr<const Pipeline> pipeline;
   RunInput input;
+  std::exception_ptr failure;
 };
 
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
@@ -74,12 +94,10 @@ Classifier::Classifier(Kind kind, const std::vector<Model>& models,
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
                            std::ostream& out) const {
+  if (is_block_list(output.format)) return write_block_list(*pipeline_, input, output, out);
+  if (input.from_table)
+    throw UsageError(with_options("`from_table` needs a block list as `format`"));
   const auto [items, store] = pipeline_->open(input);
-  if (is_block_list(output.format)) {
-    BlockListWriter writer(pipeline_->task(), output, out);
-    DistinctHosts hosts(*items, output.format);
-    return pipeline_->run(hosts, store.get(), writer);
-  }
   RecordWriter writer(pipeline_->task(), output, out);
   return pipeline_->run(*items, store.get(), writer);
 }
@@ -97,11 +115,18 @@ std::vector<std::string> Classifier::model_names() const {
 }
 
 std::vector<Record> RecordReader::next() {
+  if (!run_) return {};
+  if (run_->failure) std::rethrow_exception(std::exchange(run_->failure, nullptr));
   const Task& task = run_->pipeline->task();
   FirstItems items(*run_->input.items,
                    8 * task.batch_size() * thread_count(task.options().threads));
   RecordCollector collector;
-  run_->pipeline->run(items, run_->input.store.get(), collector);
+  try {
+    run_->pipeline->run(items, run_->input.store.get(), collector);
+  } catch (const Error&) {
+    if (collector.records.empty()) throw;
+    run_->failure = std::current_exception();
+  }
   return std::move(collector.records);
 }
 

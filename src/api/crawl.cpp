@@ -25,12 +25,17 @@ CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& o
 
 void write_report(const std::vector<std::filesystem::path>& results,
                   const std::filesystem::path& output) {
+  write_report(results, output, {});
+}
+
+void write_report(const std::vector<std::filesystem::path>& results,
+                  const std::filesystem::path& output, const ReportOptions& options) {
   for (const auto& path : results) {
     if (std::error_code ignored; equivalent(path, output, ignored))
       throw UsageError(with_options("`output` names the results themselves"));
   }
   require_writable(output);
-  write_atomically(output, report_of(results));
+  write_atomically(output, report_of(results, options));
 }
 
 }  // namespace webkind

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -71,19 +72,45 @@ bool InputFile::is_ready() const {
   return ::poll(&request, 1, 0) != 0;
 }
 
-MappedFile::MappedFile(const fs::path& path) {
+LoadedFile::LoadedFile(const fs::path& path) {
   const InputFile file(path);
   struct stat status{};
   if (::fstat(file.descriptor(), &status) != 0) fail_with_code(path, errno);
   if (!S_ISREG(status.st_mode)) fail_in(path, "not a regular file");
-  size_ = static_cast<std::size_t>(status.st_size);
-  if (size_ == 0) return;
-  address_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.descriptor(), 0);
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size == 0) return;
+  // Huge pages are quicker to fill and to read at random. The kernel aligns a whole number of them.
+  constexpr std::size_t huge_page = 2UL * 1024 * 1024;
+  capacity_ = size < huge_page / 2 ? size : (size + huge_page - 1) / huge_page * huge_page;
+  address_ = ::mmap(nullptr, capacity_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (address_ == MAP_FAILED) fail_with_code(path, errno);
+  ::madvise(address_, capacity_, MADV_HUGEPAGE);
+  try {
+    const std::span room(static_cast<char*>(address_), size);
+    while (const std::size_t count = file.read(room.subspan(size_))) size_ += count;
+  } catch (const Error&) {
+    ::munmap(address_, capacity_);
+    throw;
+  }
 }
 
-MappedFile::~MappedFile() {
-  if (address_ != nullptr) ::munmap(address_, size_);
+LoadedFile::~LoadedFile() {
+  if (address_ != nullptr) ::munmap(address_, capacity_);
+}
+
+FileStamp FileStamp::of(const fs::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
+          (status.st_ctim.tv_sec * 1000000000) + status.st_ctim.tv_nsec};
+}
+
+bool is_standard_input_idle() {
+  if (::isatty(STDIN_FILENO) != 0) return true;
+  pollfd request{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
+  ::poll(&request, 1, -1);
+  int waiting = 0;
+  return ::ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || waiting == 0;
 }
 
 AppendedFile::AppendedFile(fs::path path)

@@ -35,20 +35,35 @@ class InputFile {
   int descriptor_;
 };
 
-/// A whole file in read-only memory that processes share.
-class MappedFile {
+/// A copy of a whole file in memory. A mapping would change, or end the process, when the file is
+/// overwritten.
+class LoadedFile {
  public:
-  explicit MappedFile(const std::filesystem::path& path);
-  MappedFile(const MappedFile&) = delete;
-  MappedFile& operator=(const MappedFile&) = delete;
-  ~MappedFile();
+  explicit LoadedFile(const std::filesystem::path& path);
+  LoadedFile(const LoadedFile&) = delete;
+  LoadedFile& operator=(const LoadedFile&) = delete;
+  ~LoadedFile();
 
   [[nodiscard]] std::string_view bytes() const { return {static_cast<char*>(address_), size_}; }
 
  private:
   void* address_ = nullptr;
   std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
 };
+
+/// Tells one state of a file from another. It is all zero where there is no regular file.
+struct FileStamp {
+  std::uint64_t inode = 0;
+  std::uint64_t size = 0;
+  std::int64_t changed_nanoseconds = 0;
+
+  static FileStamp of(const std::filesystem::path& path);
+  auto operator<=>(const FileStamp&) const = default;
+};
+
+/// Says whether standard input is a terminal, or ends without a byte. It waits for a pipe's writer.
+bool is_standard_input_idle();
 
 /// A file that is written at its end, and made if need be.
 class AppendedFile {

@@ -26,6 +26,9 @@ inline constexpr std::size_t links = 5000;
 inline constexpr std::size_t robots_bytes = 512 * kibibyte;
 inline constexpr std::size_t sitemap_urls = 50000;
 inline constexpr std::size_t sitemap_bytes = 50 * mebibyte;
+/// The automaton of one list's regular expressions.
+inline constexpr std::size_t pattern_bytes = 256 * mebibyte;
+
 /// A report's table has this many rows at most. Its charts count all records.
 inline constexpr std::size_t report_rows = 100000;
 inline constexpr std::size_t columns = 16384;

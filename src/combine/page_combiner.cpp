@@ -53,9 +53,8 @@ PageCombiner::PageCombiner(const Predictors& models, const ClassifierOptions& op
   require_sense(options);
   for (std::size_t text = 0; text < models.size(); ++text) {
     for (std::size_t url = 0; url < models.size(); ++url) {
-      if (!reads_text(text) || kind_of(url) != Kind::url) continue;
-      UrlHelp help(*models[text], *models[url]);
-      if (help.is_possible()) helpers_.push_back({text, url, std::move(help)});
+      if (UrlHelp::is_possible(*models[text]->info(), *models[url]->info()))
+        helpers_.push_back({text, url, UrlHelp(*models[text], *models[url])});
     }
   }
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/strings.h"
+
 namespace webkind {
 namespace {
 
@@ -22,6 +24,15 @@ UrlHelp::UrlHelp(const Predictor& text_model, const Predictor& url_model) {
     const auto in_url = static_cast<std::size_t>(found - url_labels.begin());
     shared_.push_back({in_text, in_url, std::max(url_model.prior(in_url), least_probability)});
   }
+}
+
+bool UrlHelp::is_possible(const ModelInfo& text_model, const ModelInfo& url_model) {
+  const auto is_shared = [&](const std::string& label) {
+    return is_among(label, url_model.labels);
+  };
+  return (text_model.kind == Kind::text || text_model.kind == Kind::page) &&
+         url_model.kind == Kind::url && !url_model.is_newer &&
+         std::ranges::count_if(text_model.labels, is_shared) >= 2;
 }
 
 float UrlHelp::url_share() { return url_exponent / (url_exponent + text_exponent); }

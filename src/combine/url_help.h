@@ -15,8 +15,9 @@ class UrlHelp {
   /// Gives the address's share of the weight in the joint answer.
   static float url_share();
 
-  /// It takes two shared labels to prefer one.
-  [[nodiscard]] bool is_possible() const { return shared_.size() >= 2; }
+  /// It takes two shared labels to prefer one. The categories of sites are not topics, though some
+  /// have the same names.
+  static bool is_possible(const ModelInfo& text_model, const ModelInfo& url_model);
 
   /// Moves probability among the shared labels only; the others keep theirs.
   void apply(const Scores& of_url, Scores& of_text) const;

@@ -19,4 +19,15 @@ std::vector<const Reading*> DocumentBatch::read(const Reader& reader,
   return readings;
 }
 
+const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& sites,
+                                                          std::size_t place) {
+  if (known_sites_.empty()) {
+    for (const Document* document : documents_) {
+      const Url* url = document == nullptr ? nullptr : document->url();
+      known_sites_.push_back(url == nullptr ? std::nullopt : sites.find(*url));
+    }
+  }
+  return known_sites_[place];
+}
+
 }  // namespace webkind

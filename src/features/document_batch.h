@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "features/reader.h"
+#include "model/known_sites.h"
 
 namespace webkind {
 
@@ -31,6 +32,9 @@ class DocumentBatch {
   /// Gives what `reader` makes of the documents at these places, none of which may be null.
   std::vector<const Reading*> read(const Reader& reader, std::span<const std::size_t> places);
 
+  /// Looks up the document at this place, which must have a URL, once for all models.
+  const std::optional<KnownSite>& known_site(const KnownSites& sites, std::size_t place);
+
  private:
   struct Shared {
     const Reader* reader = nullptr;
@@ -39,6 +43,7 @@ class DocumentBatch {
 
   std::vector<const Document*> documents_;
   std::vector<Shared> readings_;
+  std::vector<std::optional<KnownSite>> known_sites_;
 };
 
 }  // namespace webkind

@@ -14,7 +14,7 @@ UrlFilter::UrlFilter(const ClassifierOptions& options,
   if (const bool is_share = threshold_ >= 0 && threshold_ <= 1; !is_share)
     throw UsageError(with_options("`threshold` must be from 0 to 1"));
   for (const std::string& name : options.filter.match) {
-    for (const LabelChoice& choice : choose_label(name, models)) {
+    for (const LabelChoice& choice : choose_label(name, models, Preference::newer_models)) {
       if (!is_among(choice, labels_)) labels_.push_back(choice);
     }
   }
@@ -42,8 +42,8 @@ void UrlFilter::decide(Batch& batch) const {
   for (std::size_t i = 0; i < batch.records.size(); ++i) {
     Record& record = batch.records[i];
     if (record.status != Status::ok && record.reason != reason::no_words) continue;
-    if (!lists->is_empty())
-      record.decision = lists->decide(std::get<Url>(parse_url(batch.items[i].url)));
+    if (!lists.is_empty())
+      record.decision = lists.decide(std::get<Url>(parse_url(batch.items[i].url)));
     if (!record.decision) record.decision = by_models(record);
   }
 }

@@ -126,13 +126,27 @@ Decompressed decompress(Compression format, std::string_view bytes, std::size_t 
   return {std::move(plain), bytes.empty() && decompressor->is_between_frames};
 }
 
+namespace {
+
+/// The specification of .warc.zst asks for a checksum in each frame.
+std::string zstd_frame(std::string_view bytes, int level) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  packed.resize(
+      ZSTD_compress2(context.get(), packed.data(), packed.size(), bytes.data(), bytes.size()));
+  return packed;
+}
+
+}  // namespace
+
+std::string compress_tightly(std::string_view bytes) { return zstd_frame(bytes, 19); }
+
 std::string compress(Compression format, std::string_view bytes) {
+  if (format == Compression::zstd) return zstd_frame(bytes, 1);
   std::string packed(zng_compressBound(bytes.size()) + ZSTD_compressBound(0), '\0');
-  if (format == Compression::zstd) {
-    packed.resize(ZSTD_compressBound(bytes.size()));
-    packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
-    return packed;
-  }
   zng_stream stream{};
   if (zng_deflateInit2(&stream, 3, Z_DEFLATED, with_gzip_header, 8, Z_DEFAULT_STRATEGY) != Z_OK)
     throw std::bad_alloc();

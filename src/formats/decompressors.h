@@ -52,4 +52,7 @@ Decompressed decompress(Compression format, std::string_view bytes, std::size_t 
 /// Makes one frame of gzip or zstd, at a level that is quick.
 std::string compress(Compression format, std::string_view bytes);
 
+/// Makes one frame of zstd as small as it gets, which takes seconds for each megabyte.
+std::string compress_tightly(std::string_view bytes);
+
 }  // namespace webkind

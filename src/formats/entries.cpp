@@ -1,4 +1,5 @@
 #include "formats/entries.h"
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -153,6 +154,7 @@ bool EntryReader::next(Entry& entry) {
   entry.labels = labels();
   entry.caption = cell_text(caption_);
   entry.fault = std::move(row_.fault);
+  entry.was_denied = std::exchange(row_.was_denied, false);
   if (!entry.fault) read_form_index(entry);
   if (is_table) entry.source = Source{table_->name().string(), row_count_};
   for (const auto& [name, column] : kept_) {

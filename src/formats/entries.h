@@ -27,6 +27,7 @@ struct Entry {
   std::optional<Source> source;
   std::vector<Column> columns;
   std::optional<Fault> fault;
+  bool was_denied = false;
 };
 
 /// The roles that a table is read for.

@@ -1,6 +1,8 @@
 #include "formats/squid_log.h"
 
+#include <algorithm>
 #include <charconv>
+#include <ctime>
 
 #include "base/clock.h"
 #include "base/strings.h"
@@ -8,18 +10,56 @@
 namespace webkind {
 namespace {
 
-// Places in: time elapsed client code/status bytes method URL user hierarchy/peer type
-constexpr std::size_t client_field = 2;
-constexpr std::size_t status_field = 3;
-constexpr std::size_t url_field = 6;
-constexpr std::size_t user_field = 7;
+using Fields = std::span<const std::string_view>;
 
-std::optional<std::uint32_t> seconds_of(const std::vector<std::string_view>& fields) {
-  if (fields.size() <= user_field || !contains(fields[status_field], "/")) return std::nullopt;
+/// Syslog puts at most this many fields before a line.
+constexpr std::size_t longest_prefix = 12;
+
+struct Request {
+  std::time_t time = 0;
+  std::string_view client;
+  std::string_view user;
+  std::string_view url;
+  bool was_denied = false;
+};
+
+/// Squid also denies a request in order to ask for a password, which blocks nothing.
+bool is_denial(std::string_view squid_status, std::string_view http_status) {
+  return contains(squid_status, "_DENIED") && http_status != "407" && http_status != "401";
+}
+
+/// Reads: time elapsed client code/status bytes method URL user hierarchy/peer type
+std::optional<Request> native_request(Fields fields) {
+  if (fields.size() < 8 || !contains(fields[3], "/")) return std::nullopt;
   std::uint32_t seconds = 0;
   const auto [end, code] = std::from_chars(fields[0].begin(), fields[0].end(), seconds);
-  return code == std::errc() && end != fields[0].end() && *end == '.' ? std::optional(seconds)
-                                                                      : std::nullopt;
+  if (code != std::errc() || end == fields[0].end() || *end != '.' ||
+      !std::all_of(end + 1, fields[0].end(), is_digit))
+    return std::nullopt;
+  return Request{seconds, fields[2], fields[7], fields[6],
+                 is_denial(fields[3], fields[3].substr(fields[3].find('/') + 1))};
+}
+
+/// Reads: client ident user [time zone] "method URL version" status bytes, and at the end Squid's
+/// code
+std::optional<Request> common_request(Fields fields) {
+  if (fields.size() < 9 || !fields[3].starts_with('[') || !fields[5].starts_with('"'))
+    return std::nullopt;
+  std::tm parts{};
+  const std::string time = std::string(fields[3]).append(" ").append(fields[4]);
+  if (::strptime(time.c_str(), "[%d/%b/%Y:%T %z]", &parts) == nullptr) return std::nullopt;
+  const long offset = parts.tm_gmtoff;
+  return Request{::timegm(&parts) - offset, fields[0], fields[2], fields[6],
+                 is_denial(fields.back(), fields[8])};
+}
+
+std::optional<Request> request_in(std::string_view line) {
+  const auto all = split(line, " ");
+  for (std::size_t start = 0; start < std::min(all.size(), longest_prefix); ++start) {
+    if (const auto request = native_request(Fields(all).subspan(start))) return request;
+    if (const auto request = common_request(Fields(all).subspan(start))) return request;
+  }
+  return std::nullopt;
 }
 
 class SquidLog final : public LineTable {
@@ -35,20 +75,20 @@ class SquidLog final : public LineTable {
 
  private:
   std::string parse(Line& line, Row& row) override {
-    const auto fields = split(line.text, " ");
-    const auto seconds = seconds_of(fields);
-    if (!seconds) return "not in Squid's native log format";
-    row.cells = {{utc_time(std::chrono::system_clock::from_time_t(*seconds))},
-                 {std::string(fields[client_field])},
-                 {std::string(fields[user_field] == "-" ? "" : fields[user_field])},
-                 {std::string(fields[url_field])}};
+    const auto request = request_in(line.text);
+    if (!request) return "not in Squid's native, common or combined log format";
+    row.cells = {{utc_time(std::chrono::system_clock::from_time_t(request->time))},
+                 {std::string(request->client)},
+                 {std::string(request->user == "-" ? "" : request->user)},
+                 {std::string(request->url)}};
+    row.was_denied = request->was_denied;
     return {};
   }
 };
 
 }  // namespace
 
-bool is_squid_log_line(std::string_view line) { return seconds_of(split(line, " ")).has_value(); }
+bool is_squid_log_line(std::string_view line) { return request_in(line).has_value(); }
 
 std::unique_ptr<Table> open_squid_log(std::unique_ptr<LineReader> lines,
                                       const std::string& url_column) {

@@ -4,7 +4,7 @@
 
 namespace webkind {
 
-/// Says whether a line is in Squid's native access log format.
+/// Says whether a line is in Squid's native, common or combined log format, behind any prefix.
 bool is_squid_log_line(std::string_view line);
 
 /// Its columns are time (in UTC, by ISO 8601), client, user and `url_column`.

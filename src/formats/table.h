@@ -21,6 +21,8 @@ struct Row {
   /// The cells are in the order of the table's columns, and trailing ones may be missing.
   std::vector<Cell> cells;
   std::optional<Fault> fault;
+  /// Says whether a proxy's log has the request as denied.
+  bool was_denied = false;
 };
 
 /// Gives the rows of a file in any format. It assumes nothing of how they are stored, so a

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/files.h"
+#include "base/strings.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -57,7 +58,7 @@ std::filesystem::path shipped_folder() {
 }  // namespace
 
 Archive read_model_file(const std::filesystem::path& path) {
-  const auto file = std::make_shared<const MappedFile>(path);
+  const auto file = std::make_shared<const LoadedFile>(path);
   try {
     check_version(parse_safetensors_metadata(file->bytes()));
     Archive archive = parse_safetensors(file->bytes(), file);
@@ -84,18 +85,19 @@ std::filesystem::path shipped_path(const std::string& name) {
 
 const Archive& shipped_table(const char* name) {
   static std::mutex mutex;
-  static std::map<std::filesystem::path, Archive> tables;
-  const auto path = shipped_path(name);
+  static std::map<std::pair<std::filesystem::path, FileStamp>, Archive> tables;
+  const std::pair key(shipped_path(name), FileStamp::of(shipped_path(name)));
   const std::scoped_lock lock(mutex);
-  if (!tables.contains(path)) tables.emplace(path, read_model_file(path));
-  return tables.at(path);
+  if (!tables.contains(key)) tables.emplace(key, read_model_file(key.first));
+  return tables.at(key);
 }
 
 std::vector<std::string> shipped_names() {
   std::vector<std::string> names;
   for (const auto& path : list_folder(shipped_folder())) {
     if (path.extension() == extension && path.stem() != shipped_vectors_name &&
-        path.stem() != shipped_lexicon_name && path.stem() != shipped_glossary_name) {
+        path.stem() != shipped_lexicon_name && path.stem() != shipped_glossary_name &&
+        !is_among(path.stem(), shipped_site_table_names)) {
       names.push_back(path.stem().string());
     }
   }

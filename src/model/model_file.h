@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <array>
+
 #include "model/safetensors.h"
 
 namespace webkind {
@@ -11,7 +13,7 @@ namespace webkind {
 /// Raise it with any change that an earlier release would misread, and keep reading the old ones.
 inline constexpr int model_format_version = 2;
 
-/// Maps a model file and checks its version and checksum. Throws Error naming file and cause.
+/// Reads a model file and checks its version and checksum. Throws Error naming file and cause.
 Archive read_model_file(const std::filesystem::path& path);
 
 /// Adds the checksum and, where it has none, the earliest version, and writes atomically.
@@ -20,7 +22,8 @@ void write_model_file(const std::filesystem::path& path, Archive archive);
 /// Where the shipped file of this name is, or would be.
 std::filesystem::path shipped_path(const std::string& name);
 
-/// A shipped file that is no classifier. It is read once, and stays.
+/// Gives a shipped file that is no classifier. It stays in memory, and is read again only where the
+/// file has changed.
 const Archive& shipped_table(const char* name);
 
 /// The names of the shipped classifiers.
@@ -30,5 +33,8 @@ std::vector<std::string> shipped_names();
 inline constexpr const char* shipped_vectors_name = "vectors";
 inline constexpr const char* shipped_glossary_name = "glossary";
 inline constexpr const char* shipped_lexicon_name = "lexicon";
+
+/// The tables of known sites. The first corrects the second, and has a share-alike licence.
+inline constexpr std::array shipped_site_table_names{"known-sites-sa", "known-sites"};
 
 }  // namespace webkind

@@ -29,7 +29,7 @@ struct Tensor {
   std::string type;
   Shape shape;
   std::string_view bytes;
-  /// Keeps `bytes` alive: a mapped file or a vector.
+  /// Keeps `bytes` alive: a loaded file or a vector.
   std::shared_ptr<const void> owner;
 
   template <class Element>

@@ -2,6 +2,8 @@
 
 #include <ostream>
 
+#include <ctime>
+
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "web/url.h"
@@ -19,8 +21,16 @@ std::string listable_host(const std::string& text, OutputFormat format) {
   const bool is_plain = std::ranges::all_of(
       host, [](char c) { return is_lower(c) || is_digit(c) || contains("-._", {&c, 1}); });
   if (!is_plain || !contains(host, ".")) return {};
-  // An entry of e2guardian covers its subdomains, and one of Pi-hole only itself.
-  return format == OutputFormat::e2guardian ? std::string(without_www(host)) : host;
+  if (!covers_subdomains(format)) return host;
+  // An entry for a public suffix would block every site below it.
+  return is_public_suffix(host) ? "" : std::string(listed_host(host));
+}
+
+std::string entry_for(const std::string& host, OutputFormat format) {
+  if (format == OutputFormat::dnsmasq) return "local=/" + host + "/\n";
+  if (format == OutputFormat::hosts) return "0.0.0.0 " + host + '\n';
+  if (format == OutputFormat::rpz) return host + " CNAME .\n*." + host + " CNAME .\n";
+  return host + '\n';
 }
 
 }  // namespace
@@ -44,16 +54,25 @@ BlockListWriter::BlockListWriter(const Task& task, const OutputOptions& output, 
         "a block list is for url, with `match`, `deny` or `only` to say what it blocks"));
 }
 
+void BlockListWriter::start(const std::vector<Column>& /*columns*/) {
+  // A name server takes a new copy of a zone only where its serial number has grown.
+  if (format_ == OutputFormat::rpz)
+    write("$TTL 300\n@ SOA localhost. root.localhost. " + std::to_string(std::time(nullptr)) +
+          " 3600 600 604800 300\n@ NS localhost.\n");
+}
+
+void BlockListWriter::write(const std::string& text) {
+  if (!(*out_ << text << std::flush)) throw Error("the results could not be written");
+}
+
 Delivery BlockListWriter::prepare(const Batch& batch) {
   std::string text;
   for (const Record& record : batch.records) {
     const bool is_blocked = filter_.keeps(record) && (!record.decision || record.decision->matches);
     if (is_blocked && !listable_host(record.input, format_).empty())
-      text.append(record.input) += '\n';
+      text += entry_for(record.input, format_);
   }
-  return [this, text = std::move(text)] {
-    if (!(*out_ << text << std::flush)) throw Error("the results could not be written");
-  };
+  return [this, text = std::move(text)] { write(text); };
 }
 
 }  // namespace webkind

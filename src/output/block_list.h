@@ -10,6 +10,10 @@ namespace webkind {
 
 constexpr bool is_block_list(OutputFormat format) { return format >= OutputFormat::pihole; }
 
+constexpr bool covers_subdomains(OutputFormat format) {
+  return format != OutputFormat::pihole && format != OutputFormat::hosts;
+}
+
 /// Gives each host of the items once. A block list cannot name a path, so a host is judged alone.
 /// Items without a host that can be listed pass as they are.
 class DistinctHosts final : public ItemSource {
@@ -31,9 +35,11 @@ class BlockListWriter final : public Sink {
   /// Throws UsageError unless the task is for URLs and the options say what to block.
   BlockListWriter(const Task& task, const OutputOptions& output, std::ostream& out);
 
+  void start(const std::vector<Column>& columns) override;
   Delivery prepare(const Batch& batch) override;
 
  private:
+  void write(const std::string& text);
   RecordFilter filter_;
   OutputFormat format_;
   std::ostream* out_;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
+
 namespace webkind {
 
 RecordFilter::RecordFilter(const OutputOptions& options,
                            const std::vector<std::shared_ptr<const ModelInfo>>& models)
-    : min_score_(options.min_score) {
+    : min_score_(options.min_score),
+      has_older_model_(!std::ranges::all_of(models, &ModelInfo::is_newer)) {
   for (const auto& name : options.only) {
     std::ranges::copy(choose_label(name, models), std::back_inserter(choices_));
   }
@@ -18,11 +21,14 @@ bool RecordFilter::keeps(const Record& record) const {
 }
 
 bool RecordFilter::matches(const Prediction& prediction) const {
-  if (choices_.empty()) return prediction.score >= min_score_.value_or(0);
+  if (choices_.empty())
+    return !(has_older_model_ && prediction.model->is_newer) &&
+           prediction.score >= min_score_.value_or(0);
   return std::ranges::any_of(choices_, [&](const LabelChoice& choice) {
     if (choice.model != prediction.model.get()) return false;
-    return min_score_ ? prediction.scores[choice.label] >= *min_score_
-                      : prediction.label == choice.model->labels[choice.label];
+    if (min_score_) return prediction.scores[choice.label] >= *min_score_;
+    const std::string& label = choice.model->labels[choice.label];
+    return prediction.label == label || is_among(label, prediction.labels);
   });
 }
 

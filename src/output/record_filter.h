@@ -24,6 +24,7 @@ class RecordFilter {
 
   std::vector<LabelChoice> choices_;
   std::optional<float> min_score_;
+  bool has_older_model_;
 };
 
 }  // namespace webkind

@@ -41,11 +41,30 @@ std::vector<std::string> decision_cells(const Record& record) {
           decision.list.empty() ? "model" : fmt::format("{}:{}", decision.list, decision.line)};
 }
 
+void add_answer_names(const ModelInfo& model, std::vector<std::string>& cells) {
+  for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model.name + part);
+}
+
+void add_answer(const Prediction* prediction, std::vector<std::string>& cells) {
+  if (prediction == nullptr) {
+    cells.resize(cells.size() + 3);
+    return;
+  }
+  cells.push_back(prediction->label);
+  append_score(cells.emplace_back(), prediction->score);
+  cells.emplace_back(prediction->sure ? "true" : "false");
+}
+
 /// The indented lines under a row of a table.
 void append_details(std::string& out, const Record& record) {
   const auto add = [&](const std::string& line) { out += "  " + printable(line) + '\n'; };
   for (const Prediction& prediction : record.predictions) {
-    if (prediction.words) add(prediction.label + ": " + describe_words(prediction));
+    if (prediction.words && prediction.known) {
+      add(fmt::format("{}: {} is known from {}", prediction.label, prediction.known->entry,
+                      join(prediction.known->sources, ", ")));
+    } else if (prediction.words) {
+      add(prediction.label + ": " + describe_words(prediction));
+    }
     if (prediction.top) add("top: " + listed(prediction.top));
     if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
   }
@@ -96,6 +115,7 @@ RecordFormat::RecordFormat(OutputFormat format,
     std::size_t width = 0;
     for (const auto& label : model->labels) width = std::max(width, count_characters(label));
     label_widths_.push_back(width);
+    (model->is_newer ? newer_models_ : older_models_).push_back(model.get());
   }
 }
 
@@ -118,19 +138,33 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
 
 std::vector<std::string> RecordFormat::delimited_header(std::vector<std::string> cells) const {
   cells.insert(cells.end(), {"input", "status", "reason"});
-  for (const auto& model : models_) {
-    for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model->name + part);
-  }
+  for (const ModelInfo* model : older_models_) add_answer_names(*model, cells);
   if (extras_.forms) cells.insert(cells.end(), {"form_index", "method", "action"});
-  for (const auto& model : models_) {
-    if (extras_.words) cells.push_back(model->name + ".words");
-    if (extras_.top) cells.push_back(model->name + ".top");
-    if (extras_.new_classes) cells.push_back(model->name + ".new_classes");
-  }
+  for (const ModelInfo* model : older_models_) add_detail_names(*model, cells);
   if (extras_.captions) cells.emplace_back("caption");
   for (const std::string& tag : extras_.tags) cells.push_back("tag." + tag);
   if (extras_.decisions) cells.insert(cells.end(), {"match", "decided_by"});
+  for (const ModelInfo* model : newer_models_) {
+    add_answer_names(*model, cells);
+    if (model->is_multi_label) cells.push_back(model->name + ".labels");
+    if (model->kind == Kind::url) cells.push_back(model->name + ".known");
+    add_detail_names(*model, cells);
+  }
   return cells;
+}
+
+void RecordFormat::add_detail_names(const ModelInfo& model, std::vector<std::string>& cells) const {
+  if (extras_.words) cells.push_back(model.name + ".words");
+  if (extras_.top) cells.push_back(model.name + ".top");
+  if (extras_.new_classes) cells.push_back(model.name + ".new_classes");
+}
+
+void RecordFormat::add_details(const Prediction* found, std::vector<std::string>& cells) const {
+  static const Prediction none;
+  const Prediction& prediction = found == nullptr ? none : *found;
+  if (extras_.words) cells.push_back(describe_words(prediction));
+  if (extras_.top) cells.push_back(listed(prediction.top));
+  if (extras_.new_classes) cells.push_back(listed(prediction.new_classes));
 }
 
 void RecordFormat::append(std::string& out, const Record& record,
@@ -148,29 +182,23 @@ void RecordFormat::append(std::string& out, const Record& record,
 void RecordFormat::append_delimited(std::string& out, const Record& record,
                                     std::vector<std::string> cells) const {
   cells.insert(cells.end(), {record.input, std::string(name_of(record.status)), record.reason});
-  for (const auto& model : models_) {
-    const Prediction* prediction = record.prediction_of(model->name);
-    if (prediction == nullptr) {
-      cells.resize(cells.size() + 3);
-      continue;
-    }
-    cells.push_back(prediction->label);
-    append_score(cells.emplace_back(), prediction->score);
-    cells.emplace_back(prediction->sure ? "true" : "false");
-  }
+  for (const ModelInfo* model : older_models_) add_answer(record.prediction_of(model->name), cells);
   if (extras_.forms) std::ranges::move(form_cells(record), std::back_inserter(cells));
-  for (const auto& model : models_) {
-    const Prediction* found = record.prediction_of(model->name);
-    static const Prediction none;
-    const Prediction& prediction = found == nullptr ? none : *found;
-    if (extras_.words) cells.push_back(describe_words(prediction));
-    if (extras_.top) cells.push_back(listed(prediction.top));
-    if (extras_.new_classes) cells.push_back(listed(prediction.new_classes));
-  }
+  for (const ModelInfo* model : older_models_)
+    add_details(record.prediction_of(model->name), cells);
   if (extras_.captions) cells.push_back(record.caption);
   for (const Tag& tag : record.tags) append_score(cells.emplace_back(), tag.score);
   cells.resize(cells.size() + extras_.tags.size() - record.tags.size());
   if (extras_.decisions) std::ranges::move(decision_cells(record), std::back_inserter(cells));
+  for (const ModelInfo* model : newer_models_) {
+    const Prediction* prediction = record.prediction_of(model->name);
+    add_answer(prediction, cells);
+    if (model->is_multi_label)
+      cells.push_back(prediction == nullptr ? "" : join(prediction->labels, ", "));
+    if (model->kind == Kind::url)
+      cells.push_back(prediction != nullptr && prediction->known ? prediction->known->entry : "");
+    add_details(prediction, cells);
+  }
   append_cells(out, cells, format_);
 }
 

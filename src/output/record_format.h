@@ -36,6 +36,8 @@ class RecordFormat {
  private:
   void append_aligned(std::string& out, const std::vector<std::string>& cells) const;
   [[nodiscard]] std::vector<std::string> delimited_header(std::vector<std::string> cells) const;
+  void add_detail_names(const ModelInfo& model, std::vector<std::string>& cells) const;
+  void add_details(const Prediction* found, std::vector<std::string>& cells) const;
   void append_delimited(std::string& out, const Record& record,
                         std::vector<std::string> cells) const;
   void append_table_row(std::string& out, const Record& record,
@@ -45,6 +47,9 @@ class RecordFormat {
   std::vector<std::shared_ptr<const ModelInfo>> models_;
   RecordExtras extras_;
   std::vector<std::size_t> label_widths_;
+  /// In CSV and TSV the newer models' columns come after all others.
+  std::vector<const ModelInfo*> older_models_;
+  std::vector<const ModelInfo*> newer_models_;
 };
 
 }  // namespace webkind

@@ -49,9 +49,27 @@ const std::vector<std::string>& score_keys(const std::shared_ptr<const ModelInfo
   if (const auto found = known.find(model); found != known.end()) return found->second;
   if (known.size() == 8) known.clear();
   std::vector<std::string>& keys = known[model];
-  for (const std::string& label : model->labels)
-    keys.push_back((keys.empty() ? "" : ",") + json_string(label) + ':');
+  for (const std::string& label : model->labels) keys.push_back(',' + json_string(label) + ':');
   return keys;
+}
+
+void append_known(std::string& out, const std::optional<KnownEntry>& known) {
+  if (!known) return;
+  out += R"(,"known":{"entry":)";
+  append_json_string(out, known->entry);
+  out.append(",\"sources\":").append(json_array(known->sources)) += '}';
+}
+
+void append_scores(std::string& out, const Prediction& prediction) {
+  const float least = prediction.model->is_newer ? 0.001F : 0;
+  const std::vector<std::string>& keys = score_keys(prediction.model);
+  out += R"(,"scores":{)";
+  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
+    if (prediction.scores[i] < least) continue;
+    out.append(keys[i], out.back() == '{' ? 1 : 0);
+    append_score(out, prediction.scores[i]);
+  }
+  out += '}';
 }
 
 void append_prediction(std::string& out, const Prediction& prediction) {
@@ -60,16 +78,15 @@ void append_prediction(std::string& out, const Prediction& prediction) {
   append_json_string(out, prediction.label);
   out += ",\"score\":";
   append_score(out, prediction.score);
-  out += prediction.sure ? R"(,"sure":true,"scores":{)" : R"(,"sure":false,"scores":{)";
-  const std::vector<std::string>& keys = score_keys(prediction.model);
-  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
-    out += keys[i];
-    append_score(out, prediction.scores[i]);
-  }
-  out += '}';
+  out += prediction.sure ? R"(,"sure":true)" : R"(,"sure":false)";
+  if (prediction.model->is_multi_label)
+    out.append(",\"labels\":").append(json_array(prediction.labels));
+  if (prediction.model->is_newer) append_known(out, prediction.known);
+  append_scores(out, prediction);
   if (prediction.words) append_array(out, "words", *prediction.words, append_word);
   if (prediction.top) out += ",\"top\":" + json_array(*prediction.top);
   if (prediction.new_classes) out += ",\"new_classes\":" + json_array(*prediction.new_classes);
+  if (!prediction.model->is_newer) append_known(out, prediction.known);
   out += '}';
 }
 
@@ -104,6 +121,7 @@ void append_decision(std::string& out, const Decision& decision) {
   if (decision.list.empty()) {
     append_key(out, "score");
     append_score(out, decision.score);
+    if (decision.matches) append_field(out, "label", decision.label);
   } else {
     append_field(out, "file", decision.list);
     out += ",\"line\":" + std::to_string(decision.line);
@@ -169,6 +187,7 @@ void append_json(std::string& out, const Record& record) {
     }
     out += '}';
   }
+  if (record.was_denied) out += ",\"denied\":true";
   out += '}';
 }
 

@@ -1,11 +1,14 @@
 #include "predict/label_choice.h"
 
+#include <algorithm>
+
 #include "base/strings.h"
 #include "webkind/error.h"
 
 namespace webkind {
 
-std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models) {
+std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models,
+                                      Preference preference) {
   std::vector<LabelChoice> choices;
   std::vector<std::string> known;
   for (const auto& model : models) {
@@ -17,6 +20,14 @@ std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos&
     known.push_back(model->name + " has " + join(model->labels, ", "));
   }
   if (choices.empty()) throw UsageError("unknown label '" + name + "'; " + join(known, "; "));
+  const auto is_preferred = [&](const LabelChoice& choice) {
+    return choice.model->is_newer == (preference == Preference::newer_models);
+  };
+  // A user's own model is never set aside.
+  const auto stands_back = [&](const LabelChoice& choice) {
+    return choice.model->is_shipped && !is_preferred(choice);
+  };
+  if (std::ranges::any_of(choices, is_preferred)) std::erase_if(choices, stands_back);
   return choices;
 }
 

@@ -15,7 +15,11 @@ struct LabelChoice {
   bool operator==(const LabelChoice&) const = default;
 };
 
+/// Says which models a bare label means where both older and newer shipped ones have it.
+enum class Preference : std::uint8_t { older_models, newer_models };
+
 /// Says what "LABEL" or "MODEL:LABEL" means among `models`. Throws UsageError if it means nothing.
-std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models);
+std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models,
+                                      Preference preference = Preference::older_models);
 
 }  // namespace webkind

@@ -7,6 +7,17 @@
 
 namespace webkind {
 
+std::vector<std::size_t> LabelSpace::all_that_apply(std::span<const float> scores) {
+  const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
+  std::vector<std::size_t> labels;
+  for (std::size_t label = 0; label < scores.size(); ++label) {
+    if (label == best || scores[label] >= 0.5F) labels.push_back(label);
+  }
+  std::ranges::sort(labels, {},
+                    [&](std::size_t label) { return std::pair(-scores[label], label); });
+  return labels;
+}
+
 void LabelSpace::normalise(std::span<float> logits) const {
   if (is_exclusive) {
     softmax(logits);

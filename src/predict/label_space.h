@@ -21,6 +21,9 @@ struct LabelSpace {
     float score = 0;
   };
 
+  /// Gives the best label, and after it the others that are more likely than not, by their scores.
+  static std::vector<std::size_t> all_that_apply(std::span<const float> scores);
+
   /// Turns logits into scores.
   void normalise(std::span<float> logits) const;
   /// Gives the best label. In a tree a label's score takes in those below it, and the choice goes

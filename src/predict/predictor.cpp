@@ -10,11 +10,18 @@ std::vector<Answer> Predictor::answer_all(DocumentBatch& documents) const {
 
 Prediction Predictor::predict(Answer answer) const {
   const auto [label, score] = label_space_.choose(answer.scores, info()->sure_threshold);
+  std::vector<std::string> labels;
+  if (info()->is_multi_label) {
+    for (const std::size_t each : LabelSpace::all_that_apply(answer.scores))
+      labels.push_back(info()->labels[each]);
+  }
   return {.model = info(),
           .label = info()->labels[label],
           .score = score,
           .sure = score >= info()->sure_threshold,
-          .scores = std::move(answer.scores)};
+          .scores = std::move(answer.scores),
+          .labels = std::move(labels),
+          .known = std::move(answer.known)};
 }
 
 }  // namespace webkind

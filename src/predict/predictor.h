@@ -16,6 +16,7 @@ using Scores = std::vector<float>;
 /// Holds what a predictor says of one document.
 struct Answer {
   Scores scores;
+  std::optional<KnownEntry> known;
 
   [[nodiscard]] bool is_given() const { return !scores.empty(); }
 };

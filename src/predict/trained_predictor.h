@@ -24,6 +24,7 @@ class TrainedPredictor final : public Predictor {
   /// Throws Error, with the cause alone, where the archive is no whole classifier.
   explicit TrainedPredictor(const Archive& archive)
       : TrainedPredictor(archive, Description::read(archive)) {}
+  TrainedPredictor(const Archive& archive, const Description& description);
 
   static void store_calibration(Mix mix, std::vector<float> label_shares, Tensors& tensors);
 
@@ -43,8 +44,6 @@ class TrainedPredictor final : public Predictor {
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
-  TrainedPredictor(const Archive& archive, const Description& description);
-
   [[nodiscard]] std::vector<Scores> score(std::span<const Reading* const> readings) const;
   [[nodiscard]] bool knows(const Input& input) const;
 

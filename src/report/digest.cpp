@@ -10,17 +10,12 @@
 #include "combine/deciding_components.h"
 #include "formats/json.h"
 #include "output/record_json.h"
-#include "web/url.h"
+#include "report/json_fields.h"
 
 namespace webkind {
 namespace {
 
 using simdjson::dom::element;
-
-std::string text_of(element object, const char* key) {
-  std::string_view text;
-  return object[key].get(text) == simdjson::SUCCESS ? std::string(text) : "";
-}
 
 std::vector<Prediction> predictions_of(element holder) {
   std::vector<Prediction> predictions;
@@ -76,25 +71,10 @@ bool Digest::add(std::string_view json) try {
     return true;
   }
   if (!result["input"].is_string() || !result["status"].is_string()) return false;
-  add_record(result);
+  if (!traffic_.add(result)) add_record(result);
   return true;
 } catch (const simdjson::simdjson_error&) {
   return false;
-}
-
-void Digest::count_traffic(element record, std::string_view label) {
-  element columns;
-  if (record["columns"].get(columns) != simdjson::SUCCESS || !columns["time"].is_string() ||
-      !columns["client"].is_string())
-    return;
-  const auto parsed = parse_url(text_of(record, "input"));
-  if (!std::holds_alternative<Url>(parsed)) return;
-  Traffic& traffic = traffic_[std::get<Url>(parsed).host];
-  ++traffic.requests;
-  ++traffic.by_hour[text_of(columns, "time").substr(0, std::string_view("2026-01-31T12").size())];
-  const std::string user = text_of(columns, "user");
-  ++traffic.clients[user.empty() ? text_of(columns, "client") : user];
-  if (traffic.label.empty()) traffic.label = label;
 }
 
 void Digest::add_record(element record) {
@@ -108,13 +88,14 @@ void Digest::add_record(element record) {
     ++all;
     sure += prediction.sure ? 1 : 0;
   }
-  count_traffic(record, brief.predictions.empty() ? "" : brief.predictions.front().label);
   if (rows_.size() == limits::report_rows) return;
   std::string& row = rows_.emplace_back();
   append_json(row, with_deciding_components(brief, components));
   row.pop_back();
   for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
                           "action", "fields", "columns"}) {
+    // Any kept column might name a person.
+    if (is_anonymous_ && std::string_view(key) == "columns") continue;
     if (element value; record[key].get(value) == simdjson::SUCCESS)
       row += fmt::format(",\"{}\":{}", key, simdjson::minify(value));
   }
@@ -126,15 +107,10 @@ std::string Digest::json(const std::string& title) const {
     return json_object(
         labels, [](auto counts) { return fmt::format("[{},{}]", counts.first, counts.second); });
   };
-  const auto of_host = [](const Traffic& traffic) {
-    return fmt::format(R"({{"requests":{},"label":{},"hours":{},"clients":{}}})", traffic.requests,
-                       json_string(traffic.label), json_object(traffic.by_hour, number),
-                       json_object(traffic.clients, number));
-  };
   return fmt::format(
       R"({{"title":{},"records":{},"unsure":{},"reasons":{},"shares":{},"traffic":{},"evaluations":[{}],"rows":[{}]}})",
       json_string(title), records_, unsure_, json_object(reasons_, number),
-      json_object(shares_, of_model), json_object(traffic_, of_host), fmt::join(evaluations_, ","),
+      json_object(shares_, of_model), traffic_.json(), fmt::join(evaluations_, ","),
       fmt::join(rows_, ",\n"));
 }
 

@@ -1,73 +1,7 @@
-"use strict";
-// All that comes from the results goes into the page as text nodes, never as markup.
+// The sections for records and evaluations, and the page that holds all sections.
 
-const data = JSON.parse(document.getElementById("data").textContent);
-const ROWS_AT_ONCE = 200;
-
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  for (const child of children.flat(Infinity)) if (child !== null) node.append(child);
-  return node;
-}
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const count = (number) => number.toLocaleString("en");
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
-const faint = (text) => html("span", { class: "faint" }, text);
-const section = (id, heading, ...children) => html("section", { id }, html("h2", {}, heading), children);
 const answers = (row) => Object.values(row.predictions ?? {});
 const isUnsure = (row) => answers(row).some((answer) => !answer.sure);
-const byCount = (entries) => entries.sort((a, b) => b[1] - a[1]);
-
-// Each entry is a name, its count, and how much of that is drawn dark.
-function bars(heading, entries) {
-  const total = entries.reduce((sum, entry) => sum + entry[1], 0);
-  const most = entries.reduce((largest, entry) => Math.max(largest, entry[1]), 0);
-  return html("div", {}, html("h3", {}, heading), html("div", { class: "bars" },
-    entries.map(([name, all, dark = all]) => [
-      html("span", {}, name),
-      html("div", { class: "bar", style: `width:${percent(all / most)}` },
-        html("div", { style: `width:${percent(dark / all)}` })),
-      faint(`${count(all)} · ${percent(all / total)}`)])));
-}
-
-// A column has a name, the value that sorts and filters it, and perhaps a cell of its own.
-function table(rows, columns, choices = []) {
-  const search = html("input", { type: "search", placeholder: "Filter", "aria-label": "Filter" });
-  const choice = html("select", { "aria-label": "Show" },
-    html("option", {}, "All"), choices.map(([name]) => html("option", {}, name)));
-  const tally = faint("");
-  const body = html("tbody", {});
-  const more = html("button", {}, "Show more");
-  const heads = columns.map((column) => html("th", {}, html("button", {}, column.name)));
-  let shown = ROWS_AT_ONCE;
-
-  function draw() {
-    const words = search.value.toLowerCase();
-    const isChosen = choices[choice.selectedIndex - 1]?.[1] ?? (() => true);
-    const kept = rows.filter((row) => isChosen(row) &&
-      columns.some((column) => String(column.value(row)).toLowerCase().includes(words)));
-    body.replaceChildren(...kept.slice(0, shown).map((row) => html("tr", {}, columns.map((column) =>
-      html("td", column.isLong ? { class: "long" } : {}, (column.cell ?? column.value)(row))))));
-    tally.textContent = `${count(kept.length)} of ${count(rows.length)}`;
-    more.hidden = kept.length <= shown;
-  }
-
-  heads.forEach((head, i) => head.addEventListener("click", () => {
-    const sign = head.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    for (const other of heads) other.removeAttribute("aria-sort");
-    head.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    const value = columns[i].value;
-    rows = rows.toSorted((a, b) => sign * ((value(a) > value(b)) - (value(a) < value(b))));
-    draw();
-  }));
-  for (const control of [search, choice]) control.addEventListener("input", draw);
-  more.addEventListener("click", () => { shown += ROWS_AT_ONCE; draw(); });
-  draw();
-  return [html("div", { class: "controls" }, search, choices.length ? choice : null, tally),
-    html("table", {}, html("thead", {}, html("tr", {}, heads)), body), more];
-}
 
 function itemCell(row) {
   const isAddress = /^https?:\/\//i.test(row.input);
@@ -115,24 +49,6 @@ function shares() {
     html("div", { class: "side-by-side" }, charts));
 }
 
-function traffic() {
-  const hosts = Object.entries(data.traffic).sort((a, b) => b[1].requests - a[1].requests);
-  const hours = new Map();
-  for (const [, host] of hosts) {
-    for (const [hour, requests] of Object.entries(host.hours)) hours.set(hour, (hours.get(hour) ?? 0) + requests);
-  }
-  const busiest = (counts) => byCount(Object.entries(counts)).slice(0, 5).map(([name]) => name);
-  const clock = (hour) => `${hour.replace("T", " ")}:00`;
-  return section("traffic", "Requests by host",
-    bars("By hour, in UTC", [...hours].sort().map(([hour, requests]) => [clock(hour), requests])),
-    table(hosts, [
-      { name: "Host", value: ([name]) => name, isLong: true },
-      { name: "Label", value: ([, host]) => host.label },
-      { name: "Requests", value: ([, host]) => host.requests },
-      { name: "Busiest hour", value: ([, host]) => clock(busiest(host.hours)[0]) },
-      { name: "Most from", value: ([, host]) => busiest(host.clients).join(", "), isLong: true }]));
-}
-
 function confusion({ classes, confusion: counts }) {
   const shade = (number, support) =>
     `background:color-mix(in srgb, var(--bar) ${percent(0.6 * number / Math.max(support, 1))}, transparent)`;
@@ -173,15 +89,15 @@ const listed = (id, heading, rows) => (rows.length ? section(id, heading, itemTa
 const cut = data.rows.length < data.records ? ` The tables hold the first ${count(data.rows.length)}.` : "";
 const sections = [
   data.evaluations.map(evaluation),
+  data.traffic ? trafficSections(data.traffic) : null,
   data.records ? shares() : null,
-  Object.keys(data.traffic).length ? traffic() : null,
   listed("items", "Items", data.rows.filter((row) => !row.method)),
   listed("search-forms", "Search forms", forms.filter(isSearch)),
   listed("other-forms", "Other forms", forms.filter((row) => !isSearch(row))),
   listed("unsure", "Unsure", data.rows.filter(isUnsure))].flat().filter(Boolean);
 fill(document.getElementById("report"), {}, [
-  html("h1", {}, data.title),
-  data.records || !data.evaluations.length
-    ? faint(`${count(data.records)} records, ${count(data.unsure)} of them unsure.${cut}`) : null,
+  html("h1", {}, data.traffic ? "Web use" : data.title),
+  data.traffic ? trafficSummary(data.traffic) : null,
+  data.records || !(data.evaluations.length || data.traffic) ? faint(`${count(data.records)} records, ${count(data.unsure)} of them unsure.${cut}`) : null,
   html("nav", {}, sections.map((each) => html("a", { href: `#${each.id}` }, each.firstChild.textContent))),
   sections]);

@@ -19,6 +19,10 @@ constexpr std::string_view style =
 #include "report/page.css.inc"
     ;
 constexpr std::string_view script =
+#include "report/widgets.js.inc"
+// The scripts are joined in this order.
+#include "report/traffic.js.inc"
+// This one builds the page from the two above.
 #include "report/page.js.inc"
     ;
 
@@ -48,8 +52,9 @@ std::string for_script_element(std::string_view json) {
 
 }  // namespace
 
-std::string report_of(const std::vector<std::filesystem::path>& results) {
-  Digest digest;
+std::string report_of(const std::vector<std::filesystem::path>& results,
+                      const ReportOptions& options) {
+  Digest digest(options);
   std::vector<std::string> names;
   for (const auto& path : results) {
     read_results(path, digest);

@@ -45,6 +45,8 @@ struct Item {
   std::optional<Source> source;
   std::vector<Column> columns;
   std::optional<Fault> fault;
+  /// Says whether a proxy's log has the request as denied.
+  bool was_denied = false;
 
   /// Each of these is empty or null where the content is something else.
   [[nodiscard]] std::string_view text() const {

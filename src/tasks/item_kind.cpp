@@ -15,7 +15,8 @@ Item ItemKind::item_of(Entry entry) const {
             .part = entry.form_index,
             .source = std::move(entry.source),
             .columns = std::move(entry.columns),
-            .fault = std::move(entry.fault)};
+            .fault = std::move(entry.fault),
+            .was_denied = entry.was_denied};
   if (!entry.text.empty() && (entry.path.empty() || roles.inputs.front() == "text")) {
     item.content = PlainText{std::move(entry.text)};
   } else if (!entry.path.empty()) {

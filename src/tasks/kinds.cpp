@@ -21,7 +21,7 @@ struct Registration {
 
 const Registration& registration_of(Kind kind) {
   static const std::vector<Registration> all{
-      {url_kind, {"url-topics", "url-kids"}},
+      {url_kind, {"url-topics", "url-kids", "site-categories"}},
       {text_kind, {"text-topics"}},
       {page_kind, {"text-topics"}, {"url-topics"}},
       {form_kind, {"form-type", "form-domain"}},

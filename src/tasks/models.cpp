@@ -1,9 +1,13 @@
 #include "tasks/models.h"
 
+#include <ranges>
+
 #include "base/files.h"
 #include "base/strings.h"
 #include "combine/weigher.h"
+#include "model/known_sites.h"
 #include "model/model_file.h"
+#include "model/site_labels.h"
 #include "model/word_vectors.h"
 #include "predict/captioner.h"
 #include "predict/trained_predictor.h"
@@ -21,14 +25,34 @@ std::filesystem::path locate(const std::string& name_or_path) {
                    join(shipped_names(), ", "));
 }
 
+/// Goes by the file and not by the model's name, which a user's own model may have too.
+bool is_shipped_model(const std::filesystem::path& path, const Archive& archive) {
+  const std::string& name = archive.entry("name");
+  if (contains(name, "/") || FileStamp::of(shipped_path(name)) == FileStamp()) return false;
+  std::error_code ignored;
+  return equivalent(path, shipped_path(name), ignored) ||
+         read_model_file(shipped_path(name)).entry("checksum") == archive.entry("checksum");
+}
+
+void mark_as_shipped(ModelInfo& info) {
+  info.is_shipped = true;
+  if (info.name != site_categories_name) return;
+  info.is_newer = info.is_multi_label = true;
+  const auto known = KnownSites::shipped();
+  for (const SiteTable& table : known->tables() | std::views::reverse)
+    info.card += '\n' + table.card();
+}
+
 }  // namespace
 
-std::shared_ptr<const LoadedModel> model_of(Archive archive) {
+std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped) {
   const std::string architecture = read_info(archive).architecture;
   if (architecture == Captioner::architecture) return std::make_shared<const Captioner>(archive);
   if (architecture == Weigher::architecture) return std::make_shared<const Weigher>(archive);
   restore_shared_vectors(archive);
-  return std::make_shared<const TrainedPredictor>(archive);
+  Description description = Description::read(archive);
+  if (is_shipped) mark_as_shipped(description.info);
+  return std::make_shared<const TrainedPredictor>(archive, description);
 }
 
 LoadedModels load_models(const std::vector<std::string>& names_or_paths) {
@@ -41,7 +65,8 @@ std::shared_ptr<const LoadedModel> load_model(const std::string& name_or_path) {
   const auto path = locate(name_or_path);
   Archive archive = read_model_file(path);
   try {
-    return model_of(std::move(archive));
+    const bool is_shipped = is_shipped_model(path, archive);
+    return model_of(std::move(archive), is_shipped);
   } catch (const Error& error) {
     fail_in(path, error.what());
   }

@@ -7,7 +7,9 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "combine/url_help.h"
 #include "combine/weigher.h"
+#include "predict/cascade.h"
 #include "predict/explanation.h"
 #include "web/charset.h"
 #include "webkind/error.h"
@@ -41,6 +43,20 @@ Task::Task(const ItemKind& kind, const LoadedModels& models, ClassifierOptions o
   if (!options_.encoding.empty()) require_charset(options_.encoding);
   if (options_.beams < 1 || options_.beams > 100)
     throw UsageError(with_options("`beams` must be from 1 to 100"));
+  put_known_sites_first();
+}
+
+// A model that helps with a page only guesses, since a site's category says little of one page.
+void Task::put_known_sites_first() {
+  for (auto& model : models_) {
+    const auto is_helped = [&](const auto& other) {
+      return UrlHelp::is_possible(*other->info(), *model->info());
+    };
+    if (model->info()->kind != Kind::url || std::ranges::any_of(models_, is_helped)) continue;
+    if (!knowledge_) knowledge_ = SiteKnowledge::load(options_, models_);
+    model = std::make_shared<const Cascade>(
+        Predictors{std::make_shared<const SiteLookup>(*model, knowledge_), model});
+  }
 }
 
 void Task::report(ModelInfos models) {
@@ -59,6 +75,7 @@ Record& Task::start_record(Item& item, Batch& batch) const {
   record.input = kind_->describe(item);
   record.source = std::move(item.source);
   record.columns = std::move(item.columns);
+  record.was_denied = item.was_denied;
   batch.ends.push_back(batch.records.size());
   return record;
 }
@@ -82,7 +99,9 @@ void Task::add_predictions(const Document& document, std::span<Answer> answers, 
     if (prediction.model->kind != Kind::url && !models_[model]->covers(record.language))
       prediction.sure = false;
     if (options_.explain)
-      keep_weightiest(prediction.words.emplace(explain(model, document, prediction.label)));
+      keep_weightiest(prediction.words.emplace(prediction.known
+                                                   ? std::vector<DecidingWord>()
+                                                   : explain(model, document, prediction.label)));
     if (options_.top > 0) prediction.top = best_labels(prediction, options_.top);
     if (options_.new_classes > 0)
       prediction.new_classes = best_labels(prediction, options_.new_classes, keywords);

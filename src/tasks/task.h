@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "combine/tag_rules.h"
-#include "predict/predictor.h"
+#include "predict/site_lookup.h"
 #include "tasks/batch.h"
 #include "tasks/item_kind.h"
 
@@ -30,6 +30,9 @@ class Task {
   [[nodiscard]] const ItemKind& kind() const { return *kind_; }
   [[nodiscard]] const ClassifierOptions& options() const { return options_; }
   [[nodiscard]] const Predictors& models() const { return models_; }
+  /// Gives what the URL models know of sites. A task without such models has none to give.
+  [[nodiscard]] const SiteKnowledge& knowledge() const { return *knowledge_; }
+
   /// Gives the models whose answers stand in records.
   [[nodiscard]] const ModelInfos& reported_models() const { return reported_; }
   [[nodiscard]] std::vector<std::string> tag_names() const { return tags_.names(); }
@@ -91,12 +94,14 @@ class Task {
   [[nodiscard]] std::shared_ptr<const Multilingual> language_tables() const;
 
  private:
+  void put_known_sites_first();
   [[nodiscard]] std::vector<std::vector<Answer>> answers_by_model(
       std::vector<const Document*> documents) const;
 
   const ItemKind* kind_;
   Predictors models_;
   ClassifierOptions options_;
+  std::shared_ptr<const SiteKnowledge> knowledge_;
   ModelInfos reported_;
   TagRules tags_{{}, {}};
 };

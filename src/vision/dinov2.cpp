@@ -71,7 +71,7 @@ std::shared_ptr<const ImageEncoder> load_dinov2(const fs::path& folder) {
                 "; get it with: hf download facebook/dinov2-small" +
                 (folder.empty() ? "" : " --local-dir FOLDER"));
   }
-  const auto file = std::make_shared<const MappedFile>(path);
+  const auto file = std::make_shared<const LoadedFile>(path);
   try {
     return std::make_shared<const Dinov2>(parse_safetensors(file->bytes(), file).tensors);
   } catch (const Error& error) {

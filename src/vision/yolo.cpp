@@ -89,7 +89,7 @@ class Yolo final : public ImageEncoder {
 }  // namespace
 
 std::shared_ptr<const ImageEncoder> load_yolo(const std::filesystem::path& path) {
-  const MappedFile file(path);
+  const LoadedFile file(path);
   try {
     return std::make_shared<const Yolo>(file.bytes());
   } catch (const Error& error) {

@@ -206,16 +206,29 @@ std::string without_dot_segments(std::string_view path) {
   return join(segments, "/");
 }
 
+bool is_public_suffix(std::string_view host) {
+  return psl_is_public_suffix(psl_builtin(), std::string(host).c_str()) != 0;
+}
+
+std::size_t domain_size_of(const Url& url) {
+  const char* domain =
+      url.host_is_ip_address ? nullptr : psl_registrable_domain(psl_builtin(), url.host.c_str());
+  return url.host.size() -
+         (domain == nullptr ? 0 : static_cast<std::size_t>(domain - url.host.c_str()));
+}
+
 std::string_view without_www(std::string_view host) {
   return host.starts_with("www.") && contains(host.substr(4), ".") ? host.substr(4) : host;
+}
+
+std::string_view listed_host(std::string_view host) {
+  return host.starts_with("www.") && !is_public_suffix(host.substr(4)) ? host.substr(4) : host;
 }
 
 std::string ascii_host(const Url& url) { return map_host(url.host, true).value_or(""); }
 
 std::string site_of(const Url& url) {
-  const char* site =
-      url.host_is_ip_address ? nullptr : psl_registrable_domain(psl_builtin(), url.host.c_str());
-  return site == nullptr ? url.host : site;
+  return url.host.substr(url.host.size() - domain_size_of(url));
 }
 
 }  // namespace webkind

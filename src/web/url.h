@@ -33,7 +33,17 @@ std::string without_blanks(std::string_view text);
 /// Resolves "." and ".." in a path without its first slash.
 std::string without_dot_segments(std::string_view path);
 
-/// Without a leading "www.", where a domain remains.
+/// Says whether anyone can register a name right below this one, as below "co.uk" or "github.io".
+bool is_public_suffix(std::string_view host);
+
+/// Gives the size of a host's registrable domain, or of the host where it has none.
+std::size_t domain_size_of(const Url& url);
+
+/// Gives the host that stands for a whole site in a list. It has no leading "www.", unless a public
+/// suffix would remain.
+std::string_view listed_host(std::string_view host);
+
+/// Without a leading "www.", where a domain remains. Models' features rely on it.
 std::string_view without_www(std::string_view host);
 
 /// In punycode; empty where it has none.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "model/model_file.h"
 #include "support/browser.h"
 #include "support/server.h"
 #include "webkind/webkind.h"
@@ -18,10 +19,41 @@ TEST(Squid, AnswersEachLineWithAndWithoutAChannel) {
                     std::string(200000, 'a') + "\n5 -");
   EXPECT_THAT(
       scratch.run("webkind squid < in").out,
-      MatchesRegex("OK message=Gambling log=Gambling\n007 OK [^\n]*\n9{23} ERR message=Home "
-                   "log=Home\na7 OK [^\n]*\nERR [^\n]*\nERR [^\n]*\n"
+      MatchesRegex("OK message=Gambling log=Gambling\n007 OK [^\n]*\n9{23} ERR message=Food "
+                   "log=Food\na7 OK [^\n]*\nERR [^\n]*\nERR [^\n]*\n"
                    "3 ERR message=bad_url[^\n]*\n4 ERR message=too_large[^\n]*\n5 ERR[^\n]*\n"));
   EXPECT_EQ(scratch.run("webkind squid --match Casino").exit_code, 2);
+}
+
+TEST(Squid, KnowsPopularSitesAndLoadsTheModelsThatItsLabelsNeed) {
+  Scratch scratch;
+  EXPECT_EQ(scratch.run("printf 'youtube.com:443\\ncnn.com:443\\n' | webkind squid").out,
+            "ERR message=Video log=Video\nERR message=News log=News\n");
+  EXPECT_EQ(scratch
+                .run("printf 'kidscoloringgames.example\\nnordvpn.com\\n' | webkind squid --match "
+                     "Kids,Anonymizers")
+                .out,
+            "OK message=Kids log=Kids\nOK message=Anonymizers log=Anonymizers\n");
+  EXPECT_THAT(scratch
+                  .run("bash -c \"echo '1 %5B2001:db8::1%5D:443' | webkind squid --deny <(echo "
+                       "2001:db8::/32)\"")
+                  .out,
+              testing::StartsWith("1 OK"));
+}
+
+TEST(Squid, KeepsItsModelWhenTheFileIsOverwrittenAndReloadsOnSighup) {
+  Scratch scratch;
+  const CommandResult result = scratch.run(fmt::format(
+      "cp {} m.safetensors; echo url,label > k.csv; mkfifo in out\n"
+      "webkind squid --model m.safetensors --known k.csv < in > out & exec 3> in 4< out\n"
+      "ask() {{ echo onlinecasino.example >&3; read -r reply <&4; echo $reply; }}\n"
+      "ask; mv m.safetensors m; cp m good; : > m; ask; kill -HUP $!; ask\n"
+      "mv good m.safetensors; echo onlinecasino.example,News >> k.csv; kill -HUP $!; ask; exec "
+      "3>&-; wait",
+      shipped_path("site-categories").string()));
+  EXPECT_THAT(result.out,
+              MatchesRegex("(OK message=Gambling log=Gambling\n){3}ERR message=News log=News\n"));
+  EXPECT_THAT(result.err, testing::ContainsRegex("old models and lists are kept.*reloaded"));
 }
 
 TEST(Lists, TheMostSpecificEntryWinsAndNamesItsLine) {
@@ -78,15 +110,79 @@ TEST(AccessLogs, KeepTimeClientAndUserAndMakeBlockListsOfHosts) {
   EXPECT_EQ(scratch.run("webkind url --format pihole < access.log.1").exit_code, 2);
 }
 
-TEST_F(InChromium, TheReportOfAnAccessLogShowsEachHost) {
-  scratch.write("access.log", access_log);
-  scratch.run("webkind url --input access.log | webkind report - --output r.html");
-  EXPECT_THAT(
-      ask("r.html", "return all('#traffic tbody tr').map((row) => row.textContent)"),
-      MatchesRegex("www.onlinecasino.exampleGambling22023-11-14 22:00.*ada.*,cookingrecipes.*"));
+TEST(AccessLogs, AreReadInEveryFormatAndBehindSyslog) {
+  for (const char* line :
+       {"10.0.0.7 - ada [14/Nov/2023:23:13:20 +0100] \"GET http://a.example/ HTTP/1.1\" 403 9 "
+        "TCP_DENIED:HIER_NONE",
+        "10.0.0.7 - ada [14/Nov/2023:22:13:20 +0000] \"GET http://a.example/ HTTP/1.1\" 403 9 "
+        "\"-\" \"A B\" TCP_DENIED:HIER_NONE",
+        "Nov  4 22:13:20 proxy (squid-1): 1700000000.123 5 10.0.0.7 TCP_DENIED/403 9 GET "
+        "http://a.example/ ada HIER_NONE/- -",
+        "2023-11-14T22:13:20Z proxy squid[7]: 10.0.0.7 - ada [14/Nov/2023:17:13:20 -0500] \"GET "
+        "http://a.example/ HTTP/1.1\" 403 9 TCP_DENIED:HIER_NONE"}) {
+    Scratch scratch;
+    scratch.write("log", line);
+    EXPECT_THAT(
+        scratch.run("webkind url < log").out,
+        testing::AllOf(
+            testing::StartsWith(R"({"input":"http://a.example/")"),
+            HasSubstr(
+                R"({"time":"2023-11-14T22:13:20Z","client":"10.0.0.7","user":"ada"},"denied":true)")))
+        << line;
+  }
 }
 
-TEST(Squid, BlocksOneRequestAndPassesAnotherBehindTheRealProxy) {
+TEST(BlockLists, ExportACategoryOfTheTableAndReadBackInEveryFormat) {
+  Scratch scratch;
+  scratch.write("known.csv",
+                "url,label\nours.example,Gambling\nbet365.com,Sports\ngithub.io,Gambling\n");
+  for (const char* format : {"pihole", "e2guardian", "dnsmasq", "hosts", "rpz"}) {
+    const CommandResult result = scratch.run(fmt::format(
+        "webkind url --no-known --known known.csv --match Gambling --format {} < /dev/null > list\n"
+        "printf 'www.ours.example\\nbet365.com\\n' | webkind squid --match Religion --deny list | "
+        "cut -c1-3",
+        format));
+    EXPECT_EQ(result.out + result.err, "OK \nERR\n") << format;
+  }
+  EXPECT_EQ(scratch
+                .run("webkind url --model site-categories --known known.csv --match Gambling "
+                     "--format dnsmasq --from-table |"
+                     "grep -E '/(pokerstars.com|bet365.com|cnn.com|github.io)/'")
+                .out,
+            "local=/pokerstars.com/\n");
+}
+
+TEST_F(InChromium, TheReportOfALogCountsNoUnsureGuessAgainstAPerson) {
+  std::string log;
+  for (const auto& [host, user, status] : {std::tuple{"www.youtube.com", "ada", "TCP_TUNNEL/200"},
+                                           {"bet365.com", "bob", "TCP_DENIED/403"},
+                                           {"doubleclick.net", "ada", "TCP_TUNNEL/200"},
+                                           {"qzxv.example", "eve", "TCP_TUNNEL/200"}})
+    log += fmt::format("1700000000.123 5 10.0.0.7 {} 99 CONNECT {}:443 {} HIER_NONE/- -\n", status,
+                       host, user);
+  scratch.write("log", log);
+  scratch.run(
+      "webkind url --input log > day; webkind report day --timezone Asia/Kolkata --output r.html;"
+      "webkind report day --anonymise --output a.html");
+  EXPECT_EQ(ask("r.html",
+                "return ['#blocked', '#people', '#traffic'].map((id) => all(id + ' tbody "
+                "tr').map((row) => row.textContent)).join('|')"),
+            "bet365.comGambling1101known|bob11Gambling,ada20Video,eve10|bet365.comGambling11known,"
+            "www.youtube.comVideo11known");
+  EXPECT_THAT(
+      ask("r.html", "return all('#categories, #hours').map((part) => part.textContent)"),
+      testing::AllOf(HasSubstr("Video"), Not(HasSubstr("Ads")), HasSubstr("2023-11-15 03:00")));
+  EXPECT_THAT(ask("r.html",
+                  "const [choice] = all('#review select'); choice.value = 'News'; "
+                  "choice.dispatchEvent(new Event('change'));"
+                  "return decodeURIComponent(all('#save')[0].href)"),
+              testing::EndsWith("url,label\nqzxv.example,News\n"));
+  EXPECT_THAT(contents_of(scratch / "a.html"),
+              Not(testing::ContainsRegex("\"(ada|bob|eve|10.0.0.7)\"")));
+  EXPECT_EQ(scratch.run("webkind report day --timezone Mars/Base --output r.html").exit_code, 2);
+}
+
+TEST(Squid, BlocksOneRequestAndPassesABurstOfOthersBehindTheRealProxy) {
   Scratch scratch;
   if (scratch.run("test -x /usr/sbin/squid && command -v curl").exit_code != 0)
     GTEST_SKIP() << "squid is not installed";
@@ -103,7 +199,8 @@ TEST(Squid, BlocksOneRequestAndPassesAnotherBehindTheRealProxy) {
           "http_port {}\nhosts_file {}\ndns_nameservers 127.0.0.1\nvisible_hostname "
           "test\npid_filename none\naccess_log none\ncache_log /dev/null\n"
           "pinger_enable off\nshutdown_lifetime 0 seconds\ncache deny all\n"
-          "external_acl_type webkind ipv4 children-max=1 concurrency=10 %URI {} squid\n"
+          "external_acl_type webkind ipv4 concurrency=100 children-startup=2 children-max=2 "
+          "queue-size=10000 %URI {} squid\n"
           "acl unwanted external webkind\nhttp_access deny unwanted\nhttp_access allow all\n",
           proxy, (scratch / "hosts").string(), WEBKIND_COMMAND));
   const CommandResult result = scratch.run(fmt::format(
@@ -111,10 +208,13 @@ TEST(Squid, BlocksOneRequestAndPassesAnotherBehindTheRealProxy) {
       "get() {{ curl -s -m 20 --retry 20 --retry-connrefused --retry-delay 1 -x {0} -w ' "
       "%{{http_code}} %{{http_connect}}\\n' \"$@\"; }}\n"
       "get http://cookingrecipes.example{1}/; get -o /dev/null http://onlinecasino.example{1}/; "
-      "get -p -o /dev/null http://onlinecasino.example{1}/",
+      "get -p -o /dev/null http://onlinecasino.example{1}/\n"
+      "get -Z --parallel-max 150 --parallel-immediate 'http://cookingrecipes.example{1}/[1-150]' | "
+      "grep -c ' 404 000'",
       proxy, port));
-  EXPECT_THAT(result.out, testing::EndsWith("welcome 200 000\n 403 000\n 000 403\n")) << result.err;
-  EXPECT_EQ(site.pages().size(), 1);
+  EXPECT_THAT(result.out, testing::EndsWith("welcome 200 000\n 403 000\n  000 403\n150\n"))
+      << result.err;
+  EXPECT_EQ(site.pages().size(), 151);
 }
 
 }  // namespace

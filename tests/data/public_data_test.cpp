@@ -16,6 +16,7 @@ Evaluation score(const std::string& model, const std::string& set) {
   DataOptions data = data_at(path_in_environment("WEBKIND_DATA") / set);
   data.label_separator = ",";
   data.reading.use_url = false;
+  data.reading.use_known = false;
   return evaluate(data, {Model::load(model)}).at(0);
 }
 
@@ -28,6 +29,22 @@ TEST_F(PublicData, UrlTopicsKeepsItsAccuracyAndCalibration) {
 TEST_F(PublicData, UrlKidsKeepsItsAuc) {
   EXPECT_GE(score("url-kids", "urls/kids/test.tsv").auc, 0.845);
   EXPECT_GE(score("url-kids", "urls/kids-2023.tsv").auc, 0.81);
+}
+
+TEST_F(PublicData, SiteCategoriesKeepsItsAccuracyAndSparesSitesThatHelp) {
+  DataOptions vendor = data_at(folder() / "sites/vendor-2021.tsv");
+  vendor.label_separator = ",";
+  const Model model = Model::load("site-categories");
+  EXPECT_GE(evaluate(vendor, {model}).at(0).accuracy, 0.52);
+  RecordReader harmless = UrlClassifier({model}, {.filter = {.match = {"Adult", "Gambling"}}})
+                              .read({.files = {folder() / "sites/must-not-block.tsv"}});
+  std::size_t sites = 0;
+  std::size_t blocked = 0;
+  for (std::vector<Record> records; !(records = harmless.next()).empty(); sites += records.size())
+    blocked += std::ranges::count_if(
+        records, [](const Record& each) { return each.decision.value_or(Decision()).matches; });
+  EXPECT_GT(sites, 3000);
+  EXPECT_LE(blocked, sites / 200);
 }
 
 TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {

@@ -1,0 +1,202 @@
+"""Settles the public lists and our own labels into one table of known sites.
+
+Each listing is a vote with a trust: the share of such listings that are right. Votes for one label
+strengthen each other, and votes for a label that contradicts it weaken it.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+from recipes.public_suffixes import PublicSuffixes, parents_of
+from recipes.tables import labelled_lines, own_lines, read_tsv
+
+# This is the day on which the lists or our own labels last changed.
+DATE = "2026-12-26"
+OWN_SOURCE = "webkind"
+OWN_SCORES = (0.95, 0.85)
+SUFFIX_TRUST = 0.93
+# The trust that a source starts from counts as much as this many labelled sites.
+PRIOR_SITES = 40
+# The labelled sites are popular, and lists are more often right about those than about the rest.
+MOST_TRUST_GAINED = 0.08
+# Lists copy from each other, so every vote after the strongest counts for only this much.
+FURTHER_VOTE = 0.6
+HIGHEST_SCORE = 0.97
+LEAST_SCORE = 0.3
+# A subdomain needs this score to be told apart from a site that we have labelled.
+SUBDOMAIN_SCORE = 0.7
+MOST_LABELS = 3
+# These say how a site works or what it is made of, so they contradict no subject.
+MEDIA = {"Video", "Social", "Forums", "Blogs", "Chat", "FileSharing", "Shopping", "Entertainment"}
+HOST = re.compile(r"([a-z0-9_-]+\.)+[a-z][a-z0-9-]*")
+
+
+@dataclass(frozen=True)
+class Vote:
+    source: str
+    label: str
+    trust: float
+
+
+@dataclass(frozen=True)
+class Site:
+    """The best label comes first."""
+
+    scores: tuple[tuple[str, float], ...]
+    sources: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return self.scores[0][0]
+
+    @property
+    def score(self) -> float:
+        return self.scores[0][1]
+
+
+@cache
+def own_labels() -> dict[str, list[str]]:
+    lines = (line.split("\t") for line in own_lines("labelled_sites.tsv"))
+    return {host: labels.split(",") for host, labels in lines}
+
+
+@cache
+def vote_of(source: str, category: str) -> Vote | None:
+    vote = None
+    for name, line in labelled_lines("site_sources.txt"):
+        label, trust, patterns = line.split(" ", 2)
+        if name == source and any(fnmatchcase(category, each) for each in patterns.split("|")):
+            vote = Vote(source, label, float(trust))
+    return vote
+
+
+def read_votes(data: Path, suffixes: PublicSuffixes) -> dict[str, set[Vote]]:
+    votes = defaultdict(set)
+    for row in read_tsv(data / "sites/lists.tsv"):
+        host = row["host"].lower()
+        if host.startswith("www.") and host[4:] not in suffixes:
+            host = host[4:]
+        vote = vote_of(row["source"], row["category"])
+        if vote and HOST.fullmatch(host) and host not in suffixes:
+            votes[host].add(vote)
+    return votes
+
+
+def with_measured_trust(votes: dict[str, set[Vote]]) -> dict[str, set[Vote]]:
+    """Moves each source's trust for each label towards its agreement with our own labels."""
+    seen: Counter[Vote] = Counter()
+    right: Counter[Vote] = Counter()
+    for host, labels in own_labels().items():
+        for vote in votes.get(host, ()):
+            seen[vote] += 1
+            right[vote] += vote.label in labels
+
+    @cache
+    def measured(vote: Vote) -> Vote:
+        trust = (right[vote] + PRIOR_SITES * vote.trust) / (seen[vote] + PRIOR_SITES)
+        return replace(vote, trust=min(trust, vote.trust + MOST_TRUST_GAINED))
+
+    return {host: set(map(measured, of_host)) for host, of_host in votes.items()}
+
+
+def odds_of(votes: Iterable[Vote]) -> float:
+    """A source that lists a site twice still has one vote."""
+    by_source = {vote.source: vote.trust for vote in sorted(votes, key=lambda vote: vote.trust)}
+    strongest, *others = sorted(by_source.values(), reverse=True)
+    doubt = 1 - strongest
+    for trust in others:
+        doubt *= (1 - trust) ** FURTHER_VOTE
+    return (1 - doubt) / doubt
+
+
+def settle(votes: set[Vote]) -> Site | None:
+    odds = {
+        label: odds_of(vote for vote in votes if vote.label == label)
+        for label in {vote.label for vote in votes}
+    }
+    scores = {}
+    for label, own in odds.items():
+        rivals = (
+            each * (0.25 if MEDIA & {label, other} else 1)
+            for other, each in odds.items()
+            if other != label
+        )
+        scores[label] = round(min(own / (1 + own + max(rivals, default=0)), HIGHEST_SCORE), 2)
+    ranked = sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_LABELS]
+    kept = {label: score for label, score in ranked if score >= LEAST_SCORE}
+    sources = sorted({vote.source for vote in votes if vote.label in kept})
+    return Site(tuple(kept.items()), tuple(sources)) if kept else None
+
+
+def own_site(labels: list[str], votes: set[Vote]) -> Site:
+    scores = ((label, OWN_SCORES[min(place, 1)]) for place, label in enumerate(labels))
+    agreeing = sorted({vote.source for vote in votes if vote.label in labels})
+    return Site(tuple(scores), (OWN_SOURCE, *agreeing))
+
+
+class Tables:
+    """`open` rests on permissive sources alone. `share_alike` has what the others change or add."""
+
+    def __init__(self, data: Path) -> None:
+        self.suffixes = PublicSuffixes(data)
+        self.sources = read_tsv(data / "sites/sources.tsv")
+        permissive = {row["source"] for row in self.sources if row["tier"] == "permissive"}
+        votes = with_measured_trust(read_votes(data, self.suffixes))
+        self.open: dict[str, Site] = {}
+        self.share_alike: dict[str, Site] = {}
+        for host in sorted(votes.keys() | own_labels().keys()):
+            every = votes.get(host, set())
+            free = {vote for vote in every if vote.source in permissive}
+            if host in own_labels():
+                self.open[host] = own_site(own_labels()[host], free)
+                continue
+            alone = self.site_of(host, free)
+            together = self.site_of(host, every) if every != free else alone
+            if alone and together:
+                self.open[host] = alone
+            if together and together != alone:
+                self.share_alike[host] = together
+
+    def site_of(self, host: str, votes: set[Vote]) -> Site | None:
+        if not votes:
+            return None
+        domain = self.suffixes.domain_of(host)
+        for parent in parents_of(host):
+            if len(parent) >= len(domain) and parent in own_labels():
+                site = settle(votes)
+                is_other = site and site.label not in own_labels()[parent]
+                return site if site and is_other and site.score >= SUBDOMAIN_SCORE else None
+            if labels := own_labels().get("." + parent):
+                site = settle(votes | {Vote(OWN_SOURCE, labels[0], SUFFIX_TRUST)})
+                return site if site and site.label != labels[0] else None
+        return settle(votes)
+
+    def sites(self) -> dict[str, Site]:
+        return self.open | self.share_alike
+
+
+def lines_of(sites: dict[str, Site]) -> Iterator[str]:
+    for host, site in sites.items():
+        scores = ",".join(f"{label}={score}" for label, score in site.scores)
+        yield f"{host}\t{scores}\t{','.join(site.sources)}\n"
+
+
+def write(data: Path, folder: Path) -> None:
+    """Writes each table for pack_sites, with the lines of its card that name its sources."""
+    tables = Tables(data)
+    for name, sites in ("known-sites", tables.open), ("known-sites-sa", tables.share_alike):
+        (folder / f"{name}.tsv").write_text("".join(lines_of(sites)), encoding="utf-8")
+        counts = Counter(source for site in sites.values() for source in site.sources)
+        own = {"source": OWN_SOURCE, "repository": "model-labelled", "licence": "MIT"}
+        credits = (
+            f"- {row['source']} ({row['repository']}), {counts[row['source']]:,} sites: {row['licence']}\n"
+            for row in [own, *tables.sources]
+            if counts[row["source"]]
+        )
+        heading = f"The table of {DATE} has {len(sites):,} sites, from these sources:\n\n"
+        (folder / f"{name}.md").write_text(heading + "".join(credits), encoding="utf-8")

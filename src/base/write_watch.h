@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace webkind {
+
+/// Follows whether another program is in the middle of writing a file. One thread uses it at a
+/// time.
+class WriteWatch {
+ public:
+  explicit WriteWatch(const std::filesystem::path& path);
+  WriteWatch(const WriteWatch&) = delete;
+  WriteWatch& operator=(const WriteWatch&) = delete;
+  ~WriteWatch();
+
+  /// Is true from a write until its writer closes the file. It is always false where the system
+  /// cannot tell, as for a writer on another machine.
+  bool is_being_written();
+
+ private:
+  std::string name_;
+  int descriptor_;
+  bool is_being_written_ = false;
+};
+
+}  // namespace webkind

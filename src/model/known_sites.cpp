@@ -1,0 +1,47 @@
+#include "model/known_sites.h"
+
+#include "base/files.h"
+#include "base/strings.h"
+#include "model/model_file.h"
+#include "webkind/error.h"
+
+namespace webkind {
+
+std::shared_ptr<const KnownSites> KnownSites::shipped() {
+  std::vector<SiteTable> tables;
+  for (const char* name : shipped_site_table_names) {
+    if (FileStamp::of(shipped_path(name)) == FileStamp()) continue;
+    const Archive& archive = shipped_table(name);
+    try {
+      tables.emplace_back(archive);
+    } catch (const Error& error) {
+      fail_in(shipped_path(name), error.what());
+    }
+  }
+  return std::make_shared<const KnownSites>(std::move(tables));
+}
+
+std::optional<KnownSite> KnownSites::find(const Url& url) const {
+  if (url.host_is_ip_address) return std::nullopt;
+  const std::size_t domain_size = domain_size_of(url);
+  const auto look_up = [&](std::string_view name, bool is_suffix) -> std::optional<KnownSite> {
+    for (const SiteTable& table : tables_) {
+      if (const SiteProfile* profile = table.find(name, is_suffix))
+        return KnownSite{name, profile, &table};
+    }
+    return std::nullopt;
+  };
+  for (std::string_view name = url.host;; name.remove_prefix(name.find('.') + 1)) {
+    // The owner of "www" below a public suffix is the owner of the suffix.
+    if (name.size() >= domain_size ||
+        (url.host.size() == name.size() + 4 && url.host.starts_with("www."))) {
+      if (const auto site = look_up(name, false)) return site;
+    }
+    if (name.size() <= domain_size) {
+      if (const auto suffix = look_up(name, true)) return suffix;
+    }
+    if (!contains(name, ".")) return std::nullopt;
+  }
+}
+
+}  // namespace webkind

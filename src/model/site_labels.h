@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace webkind {
+
+inline constexpr const char* site_categories_name = "site-categories";
+
+/// Gives the labels of site-categories. The files of known sites store their places.
+std::span<const std::string_view> site_labels();
+
+/// Gives a shipped model's label for a site category, or nothing where none fits.
+std::string_view site_label_in(std::string_view model_name, std::string_view site_label);
+
+/// Gives the site category that a label in any letter case, or a folder of UT1's lists, stands for.
+/// It is empty where there is none.
+std::string_view site_label_named(std::string_view name);
+
+}  // namespace webkind

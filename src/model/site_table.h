@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/safetensors.h"
+
+namespace webkind {
+
+/// What a table says of a site. Many sites share one, and the file stores it as it stands here.
+struct SiteProfile {
+  /// The labels are places in `site_labels`, the best first. An unused one has the score 0.
+  std::array<std::uint8_t, 3> labels{};
+  std::array<std::uint8_t, 3> percents{};
+  /// The bits say which of the table's sources agree.
+  std::array<std::uint8_t, 4> sources{};
+
+  auto operator<=>(const SiteProfile&) const = default;
+};
+
+/// One file of known sites. It is searched as it lies, so that opening it costs next to nothing.
+/// An entry is a host, or a suffix with a dot before it.
+class SiteTable {
+ public:
+  static constexpr std::string_view kind = "sites";
+
+  /// Throws Error, with the cause alone, where the archive is no whole table.
+  explicit SiteTable(const Archive& archive);
+
+  /// Makes the tensors and metadata of a table.
+  static Archive pack(const std::map<std::string, SiteProfile>& sites,
+                      const std::vector<std::string>& sources);
+
+  /// Two of a million look-ups of other names would find an entry in a table of two million.
+  [[nodiscard]] const SiteProfile* find(std::string_view name, bool is_suffix) const;
+  [[nodiscard]] std::vector<std::string> sources_of(const SiteProfile& profile) const;
+
+  /// Gives all entries, each on a line. They are unpacked for this alone.
+  [[nodiscard]] std::string names() const;
+  [[nodiscard]] const std::string& card() const { return card_; }
+
+ private:
+  Tensor starts_;
+  Tensor entries_;
+  Tensor profiles_;
+  Tensor names_;
+  std::vector<std::string> sources_;
+  std::string card_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,123 @@
+#include "predict/site_lookup.h"
+#include <utility>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "model/site_labels.h"
+
+namespace webkind {
+namespace {
+
+/// Below this, an older model's own guess is the better answer, since it reads the path too.
+constexpr float least_score_for_topics = 0.5F;
+
+/// Finds a label by its spelling in any letter case, or else as the site category that it names.
+std::optional<std::size_t> place_in(const ModelInfo& model, std::string_view label) {
+  const std::string_view mapped =
+      model.is_shipped ? site_label_in(model.name, site_label_named(label)) : "";
+  auto found = std::ranges::find(model.labels, label);
+  for (const std::string_view name : {label, mapped}) {
+    if (found != model.labels.end()) break;
+    found = std::ranges::find_if(model.labels,
+                                 [&](const auto& each) { return equal_ignoring_case(each, name); });
+  }
+  if (found == model.labels.end()) return std::nullopt;
+  return found - model.labels.begin();
+}
+
+void warn_of_unused_labels(const OwnSites& sites, const Predictors& models,
+                           const ClassifierOptions& options) {
+  std::vector<std::string> unused;
+  for (const std::string& label : sites.labels()) {
+    const auto has_it = [&](const auto& model) {
+      return place_in(*model->info(), label).has_value();
+    };
+    if (site_label_named(label).empty() && std::ranges::none_of(models, has_it))
+      unused.push_back(label);
+  }
+  if (!unused.empty() && options.on_warning)
+    options.on_warning(
+        sites.path().string() +
+        ": no model has these labels, so their sites are left out: " + join(unused, ", "));
+}
+
+}  // namespace
+
+std::shared_ptr<const SiteKnowledge> SiteKnowledge::load(const ClassifierOptions& options,
+                                                         const Predictors& models) {
+  SiteKnowledge knowledge;
+  for (const auto& path : options.known)
+    warn_of_unused_labels(knowledge.own.emplace_back(path), models, options);
+  if (options.use_known) knowledge.shipped = KnownSites::shipped();
+  return std::make_shared<const SiteKnowledge>(std::move(knowledge));
+}
+
+SiteLookup::SiteLookup(const Predictor& model, std::shared_ptr<const SiteKnowledge> knowledge)
+    : Predictor(model.info(), model.label_space()), knowledge_(std::move(knowledge)) {
+  for (const OwnSites& sites : knowledge_->own) {
+    LabelMap& map = own_labels_.emplace_back();
+    for (const std::string& label : sites.labels()) map.push_back(place_in(*info(), label));
+  }
+  if (knowledge_->shipped && info()->is_shipped) {
+    for (const std::string_view label : site_labels())
+      shipped_labels_.push_back(place_in(*info(), label));
+  }
+  for (std::size_t label = 0; label < info()->labels.size(); ++label)
+    priors_.push_back(model.prior(label));
+}
+
+void SiteLookup::answer(DocumentBatch& documents, std::span<Answer> answers) const {
+  for (std::size_t i = 0; i < documents.size(); ++i) {
+    const Url* url = documents[i] == nullptr ? nullptr : documents[i]->url();
+    if (url == nullptr || answers[i].is_given() || answer_from_own(*url, answers[i]) ||
+        shipped_labels_.empty())
+      continue;
+    if (const auto& site = documents.known_site(*knowledge_->shipped, i))
+      answer_from_shipped(*site, answers[i]);
+  }
+}
+
+bool SiteLookup::answer_from_own(const Url& url, Answer& answer) const {
+  for (std::size_t table = 0; table < own_labels_.size(); ++table) {
+    const OwnSites& sites = knowledge_->own[table];
+    auto site = sites.find(url);
+    if (!site) continue;
+    // Scores fall a little along the user's order, so that the first label is the best.
+    float score = 1;
+    bool has_category = false;
+    for (const std::size_t own : site->labels) {
+      if (const auto label = own_labels_[table][own])
+        add_label(*label, std::exchange(score, 0.99F), answer);
+      has_category = has_category || !site_label_named(sites.labels()[own]).empty();
+    }
+    if (answer.is_given()) answer.known = std::move(site->known);
+    if (answer.is_given() || (has_category && info()->is_shipped)) return true;
+  }
+  return false;
+}
+
+void SiteLookup::answer_from_shipped(const KnownSite& site, Answer& answer) const {
+  for (std::size_t i = 0; i < site.profile->labels.size(); ++i) {
+    const float score = static_cast<float>(site.profile->percents[i]) / 100;
+    const auto label = shipped_labels_[site.profile->labels[i]];
+    if (label && score > 0 && (info()->is_multi_label || score >= least_score_for_topics))
+      add_label(*label, score, answer);
+  }
+  if (answer.is_given())
+    answer.known = {std::string(site.entry), site.table->sources_of(*site.profile)};
+}
+
+// Where labels exclude each other the first one holds, and the others share what it leaves.
+void SiteLookup::add_label(std::size_t label, float score, Answer& answer) const {
+  if (info()->is_multi_label) {
+    answer.scores.resize(priors_.size());
+    answer.scores[label] = std::max(answer.scores[label], score);
+  } else if (!answer.is_given()) {
+    answer.scores = priors_;
+    for (float& each : answer.scores) each *= (1 - score) / std::max(1 - priors_[label], 1e-6F);
+    answer.scores[label] = score;
+  }
+}
+
+}  // namespace webkind

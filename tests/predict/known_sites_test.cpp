@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "support/support.h"
+#include "webkind/webkind.h"
+
+namespace webkind {
+namespace {
+
+/// Gives the labels, and after them the entry or "guessed".
+std::string said_of(const UrlClassifier& classifier, const std::string& url,
+                    const std::string& model = "site-categories") {
+  const Record record = classifier.classify({url}).at(0);
+  const Prediction* said = record.prediction_of(model);
+  if (said == nullptr) return record.reason;
+  if (!said->known) return "guessed";
+  return (said->labels.empty() ? said->label : join(said->labels, ",")) + ' ' + said->known->entry;
+}
+
+TEST(KnownSites, TheLongestEntryWinsAndNoneReachesAcrossAPublicSuffix) {
+  const UrlClassifier classifier;
+  EXPECT_EQ(said_of(classifier, "https://m.YouTube.com/watch?v=1"), "Video,Social youtube.com");
+  EXPECT_EQ(said_of(classifier, "www.google.com:443"), "Search google.com");
+  EXPECT_THAT(said_of(classifier, "docs.google.com"), testing::EndsWith(" docs.google.com"));
+  EXPECT_EQ(said_of(classifier, "qzx-unlisted.ac.uk"), "Education ac.uk");
+  EXPECT_EQ(said_of(classifier, "qzx-unlisted.gov"), "Government gov");
+  for (const char* host : {"qzx-unlisted.github.io", "qzx-unlisted.blogspot.com",
+                           "youtube.com.example", "qzx.s3.amazonaws.com"})
+    EXPECT_EQ(said_of(classifier, host), "guessed") << host;
+}
+
+TEST(KnownSites, ServeTheOlderModelsTooUnlessTheyAreSwitchedOff) {
+  EXPECT_EQ(said_of(UrlClassifier(), "cnn.com", "url-topics"), "News cnn.com");
+  EXPECT_EQ(said_of(UrlClassifier(), "youtube.com", "url-topics"), "Arts youtube.com");
+  EXPECT_EQ(said_of(UrlClassifier(), "bet365.com", "url-kids"), "Other bet365.com");
+  for (const char* model : {"url-topics", "url-kids", "site-categories"})
+    EXPECT_EQ(said_of(UrlClassifier({}, {.use_known = false}), "bet365.com", model), "guessed");
+}
+
+TEST(KnownSites, AUsersOwnComeFirst) {
+  Scratch scratch;
+  const auto table = scratch.write(
+      "known.csv",
+      "Our sites\r\nURL;Label\r\ngoogle.com;education\r\nyoutube.com/edu;Education, Video\r\n"
+      "cnn.com;Blogs\r\namazonaws.com;Games\r\nbet365.com;Kids\r\nx.example;Sprots\r\n");
+  scratch.write("ut1/porn/domains", "innocent.example\n");
+  scratch.write("ut1/games/urls", "school.example/play\n");
+  Strings warnings;
+  const UrlClassifier classifier(
+      {}, {.on_warning = [&](const std::string& text) { warnings.push_back(text); },
+           .known = {table, scratch / "ut1"}});
+  EXPECT_EQ(said_of(classifier, "docs.google.com"), "Education google.com");
+  EXPECT_EQ(said_of(classifier, "google.com", "url-topics"), "Reference google.com");
+  EXPECT_EQ(said_of(classifier, "youtube.com/edu/maths"), "Education,Video youtube.com/edu");
+  EXPECT_EQ(said_of(classifier, "cnn.com", "url-topics"), "guessed");
+  EXPECT_EQ(said_of(classifier, "qzx.s3.amazonaws.com"), "guessed");
+  EXPECT_EQ(said_of(classifier, "bet365.com", "url-kids"), "Kids bet365.com");
+  EXPECT_EQ(said_of(classifier, "bet365.com"), "Gambling bet365.com");
+  EXPECT_EQ(said_of(classifier, "www.innocent.example"), "Adult innocent.example");
+  EXPECT_EQ(said_of(classifier, "school.example/play/1"), "Games school.example/play");
+  EXPECT_THAT(warnings, ElementsAre(testing::EndsWith(": Sprots")));
+  EXPECT_THAT(scratch.run("mkdir none; webkind url --known none a.example").err,
+              HasSubstr("none: no folder in it"));
+}
+
+TEST(SiteCategories, SparesHostsThatTeachHealOrHelp) {
+  const UrlClassifier filter({Model::load("site-categories")},
+                             {.filter = {.match = {"Adult", "Gambling"}}});
+  for (const Record& record : filter.classify(
+           {"sexeducation.example", "teen-sexual-health.example", "adultlearning.example",
+            "rapecrisis.example", "gay-rights.example", "breastcancer-support.example"}))
+    EXPECT_FALSE(record.decision.value_or(Decision{.matches = true}).matches) << record.input;
+}
+
+TEST(SiteCategories, LeavesOldFlagsAndColumnsAsTheyWere) {
+  Scratch scratch;
+  const std::string header =
+      scratch.run("webkind url --format csv --match Adult a.example | head -1").out;
+  EXPECT_THAT(header,
+              testing::EndsWith(
+                  "url-kids.sure,match,decided_by,site-categories.label,site-categories.score,"
+                  "site-categories.sure,site-categories.labels,site-categories.known\n"));
+  const auto kept = [&](const std::string& flags) {
+    return scratch.run(fmt::format("webkind url youtube.com {} | wc -l", flags)).out;
+  };
+  EXPECT_EQ(kept("--only Social"), "1\n");
+  EXPECT_EQ(scratch
+                .run("printf 'url,label\\nqzx.example,Finance\\n' > k.csv; webkind url --known "
+                     "k.csv --only Business qzx.example | wc -l")
+                .out,
+            "1\n");
+  EXPECT_EQ(kept("--only site-categories:Business"), "0\n");
+  EXPECT_THAT(
+      scratch.run("webkind url youtube.com").out,
+      HasSubstr(
+          R"("labels":["Video","Social"],"known":{"entry":"youtube.com","sources":["webkind",)"));
+  EXPECT_THAT(scratch.run("webkind models site-categories").out,
+              testing::ContainsRegex("table of 20.*sites.*ut1.*CC BY-SA"));
+}
+
+}  // namespace
+}  // namespace webkind
