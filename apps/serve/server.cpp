@@ -1,12 +1,17 @@
 #include "server.h"
 
 #include <fmt/format.h>
-#include <httplib.h>
+#include <malloc.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <thread>
 
+#include "access.h"
+#include "connections.h"
+#include "load_models.h"
 #include "metrics.h"
+#include "request_body.h"
 
 namespace webkind::command {
 namespace {
@@ -22,30 +27,24 @@ constexpr const char* openapi_document =
     ;
 constexpr const char* json_type = "application/json";
 
-/// A connection holds its thread for as long as it is kept alive.
-constexpr std::size_t resting_threads = 8;
-constexpr std::size_t most_threads = 1024;
-
 void refuse(Response& response, int status, const std::string& message) {
   response.status = status;
+  if (status == 503) response.set_header("Retry-After", "1");
   response.set_content(R"({"error":)" + to_json_string(message) + '}', json_type);
 }
 
-/// It takes as long wherever they differ.
-bool is_same_secret(std::string_view given, std::string_view wanted) {
-  std::size_t difference = given.size() ^ wanted.size();
-  for (std::size_t i = 0; i < given.size(); ++i)
-    difference |= static_cast<unsigned char>(given[i] ^ wanted[i % wanted.size()]);
-  return difference == 0;
+/// Each connection takes a file descriptor, and the usual limit is lower than ours.
+void allow_many_files() {
+  rlimit files{};
+  ::getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &files);
 }
 
 class Server {
  public:
-  Server(const ServeOptions& options, const Service& service)
-      : options_(&options), service_(&service) {
-    http_.new_task_queue = [] {
-      return std::make_unique<httplib::ThreadPool>(resting_threads, most_threads).release();
-    };
+  Server(const ServeOptions& options, std::shared_ptr<const Service> service)
+      : options_(&options), service_(std::move(service)), http_(options.max_connections) {
     http_.set_tcp_nodelay(true).set_keep_alive_max_count(100000).set_payload_max_length(
         options.max_body_bytes);
     // The library's default would let a second server share the port.
@@ -68,15 +67,29 @@ class Server {
         fmt::format("cannot listen on {}, port {}; is it in use?", options_->host, options_->port));
   }
 
-  void run_until(const sigset_t& signals) {
-    const std::jthread listener([this] { http_.listen_after_bind(); });
-    http_.wait_until_ready();
-    int signal = 0;
-    sigwait(&signals, &signal);
-    http_.stop();
+  /// Requests that are under way keep the old one.
+  void replace(std::shared_ptr<const Service> service) {
+    const std::scoped_lock lock(mutex_);
+    service_ = std::move(service);
+  }
+
+  void run_until(const sigset_t& signals, const std::function<void()>& reload) {
+    {
+      const std::jthread listener([this] { http_.listen_after_bind(); });
+      http_.wait_until_ready();
+      for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) reload();
+      http_.stop();
+    }
+    // Threads that are still at work would use what a return destroys.
+    if (!http_.drain(std::chrono::duration<double>(options_->grace_seconds))) std::_Exit(0);
   }
 
  private:
+  [[nodiscard]] std::shared_ptr<const Service> service() const {
+    const std::scoped_lock lock(mutex_);
+    return service_;
+  }
+
   void add_fixed(const char* path, const char* content, const char* type) {
     http_.Get(path,
               [=](const Request&, Response& response) { response.set_content(content, type); });
@@ -90,15 +103,17 @@ class Server {
       // With a reader the library leaves the body alone, whatever type a client calls it.
       http_.Post(path, [this, kind](const Request& request, Response& response,
                                     const httplib::ContentReader& read) {
-        std::string body;
+        RequestBody body(*options_, bytes_in_flight_,
+                         lower_case(request.get_header_value(ConnectionServer::body_encoding)));
         const auto take = [&](const char* bytes, std::size_t count) {
-          return body.append(bytes, count).size() <= options_->max_body_bytes;
+          body.add({bytes, count});
+          return true;
         };
         if (request.is_multipart_form_data()) throw Refusal(415, "the body must be JSON");
         if (!read(take))
           throw Refusal(413, fmt::format("a body must be whole, and of at most {} bytes",
                                          options_->max_body_bytes));
-        answer(kind, service_->items_of(body, kind), request, response);
+        answer(kind, service()->items_of(body.text(), kind), request, response);
       });
     }
     http_.Get("/v1/url", [this](const Request& request, Response& response) {
@@ -115,10 +130,15 @@ class Server {
 
   void add_guards() {
     http_.set_pre_request_handler([this](const Request& request, Response& response) {
+      if (request.has_header("Origin") &&
+          !allows_origin(request.get_header_value("Origin"), *options_)) {
+        refuse(response, 403,
+               "a web page of this origin may not call the server; see --allow-origin");
+        return httplib::Server::HandlerResponse::Handled;
+      }
       const bool is_open = options_->token.empty() ||
                            !(request.path.starts_with("/v1/") || request.path == "/metrics");
-      if (is_open ||
-          is_same_secret(request.get_header_value("Authorization"), "Bearer " + options_->token))
+      if (is_open || has_token(request.get_header_value("Authorization"), *options_))
         return httplib::Server::HandlerResponse::Unhandled;
       response.set_header("WWW-Authenticate", "Bearer");
       refuse(response, 401, "send the header Authorization: Bearer TOKEN");
@@ -147,7 +167,7 @@ class Server {
   void answer(Kind kind, std::vector<HtmlPage> items, const Request& request, Response& response) {
     const auto start = std::chrono::steady_clock::now();
     const auto records =
-        service_->classify(kind, std::move(items), request.get_param_value("explain") == "true");
+        service()->classify(kind, std::move(items), request.get_param_value("explain") == "true");
     std::string body = R"({"records":[)";
     for (const Record& record : records)
       body.append(&record == records.data() ? "" : ",").append(to_json(record));
@@ -158,26 +178,40 @@ class Server {
   }
 
   const ServeOptions* options_;
-  const Service* service_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Service> service_;
+  std::atomic<std::size_t> bytes_in_flight_ = 0;
   Metrics metrics_;
-  httplib::Server http_;
+  ConnectionServer http_;
 };
 
 }  // namespace
 
-void serve(const ServeOptions& options, const std::vector<Model>& models,
-           const ClassifierOptions& reading,
-           const std::function<void(const std::string&)>& on_listening) {
+void serve(const ServeOptions& options, const std::vector<std::string>& model_names,
+           const ClassifierOptions& reading) {
+  allow_many_files();
+  // With a fixed threshold, the memory of a large request goes back to the system when it ends.
+  ::mallopt(M_MMAP_THRESHOLD, 256 * 1024);  // NOLINT(concurrency-mt-unsafe): no thread has started
   // Before any thread starts, so that all leave these to the one that waits for them.
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  const Service service(options, models, reading);
-  Server server(options, service);
-  on_listening(fmt::format("http://{}:{}/", options.host, server.bind()));
-  server.run_until(signals);
+  const auto load = [&] {
+    return std::make_shared<const Service>(options, load_models(model_names), reading);
+  };
+  Server server(options, load());
+  reading.on_warning(fmt::format("listening on http://{}:{}/", options.host, server.bind()));
+  server.run_until(signals, [&] {
+    try {
+      server.replace(load());
+      reading.on_warning("reloaded the models");
+    } catch (const std::exception& error) {
+      reading.on_warning(std::string(error.what()) + "; the old models are kept");
+    }
+  });
 }
 
 }  // namespace webkind::command

@@ -6,10 +6,9 @@
 
 namespace webkind::command {
 
-/// Serves until SIGTERM or SIGINT, and then finishes the requests that are under way.
-/// `on_listening` is told the server's address.
-void serve(const ServeOptions& options, const std::vector<Model>& models,
-           const ClassifierOptions& reading,
-           const std::function<void(const std::string&)>& on_listening);
+/// Serves until SIGTERM or SIGINT, and then gives the requests that are under way their grace time.
+/// SIGHUP loads the models again. The server's address and each reload go to `reading.on_warning`.
+void serve(const ServeOptions& options, const std::vector<std::string>& model_names,
+           const ClassifierOptions& reading);
 
 }  // namespace webkind::command

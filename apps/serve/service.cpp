@@ -87,7 +87,9 @@ Service::Service(const ServeOptions& options, const std::vector<Model>& models,
 std::vector<HtmlPage> Service::items_of(const std::string& body, Kind kind) const {
   simdjson::dom::parser parser;
   simdjson::dom::array array;
-  if (const auto code = parser.parse(body)["items"].get(array); code != simdjson::SUCCESS)
+  auto document = parser.parse(body);
+  if (document.error() != simdjson::SUCCESS) document = parser.parse(to_standard_json(body));
+  if (const auto code = document["items"].get(array); code != simdjson::SUCCESS)
     throw Refusal(400, fmt::format(R"(the body must be JSON such as {{"items":["..."]}}: {})",
                                    simdjson::error_message(code)));
   if (array.size() > max_batch_)

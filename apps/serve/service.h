@@ -18,6 +18,13 @@ struct ServeOptions {
   std::string token;
   std::size_t max_body_bytes = 16UL * 1024 * 1024;
   std::size_t max_batch = 1000;
+  /// The bodies of all requests that are under way may have this many bytes, or two of the largest.
+  std::size_t max_bytes_in_flight = 64UL * 1024 * 1024;
+  std::size_t max_connections = 1024;
+  /// After SIGTERM, the requests that are under way have this long to finish.
+  double grace_seconds = 5;
+  /// Web pages from these origins may call a server on loopback that has no token.
+  std::vector<std::string> allowed_origins;
   bool allow_fetch = false;
   FetchOptions fetching;
 };

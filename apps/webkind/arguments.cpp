@@ -268,6 +268,15 @@ void add_serve_verb(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE");
   add_count(verb, "--max-body", options.max_body_bytes, "In bytes; by default 16 MiB");
   add_count(verb, "--max-batch", options.max_batch, "Items in one request; by default 1000");
+  add_count(verb, "--max-in-flight", options.max_bytes_in_flight,
+            "Bytes of all bodies at once; by default 64 MiB");
+  add_count(verb, "--max-connections", options.max_connections, "By default 1024");
+  verb.add_option("--grace", options.grace_seconds,
+                  "Seconds for requests to finish after SIGTERM; by default 5")
+      ->check(CLI::Range(0.0, 3600.0));
+  add_repeated(verb, "--allow-origin", options.allowed_origins,
+               "Lets this origin's web pages call a server without a token")
+      ->type_name("ORIGIN");
   add_models(verb, arguments, "Replaces the default models of its kind; repeatable");
   add_known(verb, arguments.data.reading);
   verb.add_flag("--allow-fetch", options.allow_fetch, "Downloads the pages that come without HTML");

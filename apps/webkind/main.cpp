@@ -59,9 +59,8 @@ int run_squid(const Arguments& arguments) {
   return finished;
 }
 
-int run_server(const Arguments& arguments, Console& console) {
-  serve(arguments.serve, load_models(arguments.models), arguments.data.reading,
-        [&](const std::string& address) { console.say("listening on " + address); });
+int run_server(const Arguments& arguments) {
+  serve(arguments.serve, arguments.models, arguments.data.reading);
   return finished;
 }
 
@@ -135,7 +134,7 @@ int run(Arguments arguments, Console& console) {
     return finished;
   }
   if (arguments.verb == "squid") return run_squid(arguments);
-  if (arguments.verb == "serve") return run_server(arguments, console);
+  if (arguments.verb == "serve") return run_server(arguments);
   if (arguments.verb == "train") return run_train(arguments, console);
   return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);
 }

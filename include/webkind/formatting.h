@@ -17,6 +17,10 @@ WEBKIND_API std::string to_json(const Record& record);
 /// `text` as a JSON string, with its quotes.
 WEBKIND_API std::string to_json_string(std::string_view text);
 
+/// Makes standard JSON of what Python's `json` writes. NaN and the infinities become null, half a
+/// surrogate pair becomes U+FFFD, and a number that is too large for 64 bits becomes a string.
+WEBKIND_API std::string to_standard_json(std::string_view json);
+
 /// CSV and TSV have a row for each class; the table and JSON Lines hold everything.
 WEBKIND_API std::string format_evaluations(const std::vector<Evaluation>& evaluations,
                                            OutputFormat format);

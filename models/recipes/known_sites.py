@@ -194,7 +194,8 @@ def write(data: Path, folder: Path) -> None:
         counts = Counter(source for site in sites.values() for source in site.sources)
         own = {"source": OWN_SOURCE, "repository": "model-labelled", "licence": "MIT"}
         credits = (
-            f"- {row['source']} ({row['repository']}), {counts[row['source']]:,} sites: {row['licence']}\n"
+            f"- {row['source']} ({row['repository']}), "
+            f"{counts[row['source']]:,} sites: {row['licence']}\n"
             for row in [own, *tables.sources]
             if counts[row["source"]]
         )

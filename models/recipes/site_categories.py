@@ -90,7 +90,7 @@ def made_up_hosts(words: list[str], count: int, chance: random.Random) -> Iterat
 
 
 def helping_hosts(chance: random.Random) -> Iterator[Row]:
-    """Pairs a blocked site's word with a helping one, so that the helping word learns to outweigh it.
+    """Pairs a blocked site's word with a helping one, which so learns to outweigh it.
 
     Words with an innocent sense of their own are not among the blocked ones. Hosts with those
     stay a test of whether the lesson carries over.

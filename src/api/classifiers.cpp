@@ -28,17 +28,31 @@ Item item_of(const HtmlPage& page) {
           .content = GivenBytes{page.html, charset_of_label(page.charset).value_or("")}};
 }
 
-std::vector<Item> fetched_items(const std::vector<HtmlPage>& pages, const PageSupply& supply) {
-  std::vector<Item> items = items_of(pages, [](const HtmlPage& page) {
-    return page.html.empty() && !page.url.empty() ? Item{.url = page.url} : item_of(page);
-  });
-  std::vector<std::optional<PendingPage>> pending;
-  pending.reserve(items.size());
-  for (Item& item : items) pending.push_back(supply.provide(item, true));
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (const auto page = std::move(pending[i])) supply.complete(*page, items[i]);
+/// The caller's pages, of which those without HTML have to be downloaded.
+class GivenPages final : public PageItems {
+ public:
+  GivenPages(std::span<const HtmlPage> pages, const PageSupply& supply)
+      : pages_(pages), supply_(&supply) {}
+
+  bool next_page(Item& item, std::optional<WantedPage>& wanted) override {
+    if (pages_.empty()) return false;
+    const HtmlPage& page = pages_.front();
+    pages_ = pages_.subspan(1);
+    item = page.html.empty() && !page.url.empty() ? Item{.url = page.url} : item_of(page);
+    wanted = supply_->provide(item, true);
+    return true;
   }
-  return items;
+
+ private:
+  std::span<const HtmlPage> pages_;
+  const PageSupply* supply_;
+};
+
+std::vector<Record> classify_fetched(const Pipeline& pipeline, const std::vector<HtmlPage>& pages,
+                                     const std::shared_ptr<const PageSupply>& supply) {
+  RecordCollector collector;
+  pipeline.run(RunInput::of_pages(std::make_unique<GivenPages>(pages, *supply), supply), collector);
+  return std::move(collector.records);
 }
 
 std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
@@ -72,8 +86,14 @@ class FirstItems final : public ItemSource {
   bool next(Item& item) override {
     if (left_ == 0) return false;
     --left_;
-    return items_->next(item);
+    has_ended = !items_->next(item);
+    return !has_ended;
   }
+
+  [[nodiscard]] bool is_ready() const override { return items_->is_ready(); }
+
+  /// Says whether the source itself has ended.
+  bool has_ended = false;
 
  private:
   ItemSource* items_;
@@ -86,6 +106,8 @@ struct RecordReader::Run {
   std::shared_ptr<const Pipeline> pipeline;
   RunInput input;
   std::exception_ptr failure;
+  RecordCollector collector;
+  std::optional<InputOrder> in_order;
 };
 
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
@@ -97,14 +119,16 @@ RunSummary Classifier::run(const InputOptions& input, const OutputOptions& outpu
   if (is_block_list(output.format)) return write_block_list(*pipeline_, input, output, out);
   if (input.from_table)
     throw UsageError(with_options("`from_table` needs a block list as `format`"));
-  const auto [items, store] = pipeline_->open(input);
+  const RunInput opened = pipeline_->open(input);
   RecordWriter writer(pipeline_->task(), output, out);
-  return pipeline_->run(*items, store.get(), writer);
+  return pipeline_->run(opened, writer);
 }
 
 RecordReader Classifier::read(const InputOptions& input) const {
   RecordReader reader;
   reader.run_ = std::make_shared<RecordReader::Run>(pipeline_, pipeline_->open(input));
+  RecordReader::Run& run = *reader.run_;
+  if (run.input.backlog) run.in_order.emplace(run.collector, *run.input.backlog);
   return reader;
 }
 
@@ -118,16 +142,20 @@ std::vector<Record> RecordReader::next() {
   if (!run_) return {};
   if (run_->failure) std::rethrow_exception(std::exchange(run_->failure, nullptr));
   const Task& task = run_->pipeline->task();
-  FirstItems items(*run_->input.items,
-                   8 * task.batch_size() * thread_count(task.options().threads));
-  RecordCollector collector;
+  std::vector<Record>& records = run_->collector.records;
+  Sink& sink = run_->in_order ? static_cast<Sink&>(*run_->in_order) : run_->collector;
   try {
-    run_->pipeline->run(items, run_->input.store.get(), collector);
+    for (bool has_ended = false; records.empty() && !has_ended;) {
+      FirstItems items(*run_->input.items,
+                       8 * task.batch_size() * thread_count(task.options().threads));
+      run_->pipeline->run(items, run_->input.store.get(), sink);
+      has_ended = items.has_ended;
+    }
   } catch (const Error&) {
-    if (collector.records.empty()) throw;
+    if (records.empty()) throw;
     run_->failure = std::current_exception();
   }
-  return std::move(collector.records);
+  return std::exchange(records, {});
 }
 
 Fetcher::Fetcher(const FetchOptions& options)
@@ -154,7 +182,7 @@ std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages)
 
 std::vector<Record> PageClassifier::classify(const std::vector<HtmlPage>& pages,
                                              const Fetcher& fetcher) const {
-  return pipeline().classify(fetched_items(pages, *fetcher.supply_));
+  return classify_fetched(pipeline(), pages, fetcher.supply_);
 }
 
 std::vector<std::vector<Record>> FormClassifier::classify(
@@ -164,7 +192,7 @@ std::vector<std::vector<Record>> FormClassifier::classify(
 
 std::vector<std::vector<Record>> FormClassifier::classify(const std::vector<HtmlPage>& pages,
                                                           const Fetcher& fetcher) const {
-  return by_page(pipeline().classify(fetched_items(pages, *fetcher.supply_)));
+  return by_page(classify_fetched(pipeline(), pages, fetcher.supply_));
 }
 
 }  // namespace webkind

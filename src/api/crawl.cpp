@@ -19,7 +19,8 @@ CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& o
     (model.info().kind == Kind::form ? of_forms : of_pages).push_back(model);
   const auto pages = make_task(Kind::page, ModelAccess::loaded(of_pages), reading);
   const auto forms =
-      make_task(Kind::form, ModelAccess::loaded(of_forms), {.encoding = reading.encoding});
+      make_task(Kind::form, ModelAccess::loaded(of_forms),
+                {.encoding = reading.encoding, .explain = reading.explain, .top = reading.top});
   return run_crawl(seeds, options, *pages, *forms, output, out);
 }
 

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "formats/cells.h"
 #include "formats/json.h"
+#include "formats/python_json.h"
 #include "model/description.h"
 #include "output/record_json.h"
 
@@ -17,6 +18,8 @@ std::string to_json(const Record& record) {
 }
 
 std::string to_json_string(std::string_view text) { return json_string(text); }
+
+std::string to_standard_json(std::string_view json) { return standard_json(json); }
 
 std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format) {
   std::string lines;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -115,8 +116,11 @@ bool is_standard_input_idle() {
 
 AppendedFile::AppendedFile(fs::path path)
     : path_(std::move(path)),
-      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666)) {
+      descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) fail_with_code(path_, errno);
+  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  ::close(descriptor_);
+  fail_in(path_, "another run is writing to it");
 }
 
 AppendedFile::~AppendedFile() { ::close(descriptor_); }
@@ -127,14 +131,21 @@ std::uint64_t AppendedFile::size() const {
 
 void AppendedFile::append(std::string_view bytes) {
   const std::uint64_t before = size();
-  if (write_all(descriptor_, bytes)) return;
+  if (write_all(descriptor_, bytes)) {
+    ::fdatasync(descriptor_);
+    return;
+  }
   const int code = errno;
-  cut_to(before);
+  std::ignore = ::ftruncate(descriptor_, static_cast<off_t>(before));
   fail_with_code(path_, code);
 }
 
-void AppendedFile::cut_to(std::uint64_t size) {
-  if (::ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail_with_code(path_, errno);
+std::string AppendedFile::read(std::uint64_t offset, std::size_t count) const {
+  std::string bytes(count, '\0');
+  const auto size = ::pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset));
+  if (size < 0) fail_with_code(path_, errno);
+  bytes.resize(static_cast<std::size_t>(size));
+  return bytes;
 }
 
 void write_atomically(const fs::path& path, std::string_view bytes) {

@@ -65,7 +65,7 @@ struct FileStamp {
 /// Says whether standard input is a terminal, or ends without a byte. It waits for a pipe's writer.
 bool is_standard_input_idle();
 
-/// A file that is written at its end, and made if need be.
+/// A file that is written at its end, and made if need be. Only one such writer can have it open.
 class AppendedFile {
  public:
   explicit AppendedFile(std::filesystem::path path);
@@ -74,9 +74,10 @@ class AppendedFile {
   ~AppendedFile();
 
   [[nodiscard]] std::uint64_t size() const;
-  /// Where not all of `bytes` fit, none stay.
+  /// Returns once the bytes are on the disk. Where not all of them fit, none stay.
   void append(std::string_view bytes);
-  void cut_to(std::uint64_t size);
+  /// Gives the bytes from `offset` on, which are fewer than `count` where the file ends.
+  [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
 
  private:
   std::filesystem::path path_;

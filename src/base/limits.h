@@ -29,6 +29,10 @@ inline constexpr std::size_t sitemap_bytes = 50 * mebibyte;
 /// The automaton of one list's regular expressions.
 inline constexpr std::size_t pattern_bytes = 256 * mebibyte;
 
+/// While a list is fetched: its rows that wait for their turn, and as much again of the records
+/// that wait for earlier ones.
+inline constexpr std::size_t read_ahead_bytes = 96 * mebibyte;
+
 /// A report's table has this many rows at most. Its charts count all records.
 inline constexpr std::size_t report_rows = 100000;
 inline constexpr std::size_t columns = 16384;

@@ -1,15 +1,18 @@
 #include "crawl/crawler.h"
 
 #include <ostream>
+#include <semaphore>
 #include <utility>
 
 #include "base/channel.h"
+#include "base/limits.h"
 #include "base/option_names.h"
 #include "base/threads.h"
 #include "crawl/download_processor.h"
 #include "crawl/traps.h"
 #include "fetch/web_images.h"
 #include "output/record_writer.h"
+#include "store/archive_journal.h"
 #include "store/store_source.h"
 #include "webkind/error.h"
 
@@ -20,6 +23,30 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto time_between_commits = 250ms;
+/// This many workers can wait for images while the cores stay busy.
+constexpr std::size_t spare_workers = 8;
+
+using Cores = std::counting_semaphore<>;
+
+/// Holds a core, or lends out one that is held, for as long as it lives.
+using CoreLoan = std::unique_ptr<Cores, void (*)(Cores*)>;
+
+/// Lets another worker have the core while an image is on its way, which a slow host can drag out.
+class PatientImages final : public ImageSource {
+ public:
+  PatientImages(std::shared_ptr<const ImageSource> images, Cores& cores)
+      : images_(std::move(images)), cores_(&cores) {}
+
+  [[nodiscard]] std::optional<std::string> find(const WebAddress& address) const override {
+    cores_->release();
+    const CoreLoan lent(cores_, [](Cores* cores) { cores->acquire(); });
+    return images_->find(address);
+  }
+
+ private:
+  std::shared_ptr<const ImageSource> images_;
+  Cores* cores_;
+};
 
 std::vector<Request> requests_of(const std::vector<std::string>& seeds) {
   if (seeds.empty()) throw UsageError("name a URL to start from");
@@ -56,22 +83,26 @@ class Crawl {
         writer_(prints_forms_ ? forms : pages, output, out),
         downloader_(std::make_shared<Downloader>(options_.fetching)),
         store_(std::make_shared<Store>(options_.store, true)),
-        frontier_(*store_, options_) {
+        frontier_(*store_, options_),
+        cores_(static_cast<std::ptrdiff_t>(thread_count(pages.options().threads))) {
     if (!options_.order)
       options_.order = ranker_ ? CrawlOrder::best_first : CrawlOrder::breadth_first;
     Hosts named;
     for (const Request& seed : seeds_) named.insert(seed.address.host);
     named_ = std::make_shared<const Hosts>(std::move(named));
-    if (!options_.warc.empty()) open_archive();
-    processor_ = {
-        &options_,
-        &pages,
-        &forms,
-        &scope_,
-        std::make_shared<WebImages>(downloader_, std::make_shared<StoredImages>(store_), named_),
-        ranker_ ? &*ranker_ : nullptr,
-        warc_ ? &*warc_ : nullptr};
-    workers_.emplace(thread_count(pages.options().threads), [this] { work(); });
+    if (!options_.warc.empty()) {
+      journal_.emplace(*store_, options_.warc).add(warc_.emplace(options_.warc).info_record());
+    }
+    auto images =
+        std::make_shared<WebImages>(downloader_, std::make_shared<StoredImages>(store_), named_);
+    processor_ = {&options_,
+                  &pages,
+                  &forms,
+                  &scope_,
+                  std::make_shared<PatientImages>(std::move(images), cores_),
+                  ranker_ ? &*ranker_ : nullptr,
+                  warc_ ? &*warc_ : nullptr,
+                  downloader_->product_token()};
   }
 
   Crawl(const Crawl&) = delete;
@@ -82,6 +113,10 @@ class Crawl {
   }
 
   CrawlProgress run() {
+    // They start only now, so that the destructor is sure to release them before they are waited
+    // for.
+    workers_.emplace(thread_count(processor_.pages->options().threads) + spare_workers,
+                     [this] { work(); });
     writer_.start({});
     store_->begin();
     plant_seeds();
@@ -89,32 +124,20 @@ class Crawl {
       while (may_start() && start_next()) {
       }
       if (in_flight_ == 0) break;
-      if (auto result = results_.take_within(time_between_commits)) record(result->get());
+      if (auto result = results_.take_within(time_between_commits)) record(std::move(*result));
       if (Clock::now() - last_commit < time_between_commits) continue;
       commit();
       store_->begin();
       last_commit = Clock::now();
     }
     commit();
+    // The journal of the last commit has been appended, and is cleared.
+    store_->begin();
+    commit();
     return progress_;
   }
 
  private:
-  void open_archive() {
-    const std::string path = absolute(options_.warc).lexically_normal();
-    WarcWriter& warc = warc_.emplace(
-        options_.warc,
-        Store::Lock(*store_)->number("SELECT bytes FROM archives WHERE path = ?", path));
-    save_archive_size();
-    warc.file().append(warc.info_record());
-  }
-
-  void save_archive_size() {
-    if (!warc_) return;
-    const std::string path = absolute(options_.warc).lexically_normal();
-    Store::Lock(*store_)->run("REPLACE INTO archives VALUES (?, ?)", path, warc_->file().size());
-  }
-
   void plant_seeds() {
     for (const Request& seed : seeds_) {
       scope_.add_seed(seed.address);
@@ -144,12 +167,19 @@ class Crawl {
   bool start_next() {
     auto url = frontier_.take();
     if (!url) return false;
-    Request request{.address = url->address,
-                    .named = named_,
-                    .wants_html = !url->is_sitemap,
-                    .may_fall_back = without_scheme_.contains(url->address.text())};
-    if (url->depth > 0)
-      request.is_in_scope = [this](const WebAddress& address) { return scope_.holds(address); };
+    Request request{
+        .address = url->address,
+        .named = named_,
+        .wants_html = !url->is_sitemap,
+        // Frames are links, and each becomes a page of its own.
+        .follows_frames = false,
+        .most_bytes = url->is_sitemap ? std::optional(limits::sitemap_bytes) : std::nullopt,
+        .may_fall_back = without_scheme_.contains(url->address.text())};
+    if (url->depth > 0) {
+      request.is_in_scope = [this, host = url->address.host](const WebAddress& address) {
+        return address.host == host || scope_.holds(address);
+      };
+    }
     ++in_flight_;
     downloader_->fetch(std::move(request),
                        [downloads = downloads_, url = std::move(*url)](Download download) {
@@ -160,11 +190,14 @@ class Crawl {
 
   void work() {
     while (auto next = downloads_->take()) {
-      // The future carries any exception to the thread that keeps the store.
-      std::packaged_task<ProcessedDownload()> task(
-          [&] { return processor_.process(std::move(next->first), std::move(next->second)); });
-      task();
-      results_.put(task.get_future());
+      cores_.acquire();
+      const CoreLoan held(&cores_, [](Cores* cores) { cores->release(); });
+      try {
+        results_.put(processor_.process(std::move(next->first), std::move(next->second)));
+      } catch (...) {
+        // The thread that keeps the store throws it.
+        results_.put({.download = {.failure = std::current_exception()}});
+      }
     }
   }
 
@@ -176,7 +209,8 @@ class Crawl {
     const std::size_t depth = result.url.depth + 1;
     for (const std::string& text :
          std::span(named).first(std::min<std::size_t>(named.size(), 50))) {
-      if (const auto address = resolve(download.address, text); address && scope_.holds(*address))
+      // By sitemaps.org, robots.txt may name a sitemap on any host. Its pages must be in scope.
+      if (const auto address = resolve(download.address, text))
         frontier_.add({*address, true, depth, processor_.first_priority(depth)});
     }
   }
@@ -207,6 +241,7 @@ class Crawl {
   }
 
   void record(ProcessedDownload result) {
+    if (result.download.failure) std::rethrow_exception(result.download.failure);
     --in_flight_;
     if (result.visit) save(*result.visit, result.urls);
     for (const FrontierUrl& url : result.urls) {
@@ -217,13 +252,15 @@ class Crawl {
     frontier_.settle(
         result.url, result.download,
         !fault || (fault->reason != reason::robots && fault->reason != reason::private_address));
-    if (warc_) warc_->file().append(result.warc_record);
+    if (journal_ && !result.download.is_passing_failure())
+      journal_->add(std::move(result.warc_record));
   }
 
   /// A record is printed only when its page is safe.
   void commit() {
-    save_archive_size();
+    if (journal_) journal_->write_ahead();
     store_->commit();
+    if (journal_) journal_->append();
     writer_.write(std::exchange(unprinted_, {}));
     progress_.pages = frontier_.pages_requested();
     progress_.waiting = frontier_.waiting() + in_flight_;
@@ -239,9 +276,11 @@ class Crawl {
   std::shared_ptr<Downloader> downloader_;
   std::shared_ptr<Store> store_;
   Frontier frontier_;
+  Cores cores_;
   std::shared_ptr<const Hosts> named_;
   std::set<std::string> without_scheme_;
   std::optional<WarcWriter> warc_;
+  std::optional<ArchiveJournal> journal_;
   DownloadProcessor processor_;
   QueryBudget queries_;
   std::set<std::size_t> printed_forms_;
@@ -251,7 +290,7 @@ class Crawl {
   std::size_t in_flight_ = 0;
   std::shared_ptr<Channel<std::pair<FrontierUrl, Download>>> downloads_ =
       std::make_shared<Channel<std::pair<FrontierUrl, Download>>>();
-  Channel<std::future<ProcessedDownload>> results_;
+  Channel<ProcessedDownload> results_;
   std::optional<BorrowedThreads> workers_;
 };
 

@@ -61,7 +61,8 @@ void DownloadProcessor::read_sitemap(const PageBytes& document, ProcessedDownloa
   const Sitemap sitemap = parse_sitemap(document.bytes);
   for (const std::string& text : sitemap.sitemaps) {
     const auto address = parse_address(text);
-    if (!address || !scope->holds(*address) || result.url.repeats == deepest_index) continue;
+    if (!address || result.url.repeats == deepest_index) continue;
+    if (!scope->holds(*address) && address->host != result.url.address.host) continue;
     result.urls.push_back(
         {*address, true, result.url.depth, result.url.priority, result.url.repeats + 1});
   }
@@ -73,6 +74,7 @@ void DownloadProcessor::read_sitemap(const PageBytes& document, ProcessedDownloa
 }
 
 ProcessedDownload DownloadProcessor::process(FrontierUrl url, Download download) const {
+  if (download.failure) std::rethrow_exception(download.failure);
   const auto document =
       download.decoded(url.is_sitemap ? limits::sitemap_bytes : options->fetching.max_bytes);
   const auto* whole = std::get_if<PageBytes>(&document);
@@ -92,12 +94,16 @@ ProcessedDownload DownloadProcessor::process(FrontierUrl url, Download download)
     result.visit.emplace(classify(std::make_shared<const WebPage>(std::move(page)))).depth =
         result.url.depth;
     if (whole != nullptr && result.url.depth == 0) scope->add_seed(download.address);
-    if (whole != nullptr && !forbids_following(download.response.field("X-Robots-Tag"))) {
+    const auto forbids = [&](std::string_view header) {
+      return forbids_following(header, product_token);
+    };
+    if (whole != nullptr &&
+        std::ranges::none_of(download.response.fields("X-Robots-Tag"), forbids)) {
       std::string buffer;
       const auto html = html_of(
           whole->bytes, encoding_of(whole->bytes, whole->charset, pages->options()), buffer);
       if (const auto* text = std::get_if<std::string_view>(&html))
-        follow(links_of(*text, download.address), result);
+        follow(links_of(*text, download.address, product_token), result);
     }
   }
   result.download = std::move(download);

@@ -32,6 +32,7 @@ struct DownloadProcessor {
   /// These may be null.
   const LinkRanker* ranker = nullptr;
   const WarcWriter* warc = nullptr;
+  std::string_view product_token;
 
   [[nodiscard]] ProcessedDownload process(FrontierUrl url, Download download) const;
   /// A url at this depth goes before all others of it, or of any depth where that does not count.

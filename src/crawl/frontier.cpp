@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "crawl/traps.h"
 
 namespace webkind {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 constexpr std::size_t recently_seen = 1U << 16U;
 /// Best-first passes over a url that promises less than this share of a busy host's best.
 constexpr double share_worth_taking = 0.6;
+/// A host that takes this much longer than the pause between requests is waited for no more.
+constexpr double seconds_of_patience = 1;
 
 }  // namespace
 
@@ -29,6 +32,16 @@ Frontier::Frontier(Store& store, const CrawlOptions& options)
   for (auto& [name, host] : hosts_) rank(name, host);
 }
 
+// A store of an earlier release knows its seeds, and where redirects led, by the unsorted form.
+std::int64_t Frontier::key_of(const WebAddress& address) const {
+  const std::int64_t exact = hash_of(address);
+  const std::int64_t sorted = hash_of(with_sorted_query(address));
+  const bool is_known_unsorted =
+      exact != sorted &&
+      Store::Lock(*store_)->number("SELECT 1 FROM frontier WHERE hash = ?", exact);
+  return is_known_unsorted ? exact : sorted;
+}
+
 void Frontier::rank(const std::string& name, Host& host) {
   if (host.best) free_.erase(*host.best);
   host.best.reset();
@@ -44,7 +57,7 @@ void Frontier::rank(const std::string& name, Host& host) {
 }
 
 void Frontier::add(const FrontierUrl& url) {
-  const std::int64_t hash = hash_of(url.address);
+  const std::int64_t hash = key_of(url.address);
   Seen& seen = seen_[static_cast<std::uint64_t>(hash) % seen_.size()];
   if (seen.hash == hash && seen.priority >= url.priority) return;
   const std::string& name = url.address.host;
@@ -79,8 +92,11 @@ void Frontier::add(const FrontierUrl& url) {
 std::optional<FrontierUrl> Frontier::take() {
   if (free_.empty()) return std::nullopt;
   const Rank best = *free_.begin();
+  const auto now = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> patience(options_->fetching.delay + seconds_of_patience);
   const auto has_much_better = [&](const Host* host) {
-    return host->best && best.priority < share_worth_taking * std::min(host->best->priority, 1.0);
+    return host->best && now - host->busy_since < patience &&
+           best.priority < share_worth_taking * std::min(host->best->priority, 1.0);
   };
   if (options_->order == CrawlOrder::best_first && std::ranges::any_of(busy_, has_much_better))
     return std::nullopt;
@@ -99,6 +115,7 @@ std::optional<FrontierUrl> Frontier::take() {
   --waiting_;
   Host& host = hosts_[best.host];
   host.is_busy = true;
+  host.busy_since = now;
   busy_.insert(&host);
   rank(best.host, host);
   return url;
@@ -108,10 +125,10 @@ void Frontier::settle(const FrontierUrl& url, const Download& download, bool was
   const Store::Lock database(*store_);
   const char* outcome = was_requested ? "done" : "skipped";
   if (!download.is_passing_failure())
-    database->run("UPDATE frontier SET state = ? WHERE hash = ?", outcome, hash_of(url.address));
+    database->run("UPDATE frontier SET state = ? WHERE hash = ?", outcome, key_of(url.address));
   if (const WebAddress& reached = download.address;
       !download.fault && reached.text() != url.address.text()) {
-    const std::int64_t hash = hash_of(reached);
+    const std::int64_t hash = key_of(reached);
     if (database->number("SELECT state = 'waiting' FROM frontier WHERE hash = ?", hash) == 1)
       --waiting_;
     database->run(

@@ -30,7 +30,8 @@ class Frontier {
   Frontier(Store& store, const CrawlOptions& options);
 
   void add(const FrontierUrl& url);
-  /// The best of a host that is free. Best-first waits while a busy host has much better.
+  /// The best of a host that is free. Best-first waits a while for a busy host that has much
+  /// better.
   std::optional<FrontierUrl> take();
   /// `was_requested` is false where robots.txt or the guard kept it from the server.
   void settle(const FrontierUrl& url, const Download& download, bool was_requested);
@@ -53,6 +54,7 @@ class Frontier {
   struct Host {
     std::optional<Rank> best;
     bool is_busy = false;
+    std::chrono::steady_clock::time_point busy_since;
     std::size_t pages = 0;
   };
 
@@ -60,6 +62,9 @@ class Frontier {
     std::int64_t hash = 0;
     double priority = 0;
   };
+
+  /// Gives the hash that stands for an address in the frontier.
+  [[nodiscard]] std::int64_t key_of(const WebAddress& address) const;
 
   /// Looks up the host's best url, and offers it if the host is free.
   void rank(const std::string& name, Host& host);

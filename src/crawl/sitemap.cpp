@@ -21,6 +21,23 @@ void add(std::string_view address, std::vector<std::string>& addresses) {
     addresses.emplace_back(trim(address));
 }
 
+/// Many sitemaps leave the "&" of a query unescaped, which XML forbids outside CDATA.
+std::string with_escaped_ampersands(std::string_view xml) {
+  std::string escaped;
+  escaped.reserve(xml.size());
+  while (!xml.empty()) {
+    const std::size_t end =
+        xml.starts_with("<![CDATA[") ? xml.find("]]>") : xml.find_first_of("&<", 1);
+    const auto starts = [&](const char* entity) { return xml.starts_with(entity); };
+    const bool is_bare =
+        starts("&") &&
+        std::ranges::none_of(std::array{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;", "&#"}, starts);
+    escaped.append(is_bare ? "&amp;" : xml.substr(0, 1)).append(xml.substr(1, end - 1));
+    xml.remove_prefix(std::min(end, xml.size()));
+  }
+  return escaped;
+}
+
 Sitemap parse_xml(std::string_view bytes) {
   const std::unique_ptr<xmlTextReader, decltype(&xmlFreeTextReader)> reader(
       xmlReaderForMemory(bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr,
@@ -54,7 +71,7 @@ Sitemap parse_xml(std::string_view bytes) {
 Sitemap parse_sitemap(std::string_view bytes) {
   if (bytes.starts_with(utf8_bom)) bytes.remove_prefix(utf8_bom.size());
   bytes = trim(bytes);
-  if (bytes.starts_with('<')) return parse_xml(bytes);
+  if (bytes.starts_with('<')) return parse_xml(with_escaped_ampersands(bytes));
   Sitemap sitemap;
   for (const std::string_view line : split(bytes, "\n")) add(line, sitemap.pages);
   return sitemap;

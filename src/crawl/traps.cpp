@@ -24,6 +24,19 @@ bool is_tracking(std::string_view parameter) {
          (is_among(name, Words{"sid", "session"}) && parameter.size() > 16);
 }
 
+std::vector<std::string_view> parameters_of(const WebAddress& address) {
+  return split(std::string_view(address.target)
+                   .substr(std::min(address.path().size() + 1, address.target.size())),
+               "&");
+}
+
+std::string target_of(std::string_view path, const std::vector<std::string_view>& parameters) {
+  std::string target(path);
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    target.append(i == 0 ? "?" : "&").append(parameters[i]);
+  return target;
+}
+
 /// With each number as its count of digits, where that is four, and else as a zero.
 std::string shape_of(std::string_view target) {
   std::string shape;
@@ -42,16 +55,19 @@ std::string shape_of(std::string_view target) {
 WebAddress without_tracking(WebAddress address) {
   const std::string_view path = address.path();
   if (path.size() == address.target.size() && !contains(path, ";")) return address;
-  std::vector<std::string_view> parameters = split(
-      std::string_view(address.target).substr(std::min(path.size() + 1, address.target.size())),
-      "&");
-  std::erase_if(parameters, is_tracking);
+  std::vector<std::string_view> parameters = parameters_of(address);
+  const std::size_t session = to_lower(path).find(";jsessionid=");
+  if (std::erase_if(parameters, is_tracking) > 0 || session != std::string::npos)
+    address.target = target_of(path.substr(0, session), parameters);
+  return address;
+}
+
+WebAddress with_sorted_query(WebAddress address) {
+  if (!contains(address.target, "&")) return address;
+  std::vector<std::string_view> parameters = parameters_of(address);
   std::ranges::stable_sort(parameters, {},
                            [](std::string_view each) { return each.substr(0, each.find('=')); });
-  std::string target(path.substr(0, to_lower(path).find(";jsessionid=")));
-  for (std::size_t i = 0; i < parameters.size(); ++i)
-    target.append(i == 0 ? "?" : "&").append(parameters[i]);
-  address.target = std::move(target);
+  address.target = target_of(address.path(), parameters);
   return address;
 }
 
@@ -88,7 +104,8 @@ std::optional<std::size_t> repeats_unless_trap(const FrontierUrl& from, const We
 
 bool QueryBudget::spend(const WebAddress& address) {
   if (!contains(address.target, "&")) return true;
-  auto is_counted = is_counted_[std::hash<std::string>()(address.text()) % is_counted_.size()];
+  auto is_counted =
+      is_counted_[std::hash<std::string>()(with_sorted_query(address).text()) % is_counted_.size()];
   std::uint16_t& count =
       counts_[std::hash<std::string>()(address.host + std::string(address.path())) %
               counts_.size()];

@@ -8,9 +8,11 @@
 
 namespace webkind {
 
-/// `address` without the parameters that only track a visitor or a session, and with the rest
-/// sorted.
+/// `address` without the parameters that only track a visitor or a session.
 WebAddress without_tracking(WebAddress address);
+
+/// Gives the form by which a crawl knows an address again, in whatever order its query is linked.
+WebAddress with_sorted_query(WebAddress address);
 
 /// Says whether the path ends as that of an image, a download or the like does.
 bool is_no_page(const WebAddress& address);

@@ -9,6 +9,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "fetch/private_address.h"
+#include "web/links.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -17,6 +18,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t most_redirects = 10;
+constexpr std::size_t most_frames = 4;
+/// A page that only forwards is small, and this thread has no time to read large ones.
+constexpr std::size_t largest_forwarding_page = 32 * limits::kibibyte;
 /// A host that asks for a longer pause is left alone, and its pages fail for now.
 constexpr auto longest_pause = 120s;
 /// RFC 9309, section 2.4.
@@ -41,6 +45,13 @@ FetchOptions checked(FetchOptions options) {
   if (options.user_agent.empty())
     options.user_agent = "webkind/" WEBKIND_VERSION " (page classifier)";
   return options;
+}
+
+Forwarding forwarding_in(const HttpResponse& response) {
+  if (response.status() / 100 != 2 || response.body.size() > largest_forwarding_page) return {};
+  const auto decoded = response.decoded(largest_forwarding_page);
+  const auto* page = std::get_if<PageBytes>(&decoded);
+  return page == nullptr ? Forwarding() : forwarding_of(page->bytes);
 }
 
 std::optional<std::string_view> redirect_of(const HttpResponse& response) {
@@ -88,9 +99,28 @@ WebPage Download::as_page(WebAddress requested, std::size_t limit) const {
 
 Downloader::Downloader(FetchOptions options)
     : options_(checked(std::move(options))),
-      product_token_(options_.user_agent.substr(0, options_.user_agent.find_first_of("/ "))),
+      product_token_(product_token_of(options_.user_agent)),
       transport_(load_module<CurlModule>()->make_transport(options_)),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      thread_([this](const std::stop_token& stop) {
+        try {
+          run(stop);
+        } catch (...) {
+          fail(std::current_exception());
+        }
+      }) {}
+
+void Downloader::fail(const std::exception_ptr& failure) {
+  const std::scoped_lock lock(mutex_);
+  failure_ = failure;
+  const auto end_all = [&](auto& jobs) {
+    for (const Job& job : jobs) {
+      if (job.on_done) job.on_done({.failure = failure});
+    }
+    jobs.clear();
+  };
+  end_all(inbox_);
+  for (auto& [name, host] : hosts_) end_all(host.jobs);
+}
 
 void Downloader::abandon() {
   if (!thread_.request_stop()) return;
@@ -105,7 +135,11 @@ void Downloader::abandon() {
 void Downloader::fetch(Request request, std::function<void(Download)> on_done) {
   {
     const std::scoped_lock lock(mutex_);
-    if (!is_abandoned_) inbox_.push_back({std::move(request), std::move(on_done)});
+    if (failure_) {
+      on_done({.failure = failure_});
+    } else if (!is_abandoned_) {
+      inbox_.push_back({std::move(request), std::move(on_done)});
+    }
   }
   transport_->wake();
 }
@@ -113,19 +147,23 @@ void Downloader::fetch(Request request, std::function<void(Download)> on_done) {
 std::future<Download> Downloader::fetch(Request request) {
   const auto promise = std::make_shared<std::promise<Download>>();
   auto future = promise->get_future();
-  fetch(std::move(request),
-        [promise](Download download) { promise->set_value(std::move(download)); });
+  fetch(std::move(request), [promise](Download download) {
+    if (download.failure) {
+      promise->set_exception(download.failure);
+    } else {
+      promise->set_value(std::move(download));
+    }
+  });
   return future;
 }
 
 void Downloader::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    std::vector<Job> arrived;
     {
       const std::scoped_lock lock(mutex_);
-      arrived.swap(inbox_);
+      for (Job& job : inbox_) enqueue(std::move(job));
+      inbox_.clear();
     }
-    for (Job& job : arrived) enqueue(std::move(job));
     const auto has_turn = [&] { return !turns_.empty() && running_.size() < options_.connections; };
     while (has_turn() && turns_.begin()->first <= Clock::now())
       take_turn(*turns_.extract(turns_.begin()).mapped());
@@ -184,22 +222,24 @@ void Downloader::take_turn(Host& host) {
   } else if (host.next_turn > Clock::now()) {
     schedule(host);
   } else if (host.permissions[request.address.origin()].expiry > Clock::now()) {
-    start(host, request, options_.max_bytes);
+    start(host, host.jobs.front(), request.most_bytes.value_or(options_.max_bytes));
   } else {
     if (!host.robots_job) {
       host.robots_job = {
           .request = {.address = request.address, .named = request.named, .wants_html = false}};
       host.robots_job->request.address.target = "/robots.txt";
     }
-    start(host, host.robots_job->request, limits::robots_bytes);
+    start(host, *host.robots_job, limits::robots_bytes);
   }
 }
 
-void Downloader::start(Host& host, const Request& request, std::size_t most_bytes) {
+void Downloader::start(Host& host, const Job& job, std::size_t most_bytes) {
+  const Request& request = job.request;
   host.transfer = {.url = request.address.text(),
                    .allows_private = allows_private(request),
                    .wants_html = request.wants_html,
-                   .most_bytes = most_bytes};
+                   .most_bytes = most_bytes,
+                   .cookies = job.cookies};
   running_[&host.transfer] = &host;
   transport_->start(host.transfer);
 }
@@ -208,6 +248,7 @@ void Downloader::end_transfer(Host& host) {
   if (auto& fault = host.transfer.fault; fault && fault->reason == reason::private_address)
     fault->message += with_options("; see `allow_private`");
   Job& job = host.robots_job ? *host.robots_job : host.jobs.front();
+  job.cookies = std::move(host.transfer.cookies);
   const std::string origin = host.jobs.front().request.address.origin();
   std::chrono::duration<double> pause =
       host.transfer.is_worth_retrying ? host.transfer.retry_after : 0s;
@@ -261,8 +302,13 @@ void Downloader::end_page(Host& host) {
   Transfer& transfer = host.transfer;
   Job& job = host.jobs.front();
   const int status = transfer.response.status();
-  if (const auto location = redirect_of(transfer.response)) {
-    const auto next = resolve(job.request.address, *location);
+  const Forwarding forwarding =
+      job.request.wants_html && !transfer.fault ? forwarding_in(transfer.response) : Forwarding();
+  auto next = forwarding.refresh ? resolve(job.request.address, *forwarding.refresh) : std::nullopt;
+  if (next && next->text() == job.request.address.text()) next.reset();
+  const auto location = redirect_of(transfer.response);
+  if (location) next = resolve(job.request.address, *location);
+  if (location || next) {
     if (!next || job.redirects++ == most_redirects) {
       transfer.fault =
           Fault::error(reason::bad_redirect,
@@ -271,17 +317,26 @@ void Downloader::end_page(Host& host) {
       transfer.fault = Fault::error(
           reason::out_of_scope, "redirected to " + next->text() + with_options("; see `scope`"));
     } else {
-      job.request.address = *next;
-      job.request.may_fall_back = false;
-      Job moved = std::move(job);
-      host.jobs.pop_front();
-      enqueue(std::move(moved));
+      forward(host, std::move(*next));
       return;
     }
   } else if (status >= 300) {
     transfer.fault = Fault::error(reason::http_error, fmt::format("HTTP status {}", status));
+  } else if (job.request.follows_frames && !job.best_frame) {
+    for (const std::string& frame : forwarding.frames) {
+      auto address = resolve(job.request.address, frame);
+      if (address && job.frames.size() < most_frames) job.frames.push_back(std::move(*address));
+    }
   }
   finish(host, std::move(transfer.fault), std::move(transfer.response));
+}
+
+void Downloader::forward(Host& host, WebAddress address) {
+  Job job = std::move(host.jobs.front());
+  host.jobs.pop_front();
+  job.request.address = std::move(address);
+  job.request.may_fall_back = false;
+  enqueue(std::move(job));
 }
 
 void Downloader::finish(Host& host, std::optional<Fault> fault, HttpResponse response) {
@@ -293,8 +348,21 @@ void Downloader::finish(Host& host, std::optional<Fault> fault, HttpResponse res
     return;
   }
   const auto robots = host.permissions[job.request.address.origin()].robots;
-  job.on_done({std::move(job.request.address), std::move(response), std::move(fault), robots});
-  host.jobs.pop_front();
+  Download download{std::move(job.request.address), std::move(response), std::move(fault), robots};
+  if (!job.best_frame ||
+      (!download.fault && download.response.body.size() > job.best_frame_bytes)) {
+    if (job.best_frame) job.best_frame_bytes = download.response.body.size();
+    job.best_frame = std::move(download);
+  }
+  if (job.frames.empty()) {
+    job.on_done(std::move(*job.best_frame));
+    host.jobs.pop_front();
+    return;
+  }
+  WebAddress frame = std::move(job.frames.back());
+  job.frames.pop_back();
+  job.redirects = job.retries = 0;
+  forward(host, std::move(frame));
 }
 
 }  // namespace webkind

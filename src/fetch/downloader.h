@@ -22,7 +22,12 @@ struct Request {
   WebAddress address;
   /// The hosts that the user named, which may have private addresses.
   std::shared_ptr<const Hosts> named;
+  /// Says whether it is for a page. Then a meta refresh is followed as a redirect is.
   bool wants_html = true;
+  /// Says whether a frameset gives the largest of its frames in its place.
+  bool follows_frames = true;
+  /// By default the limit is that of the options.
+  std::optional<std::size_t> most_bytes;
   /// For an address that was given without a scheme: whether to try http where https fails.
   bool may_fall_back = false;
   /// Says whether a redirect may lead there. It is called on the downloader's thread.
@@ -40,6 +45,9 @@ struct Download {
   std::optional<Fault> fault;
   /// These are the rules for that address, where they could be read.
   std::shared_ptr<const Robots> robots;
+
+  /// Where this is set, the downloader itself has failed, and nothing else is.
+  std::exception_ptr failure;
 
   /// Says whether a later run should ask again.
   [[nodiscard]] bool is_passing_failure() const;
@@ -65,6 +73,8 @@ class Downloader {
   void fetch(Request request, std::function<void(Download)> on_done);
   std::future<Download> fetch(Request request);
 
+  [[nodiscard]] const std::string& product_token() const { return product_token_; }
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -73,6 +83,13 @@ class Downloader {
     std::function<void(Download)> on_done;
     std::size_t redirects = 0;
     std::size_t retries = 0;
+    /// They last for this one chain of redirects.
+    std::vector<std::string> cookies;
+    /// For a frameset: the frames that are yet to come, and the largest so far or else the
+    /// frameset.
+    std::vector<WebAddress> frames;
+    std::optional<Download> best_frame;
+    std::size_t best_frame_bytes = 0;
   };
 
   /// Holds the rules of a robots.txt, or why nothing may be fetched.
@@ -95,17 +112,21 @@ class Downloader {
   };
 
   void run(const std::stop_token& stop);
+  /// Ends all jobs, and all later ones, with this failure.
+  void fail(const std::exception_ptr& failure);
+  /// Moves the first job on to another address.
+  void forward(Host& host, WebAddress address);
   void enqueue(Job job);
   void schedule(Host& host);
   void take_turn(Host& host);
   /// Why the first job cannot be fetched, if so.
   [[nodiscard]] std::optional<Fault> obstacle(Host& host) const;
-  void start(Host& host, const Request& request, std::size_t most_bytes);
+  void start(Host& host, const Job& job, std::size_t most_bytes);
   void end_transfer(Host& host);
   void end_robots(Host& host, Job& job);
   void end_page(Host& host);
-  /// Ends the first job, unless it has another scheme to try.
-  static void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
+  /// Ends the first job, unless it has another scheme or frame to try.
+  void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
   [[nodiscard]] bool allows_private(const Request& request) const;
 
   FetchOptions options_;
@@ -119,6 +140,7 @@ class Downloader {
   std::mutex mutex_;
   std::vector<Job> inbox_;
   bool is_abandoned_ = false;
+  std::exception_ptr failure_;
   std::jthread thread_;
 };
 

@@ -36,13 +36,6 @@ std::vector<Entry> entries_of(std::string_view text) {
   return entries;
 }
 
-/// Section 2.2.1: a version or a comment after the token does not count.
-std::string_view token_of(std::string_view agent) {
-  if (agent.starts_with('*')) return agent.substr(0, agent.find_first_of(" \t"));
-  return {agent.begin(), std::ranges::find_if_not(
-                             agent, [](char c) { return is_letter(c) || c == '-' || c == '_'; })};
-}
-
 /// Section 2.2.3. Each part between stars takes its first place, so nothing is tried twice.
 bool matches(std::string_view pattern, std::string_view target) {
   const bool is_anchored = pattern.ends_with('$');
@@ -67,7 +60,8 @@ std::pair<std::vector<Entry>, bool> entries_for(const std::vector<Entry>& entrie
   bool follows_rule = false;
   for (const Entry& entry : entries) {
     if (entry.key == "user-agent") {
-      applies = (applies && !follows_rule) || equal_ignoring_case(token_of(entry.value), token);
+      applies =
+          (applies && !follows_rule) || equal_ignoring_case(product_token_of(entry.value), token);
       has_group = has_group || applies;
       follows_rule = false;
       continue;
@@ -79,6 +73,16 @@ std::pair<std::vector<Entry>, bool> entries_for(const std::vector<Entry>& entrie
 }
 
 }  // namespace
+
+// Section 2.2.1: a version or a comment after the token does not count. The grammar there has no
+// digits, but real crawlers' names do, and without them "bot2" would get the rules of "bot".
+std::string_view product_token_of(std::string_view agent) {
+  if (agent.starts_with('*')) return agent.substr(0, agent.find_first_of(" \t"));
+  const auto is_in_token = [](char c) {
+    return is_letter(c) || is_digit(c) || c == '-' || c == '_';
+  };
+  return {agent.begin(), std::ranges::find_if_not(agent, is_in_token)};
+}
 
 Robots::Robots(std::string_view text, std::string_view product_token) {
   const std::vector<Entry> entries = entries_of(text);

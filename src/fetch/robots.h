@@ -6,6 +6,9 @@
 
 namespace webkind {
 
+/// Gives the name at the start of a user agent, by which robots.txt and its like address a crawler.
+std::string_view product_token_of(std::string_view agent);
+
 /// Holds what a robots.txt says to one crawler, by RFC 9309. Without a text, all is allowed.
 class Robots {
  public:

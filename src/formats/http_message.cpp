@@ -88,6 +88,15 @@ int HttpResponse::status() const {
   return status;
 }
 
+std::vector<std::string_view> HttpResponse::fields(std::string_view name) const {
+  std::vector<std::string_view> values;
+  for (const std::string_view line : split(head, "\n")) {
+    if (const std::string_view value = field_of(line, name); !value.empty())
+      values.push_back(value);
+  }
+  return values;
+}
+
 bool HttpResponse::is_html() const {
   if (const auto type = field("Content-Type"); !type.empty()) return is_html_type(type);
   const std::string start = to_lower(std::string_view(body).substr(0, 512));

@@ -32,6 +32,9 @@ struct HttpResponse {
 
   [[nodiscard]] int status() const;
   [[nodiscard]] std::string_view field(std::string_view name) const { return field_of(head, name); }
+  /// Gives the value of each line with this name.
+  [[nodiscard]] std::vector<std::string_view> fields(std::string_view name) const;
+
   /// By its Content-Type or, without one, by its start.
   [[nodiscard]] bool is_html() const;
 

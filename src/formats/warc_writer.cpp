@@ -21,11 +21,6 @@ std::string new_identifier() {
 
 }  // namespace
 
-WarcWriter::WarcWriter(const std::filesystem::path& path, std::optional<std::uint64_t> kept_bytes)
-    : path_(path), file_(path) {
-  if (kept_bytes && *kept_bytes < file_.size()) file_.cut_to(*kept_bytes);
-}
-
 std::string WarcWriter::record(std::string_view type, const std::string& fields,
                                const std::string& block) const {
   std::string whole = fmt::format(

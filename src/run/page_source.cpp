@@ -12,11 +12,6 @@
 namespace webkind {
 namespace {
 
-/// Records keep the order of their rows, so pages that have arrived wait for a slow one before
-/// them.
-constexpr std::size_t most_waiting_items = 2000;
-constexpr std::size_t most_waiting_bytes = 64 * limits::mebibyte;
-
 /// A file that holds many pages is an argument, however it was named.
 InputOptions with_containers_as_arguments(InputOptions input) {
   const auto is_container = [&](const std::filesystem::path& path) {
@@ -46,9 +41,9 @@ PageSource::PageSource(const ItemKind& kind, const InputOptions& input, ImageUse
       fetches_rows_(input.fetch_rows),
       are_archives_(input.format == InputFormat::warc),
       images_(images),
-      window_(4 * input.fetching.connections),
-      supply_(input.store, input.fetching,
-              input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address)) {}
+      supply_(std::make_shared<const PageSupply>(
+          input.store, input.fetching,
+          input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address))) {}
 
 bool PageSource::open(Item& item) {
   if (item.path() == nullptr || item.source || item.fault) return false;
@@ -65,8 +60,7 @@ bool PageSource::open(Item& item) {
   return opened_ != nullptr;
 }
 
-bool PageSource::next_given(Awaited& next) {
-  Item& item = next.item;
+bool PageSource::next_page(Item& item, std::optional<WantedPage>& wanted) {
   while (!opened_ || !opened_->next(item)) {
     opened_.reset();
     if (!given_.next(item)) return false;
@@ -76,46 +70,9 @@ bool PageSource::next_given(Awaited& next) {
     if (fetches_rows_ && !item.source && !given_.gave_argument() && item.path() != nullptr &&
         !exists(*item.path(), ignored))
       item = {.url = item.name};
-    next.page = supply_.provide(item, fetches_rows_ || given_.gave_argument());
+    wanted = supply_->provide(item, fetches_rows_ || given_.gave_argument());
     break;
   }
-  return true;
-}
-
-void PageSource::read_ahead(std::size_t count) {
-  const auto wants_more = [&] {
-    return ahead_.empty() ||
-           (supply_.can_fetch() && !opened_ && ahead_.size() < count && given_.is_ready());
-  };
-  try {
-    for (Awaited next; !failure_ && wants_more() && next_given(next);)
-      ahead_.push_back(std::exchange(next, {}));
-  } catch (const Error&) {
-    failure_ = std::current_exception();
-  }
-}
-
-std::size_t PageSource::widened_window() const {
-  std::size_t arrived = 0;
-  std::size_t bytes = 0;
-  for (const Awaited& each : ahead_) {
-    if (!each.arrives_within({})) continue;
-    ++arrived;
-    bytes += each.page ? each.page->download.get().response.body.size() : 0;
-    bytes += each.item.text().size();
-  }
-  return bytes < most_waiting_bytes ? window_ + std::min(arrived, most_waiting_items) : 0;
-}
-
-bool PageSource::next(Item& item) {
-  read_ahead(window_);
-  if (ahead_.empty() && failure_) std::rethrow_exception(failure_);
-  if (ahead_.empty()) return false;
-  while (!ahead_.front().arrives_within(std::chrono::milliseconds(100)))
-    read_ahead(widened_window());
-  item = std::move(ahead_.front().item);
-  if (const auto& page = ahead_.front().page) supply_.complete(*page, item);
-  ahead_.pop_front();
   return true;
 }
 

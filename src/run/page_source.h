@@ -1,41 +1,22 @@
 #pragma once
 
-#include <deque>
-#include <memory>
-
+#include "run/arriving_pages.h"
 #include "run/given_items.h"
-#include "run/page_supply.h"
 
 namespace webkind {
 
-/// Gives the items of `page` and `forms`: the given ones, with archives and stores opened and
-/// addresses fetched. It reads ahead only while downloads are under way.
-class PageSource final : public ItemSource {
+/// Gives the items of `page` and `forms`: the given ones, with archives and stores opened, and with
+/// the pages that the store has.
+class PageSource final : public PageItems {
  public:
   PageSource(const ItemKind& kind, const InputOptions& input, ImageUse images);
 
-  [[nodiscard]] const PageSupply& supply() const { return supply_; }
+  [[nodiscard]] const std::shared_ptr<const PageSupply>& supply() const { return supply_; }
 
-  bool next(Item& item) override;
-  [[nodiscard]] bool is_ready() const override {
-    return ahead_.empty() ? opened_ || given_.is_ready() : ahead_.front().arrives_within({});
-  }
+  bool next_page(Item& item, std::optional<WantedPage>& wanted) override;
+  [[nodiscard]] bool is_ready() const override { return opened_ || given_.is_ready(); }
 
  private:
-  struct Awaited {
-    Item item;
-    std::optional<PendingPage> page;
-
-    [[nodiscard]] bool arrives_within(std::chrono::milliseconds time) const {
-      return !page || page->download.wait_for(time) == std::future_status::ready;
-    }
-  };
-
-  /// Takes given items until `count` are ahead, or the next would have to be waited for.
-  void read_ahead(std::size_t count);
-  /// Says how many items may be ahead while a slow host holds up the first.
-  [[nodiscard]] std::size_t widened_window() const;
-  bool next_given(Awaited& next);
   /// Opens an archive or a store. Returns false where the item is a page of its own.
   bool open(Item& item);
 
@@ -43,11 +24,8 @@ class PageSource final : public ItemSource {
   bool fetches_rows_;
   bool are_archives_;
   ImageUse images_;
-  std::size_t window_;
-  PageSupply supply_;
+  std::shared_ptr<const PageSupply> supply_;
   std::unique_ptr<ItemSource> opened_;
-  std::deque<Awaited> ahead_;
-  std::exception_ptr failure_;
 };
 
 }  // namespace webkind

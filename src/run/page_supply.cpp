@@ -18,7 +18,7 @@ std::unique_ptr<Sink> PageSupply::store_sink() const {
   return store_ && can_fetch() ? std::make_unique<StoreSink>(store_) : nullptr;
 }
 
-std::optional<PendingPage> PageSupply::provide(Item& item, bool may_fetch) const {
+std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const {
   may_fetch = may_fetch && can_fetch();
   const bool has_only_address =
       !item.url.empty() && std::holds_alternative<std::monostate>(item.content) && !item.fault;
@@ -42,12 +42,13 @@ std::optional<PendingPage> PageSupply::provide(Item& item, bool may_fetch) const
     item.content = std::make_shared<const WebPage>(std::move(page));
   }
   if (stored || !may_fetch) return std::nullopt;
-  return PendingPage{downloader_->fetch(*request).share(), request->address, std::move(images)};
+  return WantedPage{std::move(*request), std::move(images)};
 }
 
-void PageSupply::complete(const PendingPage& pending, Item& item) const {
-  WebPage page = pending.download.get().as_page(pending.requested, options_.max_bytes);
-  page.images = pending.images;
+void PageSupply::complete(const WantedPage& wanted, const Download& download, Item& item) const {
+  if (download.failure) std::rethrow_exception(download.failure);
+  WebPage page = download.as_page(wanted.request.address, options_.max_bytes);
+  page.images = wanted.images;
   item.content = std::make_shared<const WebPage>(std::move(page));
 }
 

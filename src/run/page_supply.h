@@ -1,16 +1,13 @@
 #pragma once
 
-#include <memory>
-
 #include "fetch/downloader.h"
 #include "store/store.h"
 
 namespace webkind {
 
-/// A page that is on its way from the web.
-struct PendingPage {
-  std::shared_future<Download> download;
-  WebAddress requested;
+/// A page that has to be downloaded.
+struct WantedPage {
+  Request request;
   std::shared_ptr<const ImageSource> images;
 };
 
@@ -21,13 +18,20 @@ class PageSupply {
   PageSupply(const std::filesystem::path& store, const FetchOptions& options, bool can_fetch);
 
   [[nodiscard]] bool can_fetch() const { return downloader_ != nullptr; }
+  [[nodiscard]] const FetchOptions& options() const { return options_; }
+
   /// Gives the sink that keeps its downloads, or null where none are kept.
   [[nodiscard]] std::unique_ptr<Sink> store_sink() const;
 
-  /// Gives the item its stored page, or else starts the download.
-  std::optional<PendingPage> provide(Item& item, bool may_fetch) const;
-  /// Waits for the download, and gives it to the item.
-  void complete(const PendingPage& pending, Item& item) const;
+  /// Gives the item its stored page, or else says what to download for it.
+  std::optional<WantedPage> provide(Item& item, bool may_fetch) const;
+
+  void start(const WantedPage& page, std::function<void(Download)> on_done) const {
+    downloader_->fetch(page.request, std::move(on_done));
+  }
+
+  /// Gives the download to the item. Throws what the downloader has failed with, if it has.
+  void complete(const WantedPage& wanted, const Download& download, Item& item) const;
 
  private:
   FetchOptions options_;

@@ -71,8 +71,22 @@ RunInput Pipeline::open(const InputOptions& input) const {
   const ItemKind& kind = task_->kind();
   if (!kind.comes_as_html()) return {std::make_unique<GivenItems>(kind, input)};
   auto pages = std::make_unique<PageSource>(kind, input, task_->options().images);
-  auto store = pages->supply().store_sink();
-  return {std::move(pages), std::move(store)};
+  const auto supply = pages->supply();
+  return RunInput::of_pages(std::move(pages), supply);
+}
+
+RunInput RunInput::of_pages(std::unique_ptr<PageItems> pages,
+                            const std::shared_ptr<const PageSupply>& supply) {
+  if (!supply->can_fetch()) return {std::move(pages)};
+  const auto backlog = std::make_shared<Backlog>();
+  return {std::make_unique<ArrivingPages>(std::move(pages), supply, backlog), supply->store_sink(),
+          backlog};
+}
+
+RunSummary Pipeline::run(const RunInput& input, Sink& sink) const {
+  if (!input.backlog) return run(*input.items, input.store.get(), sink);
+  InputOrder in_order(sink, *input.backlog);
+  return run(*input.items, input.store.get(), in_order);
 }
 
 void Pipeline::process(Batch& batch) const {

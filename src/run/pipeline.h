@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "filter/url_filter.h"
+#include "run/arriving_pages.h"
 #include "tasks/task.h"
 #include "webkind/classifiers.h"
 
@@ -15,6 +16,11 @@ struct RunInput {
   std::unique_ptr<ItemSource> items;
   /// It is null where nothing is stored.
   std::unique_ptr<Sink> store;
+  /// It is null where the items come in the order of the input.
+  std::shared_ptr<Backlog> backlog;
+
+  static RunInput of_pages(std::unique_ptr<PageItems> pages,
+                           const std::shared_ptr<const PageSupply>& supply);
 };
 
 /// Takes items one way: from a source, through a task and any filter, to sinks. It never changes,
@@ -32,6 +38,9 @@ class Pipeline {
   /// line from a pipe gets its answer at once. What was read before a failure is delivered before
   /// it is thrown.
   RunSummary run(ItemSource& items, Sink* store, Sink& sink) const;
+  /// The same, but `sink` gets the records in the order of the input, however the items come.
+  RunSummary run(const RunInput& input, Sink& sink) const;
+
   [[nodiscard]] std::vector<Record> classify(std::vector<Item> items) const;
 
  private:

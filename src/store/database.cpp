@@ -1,10 +1,36 @@
 #include "store/database.h"
 
+#include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include "base/files.h"
 
 namespace webkind {
+
+namespace {
+
+bool is_there(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+/// A reader of a store in WAL mode makes two files beside it, which a read-only folder forbids.
+/// This gives the parameters by which SQLite does without them. They are empty for other folders.
+std::string read_only_parameters(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::path real = canonical(path, ignored);
+  if (real.empty() || ::access(real.parent_path().c_str(), W_OK) == 0) return {};
+  if (!is_there(real.string() + "-wal")) return "?mode=ro&immutable=1";
+  return is_there(real.string() + "-shm") ? "?mode=ro" : "?mode=ro&vfs=unix-none";
+}
+
+/// With a folder in front, no name is one of SQLite's own, such as ":memory:".
+std::string uri_of(const std::filesystem::path& path) {
+  std::string uri = "file://";
+  for (const char c : absolute(path).string())
+    uri += c == '/' ? "/" : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return uri;
+}
+
+}  // namespace
 
 void Database::Close::operator()(sqlite3* connection) const { sqlite3_close(connection); }
 void Database::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
@@ -13,14 +39,16 @@ void Database::Rows::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_
 Database::Database(std::filesystem::path path, bool is_writable) : path_(std::move(path)) {
   sqlite3* connection = nullptr;
   // A reader writes too, where it may: it has to finish the log that a killed run has left.
-  // With a folder in front, no name is one of SQLite's own, such as ":memory:".
-  const int status = sqlite3_open_v2(
-      ("." / path_).c_str(), &connection,
-      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (is_writable ? SQLITE_OPEN_CREATE : 0),
-      nullptr);
+  const std::string parameters = is_writable ? "" : read_only_parameters(path_);
+  const int status = sqlite3_open_v2((uri_of(path_) + parameters).c_str(), &connection,
+                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
+                                         (is_writable ? SQLITE_OPEN_CREATE : 0),
+                                     nullptr);
   connection_.reset(connection);
   check(status);
   sqlite3_busy_timeout(connection, 5000);
+  // In this mode the index of the log is kept in memory.
+  if (parameters.ends_with("unix-none")) run_script("PRAGMA locking_mode = EXCLUSIVE");
 }
 
 void Database::check(int status) const {

@@ -47,6 +47,8 @@ struct Item {
   std::optional<Fault> fault;
   /// Says whether a proxy's log has the request as denied.
   bool was_denied = false;
+  /// A source that gives items out of order numbers them from 0, in the order of the input.
+  std::size_t place = 0;
 
   /// Each of these is empty or null where the content is something else.
   [[nodiscard]] std::string_view text() const {

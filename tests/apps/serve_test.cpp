@@ -61,6 +61,49 @@ TEST(Serve, FetchesOnlyWhenAllowedAndNeverTrustsAClientsHost) {
               HasSubstr(R"("label":"Sports")"));
 }
 
+TEST(Serve, KeepsOtherOriginsOutAndTakesWhatClientsReallySend) {
+  Scratch scratch;
+  EXPECT_EQ(beside_server(scratch, "--allow-origin https://tool.example", R"(
+for origin in http://evil.example http://127.0.0.1.evil.example null http://localhost:3000 'http://[::1]' https://tool.example; do
+  call /v1/url -d '{"items":[]}' -H "Origin: $origin" -H 'Host: evil.example' -o /dev/null
+done
+echo '{"items":["football \ud83d"]}' | gzip | call /v1/text --data-binary @- -H 'Content-Encoding: gzip' | grep -c 'Sports.* 200')"),
+            " 403\n 403\n 403\n 200\n 200\n 200\n1\nexit 0\n");
+  EXPECT_EQ(beside_server(scratch, "--token t",
+                          "call /metrics -H 'Authorization: bEARER t' -o /dev/null"),
+            " 200\nexit 0\n");
+}
+
+TEST(Serve, AnswersEveryConnectionUpToItsLimitAndNoSlowClientDelaysItsEnd) {
+  Scratch scratch;
+  EXPECT_EQ(beside_server(scratch, "--max-connections 200 --grace 0.1", R"(
+for i in {1..201}; do exec {fd}<> /dev/tcp/127.0.0.1/${at##*:}; all+=($fd); done
+for fd in ${all[@]}; do printf 'GET /health HTTP/1.1\r\n\r\n' >&$fd; done
+for fd in ${all[@]}; do read -r -t 10 _ status _ <&$fd; echo $status; done | uniq -c | tr -s ' '
+printf 'GET /hea' >&${all[0]})"),
+            " 200 200\n 1 503\nexit 0\n");
+}
+
+TEST(Serve, BoundsTheBytesInFlight) {
+  Scratch scratch;
+  EXPECT_THAT(beside_server(scratch, "--max-body 100000 --max-in-flight 0 --grace 0", R"(
+printf '{"items":[]}%90000s' > body
+for i in 1 2; do
+  exec {fd}<> /dev/tcp/127.0.0.1/${at##*:}; (printf 'POST /v1/text HTTP/1.1\r\nContent-Length: 99999\r\n\r\n'; cat body) >&$fd
+done
+sleep 0.5; call /v1/text -d @body -i; exec {fd}>&-; call /v1/text -d @body --retry 5)"),
+              testing::ContainsRegex("503.*Retry-After: 1.*\"records\":..} 200\nexit 0"));
+}
+
+TEST(Serve, LoadsItsModelsAgainOnSighup) {
+  Scratch scratch;
+  scratch.write("known.csv", "url,label\n");
+  EXPECT_THAT(beside_server(scratch, "--known known.csv", R"(
+reload() { kill -HUP $server; until grep -q "$1" log; do sleep 0.02; done; call '/v1/url?url=a.example'; }
+echo a.example,News >> known.csv; reload reloaded; rm known.csv; reload kept)"),
+              testing::ContainsRegex("known.csv.* 200\n.*known.csv.* 200\nexit 0"));
+}
+
 TEST_F(InChromium, TheServersPageShowsScoresWordsParagraphsAndForms) {
   const std::string dom =
       beside_server(scratch, "",

@@ -13,6 +13,7 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/strings.h"
+#include "fetch/certificates.h"
 #include "fetch/private_address.h"
 #include "webkind/error.h"
 
@@ -59,6 +60,9 @@ class Exchange {
     set(CURLOPT_WRITEFUNCTION, take_body);
     for (const CURLoption data : {CURLOPT_OPENSOCKETDATA, CURLOPT_HEADERDATA, CURLOPT_WRITEDATA})
       set(data, this);
+    // An empty name turns cookies on without a file.
+    set(CURLOPT_COOKIEFILE, "");
+    for (const std::string& cookie : transfer.cookies) set(CURLOPT_COOKIELIST, cookie.c_str());
   }
 
   [[nodiscard]] CURL* handle() const { return handle_.get(); }
@@ -73,6 +77,12 @@ class Exchange {
     curl_off_t seconds = 0;
     curl_easy_getinfo(handle_.get(), CURLINFO_RETRY_AFTER, &seconds);
     transfer.retry_after = std::chrono::seconds(seconds);
+    curl_slist* first_cookie = nullptr;
+    curl_easy_getinfo(handle_.get(), CURLINFO_COOKIELIST, &first_cookie);
+    const Owned<curl_slist, curl_slist_free_all> cookies(first_cookie);
+    transfer.cookies.clear();
+    for (const curl_slist* each = first_cookie; each != nullptr; each = each->next)
+      transfer.cookies.emplace_back(each->data);
     if (is_refused_ && code == CURLE_COULDNT_CONNECT) {
       transfer.fault = Fault::error(reason::private_address, "the host has a private address");
     } else if (code != CURLE_OK && !transfer.fault) {
@@ -162,7 +172,9 @@ class CurlTransport final : public Transport {
     exchange->set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     exchange->set(CURLOPT_BUFFERSIZE, static_cast<long>(128 * limits::kibibyte));
     if (!options_.proxy.empty()) exchange->set(CURLOPT_PROXY, options_.proxy.c_str());
-    if (!certificates_.empty()) exchange->set(CURLOPT_CAINFO, certificates_.c_str());
+    for (const CURLoption authorities : {CURLOPT_CAINFO, CURLOPT_PROXY_CAINFO}) {
+      if (!certificates_.empty()) exchange->set(authorities, certificates_.c_str());
+    }
     CURL* handle = exchange->handle();
     exchanges_[handle] = std::move(exchange);
     curl_multi_add_handle(multi_.get(), handle);
@@ -184,17 +196,6 @@ class CurlTransport final : public Transport {
   void wake() override { curl_multi_wakeup(multi_.get()); }
 
  private:
-  /// The machine's own, since the path that libcurl was built with does not move with a package.
-  static std::filesystem::path find_certificates() {
-    for (const std::filesystem::path& file :
-         {path_in_environment("SSL_CERT_FILE"),
-          std::filesystem::path("/etc/ssl/certs/ca-certificates.crt"),
-          std::filesystem::path("/etc/pki/tls/certs/ca-bundle.crt")}) {
-      if (std::error_code ignored; exists(file, ignored)) return file;
-    }
-    return {};
-  }
-
   FetchOptions options_;
   Endpoints proxies_;
   std::filesystem::path certificates_ = find_certificates();

@@ -1,0 +1,43 @@
+#include "store/archive_journal.h"
+#include <utility>
+
+#include "base/strings.h"
+
+namespace webkind {
+
+ArchiveJournal::ArchiveJournal(Store& store, const std::filesystem::path& archive)
+    : store_(&store), path_(absolute(archive).lexically_normal()), file_(archive) {
+  const Store::Lock database(store);
+  database->run_script(
+      "CREATE TABLE IF NOT EXISTS archive_journal (path TEXT NOT NULL, offset INTEGER NOT NULL, "
+      "record BLOB NOT NULL)");
+  for (auto rows = database->select(
+           "SELECT offset, record FROM archive_journal WHERE path = ? ORDER BY offset", path_);
+       rows.next();) {
+    const std::string_view record = rows.text(1);
+    const std::string written =
+        file_.read(static_cast<std::uint64_t>(rows.integer(0)), record.size());
+    if (written.empty() || !record.starts_with(written)) {
+      pending_.emplace_back(record);
+    } else if (written.size() < record.size()) {
+      file_.append(record.substr(written.size()));
+    }
+  }
+}
+
+void ArchiveJournal::write_ahead() {
+  const Store::Lock database(*store_);
+  database->run("DELETE FROM archive_journal WHERE path = ?", path_);
+  std::uint64_t offset = file_.size();
+  for (const std::string& record : pending_) {
+    database->run("INSERT INTO archive_journal VALUES (?, ?, ?)", path_, offset, Blob{record});
+    offset += record.size();
+  }
+  database->run("REPLACE INTO archives VALUES (?, ?)", path_, offset);
+}
+
+void ArchiveJournal::append() {
+  if (!pending_.empty()) file_.append(join(std::exchange(pending_, {}), ""));
+}
+
+}  // namespace webkind
