@@ -16,7 +16,8 @@ target_link_libraries(webkind_internal PUBLIC fmt::fmt PRIVATE
   hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(webkind_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY internal
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-embed_text(webkind_internal report/page.html report/page.css report/page.js report/traffic.js report/widgets.js)
+embed_text(webkind_internal report/page.html report/page.css report/page.js report/traffic.js report/widgets.js
+  web/placeholder_signs.txt)
 
 set(only_exports LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:-Bsymbolic-functions LINKER:--as-needed)
@@ -43,6 +44,9 @@ add_module(curl fetch/curl/transport.cpp PkgConfig::curl)
 
 find_library(RE2_LIBRARY re2 REQUIRED)
 add_module(re2 filter/re2/patterns.cpp ${RE2_LIBRARY})
+
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
+add_module(zip formats/zip/minizip.cpp ${MINIZIP_LIBRARY})
 
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips)
 add_module(vips vision/vips/decoder.cpp PkgConfig::vips)

@@ -107,7 +107,8 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
                            {"jsonl", jsonl},
                            {"fasttext", fasttext},
                            {"warc", warc},
-                           {"squid", squid}},
+                           {"squid", squid},
+                           {"xlsx", xlsx}},
                           "By default the file's extension tells");
   add_pairs(verb, "--column", "ROLE=NAME",
             "Gives the role url, text, file, form_index, label or caption to a column",
@@ -117,6 +118,8 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
                 throw UsageError("--column takes ROLE=NAME, such as url=Website");
               arguments.input.columns[pair.substr(0, sign)] = pair.substr(sign + 1);
             });
+  verb.add_option("--sheet", arguments.input.sheet, "Of a workbook; by default the first")
+      ->type_name("NAME|N");
   ClassifierOptions& reading = arguments.data.reading;
   add_count(verb, "--threads", reading.threads, "By default all cores");
   const std::string& name = verb.get_name();
@@ -129,10 +132,10 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
         ->type_name("FOLDER|FILE");
     add_count(verb, "--beams", reading.beams, "Of the search for a caption; by default 5");
   }
-  if (name == "url" || name == "image") return;
-  verb.add_option("--encoding", reading.encoding,
-                  "The charset of pages and text files, whatever they declare");
-  if (name == "text" || name == "forms") return;
+  verb.add_option(
+      "--encoding", reading.encoding,
+      "The charset of tables, lists and text files, and of pages whatever they declare");
+  if (name == "url" || name == "image" || name == "text" || name == "forms") return;
   add_choice<ImageUse>(
       verb, "--images", reading.images,
       {{"auto", ImageUse::automatic}, {"always", ImageUse::always}, {"never", ImageUse::never}},
@@ -550,6 +553,7 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
   const CLI::App& verb = *app.get_subcommands().front();
   arguments.verb = verb.get_name();
   arguments.data.format = arguments.input.format;
+  arguments.data.sheet = arguments.input.sheet;
   arguments.data.columns = arguments.input.columns;
   // A card is for reading, in a pager as on a terminal.
   if (&verb == &models && !arguments.models.empty() && verb.count("--format") == 0) {

@@ -9,6 +9,7 @@
 #include "arguments.h"
 #include "console.h"
 #include "flag_names.h"
+#include "inputs.h"
 #include "load_models.h"
 #include "serve/server.h"
 #include "squid.h"
@@ -26,7 +27,8 @@ void print(const std::string& text) {
 }
 
 template <class ClassifierOfKind>
-int run_classifier(const Arguments& arguments, Console& console) {
+int run_classifier(Arguments& arguments, Console& console) {
+  sort_inputs(arguments, arguments.data.on_warning);
   const ClassifierOfKind classifier(load_models(arguments.models), arguments.data.reading);
   const RunSummary summary = classifier.run(arguments.input, arguments.output, std::cout);
   if (summary.errors > 0) {

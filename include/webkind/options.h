@@ -54,7 +54,8 @@ struct ClassifierOptions {
   std::size_t threads = 0;
   /// Says whether a page's address and section metadata count as evidence.
   bool use_url = true;
-  /// For pages and text files: overrides the charset that they declare.
+  /// For pages and text files it overrides the charset that they declare. For lists and tables it
+  /// is that of the lines that are not UTF-8.
   std::string encoding;
   /// Says whether predictions name the words that decided them. It is much slower.
   bool explain = false;
@@ -97,7 +98,17 @@ struct ClassifierOptions {
   std::vector<std::filesystem::path> known;
 };
 
-enum class InputFormat : std::uint8_t { list, csv, tsv, jsonl, fasttext, warc, squid };
+enum class InputFormat : std::uint8_t {
+  list,
+  csv,
+  tsv,
+  jsonl,
+  fasttext,
+  warc,
+  squid,
+  xlsx,
+  parquet
+};
 
 /// Says how pages are downloaded. robots.txt is always obeyed.
 struct FetchOptions {
@@ -142,6 +153,8 @@ struct InputOptions {
   /// For a block list: whether the items are all known sites. They are, too, where nothing is named
   /// and standard input is a terminal or empty.
   bool from_table = false;
+  /// The name of a workbook's sheet, or its number from 1. By default it is the first.
+  std::string sheet;
 };
 
 /// From `pihole` on they are block lists of hosts, for URLs.
@@ -232,6 +245,8 @@ struct DataOptions {
   std::function<void(const std::string&)> on_warning;
   /// Has the pages of the rows that give only an address.
   std::filesystem::path store;
+  /// The name of a workbook's sheet, or its number from 1. By default it is the first.
+  std::string sheet;
 };
 
 struct EvaluationOptions {

@@ -33,6 +33,8 @@ SUBDOMAIN_SCORE = 0.7
 MOST_LABELS = 3
 # These say how a site works or what it is made of, so they contradict no subject.
 MEDIA = {"Video", "Social", "Forums", "Blogs", "Chat", "FileSharing", "Shopping", "Entertainment"}
+# RFC 2606 keeps these for examples, so they are no sites.
+RESERVED = re.compile(r"(^|\.)example(\.com|\.net|\.org)?$")
 HOST = re.compile(r"([a-z0-9_-]+\.)+[a-z][a-z0-9-]*")
 
 
@@ -82,7 +84,7 @@ def read_votes(data: Path, suffixes: PublicSuffixes) -> dict[str, set[Vote]]:
         if host.startswith("www.") and host[4:] not in suffixes:
             host = host[4:]
         vote = vote_of(row["source"], row["category"])
-        if vote and HOST.fullmatch(host) and host not in suffixes:
+        if vote and HOST.fullmatch(host) and host not in suffixes and not RESERVED.search(host):
             votes[host].add(vote)
     return votes
 

@@ -15,10 +15,22 @@ ModelName = str | os.PathLike[str]
 Column = Iterable[object]
 
 
+def _decoded(value: bytes | None) -> str | None:
+    return None if value is None else value.decode(errors="replace")
+
+
 def _items_of(column: Column) -> list[str | bytes]:
     if isinstance(column, str | bytes):
         raise TypeError("classify takes a list of items, not one item")
-    values = column.to_pylist() if hasattr(column, "to_pylist") else column
+    values: Any = column
+    if hasattr(values, "to_pylist"):
+        # Spark lets any bytes into a string, and Python would refuse those that are not UTF-8.
+        is_text = str(values.type) in ("string", "large_string")
+        values = (
+            map(_decoded, values.cast("large_binary").to_pylist())
+            if is_text
+            else values.to_pylist()
+        )
     items: list[str | bytes] = []
     for value in values:
         if isinstance(value, str | bytes):

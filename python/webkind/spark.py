@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import unquote, urlsplit
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
@@ -59,10 +61,15 @@ def classify(
     """Adds status, reason and language, and MODEL_label, MODEL_score and MODEL_sure for each model.
 
     For pages, `column` holds HTML as strings or bytes, and `url_column` may hold their addresses.
+    Where the frame has a status, reason or language of its own, ours gets "webkind_" before it.
     """
     names = _names(models)
     reported = _classifier(kind, names).model_names
-    added = from_arrow_schema(pa.record_batch(_answers([], reported)).schema)
+    blank = _answers([], reported)
+    # Spark does not tell names apart by their letter case.
+    own = {name.lower() for name in frame.columns}
+    new_names = [f"webkind_{name}" if name in own and name in _OUTCOME else name for name in blank]
+    added = from_arrow_schema(pa.record_batch(list(blank.values()), new_names).schema)
     inputs = [column, url_column] if url_column and kind == "page" else [column]
     if missing := set(inputs) - set(frame.columns):
         raise UsageError(f"the DataFrame has no column {missing.pop()}")
@@ -74,7 +81,7 @@ def classify(
             records = _classifier(kind, names).classify(*map(batch.column, inputs))
             answers = _answers(records, reported)
             yield pa.record_batch(
-                [*batch.columns, *answers.values()], [*batch.schema.names, *answers]
+                [*batch.columns, *answers.values()], [*batch.schema.names, *new_names]
             )
 
     return frame.mapInArrow(add_answers, StructType([*frame.schema, *added]))
@@ -94,6 +101,11 @@ def _archived(records: list[Record], models: list[str]) -> pa.RecordBatch:
     )
 
 
+def _local(path: str) -> str:
+    """Spark's users name a local file by its URI."""
+    return str(Path(unquote(urlsplit(path).path) if path.startswith("file:") else path).absolute())
+
+
 def read_warcs(
     spark: SparkSession,
     paths: Iterable[str | os.PathLike[str]],
@@ -103,7 +115,7 @@ def read_warcs(
     """A row for each page, with a task for each file. Executors must see the same `paths`."""
     names = _names(models)
     reported = _classifier("page", names).model_names
-    files = [os.path.abspath(path) for path in paths]  # noqa: PTH100
+    files = [_local(os.fspath(path)) for path in paths]
 
     def read(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:

@@ -34,6 +34,8 @@ int open_for_reading(const fs::path& path) {
   return descriptor;
 }
 
+}  // namespace
+
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const auto written = ::write(descriptor, bytes.data(), bytes.size());
@@ -42,8 +44,6 @@ bool write_all(int descriptor, std::string_view bytes) {
   }
   return true;
 }
-
-}  // namespace
 
 void fail_in(const fs::path& file, std::string_view cause) {
   throw Error(file.string() + ": " + std::string(cause));

@@ -84,6 +84,9 @@ class AppendedFile {
   int descriptor_;
 };
 
+/// Returns false, with the cause in errno, where not all bytes could be written.
+bool write_all(int descriptor, std::string_view bytes);
+
 /// Afterwards `path` holds either all of `bytes` or what it held before.
 void write_atomically(const std::filesystem::path& path, std::string_view bytes);
 

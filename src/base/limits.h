@@ -36,6 +36,8 @@ inline constexpr std::size_t read_ahead_bytes = 96 * mebibyte;
 /// A report's table has this many rows at most. Its charts count all records.
 inline constexpr std::size_t report_rows = 100000;
 inline constexpr std::size_t columns = 16384;
+/// A part of a ZIP file may unpack to this many times the file's size, beyond `document_bytes`.
+inline constexpr std::size_t zip_ratio = 100;
 /// Lines of titles and notes above a table's header.
 inline constexpr std::size_t lines_above_header = 50;
 inline constexpr std::size_t model_header_bytes = 16 * mebibyte;

@@ -7,11 +7,24 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <array>
+
 #include "base/strings.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
+
+/// This is the one charset of the Encoding Standard that ICU's data lacks.
+icu::UnicodeString from_latin10(std::string_view bytes) {
+  constexpr std::u16string_view from_a0 =
+      u"\u00A0ĄąŁ€„Š§š©Ș«Ź\u00ADźŻ°±ČłŽ”¶·žčș»ŒœŸżÀÁÂĂÄĆÆÇÈÉÊËÌ"
+      u"ÍÎÏĐŃÒÓÔŐÖŚŰÙÚÛÜĘȚßàáâăäćæçèéêëìíîïđńòóôőöśűùúûüęțÿ";
+  icu::UnicodeString text;
+  for (const unsigned char byte : bytes)
+    text.append(byte < 0xA0 ? char16_t{byte} : from_a0[byte - 0xA0]);
+  return text;
+}
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
@@ -28,8 +41,11 @@ bool is_binary(std::string_view bytes) {
 
 std::string to_utf8(std::string_view bytes, const std::string& charset) {
   if (charset == "UTF-8" && is_utf8(bytes)) return std::string(bytes);
-  const icu::UnicodeString text(bytes.data(), static_cast<std::int32_t>(bytes.size()),
-                                charset.c_str());
+  const icu::UnicodeString text =
+      charset == "ISO-8859-16"
+          ? from_latin10(bytes)
+          : icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()),
+                               charset.c_str());
   if (text.isBogus() != 0) throw UsageError("unknown encoding '" + charset + "'");
   std::string converted;
   text.toUTF8String(converted);
@@ -42,6 +58,22 @@ std::int32_t take_character(std::string_view text, std::size_t& position) {
   // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_NEXT_OR_FFFD(bytes, position, text.size(), character);
   return character;
+}
+
+std::string_view trim_unicode(std::string_view text) {
+  constexpr auto spaces =
+      std::to_array<std::string_view>({"\u00A0", "\u2007", "\u2009", "\u200B", "\u200E", "\u200F",
+                                       "\u202F", "\u2060", "\u3000", "\uFEFF"});
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    text = trim(text);
+    if (text.empty() || (is_ascii(text.front()) && is_ascii(text.back()))) break;
+    for (const std::string_view space : spaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {

@@ -21,6 +21,9 @@ std::string to_utf8(std::string_view bytes, const std::string& charset = "UTF-8"
 /// The character at `position`, which moves past it. Bad bytes give U+FFFD.
 std::int32_t take_character(std::string_view text, std::size_t& position);
 
+/// Gives `text` without the spaces of any kind around it, those of no width included.
+std::string_view trim_unicode(std::string_view text);
+
 /// The first `count` characters of UTF-8 `text`.
 std::string_view first_characters(std::string_view text, std::size_t count);
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <array>
+
+#include "base/strings.h"
 #include "base/utf8.h"
 
 namespace webkind {
@@ -80,7 +83,9 @@ std::vector<Passage> passages_of(Page page) {
       passages.push_back({std::string(first_characters(text, metadata_characters)), weight});
     }
   };
-  add(page.title, title_weight);
+  // Such a title says where on its site a page is, and nothing of its topic.
+  constexpr std::array stock_titles{"home", "home page", "homepage", "index", "start", "welcome", "untitled", "untitled document", "main page"};
+  add(page.title, is_among(to_lower(page.title), stock_titles) ? furniture_weight * link_weight : title_weight);
   add(page.section, title_weight);
   add(page.description, description_weight);
   add(page.keywords, keywords_weight);

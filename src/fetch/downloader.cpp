@@ -10,6 +10,7 @@
 #include "base/strings.h"
 #include "fetch/private_address.h"
 #include "web/links.h"
+#include "web/url.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -62,6 +63,7 @@ std::optional<std::string_view> redirect_of(const HttpResponse& response) {
 }  // namespace
 
 std::optional<Request> Request::of_user(std::string_view text) {
+  text = bare_url(text);
   auto address = parse_address(text);
   if (!address) return std::nullopt;
   auto named = std::make_shared<const Hosts>(Hosts{address->host});

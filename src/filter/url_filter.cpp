@@ -10,14 +10,11 @@ namespace webkind {
 
 UrlFilter::UrlFilter(const ClassifierOptions& options,
                      const std::vector<std::shared_ptr<const ModelInfo>>& models)
-    : threshold_(options.filter.threshold), lists_(options.filter, options.on_warning) {
+    : threshold_(options.filter.threshold),
+      labels_(choose_labels(options.filter.match, models, Preference::newer_models)),
+      lists_(options.filter, options.on_warning) {
   if (const bool is_share = threshold_ >= 0 && threshold_ <= 1; !is_share)
     throw UsageError(with_options("`threshold` must be from 0 to 1"));
-  for (const std::string& name : options.filter.match) {
-    for (const LabelChoice& choice : choose_label(name, models, Preference::newer_models)) {
-      if (!is_among(choice, labels_)) labels_.push_back(choice);
-    }
-  }
 }
 
 Decision UrlFilter::by_models(const Record& record) const {

@@ -28,7 +28,7 @@ ByteStream::ByteStream(const std::filesystem::path& path, std::uint64_t start)
     return;
   }
   frame_offset_ = position();
-  decompressor_ = Decompressor::make(format_, dictionary_);
+  decompressor_ = Decompressor::make(format_, dictionary_, true);
 }
 
 bool ByteStream::refill() {
@@ -78,7 +78,11 @@ std::size_t ByteStream::read(std::span<char> buffer) {
 
 std::size_t ByteStream::decompress(std::span<char> buffer) {
   while (decompressor_->damage == nullptr) {
-    if (decompressor_->is_between_frames) frame_offset_ = position();
+    if (decompressor_->is_between_frames) {
+      // Tapes and block devices pad a file with zeros, and no frame starts with one.
+      unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
+      frame_offset_ = position();
+    }
     const auto step = decompressor_->run(unread_, buffer);
     unread_.remove_prefix(step.consumed);
     if (step.produced > 0) return step.produced;
@@ -104,7 +108,7 @@ void ByteStream::skip_damage() {
     if (!refill()) break;
   }
   unread_.remove_prefix(std::min(unread_.find(magic), unread_.size()));
-  decompressor_ = Decompressor::make(format_, dictionary_);
+  decompressor_ = Decompressor::make(format_, dictionary_, true);
   decompressor_->is_between_frames = true;
 }
 

@@ -50,7 +50,8 @@ class Inflater final : public Decompressor {
 
 class Zstd final : public Decompressor {
  public:
-  explicit Zstd(std::string_view dictionary) {
+  Zstd(std::string_view dictionary, bool allows_long_window) {
+    if (allows_long_window) ZSTD_DCtx_setParameter(stream_.get(), ZSTD_d_windowLogMax, 31);
     if (ZSTD_isError(
             ZSTD_DCtx_loadDictionary(stream_.get(), dictionary.data(), dictionary.size())) != 0)
       damage = "its dictionary cannot be read";
@@ -103,8 +104,9 @@ std::optional<Compression> compression_by_magic(std::string_view bytes) {
   return std::nullopt;
 }
 
-std::unique_ptr<Decompressor> Decompressor::make(Compression format, std::string_view dictionary) {
-  if (format == Compression::zstd) return std::make_unique<Zstd>(dictionary);
+std::unique_ptr<Decompressor> Decompressor::make(Compression format, std::string_view dictionary,
+                                                 bool allows_long_window) {
+  if (format == Compression::zstd) return std::make_unique<Zstd>(dictionary, allows_long_window);
   if (format == Compression::brotli) return std::make_unique<Brotli>();
   if (format == Compression::gzip) return std::make_unique<Inflater>(with_gzip_header);
   return std::make_unique<Inflater>(format == Compression::zlib ? MAX_WBITS : -MAX_WBITS);

@@ -25,8 +25,10 @@ class Decompressor {
     std::size_t produced = 0;
   };
 
-  /// Only zstd takes a dictionary.
-  static std::unique_ptr<Decompressor> make(Compression format, std::string_view dictionary = {});
+  /// Only zstd takes a dictionary. A window over 128 MiB is for the user's own files alone, since a
+  /// stranger's bytes must not be able to ask for that much memory.
+  static std::unique_ptr<Decompressor> make(Compression format, std::string_view dictionary = {},
+                                            bool allows_long_window = false);
 
   Decompressor() = default;
   Decompressor(const Decompressor&) = delete;

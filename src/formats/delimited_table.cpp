@@ -109,7 +109,8 @@ class DelimitedTable final : public LineTable {
       std::vector<Cell> cells;
       RowSplitter(line.text, separator, nullptr).split(cells);
       if (std::ranges::none_of(cells, is_expected)) continue;
-      if (!is_utf8(line.text)) fail_in(name(), "the header is not UTF-8; save the file as UTF-8");
+      if (!is_utf8(line.text))
+        fail_in(name(), fmt::format("line {}: the header is {}", line.number, not_utf8()));
       separator_ = separator;
       cells.clear();
       RowSplitter(line.text, separator, &lines()).split(cells);

@@ -7,6 +7,8 @@
 #include <array>
 #include <charconv>
 
+#include <set>
+
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
@@ -36,7 +38,7 @@ EntryReader::EntryReader(const std::filesystem::path& path, EntryLayout layout)
         "unknown role '{}'; the roles are url, text, file, form_index, label and caption", role));
   }
   folder_ = path.parent_path();
-  table_ = open_table(path, format_, input_columns(), input_columns().front());
+  table_ = open_table(path, {format_, input_columns(), layout_.encoding, layout_.sheet});
   if (layout_.keep.empty() && !layout_.needs_labels) layout_.keep = table_->usual_kept_columns();
   find_columns();
   if (known_columns_ > 0) require_columns();
@@ -71,7 +73,18 @@ void EntryReader::find_columns() {
     }
     return;
   }
-  for (std::size_t i = 0; i < known_columns_; ++i) kept_.emplace_back(table_->columns()[i], i);
+  // A name that comes again gets a number, so that no cell hides another.
+  std::set<std::string> taken(table_->columns().begin(), table_->columns().end());
+  std::map<std::string, std::size_t> uses;
+  for (std::size_t i = 0; i < known_columns_; ++i) {
+    const std::string& header = table_->columns()[i];
+    std::string name = header;
+    if (uses[header]++ > 0) {
+      for (std::size_t number = uses[header]; !taken.insert(name).second; ++number)
+        name = fmt::format("{}_{}", header, number);
+    }
+    kept_.emplace_back(std::move(name), i);
+  }
 }
 
 void EntryReader::require_columns() const {
@@ -114,10 +127,10 @@ std::vector<std::string> EntryReader::labels() const {
   if (label_ && row_.cells[*label_].is_json) cells = parse_json_array(text).value_or(cells);
   std::vector<std::string> labels;
   for (const auto& cell : cells) {
-    if (!layout_.label_separator.empty()) {
-      for (const auto label : split(cell, layout_.label_separator)) labels.emplace_back(label);
-    } else if (!trim(cell).empty()) {
-      labels.emplace_back(trim(cell));
+    const auto parts = layout_.label_separator.empty() ? std::vector<std::string_view>{cell}
+                                                       : split(cell, layout_.label_separator);
+    for (const std::string_view label : parts) {
+      if (!trim_unicode(label).empty()) labels.emplace_back(trim_unicode(label));
     }
   }
   return labels;

@@ -47,6 +47,8 @@ struct EntryLayout {
   std::vector<std::string> keep;
   bool needs_labels = false;
   std::string label_separator;
+  std::string encoding;
+  std::string sheet;
 };
 
 /// Reads the entries of one list or table.

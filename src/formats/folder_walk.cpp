@@ -31,11 +31,12 @@ bool is_folder(const std::filesystem::path& path) {
 }
 
 bool has_html_extension(const std::filesystem::path& path) {
-  return is_among(content_extension(path), Extensions{".html", ".htm", ".xhtml", ".shtml"});
+  return is_among(content_extension(path),
+                  Extensions{".html", ".htm", ".xhtml", ".shtml", ".mhtml", ".mht"});
 }
 
 bool has_archive_extension(const std::filesystem::path& path) {
-  return is_among(content_extension(path), Extensions{".warc", ".wet", ".wat"});
+  return is_among(content_extension(path), Extensions{".warc", ".wet", ".wat", ".arc", ".wacz"});
 }
 
 bool has_image_extension(const std::filesystem::path& path) {

@@ -75,10 +75,16 @@ bool is_html_type(std::string_view content_type) {
 std::optional<HttpResponse> HttpResponse::parse(std::string message) {
   if (!starts_ignoring_case(message, "HTTP/")) return std::nullopt;
   std::string_view rest = message;
-  while (!trim(take_line(rest)).empty()) {
+  HttpResponse response;
+  // A server may send interim responses, such as "100 Continue", before the real one.
+  while (response.head.empty() ||
+         (response.status() / 100 == 1 && starts_ignoring_case(rest, "HTTP/"))) {
+    const std::string_view start = rest;
+    while (!trim(take_line(rest)).empty()) {
+    }
+    response.head = start.substr(0, start.size() - rest.size());
   }
-  HttpResponse response{.head = message.substr(0, message.size() - rest.size())};
-  response.body = std::move(message.erase(0, response.head.size()));
+  response.body = std::move(message.erase(0, message.size() - rest.size()));
   return response;
 }
 

@@ -6,7 +6,9 @@
 
 namespace webkind {
 
-/// JSON Lines: an object on each line, whose keys are the columns.
-std::unique_ptr<Table> open_json_table(std::unique_ptr<LineReader> lines);
+/// Opens JSON Lines, where each key is a column. With `may_be_array`, the file may be one array of
+/// objects instead, or of strings, which then have the column `string_column`.
+std::unique_ptr<Table> open_json_table(std::unique_ptr<LineReader> lines, bool may_be_array,
+                                       const std::string& string_column);
 
 }  // namespace webkind

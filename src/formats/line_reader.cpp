@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "web/charset.h"
 
 namespace webkind {
 namespace {
@@ -13,16 +15,40 @@ bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-LineReader::LineReader(const std::filesystem::path& path)
-    : stream_(path), block_(64 * limits::kibibyte, '\0') {}
+LineReader::LineReader(const std::filesystem::path& path, std::string_view encoding)
+    : stream_(path),
+      block_(64 * limits::kibibyte, '\0'),
+      charset_(encoding.empty() ? "UTF-8" : require_charset(encoding)) {}
+
+void LineReader::decode(std::string& text) const {
+  if (!charset_.starts_with("UTF-") && !is_utf8(text)) text = to_utf8(text, charset_);
+}
+
+// A block can end within a code unit or a surrogate pair, and then that waits for the next.
+void LineReader::decode_utf16() {
+  undecoded_ += unread_;
+  std::size_t whole = undecoded_.size() / 2 * 2;
+  if (whole >= 2 && (undecoded_[whole - (charset_ == "UTF-16LE" ? 1 : 2)] & 0xFC) == 0xD8)
+    whole -= 2;
+  unread_ = decoded_ = to_utf8(std::string_view(undecoded_).substr(0, whole), charset_);
+  undecoded_.erase(0, whole);
+}
 
 bool LineReader::is_ready() const {
   return !put_back_.empty() || !std::ranges::all_of(unread_, is_space) || stream_.is_ready();
 }
 
 bool LineReader::has_bytes() {
-  if (unread_.empty()) unread_ = {block_.data(), stream_.read(block_)};
-  return !unread_.empty();
+  while (unread_.empty()) {
+    unread_ = {block_.data(), stream_.read(block_)};
+    if (unread_.empty()) return false;
+    if (!is_utf16_) {
+      is_utf16_ = charset_.starts_with("UTF-16") && contains(unread_, {"\0", 1});
+      if (*is_utf16_) charset_ = charset_of_bom(unread_).value_or(charset_);
+    }
+    if (*is_utf16_) decode_utf16();
+  }
+  return true;
 }
 
 bool LineReader::next(Line& line) {
@@ -35,7 +61,9 @@ bool LineReader::next(Line& line) {
   follows_cr_ = false;
   if (!has_bytes()) return false;
   if (count_ == 0 && is_binary(unread_)) {
-    fail_in(name(), "not UTF-8 text (is it UTF-16, or a workbook?); save it as UTF-8");
+    fail_in(name(),
+            with_options(
+                "not UTF-8 text; for UTF-16 give `encoding` utf-16, and name a workbook .xlsx"));
   }
 
   line.text.clear();
@@ -52,6 +80,7 @@ bool LineReader::next(Line& line) {
     unread_.remove_prefix(1);
     break;
   }
+  decode(line.text);
   // Files that were joined with cat have marks in their middle too.
   if (line.text.starts_with(utf8_bom)) line.text.erase(0, utf8_bom.size());
   return true;

@@ -20,7 +20,15 @@ struct Line {
 /// The lines of a text file, whether they end in LF, CRLF or CR, without byte order marks.
 class LineReader {
  public:
-  explicit LineReader(const std::filesystem::path& path);
+  /// A line that is not UTF-8 is read in `encoding`, if that is given. The others stay as they are,
+  /// since the same option may be meant for the files that a table names.
+  explicit LineReader(const std::filesystem::path& path, std::string_view encoding = {});
+
+  /// Gives the next few bytes as they stand, or nothing at the end. They stay unread until `skip`.
+  std::string_view peek() { return has_bytes() ? unread_ : std::string_view(); }
+  void skip(std::size_t count) { unread_.remove_prefix(count); }
+  /// Gives a piece of the file as UTF-8, where the encoding allows that.
+  void decode(std::string& text) const;
 
   bool next(Line& line);
   /// Makes `line` the next one again.
@@ -31,6 +39,7 @@ class LineReader {
 
  private:
   bool has_bytes();
+  void decode_utf16();
 
   ByteStream stream_;
   std::string block_;
@@ -38,6 +47,11 @@ class LineReader {
   std::vector<Line> put_back_;
   std::size_t count_ = 0;
   bool follows_cr_ = false;
+  std::string charset_;
+  /// UTF-16 has to be converted before its lines can be found. The first block tells whether it is.
+  std::optional<bool> is_utf16_;
+  std::string undecoded_;
+  std::string decoded_;
 };
 
 }  // namespace webkind

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 
@@ -20,8 +21,12 @@ bool holds_nothing(std::string_view line) {
   return line.empty() || (line.starts_with("```") && std::ranges::all_of(line.substr(3), is_lower));
 }
 
+std::string not_utf8() {
+  return with_options("not UTF-8; name its charset with `encoding`, such as windows-1252");
+}
+
 bool LineTable::next(Row& row) {
-  while (lines_->next(line_)) {
+  while (next_line(line_)) {
     row.cells.clear();
     row.fault.reset();
     const auto fail = [&, number = line_.number](std::string_view code, std::string_view cause) {
@@ -37,9 +42,9 @@ bool LineTable::next(Row& row) {
     for (Cell& cell : row.cells) {
       if (is_utf8(cell.text)) continue;
       cell.text = to_utf8(cell.text);
-      fail(reason::bad_row, "not UTF-8; save the file as UTF-8");
+      fail(reason::bad_row, not_utf8());
     }
-    if (row.fault || !std::ranges::all_of(row.cells, is_blank)) return true;
+    if (row.fault || keeps_blank_rows() || !std::ranges::all_of(row.cells, is_blank)) return true;
   }
   return false;
 }

@@ -20,12 +20,20 @@ class LineTable : public Table {
   /// Fills `row` from `line` and any lines that continue it. Returns what is wrong, if anything.
   virtual std::string parse(Line& line, Row& row) = 0;
 
+  /// Says whether a row counts though all its cells are blank. In most formats it is a gap.
+  [[nodiscard]] virtual bool keeps_blank_rows() const { return false; }
+  /// Gives the text of the next row, or of its first line.
+  virtual bool next_line(Line& line) { return lines_->next(line); }
+
   LineReader& lines() { return *lines_; }
 
  private:
   std::unique_ptr<LineReader> lines_;
   Line line_;
 };
+
+/// Gives the cause for a line that is not UTF-8.
+std::string not_utf8();
 
 /// Is true of an empty line, and of the fence around a table that was copied out of Markdown.
 bool holds_nothing(std::string_view line);

@@ -8,6 +8,7 @@
 #include "formats/json.h"
 #include "formats/json_table.h"
 #include "formats/squid_log.h"
+#include "formats/workbook.h"
 
 namespace webkind {
 namespace {
@@ -43,7 +44,9 @@ class FastTextLines final : public LineTable {
     std::vector<std::string> labels;
     for (const auto word : split(line.text, " ")) {
       if (word.starts_with(fasttext_prefix)) {
-        labels.emplace_back(word.substr(fasttext_prefix.size()));
+        // Labels are often written with commas between them.
+        labels.emplace_back(
+            word.substr(0, word.find_last_not_of(",;") + 1).substr(fasttext_prefix.size()));
       } else {
         words.emplace_back(word);
       }
@@ -70,6 +73,7 @@ InputFormat format_of_list(LineReader& lines) {
 
 InputFormat format_of(const std::filesystem::path& path) {
   const std::string extension = content_extension(path);
+  if (extension == ".xlsx" || extension == ".xlsm") return InputFormat::xlsx;
   if (extension == ".csv") return InputFormat::csv;
   if (extension == ".tsv" || extension == ".tab") return InputFormat::tsv;
   if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") {
@@ -78,13 +82,16 @@ InputFormat format_of(const std::filesystem::path& path) {
   return InputFormat::list;
 }
 
-std::unique_ptr<Table> open_table(const std::filesystem::path& path, InputFormat format,
-                                  const std::vector<std::string>& expected_columns,
-                                  const std::string& line_column) {
+std::unique_ptr<Table> open_table(const std::filesystem::path& path, const TableLayout& layout) {
+  const std::vector<std::string>& expected_columns = layout.expected_columns;
+  const std::string& line_column = expected_columns.front();
+  InputFormat format = layout.format;
   if (format == InputFormat::warc || has_archive_extension(path))
     fail_in(path, "an archive holds pages; give it to page or forms, without tables beside it");
-  auto lines = std::make_unique<LineReader>(path);
-  if (format == InputFormat::jsonl) return open_json_table(std::move(lines));
+  if (format == InputFormat::xlsx) return open_workbook(path, layout.sheet, expected_columns);
+  auto lines = std::make_unique<LineReader>(path, layout.encoding);
+  if (format == InputFormat::jsonl)
+    return open_json_table(std::move(lines), content_extension(path) == ".json", line_column);
   if (format == InputFormat::csv || format == InputFormat::tsv) {
     const char usual_separator = format == InputFormat::csv ? ',' : '\t';
     return open_delimited_table(std::move(lines), usual_separator, expected_columns);

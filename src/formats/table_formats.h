@@ -10,11 +10,17 @@ namespace webkind {
 /// Gives the format that the extension of `path` names, or a list where it names none.
 InputFormat format_of(const std::filesystem::path& path);
 
-/// Opens a file in any input format. The header of a CSV or TSV file is the first line that
-/// names one of `expected_columns`. A list has the one column `line_column`; fastText lines have
-/// that and "label".
-std::unique_ptr<Table> open_table(const std::filesystem::path& path, InputFormat format,
-                                  const std::vector<std::string>& expected_columns,
-                                  const std::string& line_column);
+/// Says how to find the rows of a file.
+struct TableLayout {
+  InputFormat format = InputFormat::list;
+  /// A header is the first line that names one of these. The lines of a list have the first as
+  /// their column, and fastText lines have that and "label".
+  std::vector<std::string> expected_columns;
+  std::string encoding;
+  std::string sheet;
+};
+
+/// Opens a file in any input format.
+std::unique_ptr<Table> open_table(const std::filesystem::path& path, const TableLayout& layout);
 
 }  // namespace webkind

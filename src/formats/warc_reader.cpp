@@ -17,6 +17,27 @@ namespace {
 constexpr std::size_t block_bytes = 256 * limits::kibibyte;
 constexpr std::size_t head_bytes = 256 * limits::kibibyte;
 
+constexpr std::string_view version_start = "WARC/1.";
+
+/// An ARC record has one line for a head: URL, IP address, a date of 14 digits, and last the
+/// length. This gives the head that it would have in a WARC file, or nothing for another line.
+std::string head_of_arc_line(std::string_view line) {
+  const auto fields = split(line, " ");
+  const auto is_number = [](std::string_view field) {
+    return std::ranges::all_of(field, is_digit);
+  };
+  const auto date = std::ranges::find_if(
+      fields, [&](auto field) { return field.size() == 14 && is_number(field); });
+  if (date - fields.begin() < 2 || fields.end() - date < 3 || !is_number(fields.back()) ||
+      !contains(fields[0], ":"))
+    return {};
+  const std::string_view url = trim({line.begin(), (date - 1)->begin()});
+  return fmt::format(
+      "WARC/1.0\r\nWARC-Type: {}\r\nWARC-Target-URI: {}\r\nContent-Type: {}\r\nContent-Length: "
+      "{}\r\n\r\n",
+      url.starts_with("filedesc:") ? "warcinfo" : "response", url, *(date + 1), fields.back());
+}
+
 bool starts_record(std::string_view line) {
   return line.starts_with("WARC/") && line.size() > 5 && is_digit(line[5]) && line.size() < 16;
 }
@@ -86,7 +107,11 @@ bool WarcReader::find_start(WarcRecord& record) {
   while (damage_.empty() && fill()) {
     record.place = place();
     record.head = take_line();
-    if (starts_record(record.head)) return true;
+    if (starts_record(record.head)) return has_seen_warc_ = true;
+    if (std::string head = has_seen_warc_ ? "" : head_of_arc_line(record.head); !head.empty()) {
+      record.head = std::move(head);
+      return true;
+    }
     if (!trim(record.head).empty()) note_damage(record.place.offset, "no WARC record starts there");
   }
   return false;
@@ -94,7 +119,8 @@ bool WarcReader::find_start(WarcRecord& record) {
 
 void WarcReader::read_rest(WarcRecord& record) {
   is_lost_ = false;
-  for (std::string line = "-"; !trim(line).empty() && record.head.size() < head_bytes;)
+  for (std::string line = has_seen_warc_ ? "-" : "";
+       !trim(line).empty() && record.head.size() < head_bytes;)
     record.head += line = take_line();
   const std::string_view digits = field_of(record.head, "Content-Length");
   std::uint64_t length = 0;
@@ -103,10 +129,52 @@ void WarcReader::read_rest(WarcRecord& record) {
     return;
   }
   record.is_too_large = length > limits::document_bytes + head_bytes;
-  const std::uint64_t kept = record.is_too_large ? head_bytes : length;
-  record.block.reserve(kept);
-  if (take(kept, &record.block) + take(length - kept, nullptr) < length)
+  const bool is_whole = read_block(record, length);
+  const bool is_at_end = !fill();
+  const std::string_view next = trim(unread_.substr(0, 16)).substr(0, version_start.size() - 2);
+  if (is_whole && version_start.starts_with(next)) return;
+  if (give_back_swallowed(record) || (!is_whole && !is_at_end)) {
+    distrusts_lengths_ = true;
+    record.is_too_large = record.is_too_large && record.block.size() >= limits::document_bytes;
+    note_damage(record.place.offset, "the record's length is wrong");
+  } else if (!is_whole) {
     note_damage(record.place.offset, "the record is cut off");
+  }
+}
+
+bool WarcReader::read_block(WarcRecord& record, std::uint64_t length) {
+  const bool goes_by_lines = distrusts_lengths_ || record.is_too_large;
+  if (!record.is_too_large) record.block.reserve(length);
+  bool starts_line = false;
+  for (std::uint64_t left = length; left > 0;) {
+    if (!fill()) return false;
+    const bool starts_frame = stream_.is_compressed() && place().skipped == 0;
+    const bool may_end = left < length && (starts_frame || (goes_by_lines && starts_line));
+    if (may_end &&
+        (has_seen_warc_ ? unread_.starts_with(version_start)
+                        : !head_of_arc_line(unread_.substr(0, unread_.find('\n'))).empty()))
+      return false;
+    const std::size_t end =
+        goes_by_lines ? std::min(unread_.find('\n'), unread_.size() - 1) + 1 : unread_.size();
+    starts_line = unread_[end - 1] == '\n';
+    left -=
+        take(std::min<std::uint64_t>(end, left),
+             record.block.size() < limits::document_bytes + head_bytes ? &record.block : nullptr);
+  }
+  return true;
+}
+
+bool WarcReader::give_back_swallowed(WarcRecord& record) {
+  if (!has_seen_warc_ || distrusts_lengths_ || record.is_too_large) return false;
+  const std::size_t line_end = (record.block + std::string(unread_.substr(0, version_start.size())))
+                                   .find('\n' + std::string(version_start));
+  // The bytes of an earlier frame have no place in this one.
+  if (line_end >= record.block.size() ||
+      record.block.size() - line_end - 1 > end_.skipped - unread_.size())
+    return false;
+  unread_ = given_back_ = record.block.substr(line_end + 1).append(unread_);
+  record.block.resize(line_end);
+  return true;
 }
 
 bool WarcReader::next(WarcRecord& record) {
@@ -132,8 +200,9 @@ bool is_archive(const std::filesystem::path& path) try {
   if (has_archive_extension(path)) return true;
   std::error_code ignored;
   if (has_html_extension(path) || !is_regular_file(path, ignored)) return false;
-  std::array<char, 8> start{};
-  return starts_record({start.data(), ByteStream(path).read(start)});
+  std::array<char, 11> bytes{};
+  const std::string_view start(bytes.data(), ByteStream(path).read(bytes));
+  return starts_record(start) || start == "filedesc://";
 } catch (const Error&) {
   return false;
 }

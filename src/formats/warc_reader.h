@@ -33,7 +33,7 @@ struct WarcRecord {
   [[nodiscard]] std::optional<HttpResponse> take_response();
 };
 
-/// Reads a WARC or WET file: plain, gzip or zstd. After damage it goes on at the next record.
+/// Reads a WARC, WET or ARC file: plain, gzip or zstd. After damage it goes on at the next record.
 class WarcReader {
  public:
   explicit WarcReader(const std::filesystem::path& path, WarcPlace start = {});
@@ -49,6 +49,11 @@ class WarcReader {
   /// Returns false at the end of the file.
   bool find_start(WarcRecord& record);
   void read_rest(WarcRecord& record);
+  /// Returns false where the next record, or the end of the file, comes before `length` bytes have.
+  bool read_block(WarcRecord& record, std::uint64_t length);
+  /// Makes unread again what a record has swallowed of the next ones. Returns false if there is
+  /// none.
+  bool give_back_swallowed(WarcRecord& record);
   void note_damage(std::uint64_t offset, std::string_view cause);
   [[nodiscard]] WarcPlace place() const;
 
@@ -60,6 +65,10 @@ class WarcReader {
   std::string damage_;
   /// It is true from any damage until the next record starts.
   bool is_lost_ = false;
+  bool has_seen_warc_ = false;
+  /// After one wrong length, every line of a block is looked at, so that nothing is read twice.
+  bool distrusts_lengths_ = false;
+  std::string given_back_;
 };
 
 /// Says whether the file is named like an archive, or starts like one.

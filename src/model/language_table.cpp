@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "model/word_lists.h"
 #include "text/foreign_words.h"
+#include "text/neighbours.h"
 #include "text/tokens.h"
 #include "webkind/error.h"
 
@@ -123,7 +124,8 @@ std::string_view LanguageTable::identify(std::string_view text, const Glossary& 
   likelihoods_.add_rows(features, scores.data());
   const std::string_view best =
       languages_[static_cast<std::size_t>(std::ranges::max_element(scores[0]) - scores[0].begin())];
-  // A language that is close to a known one is taken for it; one that is far shows in its words.
+  if (is_neighbour_of(best, words)) return unknown_language;
+  // A language that is far from all known ones shows in how few of its words are known.
   const bool may_be_another =
       is_glossed(best) && 2 * static_cast<std::size_t>(std::ranges::count_if(
                                   folded, [](char c) { return is_ascii(c); })) >

@@ -93,6 +93,9 @@ const Archive& shipped_table(const char* name) {
 }
 
 std::vector<std::string> shipped_names() {
+  if (std::error_code ignored; !is_directory(shipped_folder(), ignored))
+    throw Error("the shipped models are not in " + shipped_folder().string() +
+                "; WEBKIND_MODELS can name their folder");
   std::vector<std::string> names;
   for (const auto& path : list_folder(shipped_folder())) {
     if (path.extension() == extension && path.stem() != shipped_vectors_name &&

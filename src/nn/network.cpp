@@ -26,7 +26,13 @@ class AverageNetwork final : public Network {
   }
 
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
-    Matrix directions(inputs.size(), centre_.shape[0]);
+    Matrix directions;
+    return logits_and_directions(inputs, directions);
+  }
+
+  [[nodiscard]] Matrix logits_and_directions(std::span<const Input> inputs,
+                                             Matrix& directions) const override {
+    directions = Matrix(inputs.size(), centre_.shape[0]);
     for (std::size_t i = 0; i < inputs.size(); ++i) find_direction(inputs[i], directions[i]);
     return output_.apply(directions);
   }

@@ -8,12 +8,9 @@ namespace webkind {
 
 RecordFilter::RecordFilter(const OutputOptions& options,
                            const std::vector<std::shared_ptr<const ModelInfo>>& models)
-    : min_score_(options.min_score),
-      has_older_model_(!std::ranges::all_of(models, &ModelInfo::is_newer)) {
-  for (const auto& name : options.only) {
-    std::ranges::copy(choose_label(name, models), std::back_inserter(choices_));
-  }
-}
+    : choices_(choose_labels(options.only, models)),
+      min_score_(options.min_score),
+      has_older_model_(!std::ranges::all_of(models, &ModelInfo::is_newer)) {}
 
 bool RecordFilter::keeps(const Record& record) const {
   if (choices_.empty() && !min_score_) return true;

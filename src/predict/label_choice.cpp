@@ -1,6 +1,7 @@
 #include "predict/label_choice.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/strings.h"
 #include "webkind/error.h"
@@ -28,6 +29,28 @@ std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos&
     return choice.model->is_shipped && !is_preferred(choice);
   };
   if (std::ranges::any_of(choices, is_preferred)) std::erase_if(choices, stands_back);
+  return choices;
+}
+
+std::vector<LabelChoice> choose_labels(std::span<const std::string> names, const ModelInfos& models,
+                                       Preference preference) {
+  std::set<std::string> known;
+  for (const auto& model : models) {
+    for (const std::string& label : model->labels) known.insert({label, model->name + ':' + label});
+  }
+  std::vector<LabelChoice> choices;
+  while (!names.empty()) {
+    const auto joined = [&](std::size_t count) {
+      return std::string(
+          trim(join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(count)}, ",")));
+    };
+    std::size_t count = std::min<std::size_t>(names.size(), 8);
+    while (count > 1 && !known.contains(joined(count))) --count;
+    for (const LabelChoice& choice : choose_label(joined(count), models, preference)) {
+      if (!is_among(choice, choices)) choices.push_back(choice);
+    }
+    names = names.subspan(count);
+  }
   return choices;
 }
 

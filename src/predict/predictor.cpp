@@ -18,7 +18,7 @@ Prediction Predictor::predict(Answer answer) const {
   return {.model = info(),
           .label = info()->labels[label],
           .score = score,
-          .sure = score >= info()->sure_threshold,
+          .sure = score >= info()->sure_threshold && !answer.is_novel,
           .scores = std::move(answer.scores),
           .labels = std::move(labels),
           .known = std::move(answer.known)};

@@ -17,6 +17,9 @@ using Scores = std::vector<float>;
 struct Answer {
   Scores scores;
   std::optional<KnownEntry> known;
+  /// Says whether the document is unlike all that the model has learnt from, so that no score is
+  /// sure.
+  bool is_novel = false;
 
   [[nodiscard]] bool is_given() const { return !scores.empty(); }
 };

@@ -22,6 +22,8 @@ TrainedPredictor::TrainedPredictor(const Archive& archive, const Description& de
     network_ = load_network(description.network, archive.tensors,
                             table_rows(preprocessing, vocabulary_), classes);
   }
+  if (description.network == NetworkType::average)
+    novelty_ = Novelty::read(archive.tensors, classes);
   const auto mix = require<float>(archive.tensors, "mix", {2}).values<float>();
   mix_ = {mix[0], mix[1]};
 }
@@ -44,8 +46,8 @@ void TrainedPredictor::answer(DocumentBatch& documents, std::span<Answer> answer
   for (std::size_t i = 0; i < documents.size(); ++i) {
     if (documents[i] != nullptr && !answers[i].is_given()) open.push_back(i);
   }
-  std::vector<Scores> scores = score(documents.read(*reader_, open));
-  for (std::size_t i = 0; i < open.size(); ++i) answers[open[i]].scores = std::move(scores[i]);
+  std::vector<Answer> given = score(documents.read(*reader_, open));
+  for (std::size_t i = 0; i < open.size(); ++i) answers[open[i]] = std::move(given[i]);
 }
 
 std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
@@ -58,11 +60,11 @@ std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
     if (!attention.empty()) return explain_by_attention(*reading, attention);
   }
   return explain_by_leaving_out(*reading, [&](const Reading& each) {
-    return log_odds(score(std::array{&each}).front(), label, info()->labels.size());
+    return log_odds(score(std::array{&each}).front().scores, label, info()->labels.size());
   });
 }
 
-std::vector<Scores> TrainedPredictor::score(std::span<const Reading* const> readings) const {
+std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> readings) const {
   std::vector<Input> inputs;
   std::vector<std::size_t> places;
   inputs.reserve(readings.size());
@@ -75,19 +77,23 @@ std::vector<Scores> TrainedPredictor::score(std::span<const Reading* const> read
   }
   const std::size_t classes = info()->labels.size();
   const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);
-  const Matrix network = network_ ? network_->logits(inputs) : Matrix(inputs.size(), classes);
-
-  std::vector<Scores> scores(readings.size());
+  Matrix directions;
+  const Matrix network = network_ ? network_->logits_and_directions(inputs, directions)
+                                  : Matrix(inputs.size(), classes);
+  std::vector<Answer> answers(readings.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    Scores& mixed = scores[places[i]];
+    Scores& mixed = answers[places[i]].scores;
     mixed.resize(classes);
     const float network_weight = mix_.network * inputs[i].familiarity;
     for (std::size_t label = 0; label < classes; ++label) {
       mixed[label] = (mix_.linear * linear[i][label]) + (network_weight * network[i][label]);
     }
     label_space().normalise(mixed);
+    if (novelty_)
+      answers[places[i]].is_novel = novelty_->is_novel(
+          directions[i], {label_space().choose(mixed, 0).label, inputs[i].length()});
   }
-  return scores;
+  return answers;
 }
 
 }  // namespace webkind

@@ -8,6 +8,7 @@
 #include "model/description.h"
 #include "nn/linear_part.h"
 #include "nn/network.h"
+#include "predict/novelty.h"
 #include "predict/predictor.h"
 
 namespace webkind {
@@ -44,13 +45,14 @@ class TrainedPredictor final : public Predictor {
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
-  [[nodiscard]] std::vector<Scores> score(std::span<const Reading* const> readings) const;
+  [[nodiscard]] std::vector<Answer> score(std::span<const Reading* const> readings) const;
   [[nodiscard]] bool knows(const Input& input) const;
 
   std::unique_ptr<const Reader> reader_;
   WordIndex vocabulary_;
   std::optional<LinearPart> linear_;
   std::unique_ptr<const Network> network_;
+  std::optional<Novelty> novelty_;
   Mix mix_;
   Tensor label_shares_;
 };

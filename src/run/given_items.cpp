@@ -13,15 +13,16 @@ Item file_item(const std::filesystem::path& path) {
 
 Item item_of_argument(const ItemKind& kind, const std::string& argument) {
   if (kind.argument == Argument::text) return {.content = PlainText{argument}};
-  const bool is_address = kind.comes_as_html() ? is_web_address(argument) : !kind.comes_as_file();
+  const bool is_address =
+      kind.comes_as_html() ? is_web_address(bare_url(argument)) : !kind.comes_as_file();
   if (is_address) return {.url = argument};
   return argument.empty() ? Item() : file_item(argument);
 }
 
 }  // namespace
 
-GivenItems::GivenItems(const ItemKind& kind, InputOptions options)
-    : kind_(&kind), options_(std::move(options)) {
+GivenItems::GivenItems(const ItemKind& kind, InputOptions options, std::string encoding)
+    : kind_(&kind), options_(std::move(options)), encoding_(std::move(encoding)) {
   if (options_.arguments.empty() && options_.files.empty()) options_.files.emplace_back("-");
   if (options_.files.empty() && !options_.keep.empty()) {
     throw UsageError(with_options("`keep` needs a table; name one with `files`"));
@@ -32,7 +33,8 @@ bool GivenItems::next(Item& item) {
   while (!next_in_folder(item)) {
     if (!next_given(item)) return false;
     if (!kind_->comes_as_file() || item.source || item.fault) break;
-    if (!is_argument_ && is_web_address(item.name)) item = item_of_argument(*kind_, item.name);
+    if (!is_argument_ && is_web_address(bare_url(item.name)))
+      item = item_of_argument(*kind_, item.name);
     if (item.path() == nullptr || !is_folder(*item.path())) break;
     folder_ = *item.path();
     walk_.reset();
@@ -84,7 +86,9 @@ bool GivenItems::next_given(Item& item) {
     table_.emplace(options_.files[next_file_++], EntryLayout{.roles = kind_->roles,
                                                              .format = options_.format,
                                                              .columns = options_.columns,
-                                                             .keep = options_.keep});
+                                                             .keep = options_.keep,
+                                                             .encoding = encoding_,
+                                                             .sheet = options_.sheet});
   }
   item = kind_->item_of(std::move(entry));
   return true;

@@ -13,7 +13,7 @@ namespace webkind {
 /// tables. A list or table that cannot be read throws Error.
 class GivenItems final : public ItemSource {
  public:
-  GivenItems(const ItemKind& kind, InputOptions options);
+  GivenItems(const ItemKind& kind, InputOptions options, std::string encoding);
 
   bool next(Item& item) override;
   [[nodiscard]] bool is_ready() const override { return !table_ || table_->is_ready(); }
@@ -28,6 +28,7 @@ class GivenItems final : public ItemSource {
   const ItemKind* kind_;
   bool is_argument_ = false;
   InputOptions options_;
+  std::string encoding_;
   std::size_t next_argument_ = 0;
   std::size_t next_file_ = 0;
   std::optional<EntryReader> table_;

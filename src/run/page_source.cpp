@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/folder_walk.h"
-#include "run/warc_items.h"
+#include "run/wacz_items.h"
 #include "store/store_source.h"
 #include "webkind/error.h"
 
@@ -36,11 +36,12 @@ bool is_worth_seeking_images(const std::filesystem::path& archive, ImageUse use)
 
 }  // namespace
 
-PageSource::PageSource(const ItemKind& kind, const InputOptions& input, ImageUse images)
-    : given_(kind, with_containers_as_arguments(input)),
+PageSource::PageSource(const ItemKind& kind, const InputOptions& input,
+                       const ClassifierOptions& options)
+    : given_(kind, with_containers_as_arguments(input), options.encoding),
       fetches_rows_(input.fetch_rows),
       are_archives_(input.format == InputFormat::warc),
-      images_(images),
+      images_(options.images),
       supply_(std::make_shared<const PageSupply>(
           input.store, input.fetching,
           input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address))) {}
@@ -49,7 +50,9 @@ bool PageSource::open(Item& item) {
   if (item.path() == nullptr || item.source || item.fault) return false;
   const std::filesystem::path& path = *item.path();
   try {
-    if (are_archives_ || is_archive(path)) {
+    if (content_extension(path) == ".wacz") {
+      opened_ = std::make_unique<WaczItems>(path, images_ == ImageUse::always);
+    } else if (are_archives_ || is_archive(path)) {
       opened_ = std::make_unique<WarcItems>(path, is_worth_seeking_images(path, images_));
     } else if (!has_html_extension(path) && is_store(path)) {
       opened_ = std::make_unique<StoreSource>(path);

@@ -9,7 +9,7 @@ namespace webkind {
 /// the pages that the store has.
 class PageSource final : public PageItems {
  public:
-  PageSource(const ItemKind& kind, const InputOptions& input, ImageUse images);
+  PageSource(const ItemKind& kind, const InputOptions& input, const ClassifierOptions& options);
 
   [[nodiscard]] const std::shared_ptr<const PageSupply>& supply() const { return supply_; }
 

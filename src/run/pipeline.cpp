@@ -69,8 +69,9 @@ Pipeline::Pipeline(Kind kind, LoadedModels models, const ClassifierOptions& opti
 
 RunInput Pipeline::open(const InputOptions& input) const {
   const ItemKind& kind = task_->kind();
-  if (!kind.comes_as_html()) return {std::make_unique<GivenItems>(kind, input)};
-  auto pages = std::make_unique<PageSource>(kind, input, task_->options().images);
+  if (!kind.comes_as_html())
+    return {std::make_unique<GivenItems>(kind, input, task_->options().encoding)};
+  auto pages = std::make_unique<PageSource>(kind, input, task_->options());
   const auto supply = pages->supply();
   return RunInput::of_pages(std::move(pages), supply);
 }

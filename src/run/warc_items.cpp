@@ -69,7 +69,9 @@ bool take_content(WarcRecord& record, const std::shared_ptr<const ImageSource>& 
     return true;
   }
   auto response = record.take_response();
-  if (!response || !response->is_html()) return false;
+  if (!response ||
+      !(response->is_html() || is_html_type(record.field("WARC-Identified-Payload-Type"))))
+    return false;
   if (const int kind = response->status() / 100; kind >= 3)
     item.fault = Fault::empty(kind == 3 ? reason::redirect : reason::error_page);
   item.content =
@@ -87,6 +89,14 @@ WarcItems::WarcItems(const std::filesystem::path& path, bool has_images)
 bool WarcItems::next(Item& item) {
   for (WarcRecord record; reader_.next(record);) {
     item = {};
+    if (!has_warned_of_wat_ && record.field("WARC-Type") == "metadata" &&
+        contains(record.block, "\"Envelope\"") &&
+        starts_ignoring_case(record.field("Content-Type"), "application/json")) {
+      has_warned_of_wat_ = true;
+      record.damage =
+          path_.string() +
+          ": a WAT file holds only metadata; give the WARC or WET file of the same crawl";
+    }
     if (!record.damage.empty()) {
       item.name = path_.string();
       item.fault = Fault::error(reason::unreadable, std::move(record.damage));

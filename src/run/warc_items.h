@@ -16,6 +16,7 @@ class WarcItems final : public ItemSource {
   bool next(Item& item) override;
 
  private:
+  bool has_warned_of_wat_ = false;
   std::filesystem::path path_;
   WarcReader reader_;
   std::shared_ptr<const ImageSource> images_;

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "formats/byte_stream.h"
 #include "web/charset.h"
+#include "web/mhtml.h"
 
 namespace webkind {
 
@@ -29,6 +30,12 @@ OrFault<ItemBytes> ItemBytes::of(const Item& item, const ClassifierOptions& opti
     } catch (const Error& error) {
       return Fault::error(reason::unreadable, error.what());
     }
+  }
+  if (auto saved = read_mhtml(content.bytes())) {
+    content.given_ = {};
+    content.owned_ = std::move(saved->html);
+    charset = std::move(saved->charset);
+    if (content.url_.empty()) content.url_ = std::move(saved->url);
   }
   content.encoding_ = encoding_of(content.bytes(), charset, options);
   return content;

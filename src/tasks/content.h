@@ -11,7 +11,8 @@ namespace webkind {
 /// The bytes of an item, wherever they came from, with what is needed to read them.
 class ItemBytes {
  public:
-  /// The item must have bytes, and both arguments must outlive the result.
+  /// Of a page that is saved as MHTML, it gives the HTML. The item must have bytes, and both
+  /// arguments must outlive the result.
   static OrFault<ItemBytes> of(const Item& item, const ClassifierOptions& options);
 
   [[nodiscard]] std::string_view bytes() const { return given_.empty() ? owned_ : given_; }
@@ -24,7 +25,7 @@ class ItemBytes {
   std::string owned_;
   std::string_view given_;
   std::string encoding_;
-  std::string_view url_;
+  std::string url_;
 };
 
 /// Gives what `parse` makes of the item's bytes. An error in a file names that file.

@@ -68,7 +68,7 @@ void PageTask::run(Batch& batch) const {
         .with_cues = !options().learned_weights.empty()};
     std::vector<ImageFile> images;
     Record& record = open(item, parser.parse(item, images), batch, pages);
-    if (auto& page = pages.back())
+    if (auto& page = pages.back(); page && languages_)
       record.language = page->language = language_of(*page, *languages_);
     if (web_page != nullptr) batch.page_parts[pages.size() - 1].images = std::move(images);
   }
@@ -108,7 +108,7 @@ std::vector<DecidingWord> PageTask::explain(std::size_t model, const Document& d
 OrFault<PageDocument> PageTask::parse_with_cues(const Item& item) const {
   std::vector<ImageFile> images;
   auto parsed = PageParser{&options(), &pixels_, true, true}.parse(item, images);
-  if (auto* page = std::get_if<PageDocument>(&parsed))
+  if (auto* page = std::get_if<PageDocument>(&parsed); page != nullptr && languages_)
     page->language = language_of(*page, *languages_);
   return parsed;
 }

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "combine/url_help.h"
 #include "combine/weigher.h"
+#include "model/model_file.h"
 #include "predict/cascade.h"
 #include "predict/explanation.h"
 #include "web/charset.h"
@@ -130,7 +132,9 @@ std::shared_ptr<const Multilingual> Task::own_language_tables() const {
 
 std::shared_ptr<const Multilingual> Task::language_tables() const {
   auto own = own_language_tables();
-  return own ? own : Multilingual::shipped();
+  return own || FileStamp::of(shipped_path(shipped_glossary_name)) == FileStamp()
+             ? own
+             : Multilingual::shipped();
 }
 
 }  // namespace webkind

@@ -43,7 +43,7 @@ class TextTask final : public Task {
     std::vector<std::optional<TextDocument>> texts;
     for (Item& item : batch.items) {
       Record& record = open(item, parse(item, options()), batch, texts);
-      if (auto& text = texts.back())
+      if (auto& text = texts.back(); text && languages_)
         record.language = text->language = language_of(*text, *languages_);
     }
     answer(texts, [&](std::size_t i, const TextDocument& text, std::span<Answer> answers) {

@@ -35,6 +35,14 @@ CharacterClass read_character(std::string_view text, std::size_t& position) {
 std::string fold(std::string_view text) {
   if (is_ascii(text)) return to_lower(text);
   UErrorCode status = U_ZERO_ERROR;
+  // Folding would drop a zero-width space, and so join the words that it parts.
+  constexpr std::string_view zero_width_space = "\u200B";
+  std::string spaced;
+  for (std::size_t at = text.find(zero_width_space); at != std::string_view::npos;
+       at = spaced.find(zero_width_space, at)) {
+    if (spaced.empty()) text = spaced = text;
+    spaced.replace(at, zero_width_space.size(), zero_width_space.size(), ' ');
+  }
   std::string folded;
   icu::StringByteSink<std::string> sink(&folded);
   if (const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status)) {
@@ -42,6 +50,15 @@ std::string fold(std::string_view text) {
   }
   if (U_FAILURE(status) != 0) throw Error(std::string("ICU failed: ") + u_errorName(status));
   return folded;
+}
+
+std::string bare_words(std::string_view text) {
+  const std::string folded = fold(text);
+  std::string words;
+  Tokenizer tokens(folded);
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next())
+    words.append(token) += ' ';
+  return words;
 }
 
 std::string_view Tokenizer::next() {

@@ -9,6 +9,10 @@ namespace webkind {
 /// UTF-8 `text` with letter case and character width folded away (Unicode's NFKC_Casefold).
 std::string fold(std::string_view text);
 
+/// Gives the folded tokens between spaces, which is equal for texts that differ only in letter
+/// case, spacing and punctuation.
+std::string bare_words(std::string_view text);
+
 /// Cuts UTF-8 text into runs of letters and runs of digits; everything else separates them.
 class Tokenizer {
  public:

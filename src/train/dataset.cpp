@@ -4,8 +4,13 @@
 #include <mutex>
 #include <unordered_map>
 
+#include <numeric>
+
+#include "base/hash.h"
+#include "base/strings.h"
 #include "base/threads.h"
 #include "tasks/kinds.h"
+#include "text/tokens.h"
 #include "vision/encoder.h"
 #include "web/charset.h"
 
@@ -36,6 +41,44 @@ class ReadingProgress {
   std::size_t done_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+/// Is equal for texts that differ only in letter case, spacing, punctuation or the addresses in
+/// them.
+std::optional<std::uint64_t> text_key(const Document* document) {
+  const auto* text = dynamic_cast<const TextDocument*>(document);
+  if (text == nullptr) return std::nullopt;
+  std::string words;
+  for (const Passage& passage : text->passages) {
+    const std::string line = collapsed(passage.text);
+    for (const std::string_view word : split(line, " ")) {
+      if (!contains(word, "://") && !starts_ignoring_case(word, "www.")) words.append(word) += ' ';
+    }
+  }
+  words = bare_words(words);
+  return words.empty() ? std::nullopt : std::optional(RunningHash().add(words).state());
+}
+
+/// Joins the groups that share a text, and counts the copies.
+std::size_t group_copies(std::vector<Sample>& samples) {
+  std::vector<std::uint32_t> parents(samples.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root_of = [&](std::uint32_t group) {
+    while (parents[group] != group) group = parents[group] = parents[parents[group]];
+    return group;
+  };
+  std::unordered_map<std::uint64_t, std::uint32_t> first_groups;
+  std::size_t copies = 0;
+  for (const Sample& sample : samples) {
+    const auto key = text_key(sample.document.get());
+    if (!key) continue;
+    const auto [first, is_new] = first_groups.emplace(*key, sample.group);
+    if (is_new) continue;
+    ++copies;
+    parents[root_of(sample.group)] = root_of(first->second);
+  }
+  for (Sample& sample : samples) sample.group = root_of(sample.group);
+  return copies;
+}
 
 }  // namespace
 
@@ -95,6 +138,12 @@ Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
     if (fault->reason == reason::unreadable) ++dataset.unreadable;
   }
   bad.report(data, "with nothing to read");
+  const std::size_t copies =
+      kind == Kind::text || kind == Kind::page ? group_copies(dataset.samples) : 0;
+  if (copies > 0)
+    warn(data,
+         std::to_string(copies) +
+             " of the rows are copies of another's text, and stay on its side of every split");
   return dataset;
 }
 

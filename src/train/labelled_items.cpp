@@ -100,10 +100,12 @@ void warn_of_near_labels(const DataOptions& data, const std::vector<Entry>& entr
   for (const Entry& entry : entries) labels.insert(entry.labels.begin(), entry.labels.end());
   std::map<std::string, std::string> spellings;
   for (const auto& label : labels) {
-    const auto [other, is_new] = spellings.emplace(fold(label), label);
+    const auto [other, is_new] = spellings.emplace(bare_words(label), label);
     if (is_new) continue;
-    warn(data, fmt::format("the labels '{}' and '{}' differ only in letter case, and count as two",
-                           other->second, label));
+    warn(data,
+         fmt::format("the labels '{}' and '{}' differ only in {}, and count as two", other->second,
+                     label,
+                     fold(other->second) == fold(label) ? "letter case" : "spaces or punctuation"));
   }
 }
 
@@ -129,7 +131,9 @@ LabelledItems read_labelled_items(const DataOptions& data) {
                        .format = data.format,
                        .columns = data.columns,
                        .needs_labels = true,
-                       .label_separator = data.label_separator};
+                       .label_separator = data.label_separator,
+                       .encoding = data.reading.encoding,
+                       .sheet = data.sheet};
     if (!data.group_by.empty()) layout.keep = {data.group_by};
     read_table(data.path, std::move(layout), entries);
   } else {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/threads.h"
 #include "train/card.h"
 #include "train/corpus.h"
@@ -92,6 +93,40 @@ std::vector<HeldOut> validate(std::vector<ValidationSplit> splits, std::vector<P
   return answers;
 }
 
+/// Only a network that sums word vectors can tell, and only of texts.
+void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
+  if (corpus.settings.network.type != NetworkType::average ||
+      (kind != Kind::text && kind != Kind::page))
+    return;
+  constexpr std::size_t most_texts = 20000;
+  std::vector<Input> inputs;
+  std::vector<Novelty::Text> texts;
+  for (std::size_t i = 0; i < corpus.examples.size();
+       i += 1 + (corpus.examples.size() / most_texts)) {
+    const Example& example = corpus.examples[i];
+    inputs.push_back(example.input);
+    texts.push_back({example.labels.front(), example.input.length()});
+  }
+  const std::size_t rows =
+      table_rows(corpus.settings.preprocessing, corpus.embeddings.vectors.words);
+  Matrix directions;
+  std::ignore = load_network(NetworkType::average, tensors, rows, corpus.labels.size())
+                    ->logits_and_directions(inputs, directions);
+  Novelty::store(directions, texts, corpus.labels.size(), tensors);
+}
+
+void warn_of_unvalidated_labels(const Corpus& corpus, const std::vector<HeldOut>& answers,
+                                const DataOptions& data) {
+  std::vector<std::string> labels = corpus.labels;
+  for (const HeldOut& answer : answers) {
+    for (const std::uint32_t label : answer.example->labels) labels[label].clear();
+  }
+  std::erase(labels, "");
+  if (!answers.empty() && !labels.empty())
+    warn(data, "too few rows to validate '" + join(labels, "', '") +
+                   "', so the accuracy says nothing of that");
+}
+
 void fit_on_all(const Corpus& corpus, const std::vector<Part>& parts, Tensors& tensors) {
   for (const Part& part : parts) {
     Stage stage = part.stage_named("on all rows");
@@ -112,6 +147,8 @@ TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samp
   const std::vector<HeldOut> answers = validate(cut_validation_parts(corpus, data, options), parts,
                                                 options.refit ? nullptr : &tensors);
   if (options.refit || answers.empty()) fit_on_all(corpus, parts, tensors);
+  warn_of_unvalidated_labels(corpus, answers, data);
+  store_novelty(corpus, dataset.kind, tensors);
 
   TrainingSummary& summary = trained.summary;
   summary = {

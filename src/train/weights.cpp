@@ -32,7 +32,7 @@ LabelledItems read_pages(DataOptions data, bool needs_labels) {
     input.files = {data.path};
   }
   LabelledItems pages{.kind = Kind::page};
-  GivenItems given(page_kind(), input);
+  GivenItems given(page_kind(), input, data.reading.encoding);
   for (Item page; given.next(page);) pages.items.push_back(std::move(page));
   pages.labels.resize(pages.items.size());
   return pages;

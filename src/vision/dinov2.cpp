@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/files.h"
+#include "base/strings.h"
 #include "model/safetensors.h"
 #include "nn/vision_transformer.h"
 #include "webkind/error.h"
@@ -45,11 +46,28 @@ class Dinov2 final : public ImageEncoder {
   VisionTransformer network_;
 };
 
+/// Reads a variable as huggingface_hub does, which expands a leading "~" and other variables in it.
+fs::path expanded_path(const char* variable) {
+  std::string path = path_in_environment(variable);
+  if (path == "~" || path.starts_with("~/")) path.replace(0, 1, "${HOME}");
+  for (std::size_t at = path.find('$'); at != std::string::npos; at = path.find('$', at + 1)) {
+    const bool has_braces = path[at + 1] == '{';
+    const std::size_t start = at + (has_braces ? 2 : 1);
+    std::size_t end = start;
+    while (is_letter(path[end]) || is_digit(path[end]) || path[end] == '_') ++end;
+    const std::string value = path_in_environment(path.substr(start, end - start).c_str());
+    if (value.empty()) continue;
+    path.replace(at, end - at + (has_braces ? 1 : 0), value);
+    at += value.size() - 1;
+  }
+  return path;
+}
+
 /// Looks for the cache in the same order as huggingface_hub does.
 fs::path hub_cache() {
-  if (auto folder = path_in_environment("HF_HUB_CACHE"); !folder.empty()) return folder;
-  if (auto folder = path_in_environment("HF_HOME"); !folder.empty()) return folder / "hub";
-  const fs::path caches = path_in_environment("XDG_CACHE_HOME");
+  if (auto folder = expanded_path("HF_HUB_CACHE"); !folder.empty()) return folder;
+  if (auto folder = expanded_path("HF_HOME"); !folder.empty()) return folder / "hub";
+  const fs::path caches = expanded_path("XDG_CACHE_HOME");
   return (caches.empty() ? path_in_environment("HOME") / ".cache" : caches) / "huggingface/hub";
 }
 

@@ -53,6 +53,7 @@ constexpr auto charsets = std::to_array<Charset>({
     {"ISO-8859-13", " iso885913 "},
     {"ISO-8859-14", " iso885914 "},
     {"ISO-8859-15", " iso885915 l9 csisolatin9 "},
+    {"ISO-8859-16", " iso885916 "},
     {"KOI8-R", " koi8r koi8 koi cskoi8r "},
     {"KOI8-U", " koi8u koi8ru "},
     {"IBM866", " ibm866 cp866 866 csibm866 "},

@@ -104,7 +104,10 @@ unsigned find_meaning(std::string_view names) {
     if (starts("consent") || starts("gdpr") || starts("onetrust") || starts("cookiebot"))
       meaning |= of_consent;
   }
-  return meaning;
+  // As in "has-cookie-banner", which says what else is on the page.
+  const bool is_state =
+      contains_any(names, {"has-", "has_", "with-", "no-cookie", "-accepted", "-given"});
+  return is_state ? meaning & of_furniture : meaning;
 }
 
 /// A page uses the same few classes over and over, so what they mean is remembered.

@@ -176,7 +176,7 @@ class HtmlTokenizer {
     // This goes against the standard, but it is what XHTML and SVG mean.
     if (is_self_closing_ || name_.size() < 3) return;
     if (name_ == "script") {
-      take(end_of_script(rest_));
+      handler_->script(take(end_of_script(rest_)));
     } else if (name_ == "style") {
       take(end_of_raw_text(rest_, name_));
     } else if (name_ == "title" || name_ == "textarea") {

@@ -47,8 +47,10 @@ class HtmlHandler {
   virtual void start_tag(std::string_view name, const Attributes& attributes) = 0;
   virtual void end_tag(std::string_view /*name*/) {}
   /// Character references are resolved. One run of text may come in several calls.
-  /// The bodies of scripts and styles, which are half of the web's bytes, do not come at all.
+  /// The bodies of scripts and styles, which are half of the web's bytes, do not come here.
   virtual void text(std::string_view /*text*/) {}
+  /// Gets the body of a script, just after its start tag.
+  virtual void script(std::string_view /*body*/) {}
   /// Ends tokenizing early.
   [[nodiscard]] virtual bool is_done() const { return false; }
 };

@@ -4,13 +4,17 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "web/charset.h"
 #include "web/elements.h"
 #include "web/html_tokenizer.h"
 #include "web/image_tags.h"
+#include "web/json_ld.h"
+#include "web/links.h"
 #include "web/look.h"
+#include "web/placeholder.h"
 
 namespace webkind {
 namespace {
@@ -21,6 +25,12 @@ constexpr std::size_t max_depth = 256;
 constexpr std::size_t max_paragraphs = 20000;
 constexpr std::size_t enough_content = 10000;
 constexpr std::size_t max_images = 200;
+/// A page with less running text than this may have its real text elsewhere, or be a placeholder.
+constexpr std::size_t little_content = 200;
+constexpr std::size_t max_markup = 4000;
+
+/// Says whether the text is read that a browser with scripts would not take from the page's body.
+enum class Elsewhere : std::uint8_t { skipped, read };
 
 void keep_first(std::string& field, std::string_view value) {
   if (field.empty()) field = collapsed(value);
@@ -28,7 +38,18 @@ void keep_first(std::string& field, std::string_view value) {
 
 class PageBuilder final : public HtmlHandler {
  public:
-  explicit PageBuilder(PageDetail detail) : detail_(detail) {}
+  PageBuilder(PageDetail detail, Elsewhere elsewhere) : detail_(detail), elsewhere_(elsewhere) {}
+
+  [[nodiscard]] bool has_text_elsewhere() const { return has_text_elsewhere_; }
+
+  void script(std::string_view body) override {
+    if (!is_json_ld_ || elsewhere_ == Elsewhere::skipped) return;
+    end_paragraph();
+    for (std::string& text : texts_of_json_ld(body)) {
+      paragraph_.text = std::move(text);
+      end_paragraph();
+    }
+  }
 
   void start_tag(std::string_view name, const Attributes& attributes) override {
     const ElementTraits& traits = traits_of(name);
@@ -36,6 +57,7 @@ class PageBuilder final : public HtmlHandler {
     // The body ends whatever the head left open.
     if (name == "body" && page_.paragraphs.empty()) open_.resize(1);
     if (name == "script") page_.has_scripts = true;
+    if (content_bytes_ < 3 * little_content && read_sparse_page(name, attributes)) return;
     const OpenElement& outer = open_.back();
     if (outer.region != Region::unseen) {
       if (!traits.is_inline) end_paragraph();
@@ -106,6 +128,27 @@ class PageBuilder final : public HtmlHandler {
   /// the same at either detail.
   [[nodiscard]] bool has_enough() const { return content_bytes_ >= enough_content; }
 
+  /// Notes what matters only on a page with little text. Returns true for a tag to pass over, so
+  /// that its content is read as any other.
+  bool read_sparse_page(std::string_view name, const Attributes& attributes) {
+    if (name == "script")
+      is_json_ld_ = equal_ignoring_case(trim(attributes["type"]), "application/ld+json");
+    if ((name == "script" || name == "iframe" || name == "form") &&
+        page_.markup.size() < max_markup) {
+      for (const char* each : {"id", "src", "action"})
+        page_.markup.append(to_lower(attributes[each].substr(0, 100))) += ' ';
+    }
+    page_.has_frames = page_.has_frames || name == "frame";
+    if (name == "meta" && open_.back().region != Region::unseen &&
+        equal_ignoring_case(attributes["http-equiv"], "refresh"))
+      page_.has_refresh = prompt_refresh_target(attributes["content"]).has_value();
+    const bool holds_text = name == "noscript" ||
+                            (name == "template" &&
+                             (attributes.find("shadowrootmode") || attributes.find("shadowroot")));
+    has_text_elsewhere_ = has_text_elsewhere_ || holds_text || is_json_ld_;
+    return holds_text && elsewhere_ == Elsewhere::read;
+  }
+
   void read_void_element(std::string_view name, const Attributes& attributes) {
     if (!has_enough()) read_evidence(name, attributes);
     if (name == "source" && picture_source_.empty() && open_.back().name == "picture")
@@ -158,7 +201,10 @@ class PageBuilder final : public HtmlHandler {
   void end_paragraph() {
     if (paragraph_.text.empty()) return;
     if (paragraph_.text.back() == ' ') paragraph_.text.pop_back();
-    if (is_cookie_notice(paragraph_.text)) paragraph_.region = Region::notice;
+    const bool is_plea = elsewhere_ == Elsewhere::read &&
+                         paragraph_.text.size() < 2 * little_content &&
+                         contains(to_lower(paragraph_.text), "javascript");
+    if (is_plea || is_cookie_notice(paragraph_.text)) paragraph_.region = Region::notice;
     paragraph_.link_bytes = std::min(paragraph_.link_bytes, paragraph_.text.size());
     const bool counts_for_topic = !has_enough();
     if (paragraph_.region == Region::content) content_bytes_ += paragraph_.text.size();
@@ -167,6 +213,9 @@ class PageBuilder final : public HtmlHandler {
   }
 
   PageDetail detail_;
+  Elsewhere elsewhere_;
+  bool has_text_elsewhere_ = false;
+  bool is_json_ld_ = false;
   Page page_;
   std::size_t content_bytes_ = 0;
   Paragraph paragraph_;
@@ -177,6 +226,35 @@ class PageBuilder final : public HtmlHandler {
   std::vector<OpenElement> open_{1};
   bool is_in_title_ = false;
 };
+
+std::size_t content_bytes_of(const Page& page) {
+  std::size_t bytes = 0;
+  for (const Paragraph& paragraph : page.paragraphs)
+    bytes += paragraph.region == Region::content ? paragraph.text.size() : 0;
+  return bytes;
+}
+
+/// A class that names cookies may be on the wrapper of the whole page, and not on a banner.
+void unwrap_content(Page& page) {
+  for (Paragraph& paragraph : page.paragraphs) {
+    if (paragraph.region == Region::notice && paragraph.text.size() > little_content / 2 &&
+        !speaks_of_consent(paragraph.text))
+      paragraph.region = Region::content;
+  }
+}
+
+/// Markup is ASCII in any charset, so only the text shows whether a page has been read in its own.
+bool is_mostly_undecoded(const Page& page) {
+  std::string text = page.title + page.description;
+  for (const Paragraph& paragraph : std::span(page.paragraphs).first(page.topic_paragraphs))
+    text += paragraph.text;
+  constexpr std::string_view replacement = "\uFFFD";
+  std::size_t lost = 0;
+  for (std::size_t at = text.find(replacement); at != std::string::npos;
+       at = text.find(replacement, at + 1))
+    ++lost;
+  return lost >= 8 && 3 * lost > count_characters(text);
+}
 
 }  // namespace
 
@@ -198,9 +276,22 @@ OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, Page
   std::string buffer;
   auto html = html_of(bytes, encoding, buffer);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
-  PageBuilder builder(detail);
+  PageBuilder builder(detail, Elsewhere::skipped);
   tokenize_html(std::get<std::string_view>(html), builder);
-  return builder.finish();
+  Page page = builder.finish();
+  if (content_bytes_of(page) < little_content) unwrap_content(page);
+  if (const std::size_t shown = content_bytes_of(page);
+      shown < little_content && builder.has_text_elsewhere()) {
+    PageBuilder again(detail, Elsewhere::read);
+    tokenize_html(std::get<std::string_view>(html), again);
+    if (Page fuller = again.finish(); content_bytes_of(fuller) > shown + (little_content / 4))
+      page = std::move(fuller);
+  }
+  if (!buffer.empty() && is_mostly_undecoded(page))
+    return Fault::error(
+        reason::bad_encoding,
+        with_options("most of its text does not decode; name its charset with `encoding`"));
+  return page;
 }
 
 }  // namespace webkind

@@ -60,6 +60,12 @@ struct Page {
   /// Without icons and tracking pixels, as far as their tags tell.
   std::vector<PageImage> images;
   bool has_scripts = false;
+  bool has_frames = false;
+  /// Says whether a meta refresh sends the reader on within seconds.
+  bool has_refresh = false;
+  /// For a short page these are the ids and addresses of its scripts, frames and forms, in lower
+  /// case.
+  std::string markup;
 };
 
 /// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it

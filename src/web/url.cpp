@@ -148,7 +148,8 @@ OrFault<Url> parse_url(std::string_view text) {
   if (text.size() > limits::url_bytes) {
     return Fault::error(reason::too_large, "the URL is longer than 64 KiB");
   }
-  const std::string clean = without_blanks(text);
+  // What starts with two slashes is part of a link, which is read as it stands.
+  const std::string clean = without_blanks(text.starts_with("//") ? text : bare_url(text));
   if (clean.empty()) return Fault::empty(reason::blank);
   const auto rest = skip_scheme(clean);
   if (!rest) return bad_url("the URL has no host");
@@ -166,6 +167,31 @@ OrFault<Url> parse_url(std::string_view text) {
   if (auto fault = read_host(host, url)) return std::move(*fault);
   url.path = read_path({authority_end, rest->end()});
   return url;
+}
+
+std::string_view bare_url(std::string_view text) {
+  using Marks = std::pair<std::string_view, std::string_view>;
+  constexpr auto enclosures = std::to_array<Marks>({{"\"", "\""},
+                                                    {"'", "'"},
+                                                    {"<", ">"},
+                                                    {"(", ")"},
+                                                    {"`", "`"},
+                                                    {"“", "”"},
+                                                    {"‘", "’"},
+                                                    {"„", "“"},
+                                                    {"«", "»"}});
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    text = trim_unicode(text);
+    if (text.ends_with(',') || text.ends_with(';')) text.remove_suffix(1);
+    if (text.empty() || is_letter(text.front())) continue;
+    for (const auto& [open, close] : enclosures) {
+      if (text.size() >= open.size() + close.size() && text.starts_with(open) &&
+          text.ends_with(close))
+        text = text.substr(open.size(), text.size() - open.size() - close.size());
+    }
+  }
+  return text;
 }
 
 std::string percent_decode(std::string_view text) {

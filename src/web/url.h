@@ -25,6 +25,10 @@ struct Url {
 /// missing, and "host:443" is a host and a port.
 OrFault<Url> parse_url(std::string_view text);
 
+/// Gives a URL without what clings to it when it is copied: spaces, quotes, angle brackets, and a
+/// comma or semicolon after it.
+std::string_view bare_url(std::string_view text);
+
 /// The bytes that percent-escapes stand for.
 std::string percent_decode(std::string_view text);
 

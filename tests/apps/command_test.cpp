@@ -116,10 +116,9 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
 
 TEST(Command, ListsTheShippedModels) {
   EXPECT_EQ(Scratch().run("webkind models --format csv | cut -d, -f1,2").out,
-            "name,kind\ncaptioner,image\nform-domain,form\nform-type,form\nimage-news,image\ntext-"
-            "news,text\ntext-topics,text\nurl-"
-            "kids,url\nurl-"
-            "topics,url\n");
+            "name,kind\ncaptioner,image\nform-domain,form\nform-type,form\nimage-news,image\npage-type,page\n"
+            "site-categories,url\ntext-news,text\ntext-topics,text\nurl-kids,url\nurl-topics,url\n"
+            "web-formats,text\nweb-topics,text\n");
 }
 
 }  // namespace

@@ -212,7 +212,7 @@ TEST(Squid, BlocksOneRequestAndPassesABurstOfOthersBehindTheRealProxy) {
       "get -Z --parallel-max 150 --parallel-immediate 'http://cookingrecipes.example{1}/[1-150]' | "
       "grep -c ' 404 000'",
       proxy, port));
-  EXPECT_THAT(result.out, testing::EndsWith("welcome 200 000\n 403 000\n  000 403\n150\n"))
+  EXPECT_THAT(result.out, testing::EndsWith("welcome 200 000\n 403 000\n 000 403\n150\n"))
       << result.err;
   EXPECT_EQ(site.pages().size(), 151);
 }

@@ -41,6 +41,13 @@ def of_records(records, model):
     ]
 
 
+def test_bad_bytes_own_columns_and_file_uris_fail_no_task(spark, warc):
+    frame = spark.sql("SELECT 'mine' AS status, CAST(X'666F6F7462616C6C20FF' AS STRING) AS text")
+    row = classify(frame, "text", "text").drop("text").first()
+    assert (row.status, row.webkind_status, row.text_topics_label) == ("mine", "ok", "Sports")
+    assert read_warcs(spark, [warc.as_uri()]).count() == 30 * len(PAGES)
+
+
 def test_the_example_job_labels_parquet_as_the_command_would(spark, tmp_path, monkeypatch):
     urls = [f"{word}{number}.example" for word in ("soccer", "recipes") for number in range(50)] + [
         "http://"

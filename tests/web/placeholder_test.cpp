@@ -25,6 +25,53 @@ TEST(Placeholders, AreNamed) {
             "script_shell");
 }
 
+TEST(Placeholders, AreKnownInOtherLanguagesAndByTheirMarkup) {
+  for (const auto& [html, reason] : std::map<std::string, std::string>{
+           {"<h1>laden.example steht zum Verkauf</h1>", "parked"},
+           {"<p>このドメインは販売中です。", "parked"},
+           {"<h1>Sito in costruzione</h1>", "parked"},
+           {"<p>Cheap flights<script src=//img.sedoparking.com/a.js></script>", "parked"},
+           {"<h1>Oups</h1><p>La page que vous cherchez n’existe plus.", "error_page"},
+           {"<title>抱歉，页面不存在</title>", "error_page"},
+           {"<p>Подтвердите, что вы не робот", "bot_wall"},
+           {"<h1>Shop</h1><script id=anubis_challenge></script>", "bot_wall"},
+           {"<p>Wir und unsere Partner verwenden Cookies.<button>Alle akzeptieren</button>", "consent_wall"},
+           {"<meta http-equiv=refresh content='0;url=/new'><p>Moved", "redirect"},
+           {"<title>Welcome</title><frameset><frame src=a></frameset>", "no_text"}}) {
+    EXPECT_EQ(reason_of(html), reason) << html;
+  }
+  EXPECT_EQ(reason_of("<h1>Why a page is not found</h1><p>The server answers with error 404 when the path in its "
+                      "configuration is wrong, or when a file has been moved."), "");
+}
+
+TEST(Pages, WithLittleElseAreReadFromWhereTheirTextIs) {
+  const std::string text = "The striker scored twice in the cup final, and the coach praised the goalkeeper and the whole team after the match.";
+  for (const std::string& html : {R"(<script type="application/ld+json">{"@graph":[{"articleBody":")" + text + "\"}]}</script>",
+                                  "<noscript><p>Turn JavaScript on.<p>" + text + "</noscript><script></script>",
+                                  "<x-post><template shadowrootmode=open>" + text + "</template></x-post>",
+                                  "<div class='site cookie-banner-open'>" + text + "</div>"}) {
+    EXPECT_THAT(to_json(PageClassifier().classify({{html}}).at(0)), HasSubstr(R"("label":"Sports")")) << html;
+  }
+  const Record undecoded = PageClassifier().classify({{"<p>\xD4\xF3\xF2\xE1\xEE\xEB \xE8 \xF5\xEE\xEA\xEA\xE5\xE9"}}).at(0);
+  EXPECT_EQ(undecoded.reason, "bad_encoding");
+}
+
+TEST_F(PublicData, FewRealPagesAreTakenForPlaceholders) {
+  std::size_t pages = 0;
+  Strings taken;
+  for (const char* set : {"pages/home/html", "pages/news/html", "page-types/html"}) {
+    for (const auto& path : list_folder(folder() / set)) {
+      const auto page = path.extension() == ".html" ? parse_page(contents_of(path), {}, PageDetail::topic) : Fault();
+      if (!std::holds_alternative<Page>(page)) continue;
+      ++pages;
+      const auto reason = placeholder_reason(std::get<Page>(page));
+      if (reason && reason != reason::script_shell) taken.push_back(path.string() + ' ' + std::string(*reason));
+    }
+  }
+  EXPECT_GT(pages, 2000);
+  EXPECT_THAT(taken, testing::SizeIs(testing::Lt(pages * 3 / 1000)));
+}
+
 TEST(Placeholders, AreNotPagesThatOnlySpeakOfThem) {
   std::string article = "<title>404 Not Found: what it means</title>";
   for (int i = 0; i < 40; ++i) article += "<p>Sometimes it says that this domain is for sale.";

@@ -1,0 +1,210 @@
+// minizip and libxml2 do the reading, and this file only finds the cells (ECMA-376, part 1, section
+// 18). FreeXL would do that too, but it silently drops the inline strings that pandas writes.
+
+#include "formats/workbook.h"
+
+#include <fmt/chrono.h>
+
+#include <charconv>
+#include <cmath>
+#include <map>
+
+#include "base/limits.h"
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "formats/xml_part.h"
+
+namespace webkind {
+namespace {
+
+template <class Number>
+Number number_in(std::string_view text) {
+  Number number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+/// Joins the value or the runs of text within the current element, without any phonetic guide.
+std::string text_within(XmlPart& xml) {
+  std::string text;
+  bool is_guide = false;
+  for (const int depth = xml.depth(); xml.next(depth);) {
+    is_guide = is_guide || xml.name() == "rPh";
+    if (!is_guide && (xml.name() == "t" || xml.name() == "v")) text += xml.text();
+  }
+  return text;
+}
+
+bool shows_a_date(std::string_view format) {
+  char closer = 0;
+  for (const char c : to_lower(format)) {
+    if (closer != 0) {
+      if (c == closer) closer = 0;
+    } else if (c == '"' || c == '[') {
+      closer = c == '[' ? ']' : c;
+    } else if (c == 'y' || c == 'd' || c == 'h') {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Says for each style whether its numbers are dates.
+std::vector<bool> read_date_styles(XmlPart xml) {
+  std::map<int, bool> own_formats;
+  std::vector<bool> styles;
+  while (xml.next()) {
+    if (xml.name() == "numFmt")
+      own_formats[number_in<int>(xml.attribute("numFmtId"))] =
+          shows_a_date(xml.attribute("formatCode"));
+    if (xml.name() != "cellXfs") continue;
+    for (const int depth = xml.depth(); xml.next(depth);) {
+      const int format = number_in<int>(xml.attribute("numFmtId"));
+      if (xml.name() == "xf")
+        styles.push_back(own_formats.contains(format) ? own_formats[format]
+                                                      : format >= 14 && format <= 22);
+    }
+  }
+  return styles;
+}
+
+/// Gives the column of a reference such as "AB7", from 0.
+std::size_t column_of(std::string_view reference) {
+  std::size_t column = 0;
+  for (const char letter : reference.substr(0, 3)) {
+    if (is_upper(letter)) column = (26 * column) + static_cast<std::size_t>(letter - 'A' + 1);
+  }
+  return column - 1;
+}
+
+class Sheet final : public Table {
+ public:
+  Sheet(const ZipArchive& zip, const std::string& sheet,
+        const std::vector<std::string>& expected_columns)
+      : Table(zip.path()), xml_(zip, part_of(zip, sheet)) {
+    if (is_among("xl/styles.xml", zip.entries()))
+      is_date_style_ = read_date_styles({zip, "xl/styles.xml"});
+    if (is_among("xl/sharedStrings.xml", zip.entries())) {
+      for (XmlPart strings(zip, "xl/sharedStrings.xml"); strings.next();) {
+        if (strings.name() == "si") shared_strings_.push_back(text_within(strings));
+      }
+    }
+    read_header(expected_columns);
+  }
+
+  bool next(Row& row) override {
+    while (xml_.next()) {
+      if (xml_.name() != "row") continue;
+      row = {};
+      std::size_t column = 0;
+      for (const int depth = xml_.depth(); xml_.next(depth);) {
+        if (xml_.name() != "c") continue;
+        if (const std::string reference = xml_.attribute("r"); !reference.empty())
+          column = column_of(reference);
+        if (column >= limits::columns) fail_in(name(), "a cell lies outside the sheet");
+        if (Cell cell = read_cell(); !trim(cell.text).empty()) {
+          row.cells.resize(std::max(row.cells.size(), column + 1));
+          row.cells[column] = std::move(cell);
+        }
+        ++column;
+      }
+      while (!columns().empty() && columns().size() < row.cells.size()) add_column("");
+      if (!row.cells.empty()) return true;
+    }
+    return false;
+  }
+
+ private:
+  std::string part_of(const ZipArchive& zip, const std::string& wanted) {
+    std::vector<std::string> names;
+    std::string by_name;
+    std::string by_number;
+    for (XmlPart book(zip, "xl/workbook.xml"); book.next();) {
+      if (book.name() == "workbookPr")
+        counts_from_1904_ = is_among(book.attribute("date1904"), std::array{"1", "true"});
+      if (book.name() != "sheet") continue;
+      names.push_back(book.attribute("name"));
+      const bool is_shown = !contains(to_lower(book.attribute("state")), "hidden");
+      if (by_name.empty() &&
+          (wanted.empty() ? is_shown : equal_ignoring_case(names.back(), wanted)))
+        by_name = book.attribute("id");
+      if (wanted == std::to_string(names.size())) by_number = book.attribute("id");
+    }
+    for (XmlPart links(zip, "xl/_rels/workbook.xml.rels"); links.next();) {
+      if (links.name() != "Relationship" ||
+          links.attribute("Id") != (by_name.empty() ? by_number : by_name))
+        continue;
+      const std::string target = links.attribute("Target");
+      return target.starts_with('/') ? target.substr(1) : "xl/" + target;
+    }
+    fail_in(name(),
+            fmt::format("no sheet is named '{}' (there are: {})", wanted, join(names, ", ")));
+  }
+
+  void read_header(const std::vector<std::string>& expected_columns) {
+    const auto is_expected = [&](const Cell& cell) {
+      return std::ranges::any_of(expected_columns, [&](const std::string& each) {
+        return is_same_column(cell.text, each);
+      });
+    };
+    std::vector<std::string> first_row;
+    Row row;
+    for (std::size_t seen = 0; seen < limits::lines_above_header && next(row); ++seen) {
+      const bool is_header = std::ranges::any_of(row.cells, is_expected);
+      for (const Cell& cell : row.cells) {
+        if (is_header) add_column(std::string(trim(cell.text)));
+        if (seen == 0) first_row.push_back(cell.text);
+      }
+      if (is_header) return;
+    }
+    fail_in(name(),
+            fmt::format("no column is named '{}' (the first row is '{}')",
+                        join(expected_columns, "' or '"), join(first_row, ", ")) +
+                with_options(
+                    "; say which one to use with `columns` ROLE=NAME, or choose another `sheet`"));
+  }
+
+  Cell read_cell() {
+    const std::string type = xml_.attribute("t");
+    const auto style = number_in<std::size_t>(xml_.attribute("s"));
+    std::string value = text_within(xml_);
+    if (value.empty()) return {};
+    if (type == "b") return {value == "0" ? "false" : "true", true};
+    if (type == "s") {
+      const auto place = number_in<std::size_t>(value);
+      if (place >= shared_strings_.size())
+        fail_in(name(), "a cell names a text that the workbook lacks");
+      return {shared_strings_[place]};
+    }
+    const auto number = number_in<double>(value);
+    if ((!type.empty() && type != "n") || !std::isfinite(number)) return {std::move(value)};
+    constexpr double days_until_9999 = 2958465;
+    if (style < is_date_style_.size() && is_date_style_[style] && number >= 0 &&
+        number < days_until_9999)
+      return {date_of(number)};
+    return {fmt::format("{}", number), true};
+  }
+
+  [[nodiscard]] std::string date_of(double days) const {
+    using namespace std::chrono;
+    const sys_days start = counts_from_1904_ ? 1904y / January / 1 : 1899y / December / 30;
+    const sys_seconds time = start + seconds(std::llround(days * 86400));
+    if (days < 1) return fmt::format("{:%T}", time);
+    return time == floor<std::chrono::days>(time) ? fmt::format("{:%F}", time)
+                                                  : fmt::format("{:%F %T}", time);
+  }
+
+  bool counts_from_1904_ = false;
+  XmlPart xml_;
+  std::vector<std::string> shared_strings_;
+  std::vector<bool> is_date_style_;
+};
+
+}  // namespace
+
+std::unique_ptr<Table> open_workbook(const std::filesystem::path& path, const std::string& sheet,
+                                     const std::vector<std::string>& expected_columns) {
+  return std::make_unique<Sheet>(ZipArchive(path), sheet, expected_columns);
+}
+
+}  // namespace webkind

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "formats/table.h"
+
+namespace webkind {
+
+/// Opens a sheet of an .xlsx file, by its name or its number from 1, or else the first that is
+/// shown. The header is the first row that names one of `expected_columns`.
+std::unique_ptr<Table> open_workbook(const std::filesystem::path& path, const std::string& sheet,
+                                     const std::vector<std::string>& expected_columns);
+
+}  // namespace webkind

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/module.h"
+#include "base/temporary_file.h"
+
+namespace webkind {
+
+/// Its functions throw Error, with the cause alone.
+struct ZipModule {
+  static constexpr ModuleName name{"zip", "a workbook or WACZ file"};
+
+  std::vector<std::string> (*list)(const std::filesystem::path& archive);
+  void (*read)(const std::filesystem::path& archive, const std::string& entry,
+               const std::function<void(std::string_view)>& take);
+};
+
+/// A ZIP file, as workbooks and WACZ archives are. Every failure throws Error with its name.
+class ZipArchive {
+ public:
+  explicit ZipArchive(std::filesystem::path path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::vector<std::string>& entries() const { return entries_; }
+  [[nodiscard]] std::unique_ptr<TemporaryFile> extract(const std::string& entry) const;
+
+ private:
+  std::filesystem::path path_;
+  std::vector<std::string> entries_;
+};
+
+}  // namespace webkind

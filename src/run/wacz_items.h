@@ -1,0 +1,26 @@
+#pragma once
+
+#include "formats/zip_archive.h"
+#include "run/warc_items.h"
+
+namespace webkind {
+
+/// Gives the pages of the archives within a WACZ file. Each is unpacked into a temporary file
+/// first.
+class WaczItems final : public ItemSource {
+ public:
+  WaczItems(const std::filesystem::path& path, bool has_images);
+
+  bool next(Item& item) override;
+
+ private:
+  ZipArchive zip_;
+  bool has_images_;
+  /// The last one is next.
+  std::vector<std::string> archives_;
+  /// All stay, since a page's images are read after later pages have been given.
+  std::vector<std::unique_ptr<TemporaryFile>> files_;
+  std::unique_ptr<WarcItems> items_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,52 @@
+#include "text/neighbours.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/strings.h"
+
+namespace webkind {
+namespace {
+
+struct Neighbour {
+  /// These are the known languages that it is taken for.
+  std::string_view taken_for;
+  /// None of those has these common words, or these letters. The lists are model-written.
+  std::string_view words;
+  std::string_view letters;
+};
+
+constexpr auto neighbours = std::to_array<Neighbour>({
+    {"mk bg ru uk", "је су који које није", "ђ ћ"},  // Serbian
+    {"mk bg ru uk", "гэта быў былі яго таксама",
+     "ў ә ғ қ ң ө ұ ү һ җ ҳ ҷ ӣ ӯ"},  // Belarusian, Kazakh and others
+    {"id tl", "kerana ialah iaitu sahaja daripada berbeza mahu syarikat bahawa", ""},   // Malay
+    {"tl id", "ug usa dili kini gikan", ""},                                            // Cebuano
+    {"es pt", "unha unhas tamén xa coa cunha moi xogo xente súa dun dunha nunha", ""},  // Galician
+    {"nl", "nie vir baie hulle sy jy ek wees sal", ""},                                 // Afrikaans
+    {"nb da sv", "ikkje eg frå kva ein eit dei noko berre", ""},                        // Nynorsk
+    {"hi", "आहे आणि आहेत नाही छ छन् गरेको पनि भएको", "ळ"},      // Marathi and Nepali
+    {"tr", "", "ə ň ý"},                                    // Azerbaijani and Turkmen
+    {"fi", "ning kui aga", "õ"},                            // Estonian
+    {"fa ur ar", "", "ښ ږ ځ څ ډ ټ ړ ڼ ێ ۆ ڕ ڵ ۇ ۈ ڭ ڪ ٻ"},  // Pashto, Kurdish and others
+    {"is", "ikki hevur eisini", "ø"},                       // Faroese
+});
+
+}  // namespace
+
+bool is_neighbour_of(std::string_view language, std::span<const std::string_view> words) {
+  return std::ranges::any_of(neighbours, [&](const Neighbour& neighbour) {
+    if (!contains(neighbour.taken_for, language)) return false;
+    const auto own_words = split(neighbour.words, " ");
+    const auto own_letters = split(neighbour.letters, " ");
+    const auto signs = std::ranges::count_if(words, [&](std::string_view word) {
+      return is_among(word, own_words) ||
+             std::ranges::any_of(own_letters, [&](auto letter) { return contains(word, letter); });
+    });
+    // One may be a name or a loan, and so may a few in a long text.
+    return signs >= 2 && 25 * signs >= std::ssize(words);
+  });
+}
+
+}  // namespace webkind
