@@ -19,6 +19,7 @@ dependencies:
   - icu=78.3
   - libcurl=8.23.0
   - libhwy=1.4.0
+  - libparquet=23.0.0
   - libpsl=0.23.1
   - libsqlite=3.54.1
   - libtorch=2.8.0=cpu_mkl*

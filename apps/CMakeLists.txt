@@ -16,6 +16,6 @@ embed_text(webkind_command serve/page.html serve/openapi.json)
 # These gain little from the time that optimising their libraries takes.
 set_source_files_properties(webkind/arguments.cpp serve/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_dependencies(webkind_command webkind_curl webkind_re2 webkind_zip webkind_vips webkind_onnx)
+add_dependencies(webkind_command webkind_curl webkind_re2 webkind_zip webkind_parquet webkind_vips webkind_onnx)
 add_custom_target(webkind_with_training DEPENDS webkind_command webkind_torch)
 install(TARGETS webkind_command)

@@ -17,7 +17,7 @@ VERSION = (
 )
 NAME = f"webkind-{VERSION}"
 
-# The modules are built against these very versions of libtorch and ONNX Runtime.
+# The modules are built against these very versions of libtorch, ONNX Runtime and Arrow.
 METADATA = f"""\
 Metadata-Version: 2.4
 Name: webkind
@@ -32,6 +32,8 @@ Requires-Dist: pyvips-binary>=8.17; extra == "images"
 Requires-Dist: huggingface_hub; extra == "images"
 Provides-Extra: yolo
 Requires-Dist: onnxruntime==1.24.2; extra == "yolo"
+Provides-Extra: parquet
+Requires-Dist: pyarrow==23.0.0; extra == "parquet"
 Provides-Extra: spark
 Requires-Dist: pyspark>=3.5; extra == "spark"
 Requires-Dist: pandas; extra == "spark"

@@ -18,8 +18,9 @@ EXTRAS = {
     "libwebkind_torch.so": ["torch/lib/libtorch_cpu.so"],
     "libwebkind_vips.so": ["pyvips_binary.libs/libvips-*"],
     "libwebkind_onnx.so": ["onnxruntime/capi/libonnxruntime.so.*"],
+    "libwebkind_parquet.so": ["pyarrow/libarrow.so.*", "pyarrow/libparquet.so.*"],
 }
-NEVER_BUNDLED = re.compile(r"lib(torch|c10|onnxruntime|gcc_s)")
+NEVER_BUNDLED = re.compile(r"lib(torch|c10|onnxruntime|arrow|parquet|gcc_s)")
 # pyvips-binary has these in one file, under another name.
 INSIDE_VIPS = re.compile(r"lib(vips|gio|gobject|glib)")
 

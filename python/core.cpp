@@ -27,6 +27,12 @@ std::string json_of(const std::vector<Element>& elements) {
   return json += ']';
 }
 
+nb::bytes json_lines_of(const std::vector<Record>& records) {
+  std::string lines;
+  for (const Record& record : records) lines.append(to_json(record)) += '\n';
+  return nb::bytes(lines.data(), lines.size());
+}
+
 /// A lone surrogate makes a bad item, not a failed batch.
 std::string bytes_of(nb::handle item) {
   const auto bytes =
@@ -36,35 +42,53 @@ std::string bytes_of(nb::handle item) {
   return {bytes.c_str(), bytes.size()};
 }
 
-template <class OfKind>
-std::string classify_strings(const OfKind& classifier, const nb::list& items) {
+Strings strings_of(const nb::list& items) {
   Strings strings;
   for (const nb::handle item : items) strings.push_back(bytes_of(item));
-  const nb::gil_scoped_release release;
-  return json_of(classifier.classify(strings));
-}
-
-/// A str has been decoded already, whatever charset it declares.
-template <class OfKind>
-std::string classify_pages(const OfKind& classifier, const nb::list& pages, const nb::list& urls) {
-  std::vector<HtmlPage> items;
-  items.reserve(pages.size());
-  for (std::size_t i = 0; i < pages.size(); ++i)
-    items.push_back(
-        {bytes_of(pages[i]), bytes_of(urls[i]), nb::isinstance<nb::str>(pages[i]) ? "utf-8" : ""});
-  const nb::gil_scoped_release release;
-  return json_of(classifier.classify(items));
+  return strings;
 }
 
 template <class OfKind>
-nb::class_<OfKind, Classifier> add_classifier(nb::module_& module, const char* name) {
+auto classify(const OfKind& classifier, const nb::list& items, const nb::list& urls) {
+  Strings strings = strings_of(items);
+  const Strings addresses = strings_of(urls);
+  if constexpr (std::is_same_v<OfKind, PageClassifier> || std::is_same_v<OfKind, FormClassifier>) {
+    // A str has been decoded already, whatever charset it declares.
+    std::vector<HtmlPage> pages;
+    pages.reserve(strings.size());
+    for (std::size_t i = 0; i < strings.size(); ++i)
+      pages.push_back({std::move(strings[i]), addresses.at(i), nb::isinstance<nb::str>(items[i]) ? "utf-8" : ""});
+    const nb::gil_scoped_release release;
+    return classifier.classify(pages);
+  } else if constexpr (std::is_same_v<OfKind, TextClassifier>) {
+    const nb::gil_scoped_release release;
+    return classifier.classify(strings, addresses);
+  } else {
+    const nb::gil_scoped_release release;
+    return classifier.classify(strings);
+  }
+}
+
+template <class OfKind>
+void add_classifier(nb::module_& module, const char* name) {
   const auto make = [](OfKind* place, const Strings& names, const ClassifierOptions& options) {
     std::vector<Model> models;
     models.reserve(names.size());
     for (const std::string& each : names) models.push_back(Model::load(each));
     new (place) OfKind(models, options);
   };
-  return nb::class_<OfKind, Classifier>(module, name).def("__init__", make, WithoutGil());
+  nb::class_<OfKind, Classifier> type(module, name);
+  type.def("__init__", make, WithoutGil());
+  type.def("classify", [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
+    const auto records = classify(classifier, items, urls);
+    const nb::gil_scoped_release release;
+    return json_of(records);
+  });
+  if constexpr (!std::is_same_v<OfKind, FormClassifier>) {
+    type.def("classify_lines", [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
+      return json_lines_of(classify(classifier, items, urls));
+    });
+  }
 }
 
 void add_options(nb::module_& module) {
@@ -83,6 +107,7 @@ void add_options(nb::module_& module) {
       .def_rw("images", &ClassifierOptions::images)
       .def_rw("encoder", &ClassifierOptions::encoder)
       .def_rw("tags", &ClassifierOptions::tags)
+      .def_rw("main_text", &ClassifierOptions::main_text)
       .def_rw("use_known", &ClassifierOptions::use_known)
       .def_rw("known", &ClassifierOptions::known);
 }
@@ -99,16 +124,11 @@ void add_all(nb::module_& module) {
       .def("read", [](const Classifier& classifier, const std::filesystem::path& path) {
         return classifier.read({.arguments = {path}});
       });
-  add_classifier<UrlClassifier>(module, "UrlClassifier")
-      .def("classify", classify_strings<UrlClassifier>);
-  add_classifier<TextClassifier>(module, "TextClassifier")
-      .def("classify", classify_strings<TextClassifier>);
-  add_classifier<ImageClassifier>(module, "ImageClassifier")
-      .def("classify", classify_strings<ImageClassifier>);
-  add_classifier<PageClassifier>(module, "PageClassifier")
-      .def("classify", classify_pages<PageClassifier>);
-  add_classifier<FormClassifier>(module, "FormClassifier")
-      .def("classify", classify_pages<FormClassifier>);
+  add_classifier<UrlClassifier>(module, "UrlClassifier");
+  add_classifier<TextClassifier>(module, "TextClassifier");
+  add_classifier<ImageClassifier>(module, "ImageClassifier");
+  add_classifier<PageClassifier>(module, "PageClassifier");
+  add_classifier<FormClassifier>(module, "FormClassifier");
 }
 
 }  // namespace

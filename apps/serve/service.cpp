@@ -27,8 +27,22 @@ std::vector<Model> with_defaults(std::vector<Model> models) {
   return models;
 }
 
+/// Where no model for texts or pages is named, pages get their own further defaults.
+std::vector<Model> page_defaults(const std::vector<Model>& named) {
+  std::vector<Model> models;
+  if (!of_kinds(named, {Kind::text, Kind::page}).empty()) return models;
+  for (const std::string& name : Model::defaults(Kind::page)) {
+    const auto is_default_of = [&](Kind kind) {
+      return std::ranges::count(Model::defaults(kind), name) > 0;
+    };
+    if (!is_default_of(Kind::text) && !is_default_of(Kind::url))
+      models.push_back(Model::load(name));
+  }
+  return models;
+}
+
 /// Gives the models for pages, with only those URL models that can help a text model.
-std::vector<Model> for_pages(const std::vector<Model>& models) {
+std::vector<Model> for_pages(const std::vector<Model>& models, const std::vector<Model>& further) {
   std::vector<Model> chosen = of_kinds(models, {Kind::text, Kind::page, Kind::image});
   const std::vector<std::string> labels =
       of_kinds(models, {Kind::text, Kind::page}).front().info().labels;
@@ -39,6 +53,7 @@ std::vector<Model> for_pages(const std::vector<Model>& models) {
     if (!model.info().is_newer && std::ranges::count_if(model.info().labels, is_shared) >= 2)
       chosen.push_back(model);
   }
+  chosen.insert(chosen.end(), further.begin(), further.end());
   return chosen;
 }
 
@@ -67,18 +82,20 @@ HtmlPage item_of(simdjson::dom::element item, bool is_page) {
 }  // namespace
 
 Service::Classifiers::Classifiers(const std::vector<Model>& models,
+                                  const std::vector<Model>& page_models,
                                   const ClassifierOptions& options)
     : urls(of_kinds(models, {Kind::url}), options),
       texts(of_kinds(models, {Kind::text, Kind::page}), options),
-      pages(for_pages(models), options),
+      pages(for_pages(models, page_models), options),
       forms(of_kinds(models, {Kind::form}), options) {}
 
 Service::Service(const ServeOptions& options, const std::vector<Model>& models,
                  const ClassifierOptions& reading)
     : max_batch_(options.max_batch),
       models_(with_defaults(models)),
-      plain_(models_, for_requests(reading, false)),
-      explaining_(models_, for_requests(reading, true)) {
+      page_models_(page_defaults(models)),
+      plain_(models_, page_models_, for_requests(reading, false)),
+      explaining_(models_, page_models_, for_requests(reading, true)) {
   FetchOptions fetching = options.fetching;
   fetching.trust_given_hosts = false;
   if (options.allow_fetch) fetcher_.emplace(fetching);

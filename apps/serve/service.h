@@ -52,7 +52,8 @@ class Service {
 
  private:
   struct Classifiers {
-    Classifiers(const std::vector<Model>& models, const ClassifierOptions& options);
+    Classifiers(const std::vector<Model>& models, const std::vector<Model>& page_models,
+                const ClassifierOptions& options);
 
     UrlClassifier urls;
     TextClassifier texts;
@@ -63,6 +64,7 @@ class Service {
   std::size_t max_batch_;
   std::optional<Fetcher> fetcher_;
   std::vector<Model> models_;
+  std::vector<Model> page_models_;
   Classifiers plain_;
   Classifiers explaining_;
 };

@@ -98,6 +98,27 @@ void add_known(CLI::App& verb, ClassifierOptions& options) {
   verb.add_flag("!--no-known", options.use_known, "Guesses every site, without the shipped table");
 }
 
+void add_columns(CLI::App& verb, std::map<std::string, std::string>& columns) {
+  add_pairs(verb, "--column", "ROLE=NAME",
+            "Gives a role, such as url, text, html or label, to a column or to a field within one",
+            [&columns](const std::string& pair) {
+              const std::size_t sign = pair.find('=');
+              if (sign == std::string::npos)
+                throw UsageError("--column takes ROLE=NAME, such as url=Website");
+              columns[pair.substr(0, sign)] = pair.substr(sign + 1);
+            });
+}
+
+void add_prevalence(CLI::App& verb, std::map<std::string, double>& shares,
+                    const std::string& help) {
+  add_pairs(verb, "--prevalence", "[LABEL=]SHARE", help, [&shares](const std::string& pair) {
+    const std::size_t sign = pair.rfind('=');
+    const std::string label = sign == std::string::npos ? "" : pair.substr(0, sign);
+    if (!CLI::detail::lexical_cast(pair.substr(sign + 1), shares[label]))
+      throw UsageError("--prevalence takes SHARE or LABEL=SHARE, such as Kids=0.01");
+  });
+}
+
 void add_reading(CLI::App& verb, Arguments& arguments) {
   using enum InputFormat;
   add_choice<InputFormat>(verb, "--input-format", arguments.input.format,
@@ -108,16 +129,10 @@ void add_reading(CLI::App& verb, Arguments& arguments) {
                            {"fasttext", fasttext},
                            {"warc", warc},
                            {"squid", squid},
-                           {"xlsx", xlsx}},
+                           {"xlsx", xlsx},
+                           {"parquet", parquet}},
                           "By default the file's extension tells");
-  add_pairs(verb, "--column", "ROLE=NAME",
-            "Gives the role url, text, file, form_index, label or caption to a column",
-            [&arguments](const std::string& pair) {
-              const std::size_t sign = pair.find('=');
-              if (sign == std::string::npos)
-                throw UsageError("--column takes ROLE=NAME, such as url=Website");
-              arguments.input.columns[pair.substr(0, sign)] = pair.substr(sign + 1);
-            });
+  add_columns(verb, arguments.input.columns);
   verb.add_option("--sheet", arguments.input.sheet, "Of a workbook; by default the first")
       ->type_name("NAME|N");
   ClassifierOptions& reading = arguments.data.reading;
@@ -206,15 +221,14 @@ void add_page_sources(CLI::App& verb, InputOptions& input) {
   add_fetching(verb, input.fetching);
 }
 
-/// The flags for what is said of each item, and in what form.
-void add_answers(CLI::App& verb, Arguments& arguments) {
+/// The flags for what is said of each item, and for which items are kept.
+void add_details(CLI::App& verb, Arguments& arguments) {
   add_models(verb, arguments, "Replaces the default models; repeatable");
-  add_reading(verb, arguments);
-  add_format(verb, arguments);
-  verb.add_flag("--explain", arguments.data.reading.explain,
-                "Shows the words that decided each label");
   ClassifierOptions& options = arguments.data.reading;
+  verb.add_flag("--explain", options.explain, "Shows the words that decided each label");
   add_count(verb, "--top", options.top, "Lists this many of the best labels");
+  if (verb.get_name() == "page" || verb.get_name() == "annotate")
+    verb.add_flag("--text", options.main_text, "Adds a page's title and main text to its record");
   if (verb.get_name() == "page" || verb.get_name() == "crawl") {
     add_count(verb, "--new-classes", options.new_classes,
               "Lists this many of the best labels that the meta keywords lack");
@@ -231,6 +245,47 @@ void add_answers(CLI::App& verb, Arguments& arguments) {
   verb.add_option("--min-score", arguments.output.min_score,
                   "Keeps the records with at least this score")
       ->check(CLI::Range(0.0, 1.0));
+}
+
+void add_answers(CLI::App& verb, Arguments& arguments) {
+  add_details(verb, arguments);
+  add_reading(verb, arguments);
+  add_format(verb, arguments);
+}
+
+void add_annotate_verb(CLI::App& app, Arguments& arguments) {
+  CLI::App& verb = *app.add_subcommand(
+      "annotate", "Writes the shards of a corpus again, with labels on each row");
+  AnnotateOptions& options = arguments.annotate;
+  ClassifierOptions& reading = arguments.data.reading;
+  verb.add_option("inputs", arguments.input.files,
+                  "Files or folders of JSON Lines, Parquet, WARC or WET")
+      ->required();
+  verb.add_option("--output", options.output, "The folder for the shards; the same command resumes")
+      ->required()
+      ->type_name("FOLDER");
+  add_choice<ShardFormat>(verb, "--format", options.format,
+                          {{"jsonl", ShardFormat::jsonl}, {"parquet", ShardFormat::parquet}},
+                          "By default each shard keeps its own");
+  const auto read_shard = [&options](const std::string& text) {
+    const std::size_t slash = text.find('/');
+    if (slash == std::string::npos ||
+        !CLI::detail::lexical_cast(text.substr(0, slash), options.shard) ||
+        !CLI::detail::lexical_cast(text.substr(slash + 1), options.shard_count))
+      throw UsageError("--shard takes I/N, such as 0/10");
+  };
+  verb.add_option_function<std::string>(
+          "--shard", read_shard, "Takes every Nth input, from the one at I, which counts from 0")
+      ->type_name("I/N");
+  verb.add_flag("--list", arguments.lists_shards,
+                "Only prints the inputs, in the order in which --shard counts them");
+  add_columns(verb, options.columns);
+  add_details(verb, arguments);
+  add_known(verb, reading);
+  verb.add_flag("!--no-url", reading.use_url, "Withholds the rows' addresses");
+  verb.add_option("--encoding", reading.encoding, "The charset of pages, whatever they declare");
+  add_count(verb, "--threads", reading.threads, "By default all cores");
+  verb.add_flag("--quiet", arguments.is_quiet, "Shows no progress");
 }
 
 void add_filter(CLI::App& verb, FilterOptions& options) {
@@ -345,7 +400,7 @@ void add_crawl_verb(CLI::App& app, Arguments& arguments) {
 void add_report_verb(CLI::App& app, Arguments& arguments) {
   CLI::App& verb = *app.add_subcommand("report", "Shows results in one HTML file");
   verb.add_option("results", arguments.input.files,
-                  "A store, or JSON Lines of records or from eval")
+                  "A store, a folder from annotate, or JSON Lines of records or from eval")
       ->required();
   verb.add_option("--output", arguments.output_file, "The HTML file to write")
       ->required()
@@ -418,6 +473,8 @@ void add_training(CLI::App& verb, TrainingOptions& options) {
   add_switch(verb, "markup", options.markup, "Reads a form's field types, names and classes too");
   add_switch(verb, "page-title", options.page_title,
              "Lets a form of under ten words draw on its page's title");
+  add_switch(verb, "address", options.address, "Reads the URL of a text or page too");
+  add_switch(verb, "style", options.style, "Reads stop words, punctuation, lines and markup too");
   add_extension(verb, options);
   verb.add_option("--pretrain", options.pretraining_texts,
                   "Labelled texts that the network learns from first")
@@ -451,6 +508,8 @@ void add_train_verb(CLI::App& app, Arguments& arguments) {
       ->required()
       ->type_name("FILE");
   add_training(verb, arguments.training);
+  add_prevalence(verb, arguments.training.prevalence,
+                 "Calibrates to a label's true share, such as Kids=0.01");
   const auto read_card = [&arguments](const std::string& path) {
     arguments.training.card = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
   };
@@ -479,16 +538,8 @@ void add_eval_verb(CLI::App& app, Arguments& arguments) {
   for (const char* flag :
        {"--strategy", "--weighting", "--global-weights", "--drop-outliers", "--weights"})
     verb.get_option(flag)->needs("--model");
-  add_pairs(verb, "--prevalence", "[LABEL=]SHARE",
-            "Restates precision at a real base rate, such as Kids=0.01",
-            [&arguments](const std::string& pair) {
-              const std::size_t sign = pair.rfind('=');
-              const std::string label = sign == std::string::npos ? "" : pair.substr(0, sign);
-              if (!CLI::detail::lexical_cast(pair.substr(sign + 1),
-                                             arguments.evaluation.prevalence[label])) {
-                throw UsageError("--prevalence takes SHARE or LABEL=SHARE, such as Kids=0.01");
-              }
-            });
+  add_prevalence(verb, arguments.evaluation.prevalence,
+                 "Restates precision at a real base rate, such as Kids=0.01");
   add_count(verb, "--folds", arguments.folds,
             "Cross-validates by site, training as the flags below say");
   const std::size_t own_flags = verb.get_options().size();
@@ -530,6 +581,7 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
                        "HTML files, folders, archives, stores or http(s) URLs");
   add_classifying_verb(app, arguments, "image", "Captions and classifies images",
                        "Image files, or folders of them");
+  add_annotate_verb(app, arguments);
   add_crawl_verb(app, arguments);
   add_report_verb(app, arguments);
   add_squid_verb(app, arguments);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "serve/service.h"
+#include "webkind/annotate.h"
 #include "webkind/options.h"
 
 namespace webkind::command {
@@ -25,6 +26,8 @@ struct Arguments {
   CrawlOptions crawl;
   ServeOptions serve;
   ReportOptions report;
+  AnnotateOptions annotate;
+  bool lists_shards = false;
   std::filesystem::path output_file;
   std::optional<std::size_t> folds;
   bool is_quiet = false;

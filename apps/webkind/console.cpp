@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 
@@ -27,6 +28,25 @@ std::string describe(const CrawlProgress& progress) {
                      progress.waiting, progress.failed,
                      progress.found > 0 ? fmt::format(", {} found", progress.found) : "",
                      progress.seconds);
+}
+
+std::string describe(const AnnotationSummary& summary) {
+  const auto percent = [](std::size_t part, std::size_t whole) {
+    return 100 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
+  };
+  std::string table;
+  for (const auto& [model, labels] : summary.labels) {
+    std::vector<std::pair<std::string, Tally>> rows(labels.begin(), labels.end());
+    std::ranges::stable_sort(rows, std::greater(),
+                             [](const auto& row) { return row.second.documents; });
+    table += fmt::format("{}{:<30} {:>9} {:>7}\n", table.empty() ? "" : "\n", printable(model),
+                         "documents", "words");
+    for (const auto& [label, tally] : rows)
+      table += fmt::format("{:<30} {:>8.1f}% {:>6.1f}%\n", printable(label),
+                           percent(tally.documents, summary.all.documents),
+                           percent(tally.words, summary.all.words));
+  }
+  return table;
 }
 
 Console::Console() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
@@ -54,6 +74,15 @@ void Console::show(const TrainingProgress& progress) {
 
 void Console::show(const CrawlProgress& progress) {
   if (is_due()) redraw(describe(progress));
+}
+
+void Console::show(const AnnotationProgress& progress) {
+  if (!is_due()) return;
+  const long left =
+      std::lround(progress.seconds * (1 - progress.fraction) / std::max(progress.fraction, 1e-6));
+  redraw(fmt::format("{} documents, {:.0f} a second, {:.0f}%, {}:{:02}:{:02} left",
+                     progress.documents, static_cast<double>(progress.documents) / progress.seconds,
+                     100 * progress.fraction, left / 3600, left / 60 % 60, left % 60));
 }
 
 void Console::clear_progress() {

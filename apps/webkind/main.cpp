@@ -56,6 +56,31 @@ int run_crawl(const Arguments& arguments, Console& console) {
   return end.was_interrupted ? failed : finished;
 }
 
+int run_annotate(const Arguments& arguments, Console& console) {
+  AnnotateOptions options = arguments.annotate;
+  if (arguments.lists_shards) {
+    for (const auto& shard : find_shards(arguments.input.files, options.output))
+      print(shard.string() + '\n');
+    return finished;
+  }
+  options.only = arguments.output.only;
+  options.min_score = arguments.output.min_score;
+  if (!arguments.is_quiet)
+    options.on_progress = [&](const AnnotationProgress& progress) { console.show(progress); };
+  const AnnotationSummary summary = annotate(arguments.input.files, options,
+                                             load_models(arguments.models), arguments.data.reading);
+  console.clear_progress();
+  print(describe(summary));
+  for (const std::string& failure : summary.failures) console.say(failure);
+  if (!arguments.is_quiet || summary.errors > 0) {
+    console.say(fmt::format(
+        "shards: {} written, {} done before, {} failed; documents: {}, of which {} are bad",
+        summary.shards_written, summary.shards_found_done, summary.failures.size(),
+        summary.all.documents, summary.errors));
+  }
+  return summary.failures.empty() ? finished : failed;
+}
+
 int run_squid(const Arguments& arguments) {
   answer_squid(arguments.models, arguments.data.reading);
   return finished;
@@ -130,6 +155,7 @@ int run(Arguments arguments, Console& console) {
   if (arguments.verb == "page") return run_classifier<PageClassifier>(arguments, console);
   if (arguments.verb == "forms") return run_classifier<FormClassifier>(arguments, console);
   if (arguments.verb == "image") return run_classifier<ImageClassifier>(arguments, console);
+  if (arguments.verb == "annotate") return run_annotate(arguments, console);
   if (arguments.verb == "crawl") return run_crawl(arguments, console);
   if (arguments.verb == "report") {
     write_report(arguments.input.files, arguments.output_file, arguments.report);

@@ -3,6 +3,7 @@
 It prints each answer, and last the seconds that they took, without imports and loading models.
 """
 
+import json
 import re
 import sys
 import time
@@ -49,6 +50,32 @@ def archives(model_file: str, files: list[Path]) -> Iterable[object]:
     return read()
 
 
+def texts(_model_file: str, files: list[Path]) -> Iterable[object]:
+    from resiliparse.extract.html2text import extract_plain_text
+    from resiliparse.parse.html import HTMLTree
+
+    trees = (HTMLTree.parse_from_bytes(file.read_bytes()) for file in files)
+    return (len(extract_plain_text(tree, main_content=True)) for tree in trees)
+
+
+def shards(model_folder: str, files: list[Path]) -> Iterable[object]:
+    import fasttext
+
+    models = {f: fasttext.load_model(f"{model_folder}/{f}.bin") for f in ("topic", "format")}
+
+    def annotate(file: Path) -> Path:
+        with file.open() as lines, file.with_suffix(".labelled").open("w") as out:
+            for row in map(json.loads, lines):
+                words = words_of(row["text"]) + "\n"
+                for field, model in models.items():
+                    label = model.f.predict(words, 1, 0.0, "strict")[0][1]
+                    row["guessed_" + field] = label.removeprefix("__label__").replace("_", " ")
+                out.write(json.dumps(row) + "\n")
+        return file
+
+    return map(annotate, files)
+
+
 def forms(_model_file: str, files: list[Path]) -> Iterable[object]:
     import formasaurus
 
@@ -73,7 +100,8 @@ def images(_model_file: str, files: list[Path]) -> Iterable[object]:
 
 
 if __name__ == "__main__":
-    work = {"pages": pages, "archives": archives, "forms": forms, "images": images}[sys.argv[1]]
+    works = (pages, archives, texts, shards, forms, images)
+    work = {each.__name__: each for each in works}[sys.argv[1]]
     answers = work(sys.argv[2], list(map(Path, sys.argv[3:])))
     start = time.perf_counter()
     for answer in answers:

@@ -94,6 +94,9 @@ class WEBKIND_API TextClassifier : public Classifier {
       : Classifier(Kind::text, models, options) {}
 
   [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& texts) const;
+  /// Each text has its address in `urls`, or an empty string. Some models read those too.
+  [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& texts,
+                                             const std::vector<std::string>& urls) const;
 };
 
 struct HtmlPage {
@@ -105,7 +108,7 @@ struct HtmlPage {
   std::string charset;
 };
 
-/// Classifies pages, by default with text-topics, helped by url-topics.
+/// Classifies pages, by default with text-topics, helped by url-topics, and with page-type.
 class WEBKIND_API PageClassifier : public Classifier {
  public:
   explicit PageClassifier(const std::vector<Model>& models = {},

@@ -96,6 +96,8 @@ struct ClassifierOptions {
   /// These come before the shipped table, and the first that knows a site decides. Each is a table
   /// with `url` and `label`, or a folder of lists in UT1's layout.
   std::vector<std::filesystem::path> known;
+  /// Says whether a page's record has its title and its main text.
+  bool main_text = false;
 };
 
 enum class InputFormat : std::uint8_t {
@@ -139,8 +141,8 @@ struct InputOptions {
   std::vector<std::filesystem::path> files;
   /// By default each file's extension tells.
   std::optional<InputFormat> format;
-  /// Gives a role ("url", "text", "file", "form_index", "label", "caption") to a column of another
-  /// name.
+  /// Gives a role ("url", "text", "html", "file", "form_index", "label", "caption") to a column of
+  /// another name, or to a field within one, such as "metadata.url".
   std::map<std::string, std::string> columns;
   /// The columns to carry into the records, or just "all".
   std::vector<std::string> keep;
@@ -347,6 +349,12 @@ struct TrainingOptions {
   /// Says whether other languages are read through the shipped glossary. By default they are, but
   /// for the papers' networks and with `vectors` of one's own.
   std::optional<bool> multilingual;
+  /// For texts and pages: whether the linear part reads the URL too, where there is one.
+  std::optional<bool> address;
+  /// For texts and pages: whether it reads how the text is written, and a page's markup.
+  std::optional<bool> style;
+  /// Gives labels their true shares of all items, where those of the training rows differ.
+  std::map<std::string, double> prevalence;
 };
 
 }  // namespace webkind

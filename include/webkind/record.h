@@ -33,6 +33,8 @@ struct ModelInfo {
   /// columns come last, and a label without a model's name means it only where no other model has
   /// that label.
   bool is_newer = false;
+  /// It is that of the model's file, and tells two models of one name apart.
+  std::string checksum;
 };
 
 enum class WordOrigin : std::uint8_t { text, url, extension, markup };
@@ -173,6 +175,9 @@ struct Record {
   std::optional<Decision> decision;
   /// Says whether a proxy's log has the request as denied.
   bool was_denied = false;
+  /// A page has these under ClassifierOptions::main_text. Each paragraph is on a line of its own.
+  std::optional<std::string> title;
+  std::optional<std::string> text;
 
   /// Returns null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

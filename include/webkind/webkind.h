@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "webkind/annotate.h"
 #include "webkind/classifiers.h"
 #include "webkind/crawl.h"
 #include "webkind/error.h"

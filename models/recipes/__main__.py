@@ -6,7 +6,16 @@ A form model's pages and flags are written beside them. The tables of known site
 import sys
 from pathlib import Path
 
-from recipes import forms, images, known_sites, site_categories, text_news, text_topics, url_kids
+from recipes import (
+    corpora,
+    forms,
+    images,
+    known_sites,
+    site_categories,
+    text_news,
+    text_topics,
+    url_kids,
+)
 from recipes.tables import write_jsonl
 
 RECIPES = {
@@ -21,6 +30,10 @@ RECIPES = {
 name, data, output = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
 if name == "known-sites":
     known_sites.write(data, output.parent)
+elif name in corpora.RECIPES:
+    table, words = corpora.RECIPES[name](data)
+    write_jsonl(output, table)
+    output.with_name("flags").write_text("\n".join(words) + "\n", encoding="utf-8")
 elif name in RECIPES:
     write_jsonl(output, RECIPES[name](data))
 else:

@@ -44,6 +44,14 @@ def _items_of(column: Column) -> list[str | bytes]:
     return items
 
 
+def _with_urls(column: Column, urls: Column | None) -> tuple[list[str | bytes], list[str | bytes]]:
+    items = _items_of(column)
+    addresses = _items_of([""] * len(items) if urls is None else urls)
+    if len(addresses) != len(items):
+        raise ValueError(f"there are {len(items)} items and {len(addresses)} urls")
+    return items, addresses
+
+
 def _located(model: ModelName) -> str:
     """A pickle may be opened in another folder."""
     name = os.fspath(model)
@@ -66,6 +74,7 @@ class _Classifier:
         images: Literal["auto", "always", "never"] = "auto",
         encoder: str | os.PathLike[str] = "",
         tags: Iterable[str] = (),
+        main_text: bool = False,
         use_known: bool = True,
         known: ModelName | Iterable[ModelName] = (),
     ) -> None:
@@ -85,6 +94,7 @@ class _Classifier:
             "images": images,
             "encoder": encoder,
             "tags": list(tags),
+            "main_text": main_text,
             "use_known": use_known,
             "known": [Path(table).absolute() for table in tables],
         }
@@ -102,20 +112,28 @@ class _Classifier:
         return partial(type(self), **self._options), (self._models,)
 
 
-class _OfItems(_Classifier):
+class _WithColumns(_Classifier):
+    def classify_arrow(self, items: Column, urls: Column | None = None) -> Any:  # noqa: ANN401
+        """A pyarrow Table with a row for each item. It needs pyarrow.
+
+        It has status, reason and language, and MODEL_label, MODEL_score and MODEL_sure.
+        """
+        from webkind._arrow import columns_of
+
+        lines = self._native.classify_lines(*_with_urls(items, urls))
+        return columns_of(lines, self.model_names, with_text=self._options["main_text"])
+
+
+class _OfItems(_WithColumns):
     def classify(self, items: Column) -> list[Record]:
         """A record for each item, in order. Other threads run meanwhile."""
-        records: list[Record] = json.loads(self._native.classify(_items_of(items)))
+        records: list[Record] = json.loads(self._native.classify(_items_of(items), []))
         return records
 
 
 class _OfPages(_Classifier):
     def _classify(self, pages: Column, urls: Column | None) -> str:
-        items = _items_of(pages)
-        addresses = _items_of([""] * len(items) if urls is None else urls)
-        if len(addresses) != len(items):
-            raise ValueError(f"there are {len(items)} pages and {len(addresses)} urls")
-        return self._native.classify(items, addresses)
+        return self._native.classify(*_with_urls(pages, urls))
 
     def read_warc(self, path: str | os.PathLike[str]) -> Iterator[Record]:
         """The records of a WARC or WET file, in constant memory. Damage is a record too."""
@@ -137,6 +155,11 @@ class TextClassifier(_OfItems):
 
     _native_type = _core.TextClassifier
 
+    def classify(self, items: Column, urls: Column | None = None) -> list[Record]:
+        """A record for each text, in order. `urls` are their addresses, which some models read."""
+        records: list[Record] = json.loads(self._native.classify(*_with_urls(items, urls)))
+        return records
+
 
 class ImageClassifier(_OfItems):
     """Captions and classifies the bytes of image files. It needs the extra `images`."""
@@ -144,7 +167,7 @@ class ImageClassifier(_OfItems):
     _native_type = _core.ImageClassifier
 
 
-class PageClassifier(_OfPages):
+class PageClassifier(_OfPages, _WithColumns):
     """Classifies pages, given as str or as the bytes that were served."""
 
     _native_type = _core.PageClassifier

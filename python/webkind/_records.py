@@ -35,3 +35,5 @@ class Record(_Outcome, total=False):
     method: str
     fields: list[dict[str, Any]]
     source: dict[str, Any]
+    title: str
+    text: str

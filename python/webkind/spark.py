@@ -1,6 +1,9 @@
 """webkind on Apache Spark. Each executor needs the package, and any model file at the same path."""
 
+import json
 import os
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
@@ -13,15 +16,14 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from webkind import PageClassifier, Record, TextClassifier, UrlClassifier, UsageError
+from webkind import Error, PageClassifier, Record, TextClassifier, UrlClassifier, UsageError
+from webkind._arrow import OUTCOME, columns_of
 
-__all__ = ["classify", "read_warcs"]
+__all__ = ["annotate", "classify", "read_warcs"]
 
 Kind = Literal["url", "text", "page"]
 
 _CLASSIFIERS = {"url": UrlClassifier, "text": TextClassifier, "page": PageClassifier}
-_ANSWER = {"label": pa.string(), "score": pa.float64(), "sure": pa.bool_()}
-_OUTCOME = ("status", "reason", "language")
 _RECORDS_IN_BATCH = 1000
 
 
@@ -33,17 +35,8 @@ def _classifier(kind: Kind, models: tuple[str, ...]) -> Any:  # noqa: ANN401
     return _CLASSIFIERS[kind](models, threads=1)
 
 
-def _answers(records: list[Record], models: list[str]) -> dict[str, pa.Array]:
-    """Spark would read a dot or a hyphen in a column's name as syntax."""
-    columns = {
-        name: pa.array([each.get(name) for each in records], pa.string()) for name in _OUTCOME
-    }
-    for model in models:
-        said: list[Any] = [record.get("predictions", {}).get(model, {}) for record in records]
-        prefix = model.replace("-", "_").replace(".", "_")
-        for name, kind in _ANSWER.items():
-            columns[f"{prefix}_{name}"] = pa.array([each.get(name) for each in said], kind)
-    return columns
+def _arrays(table: pa.Table) -> dict[str, pa.Array]:
+    return {name: table[name].combine_chunks() for name in table.column_names}
 
 
 def _names(models: str | Iterable[str]) -> tuple[str, ...]:
@@ -65,12 +58,12 @@ def classify(
     """
     names = _names(models)
     reported = _classifier(kind, names).model_names
-    blank = _answers([], reported)
+    blank = _arrays(columns_of(b"", reported))
     # Spark does not tell names apart by their letter case.
     own = {name.lower() for name in frame.columns}
-    new_names = [f"webkind_{name}" if name in own and name in _OUTCOME else name for name in blank]
+    new_names = [f"webkind_{name}" if name in own and name in OUTCOME else name for name in blank]
     added = from_arrow_schema(pa.record_batch(list(blank.values()), new_names).schema)
-    inputs = [column, url_column] if url_column and kind == "page" else [column]
+    inputs = [column, url_column] if url_column and kind != "url" else [column]
     if missing := set(inputs) - set(frame.columns):
         raise UsageError(f"the DataFrame has no column {missing.pop()}")
     if taken := set(added.names) & set(frame.columns):
@@ -78,8 +71,7 @@ def classify(
 
     def add_answers(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            records = _classifier(kind, names).classify(*map(batch.column, inputs))
-            answers = _answers(records, reported)
+            answers = _arrays(_classifier(kind, names).classify_arrow(*map(batch.column, inputs)))
             yield pa.record_batch(
                 [*batch.columns, *answers.values()], [*batch.schema.names, *new_names]
             )
@@ -96,7 +88,7 @@ def _archived(records: list[Record], models: list[str]) -> pa.RecordBatch:
             "offset": pa.array([source.get("offset") for source in sources], pa.int64()),
             "record_id": pa.array([source.get("record_id") for source in sources], pa.string()),
             "error": pa.array([record.get("error") for record in records], pa.string()),
-            **_answers(records, models),
+            **_arrays(columns_of("\n".join(map(json.dumps, records)).encode(), models)),
         }
     )
 
@@ -104,6 +96,27 @@ def _archived(records: list[Record], models: list[str]) -> pa.RecordBatch:
 def _local(path: str) -> str:
     """Spark's users name a local file by its URI."""
     return str(Path(unquote(urlsplit(path).path) if path.startswith("file:") else path).absolute())
+
+
+def _command(*words: str) -> str:
+    done = subprocess.run([sys.executable, "-m", "webkind", *words], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise Error(done.stderr.strip())
+    return done.stdout
+
+
+def annotate(
+    spark: SparkSession,
+    inputs: Iterable[str | os.PathLike[str]],
+    output: str | os.PathLike[str],
+    *flags: str,
+) -> None:
+    """Runs `webkind annotate` with a task for each shard. Executors must see the same paths."""
+    paths = [_local(os.fspath(path)) for path in inputs]
+    words = ["annotate", *paths, "--output", _local(os.fspath(output)), "--threads", "1", *flags]
+    count = len(_command(*words, "--list").splitlines())
+    tasks = spark.sparkContext.parallelize(range(count), count)
+    tasks.foreach(lambda shard: _command(*words, "--shard", f"{shard}/{count}"))
 
 
 def read_warcs(

@@ -171,6 +171,15 @@ std::vector<Record> TextClassifier::classify(const std::vector<std::string>& tex
       items_of(texts, [](const std::string& text) { return Item{.content = PlainText{text}}; }));
 }
 
+std::vector<Record> TextClassifier::classify(const std::vector<std::string>& texts,
+                                             const std::vector<std::string>& urls) const {
+  if (urls.size() != texts.size()) throw UsageError("there must be a URL for each text");
+  std::vector<Item> items(texts.size());
+  for (std::size_t i = 0; i < items.size(); ++i)
+    items[i] = {.url = urls[i], .content = PlainText{texts[i]}};
+  return pipeline().classify(std::move(items));
+}
+
 std::vector<Record> ImageClassifier::classify(const std::vector<std::string>& images) const {
   return pipeline().classify(items_of(
       images, [](const std::string& image) { return Item{.content = GivenBytes{image}}; }));

@@ -163,6 +163,8 @@ TrainingOptions training_like(const Model& model, TrainingOptions options) {
   fill(options.lemmatise, preprocessing.steps.lemmatise);
   fill(options.extension_rounds, preprocessing.extension_rounds);
   fill(options.multilingual, preprocessing.multilingual);
+  fill(options.address, preprocessing.address);
+  fill(options.style, preprocessing.style);
   fill(options.markup, preprocessing.markup);
   fill(options.page_title, preprocessing.page_title);
   fill(options.stem, preprocessing.steps.stem);

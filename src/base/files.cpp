@@ -131,13 +131,25 @@ std::uint64_t AppendedFile::size() const {
 
 void AppendedFile::append(std::string_view bytes) {
   const std::uint64_t before = size();
-  if (write_all(descriptor_, bytes)) {
-    ::fdatasync(descriptor_);
-    return;
-  }
+  if (write_all(descriptor_, bytes)) return;
   const int code = errno;
   std::ignore = ::ftruncate(descriptor_, static_cast<off_t>(before));
   fail_with_code(path_, code);
+}
+
+void AppendedFile::sync() const {
+  // A pipe or a device has nothing to sync.
+  if (::fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_code(path_, errno);
+}
+
+DraftFile::~DraftFile() {
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+void DraftFile::publish_as(const fs::path& path) {
+  file_.sync();
+  if (::rename(draft_.c_str(), path.c_str()) != 0) fail_with_code(path, errno);
+  draft_.clear();
 }
 
 std::string AppendedFile::read(std::uint64_t offset, std::size_t count) const {

@@ -74,14 +74,36 @@ class AppendedFile {
   ~AppendedFile();
 
   [[nodiscard]] std::uint64_t size() const;
-  /// Returns once the bytes are on the disk. Where not all of them fit, none stay.
+  /// Where not all of `bytes` fit, none stay.
   void append(std::string_view bytes);
+  /// Returns once all is on the disk.
+  void sync() const;
   /// Gives the bytes from `offset` on, which are fewer than `count` where the file ends.
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
 
  private:
   std::filesystem::path path_;
   int descriptor_;
+};
+
+/// A file that is written under one name, and gets its own only once it is whole.
+class DraftFile {
+ public:
+  /// Takes over what a killed run has left there. Throws Error where another run is at work on it.
+  explicit DraftFile(std::filesystem::path draft) : file_(draft), draft_(std::move(draft)) {
+    resize_file(draft_, 0);
+  }
+  DraftFile(const DraftFile&) = delete;
+  DraftFile& operator=(const DraftFile&) = delete;
+  ~DraftFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
+  void append(std::string_view bytes) { file_.append(bytes); }
+  void publish_as(const std::filesystem::path& path);
+
+ private:
+  AppendedFile file_;
+  std::filesystem::path draft_;
 };
 
 /// Returns false, with the cause in errno, where not all bytes could be written.

@@ -105,6 +105,7 @@ ComponentVotes PageCombiner::votes_of(ComponentScores& components) const {
 
 void PageCombiner::combine_text(std::size_t model, const PageDocument& page,
                                 ComponentScores& components, std::span<Answer> answers) const {
+  if ((*models_)[model]->reads_style()) return;
   Scores& scores = answers[model].scores;
   if (options_->strategy != Strategy::whole && !page.components.empty()) {
     scores = components.count(votes_for(model, components), *options_, weigher_.get());

@@ -11,10 +11,10 @@ namespace webkind {
 
 /// A page. Its passages are its weighted texts and the captions of its images.
 struct PageDocument final : TextDocument {
-  [[nodiscard]] const Url* url() const override { return address ? &*address : nullptr; }
-
-  std::optional<Url> address;
   std::string keywords;
+  /// It has these where the options ask for the main text.
+  std::optional<std::string> title;
+  std::optional<std::string> main_text;
   /// It has these only where the options call for them, or where its images were looked at.
   std::vector<PageComponent> components;
   /// Says whether each component is to get a prediction of its own.

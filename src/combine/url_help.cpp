@@ -31,7 +31,7 @@ bool UrlHelp::is_possible(const ModelInfo& text_model, const ModelInfo& url_mode
     return is_among(label, url_model.labels);
   };
   return (text_model.kind == Kind::text || text_model.kind == Kind::page) &&
-         url_model.kind == Kind::url && !url_model.is_newer &&
+         url_model.kind == Kind::url && !url_model.is_newer && !text_model.is_newer &&
          std::ranges::count_if(text_model.labels, is_shared) >= 2;
 }
 

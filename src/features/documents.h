@@ -34,10 +34,14 @@ struct Passage {
 
 /// A text. Pages, forms and captioned images are texts too, so a text model can read them.
 struct TextDocument : Document {
+  [[nodiscard]] const Url* url() const override { return address ? &*address : nullptr; }
   /// The most telling come first, since a model stops reading at its limit of words.
   std::vector<Passage> passages;
   /// A task detects it once for all models. Where it is empty, a model detects it for itself.
   std::string_view language;
+  std::optional<Url> address;
+  /// For a page, where a model reads it, this is Page::structure.
+  std::string structure;
 };
 
 /// What a mark describes: the types of a form's fields and their order, its action, the names of

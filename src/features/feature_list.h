@@ -20,11 +20,23 @@ enum class Feature : std::uint8_t {
   shape,
   word_at_host,
   mark,
-  glossed_word
+  glossed_word,
+  phrase,
+  line,
+  structure
 };
 
 inline RunningHash hash_of(Feature feature) {
   return RunningHash(static_cast<std::uint64_t>(feature));
+}
+
+/// Gives a group of features a length of its own, so that a large group cannot drown a small one.
+inline void append_at_length(std::vector<WeightedRow> part, float length,
+                             std::vector<WeightedRow>& all) {
+  float squares = 1e-12F;
+  for (const WeightedRow feature : part) squares += feature.weight * feature.weight;
+  for (WeightedRow& feature : part) feature.weight *= length / std::sqrt(squares);
+  all.insert(all.end(), part.begin(), part.end());
 }
 
 /// Collects hashed features as rows of the linear part's weights.

@@ -19,13 +19,6 @@ std::string describe(const Mark& mark) {
   return aspects.at(static_cast<std::size_t>(mark.aspect)) + (": " + mark.text);
 }
 
-void append_at_length(std::vector<WeightedRow> part, float length, std::vector<WeightedRow>& all) {
-  float squares = 1e-12F;
-  for (const WeightedRow feature : part) squares += feature.weight * feature.weight;
-  for (WeightedRow& feature : part) feature.weight *= length / std::sqrt(squares);
-  all.insert(all.end(), part.begin(), part.end());
-}
-
 /// Says how much an aspect of a form counts, where its words count 1.
 float length_of(Aspect aspect) {
   if (aspect == Aspect::shape) return 3;

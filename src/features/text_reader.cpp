@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "features/feature_list.h"
 #include "features/language.h"
+#include "features/style_features.h"
 #include "text/foreign_words.h"
 #include "text/tokens.h"
 
@@ -29,7 +30,9 @@ std::vector<WeightedRow> TextReading::features(const Preprocessing& preprocessin
   for (const auto& [word, weight] : glossed_words)
     features.add(hash_of(Feature::glossed_word).add(word), weight);
   features.merge();
-  return features.take();
+  if (document == nullptr || (!preprocessing.address && !preprocessing.style))
+    return features.take();
+  return with_style(features.take(), *document, preprocessing);
 }
 
 std::unique_ptr<Reading> TextReader::read(const Document& document) const {
@@ -43,6 +46,7 @@ std::unique_ptr<Reading> TextReader::read(const Document& document) const {
 
 void TextReader::append_passages(const TextDocument& document, TextReading& reading) const {
   constexpr std::size_t usual_word_bytes = 6;
+  reading.document = &document;
   if (const auto& multilingual = tables().multilingual)
     reading.language =
         document.language.empty() ? language_of(document, *multilingual) : document.language;

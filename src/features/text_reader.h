@@ -12,6 +12,8 @@ struct TextReading : Reading {
   /// These are the foreign words that `words` has glosses for, each with its weight. The linear
   /// part learns them too, for they say more than their glosses.
   std::vector<Passage> glossed_words;
+  /// It outlives the reading.
+  const TextDocument* document = nullptr;
 
  protected:
   [[nodiscard]] std::vector<WeightedRow> features(

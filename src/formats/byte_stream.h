@@ -40,6 +40,8 @@ class ByteStream {
   [[nodiscard]] bool is_compressed() const { return decompressor_ != nullptr; }
   /// Where in the file the frame starts that was last read from.
   [[nodiscard]] std::uint64_t frame_offset() const { return frame_offset_; }
+  /// Says how far into the file it has read.
+  [[nodiscard]] std::uint64_t position() const { return end_ - unread_.size(); }
   /// After damage, goes on at the next frame.
   void skip_damage();
 
@@ -49,7 +51,6 @@ class ByteStream {
   bool starts_with(std::string_view magic);
   void read_dictionary();
   std::size_t decompress(std::span<char> buffer);
-  [[nodiscard]] std::uint64_t position() const { return end_ - unread_.size(); }
 
   InputFile file_;
   std::string block_;

@@ -14,13 +14,14 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "formats/json.h"
+#include "formats/json_table.h"
 #include "formats/table_formats.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
 
-constexpr std::array<std::string_view, 6> roles{"url",        "text",  "file",
+constexpr std::array<std::string_view, 7> roles{"url",        "text",  "html",   "file",
                                                 "form_index", "label", "caption"};
 constexpr std::size_t described_characters = 200;
 
@@ -35,10 +36,17 @@ EntryReader::EntryReader(const std::filesystem::path& path, EntryLayout layout)
   for (const auto& [role, name] : layout_.columns) {
     if (is_among(role, roles)) continue;
     throw UsageError(fmt::format(
-        "unknown role '{}'; the roles are url, text, file, form_index, label and caption", role));
+        "unknown role '{}'; the roles are url, text, html, file, form_index, label and caption",
+        role));
   }
   folder_ = path.parent_path();
-  table_ = open_table(path, {format_, input_columns(), layout_.encoding, layout_.sheet});
+  TableLayout table{format_, input_columns(), layout_.encoding, layout_.sheet};
+  if (!keeps_all(layout_.keep)) {
+    table.read_columns = layout_.keep;
+    for (const std::string_view role : roles)
+      table.read_columns.push_back(column_name(std::string(role)));
+  }
+  table_ = open_table(path, table);
   if (layout_.keep.empty() && !layout_.needs_labels) layout_.keep = table_->usual_kept_columns();
   find_columns();
   if (known_columns_ > 0) require_columns();
@@ -55,21 +63,38 @@ std::vector<std::string> EntryReader::input_columns() const {
   return names;
 }
 
+std::optional<EntryReader::Place> EntryReader::find_place(const std::string& name) const {
+  if (const auto column = table_->find_column(name)) return Place{*column};
+  const auto outer =
+      contains(name, ".") ? table_->find_column(name.substr(0, name.find('.'))) : std::nullopt;
+  if (!outer) return std::nullopt;
+  return Place{*outer, json_pointer_of(name.substr(name.find('.') + 1))};
+}
+
+Cell EntryReader::cell_at(const std::optional<Place>& place) const {
+  if (!place || place->column >= row_.cells.size()) return {};
+  const Cell& cell = row_.cells[place->column];
+  return place->field.empty() ? cell : json_field(cell.text, place->field);
+}
+
 void EntryReader::find_columns() {
   known_columns_ = table_->columns().size();
-  url_ = table_->find_column(column_name("url"));
-  text_ = table_->find_column(column_name("text"));
-  file_ = table_->find_column(column_name("file"));
+  url_ = find_place(column_name("url"));
+  file_ = find_place(column_name("file"));
+  if (is_among("html", layout_.roles.inputs)) html_ = find_place(column_name("html"));
+  // Where the user has named the HTML, a text beside it is not meant.
+  if (!layout_.columns.contains("html") || layout_.columns.contains("text"))
+    text_ = find_place(column_name("text"));
   if (is_among("form_index", layout_.roles.others))
-    form_index_ = table_->find_column(column_name("form_index"));
-  if (layout_.needs_labels) label_ = table_->find_column(column_name("label"));
-  if (is_among("caption", layout_.roles.others))
-    caption_ = table_->find_column(column_name("caption"));
+    form_index_ = find_place(column_name("form_index"));
+  if (layout_.needs_labels) label_ = find_place(column_name("label"));
+  if (is_among("caption", layout_.roles.others)) caption_ = find_place(column_name("caption"));
   kept_.clear();
   if (!keeps_all(layout_.keep)) {
     for (const auto& name : layout_.keep) {
-      const auto column = table_->find_column(name);
-      kept_.emplace_back(column ? table_->columns()[*column] : name, column);
+      const auto place = find_place(name);
+      kept_.emplace_back(place && place->field.empty() ? table_->columns()[place->column] : name,
+                         place);
     }
     return;
   }
@@ -83,7 +108,7 @@ void EntryReader::find_columns() {
       for (std::size_t number = uses[header]; !taken.insert(name).second; ++number)
         name = fmt::format("{}_{}", header, number);
     }
-    kept_.emplace_back(std::move(name), i);
+    kept_.emplace_back(std::move(name), Place{i});
   }
 }
 
@@ -92,9 +117,7 @@ void EntryReader::require_columns() const {
     fail_in(table_->name(), fmt::format("no column is named '{}' (there are: {}){}", missing,
                                         join(table_->columns(), ", "), advice));
   };
-  const auto exists = [&](const std::string& name) {
-    return table_->find_column(name).has_value();
-  };
+  const auto exists = [&](const std::string& name) { return find_place(name).has_value(); };
   if (std::ranges::none_of(input_columns(), exists)) {
     fail(join(input_columns(), "' or '"),
          with_options("; say which one to use with `columns` ROLE=NAME"));
@@ -114,9 +137,8 @@ void EntryReader::require_columns() const {
   }
 }
 
-std::string EntryReader::cell_text(std::optional<std::size_t> column) const {
-  if (!column || *column >= row_.cells.size()) return {};
-  const Cell& cell = row_.cells[*column];
+std::string EntryReader::cell_text(const std::optional<Place>& place) const {
+  const Cell cell = cell_at(place);
   return cell.is_json && cell.text == "null" ? std::string() : std::string(trim(cell.text));
 }
 
@@ -124,7 +146,7 @@ std::vector<std::string> EntryReader::labels() const {
   const std::string text = cell_text(label_);
   if (text.empty()) return {};
   std::vector<std::string> cells{text};
-  if (label_ && row_.cells[*label_].is_json) cells = parse_json_array(text).value_or(cells);
+  if (cell_at(label_).is_json) cells = parse_json_array(text).value_or(cells);
   std::vector<std::string> labels;
   for (const auto& cell : cells) {
     const auto parts = layout_.label_separator.empty() ? std::vector<std::string_view>{cell}
@@ -160,6 +182,7 @@ bool EntryReader::next(Entry& entry) {
   entry = {};
   entry.url = cell_text(url_);
   entry.text = cell_text(text_);
+  entry.html = cell_text(html_);
   entry.file = cell_text(file_);
   const bool is_table = format_ != InputFormat::list;
   if (!entry.file.empty())
@@ -171,7 +194,7 @@ bool EntryReader::next(Entry& entry) {
   if (!entry.fault) read_form_index(entry);
   if (is_table) entry.source = Source{table_->name().string(), row_count_};
   for (const auto& [name, column] : kept_) {
-    const Cell cell = column && *column < row_.cells.size() ? row_.cells[*column] : Cell();
+    const Cell cell = cell_at(column);
     entry.columns.push_back({name, cell.text, cell.is_json});
   }
   return true;

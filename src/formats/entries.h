@@ -28,12 +28,13 @@ struct Entry {
   std::vector<Column> columns;
   std::optional<Fault> fault;
   bool was_denied = false;
+  std::string html;
 };
 
 /// The roles that a table is read for.
 struct Roles {
   /// The table needs a column for one of these. The lines of a list have the first.
-  std::vector<std::string> inputs{"text", "url", "file"};
+  std::vector<std::string> inputs{"text", "url", "file", "html"};
   /// These are read where the table has them.
   std::vector<std::string> others{"form_index", "caption"};
 };
@@ -60,15 +61,24 @@ class EntryReader {
   [[nodiscard]] bool is_ready() const { return table_->is_ready(); }
   /// In JSON Lines, only the rows that have been read so far can tell.
   [[nodiscard]] bool has_role(const std::string& role) const {
-    return table_->find_column(column_name(role)).has_value();
+    return find_place(column_name(role)).has_value();
   }
 
  private:
   [[nodiscard]] const std::string& column_name(const std::string& role) const;
   [[nodiscard]] std::vector<std::string> input_columns() const;
+  /// A column, or a field within one.
+  struct Place {
+    std::size_t column = 0;
+    /// This is a JSON pointer, which is empty for the whole cell.
+    std::string field;
+  };
+
+  [[nodiscard]] std::optional<Place> find_place(const std::string& name) const;
+  [[nodiscard]] Cell cell_at(const std::optional<Place>& place) const;
   void find_columns();
   void require_columns() const;
-  [[nodiscard]] std::string cell_text(std::optional<std::size_t> column) const;
+  [[nodiscard]] std::string cell_text(const std::optional<Place>& place) const;
   [[nodiscard]] std::vector<std::string> labels() const;
   void read_form_index(Entry& entry) const;
 
@@ -79,8 +89,8 @@ class EntryReader {
   Row row_;
   std::size_t row_count_ = 0;
   std::size_t known_columns_ = 0;
-  std::optional<std::size_t> url_, text_, file_, form_index_, label_, caption_;
-  std::vector<std::pair<std::string, std::optional<std::size_t>>> kept_;
+  std::optional<Place> url_, text_, html_, file_, form_index_, label_, caption_;
+  std::vector<std::pair<std::string, std::optional<Place>>> kept_;
 };
 
 }  // namespace webkind

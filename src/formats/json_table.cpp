@@ -15,6 +15,11 @@
 namespace webkind {
 namespace {
 
+Cell cell_of(simdjson::dom::element value) {
+  return value.is_string() ? Cell{std::string(value.get_string().value_unsafe())}
+                           : Cell{simdjson::minify(value), true};
+}
+
 class JsonLines : public LineTable {
  public:
   explicit JsonLines(std::unique_ptr<LineReader> lines) : LineTable(std::move(lines)) {}
@@ -30,8 +35,7 @@ class JsonLines : public LineTable {
     for (const auto [key, value] : object) {
       const std::size_t column = column_of(key);
       if (row.cells.size() <= column) row.cells.resize(column + 1);
-      row.cells[column] = value.is_string() ? Cell{std::string(value.get_string().value_unsafe())}
-                                            : Cell{simdjson::minify(value), true};
+      row.cells[column] = cell_of(value);
     }
     return {};
   }
@@ -126,6 +130,25 @@ class JsonArray final : public JsonLines {
 };
 
 }  // namespace
+
+std::string json_pointer_of(std::string_view name) {
+  std::string pointer = "/";
+  for (const char c : name) {
+    if (c == '~' || c == '/') {
+      pointer += c == '~' ? "~0" : "~1";
+    } else {
+      pointer += c == '.' ? '/' : c;
+    }
+  }
+  return pointer;
+}
+
+Cell json_field(const std::string& json, std::string_view pointer) {
+  thread_local simdjson::dom::parser parser;
+  simdjson::dom::element value;
+  return parser.parse(json).at_pointer(pointer).get(value) == simdjson::SUCCESS ? cell_of(value)
+                                                                                : Cell();
+}
 
 std::unique_ptr<Table> open_json_table(std::unique_ptr<LineReader> lines, bool may_be_array,
                                        const std::string& string_column) {

@@ -11,7 +11,18 @@
 namespace webkind {
 namespace {
 
-bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+/// Searches for each byte alone, which the C library does on vectors, and near by, so that a file
+/// with only one kind of line end is not searched to its end for the other.
+std::size_t line_length(std::string_view bytes) {
+  constexpr std::size_t stride = 1024;
+  for (std::size_t start = 0; start < bytes.size(); start += stride) {
+    const std::string_view part = bytes.substr(start, stride);
+    const std::string_view line = part.substr(0, part.find('\n'));
+    if (const std::size_t end = std::min(line.find('\r'), line.size()); end < part.size())
+      return start + end;
+  }
+  return bytes.size();
+}
 
 }  // namespace
 
@@ -70,8 +81,7 @@ bool LineReader::next(Line& line) {
   line.number = ++count_;
   line.is_too_long = false;
   while (has_bytes()) {
-    const auto length =
-        static_cast<std::size_t>(std::ranges::find_if(unread_, is_line_end) - unread_.begin());
+    const std::size_t length = line_length(unread_);
     line.is_too_long = line.is_too_long || line.text.size() + length > limits::row_bytes;
     if (!line.is_too_long) line.text += unread_.substr(0, length);
     unread_.remove_prefix(length);

@@ -31,6 +31,8 @@ class LineReader {
   void decode(std::string& text) const;
 
   bool next(Line& line);
+  [[nodiscard]] const ByteStream& stream() const { return stream_; }
+
   /// Makes `line` the next one again.
   void put_back(Line line) { put_back_.push_back(std::move(line)); }
   /// Says whether more input is at hand without waiting for a pipe's writer.

@@ -7,6 +7,7 @@
 #include "formats/folder_walk.h"
 #include "formats/json.h"
 #include "formats/json_table.h"
+#include "formats/parquet_table.h"
 #include "formats/squid_log.h"
 #include "formats/workbook.h"
 
@@ -74,6 +75,7 @@ InputFormat format_of_list(LineReader& lines) {
 InputFormat format_of(const std::filesystem::path& path) {
   const std::string extension = content_extension(path);
   if (extension == ".xlsx" || extension == ".xlsm") return InputFormat::xlsx;
+  if (extension == ".parquet") return InputFormat::parquet;
   if (extension == ".csv") return InputFormat::csv;
   if (extension == ".tsv" || extension == ".tab") return InputFormat::tsv;
   if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") {
@@ -88,6 +90,7 @@ std::unique_ptr<Table> open_table(const std::filesystem::path& path, const Table
   InputFormat format = layout.format;
   if (format == InputFormat::warc || has_archive_extension(path))
     fail_in(path, "an archive holds pages; give it to page or forms, without tables beside it");
+  if (format == InputFormat::parquet) return open_parquet_table(path, layout.read_columns);
   if (format == InputFormat::xlsx) return open_workbook(path, layout.sheet, expected_columns);
   auto lines = std::make_unique<LineReader>(path, layout.encoding);
   if (format == InputFormat::jsonl)

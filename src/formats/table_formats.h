@@ -18,6 +18,8 @@ struct TableLayout {
   std::vector<std::string> expected_columns;
   std::string encoding;
   std::string sheet;
+  /// Where there are any, a columnar file may leave all other columns empty.
+  std::vector<std::string> read_columns;
 };
 
 /// Opens a file in any input format.

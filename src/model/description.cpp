@@ -56,6 +56,8 @@ Preprocessing read_preprocessing(simdjson::dom::element json) {
               has("extension_rounds") ? size("extension_rounds", max_extension_rounds) : 0,
           .markup = is_on("markup"),
           .page_title = is_on("page_title"),
+          .address = is_on("address"),
+          .style = is_on("style"),
           .multilingual = is_on("multilingual")};
 }
 
@@ -66,7 +68,8 @@ ModelInfo read_info(const Archive& archive) {
   return {.name = archive.entry("name"),
           .kind = kind,
           .architecture = archive.entry("architecture"),
-          .card = archive.entry("card")};
+          .card = archive.entry("card"),
+          .checksum = archive.metadata.contains("checksum") ? archive.entry("checksum") : ""};
 }
 
 void write_info(const ModelInfo& info, Archive& archive) {
@@ -111,6 +114,8 @@ Description Description::read(const Archive& archive) {
 
 void Description::write(Archive& archive) const {
   const WordSteps& steps = preprocessing.steps;
+  const bool needs_version_3 =
+      preprocessing.address || preprocessing.style || archive.tensors.contains("prior_shift");
   write_info(info, archive);
   archive.metadata["network"] = name_of(network);
   if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
@@ -120,16 +125,20 @@ void Description::write(Archive& archive) const {
   archive.metadata["preprocessing"] = fmt::format(
       R"({{"split_words":{},"drop_stop_words":{},"stem":{},"correct_spelling":{},"max_words":{},)"
       R"("hash_bits":{},"shortest_ngram":{},"longest_ngram":{},"character_rows":{},)"
-      R"("lemmatise":{},"extension_rounds":{},"markup":{},"page_title":{},"multilingual":{}}})",
+      R"("lemmatise":{},"extension_rounds":{},"markup":{},"page_title":{},"multilingual":{}{}}})",
       steps.split_words, steps.drop_stop_words, steps.stem, steps.correct_spelling,
       preprocessing.max_words, preprocessing.hash_bits, preprocessing.shortest_ngram,
       preprocessing.longest_ngram, preprocessing.character_rows, steps.lemmatise,
       preprocessing.extension_rounds, preprocessing.markup, preprocessing.page_title,
-      preprocessing.multilingual);
-  if (!preprocessing.multilingual) return;
-  archive.metadata["own_languages"] = json_array(preprocessing.own_languages);
-  // An earlier release would overlook the glossary.
-  archive.metadata["format_version"] = "2";
+      preprocessing.multilingual,
+      needs_version_3
+          ? fmt::format(R"(,"address":{},"style":{})", preprocessing.address, preprocessing.style)
+          : "");
+  if (preprocessing.multilingual)
+    archive.metadata["own_languages"] = json_array(preprocessing.own_languages);
+  // An earlier release would overlook the glossary, or what came with version 3.
+  if (preprocessing.multilingual || needs_version_3)
+    archive.metadata["format_version"] = needs_version_3 ? "3" : "2";
 }
 
 std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }

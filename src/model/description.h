@@ -27,6 +27,9 @@ struct Preprocessing {
   /// For forms: whether the linear part reads the markup, and a short form its page's title.
   bool markup = false;
   bool page_title = false;
+  /// For texts and pages: whether the linear part reads the URL, and how the text is written.
+  bool address = false;
+  bool style = false;
   /// Says whether it reads other languages through a glossary.
   bool multilingual = false;
   /// Those that it has learnt from their own words, beyond the glossary's.

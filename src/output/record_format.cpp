@@ -68,6 +68,9 @@ void append_details(std::string& out, const Record& record) {
     if (prediction.top) add("top: " + listed(prediction.top));
     if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
   }
+  if (record.title) add("title: " + *record.title);
+  for (const std::string_view line : split(record.text ? std::string_view(*record.text) : "", "\n"))
+    add(std::string(line));
   if (record.decision) add("match: " + join(decision_cells(record), ", by "));
   for (const Tag& tag : record.tags) add(fmt::format("tag {}: {:.2f}", tag.name, tag.score));
   for (const Component& component : record.components) {
@@ -150,6 +153,7 @@ std::vector<std::string> RecordFormat::delimited_header(std::vector<std::string>
     if (model->kind == Kind::url) cells.push_back(model->name + ".known");
     add_detail_names(*model, cells);
   }
+  if (extras_.main_text) cells.insert(cells.end(), {"title", "text"});
   return cells;
 }
 
@@ -199,6 +203,8 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
       cells.push_back(prediction != nullptr && prediction->known ? prediction->known->entry : "");
     add_details(prediction, cells);
   }
+  if (extras_.main_text)
+    cells.insert(cells.end(), {record.title.value_or(""), record.text.value_or("")});
   append_cells(out, cells, format_);
 }
 

@@ -19,6 +19,7 @@ struct RecordExtras {
   bool captions = false;
   std::vector<std::string> tags;
   bool decisions = false;
+  bool main_text = false;
 };
 
 /// Turns records into lines of output. It holds no state, so threads share it.

@@ -151,9 +151,9 @@ std::string_view name_of(ComponentType type) {
   return names.at(static_cast<std::size_t>(type));
 }
 
-void append_json(std::string& out, const Record& record) {
+void append_json(std::string& out, const Record& record, bool with_input) {
   out += '{';
-  append_field(out, "input", record.input);
+  if (with_input) append_field(out, "input", record.input);
   append_field(out, "status", name_of(record.status));
   if (!record.reason.empty()) append_field(out, "reason", record.reason);
   if (!record.error.empty()) append_field(out, "error", record.error);
@@ -188,6 +188,8 @@ void append_json(std::string& out, const Record& record) {
     out += '}';
   }
   if (record.was_denied) out += ",\"denied\":true";
+  if (record.title) append_field(out, "title", *record.title);
+  if (record.text) append_field(out, "text", *record.text);
   out += '}';
 }
 

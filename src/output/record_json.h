@@ -11,6 +11,6 @@ std::string_view name_of(Status status);
 std::string_view name_of(ComponentType type);
 
 /// One line of JSON, without its newline.
-void append_json(std::string& out, const Record& record);
+void append_json(std::string& out, const Record& record, bool with_input = true);
 
 }  // namespace webkind

@@ -18,7 +18,8 @@ RecordWriter::RecordWriter(const Task& task, const OutputOptions& output, std::o
                .captions = task.gives_captions(),
                .tags = task.tag_names(),
                .decisions =
-                   task.kind().argument == Argument::address && !task.options().filter.is_empty()}),
+                   task.kind().argument == Argument::address && !task.options().filter.is_empty(),
+               .main_text = task.options().main_text}),
       out_(&out),
       has_unique_forms_(output.unique_forms) {
   if (task.options().components &&

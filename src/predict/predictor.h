@@ -40,6 +40,9 @@ class Predictor : public LoadedModel {
   [[nodiscard]] virtual std::shared_ptr<const Multilingual> language_tables() const {
     return nullptr;
   }
+  /// Says whether it reads how a page is built, which only the page as a whole shows.
+  [[nodiscard]] virtual bool reads_style() const { return false; }
+
   /// Gives a label's share of what it has learnt from.
   [[nodiscard]] virtual float prior(std::size_t /*label*/) const {
     return 1 / static_cast<float>(info()->labels.size());

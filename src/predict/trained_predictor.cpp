@@ -24,6 +24,10 @@ TrainedPredictor::TrainedPredictor(const Archive& archive, const Description& de
   }
   if (description.network == NetworkType::average)
     novelty_ = Novelty::read(archive.tensors, classes);
+  prior_shift_.resize(classes);
+  if (archive.tensors.contains("prior_shift"))
+    std::ranges::copy(require<float>(archive.tensors, "prior_shift", {classes}).values<float>(),
+                      prior_shift_.begin());
   const auto mix = require<float>(archive.tensors, "mix", {2}).values<float>();
   mix_ = {mix[0], mix[1]};
 }
@@ -86,7 +90,8 @@ std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> read
     mixed.resize(classes);
     const float network_weight = mix_.network * inputs[i].familiarity;
     for (std::size_t label = 0; label < classes; ++label) {
-      mixed[label] = (mix_.linear * linear[i][label]) + (network_weight * network[i][label]);
+      mixed[label] = (mix_.linear * linear[i][label]) + (network_weight * network[i][label]) +
+                     prior_shift_[label];
     }
     label_space().normalise(mixed);
     if (novelty_)

@@ -42,6 +42,8 @@ class TrainedPredictor final : public Predictor {
     return label_shares_.values<float>()[label];
   }
 
+  [[nodiscard]] bool reads_style() const override { return reader_->preprocessing().style; }
+
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
@@ -55,6 +57,8 @@ class TrainedPredictor final : public Predictor {
   std::optional<Novelty> novelty_;
   Mix mix_;
   Tensor label_shares_;
+  /// This is added to the logits, to move from the labels' shares in training to their true ones.
+  std::vector<float> prior_shift_;
 };
 
 }  // namespace webkind

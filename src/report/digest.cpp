@@ -22,6 +22,7 @@ std::vector<Prediction> predictions_of(element holder) {
   simdjson::dom::object by_model;
   if (holder["predictions"].get(by_model) != simdjson::SUCCESS) return predictions;
   for (const auto [name, said] : by_model) {
+    if (said.is_null()) continue;
     predictions.push_back(
         {.model = std::make_shared<const ModelInfo>(ModelInfo{.name = std::string(name)}),
          .label = text_of(said, "label"),

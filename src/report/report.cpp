@@ -2,10 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "annotate/shard_reader.h"
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "formats/folder_walk.h"
+#include "formats/json.h"
+#include "formats/json_table.h"
 #include "formats/line_reader.h"
+#include "formats/table_formats.h"
 #include "report/digest.h"
 #include "store/store.h"
 
@@ -26,7 +31,33 @@ constexpr std::string_view script =
 #include "report/page.js.inc"
     ;
 
+/// Each row of an annotated shard has a record, which lacks only its input.
+void read_shard(const std::filesystem::path& path, Digest& digest) {
+  const auto table = open_table(path, {.format = format_of(path),
+                                       .expected_columns = {"webkind"},
+                                       .read_columns = {"webkind", "url", "id", "metadata"}});
+  for (Row row; table->next(row);) {
+    const auto text_in = [&](const char* name) {
+      const auto column = table->find_column(name);
+      return column && *column < row.cells.size() && row.cells[*column].text != "null"
+                 ? row.cells[*column].text
+                 : "";
+    };
+    std::string input = text_in("url");
+    if (input.empty()) input = json_field(text_in("metadata"), "/url").text;
+    const std::string record = text_in("webkind");
+    if (!record.starts_with('{') ||
+        !digest.add(
+            with_member(record, "input", json_string(input.empty() ? text_in("id") : input))))
+      fail_in(path, "a row has no record; is it from annotate?");
+  }
+}
+
 void read_results(const std::filesystem::path& path, Digest& digest) {
+  if (is_folder(path) || shard_type_of(path) == ShardType::parquet) {
+    for (const auto& shard : shards_among({path}, {})) read_shard(shard, digest);
+    return;
+  }
   if (is_store(path)) {
     Store(path, false).for_each_record([&](std::string_view json) {
       if (!digest.add(json)) fail_in(path, "a record in the store is damaged");
@@ -58,7 +89,7 @@ std::string report_of(const std::vector<std::filesystem::path>& results,
   std::vector<std::string> names;
   for (const auto& path : results) {
     read_results(path, digest);
-    names.push_back(path.filename());
+    names.push_back((path.has_filename() ? path : path.parent_path()).filename());
   }
   return fmt::format(fmt::runtime(skeleton), fmt::arg("style", style), fmt::arg("script", script),
                      fmt::arg("data", for_script_element(digest.json(join(names, ", ")))));

@@ -37,7 +37,9 @@ void ArchiveJournal::write_ahead() {
 }
 
 void ArchiveJournal::append() {
-  if (!pending_.empty()) file_.append(join(std::exchange(pending_, {}), ""));
+  if (pending_.empty()) return;
+  file_.append(join(std::exchange(pending_, {}), ""));
+  file_.sync();
 }
 
 }  // namespace webkind

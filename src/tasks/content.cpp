@@ -46,6 +46,12 @@ std::string_view encoding_of(std::string_view bytes, std::string_view header_cha
   return !options.encoding.empty() || charset_of_bom(bytes) ? options.encoding : header_charset;
 }
 
+std::optional<Url> usable_url(std::string_view text) {
+  auto parsed = parse_url(text);
+  auto* url = std::get_if<Url>(&parsed);
+  return url == nullptr ? std::nullopt : std::optional(std::move(*url));
+}
+
 std::optional<Fault> fault_of_text(std::string_view text) {
   if (trim(text).empty()) return Fault::empty(reason::blank);
   if (text.size() <= limits::document_bytes) return std::nullopt;

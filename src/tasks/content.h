@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "tasks/item.h"
+#include "web/url.h"
 #include "webkind/options.h"
 
 namespace webkind {
@@ -45,6 +46,9 @@ auto parse_bytes(const Item& item, const ClassifierOptions& options, Parse parse
 /// what the page declares itself.
 std::string_view encoding_of(std::string_view bytes, std::string_view header_charset,
                              const ClassifierOptions& options);
+
+/// Gives nothing for what is no URL.
+std::optional<Url> usable_url(std::string_view text);
 
 /// Says why a text is none to classify, if it is blank or too large.
 std::optional<Fault> fault_of_text(std::string_view text);

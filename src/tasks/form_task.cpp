@@ -104,7 +104,7 @@ const ItemKind& form_kind() {
   static const ItemKind kind{
       .kind = Kind::form,
       .argument = Argument::page_file,
-      .roles = {{"file", "url"}, {"form_index"}},
+      .roles = {{"file", "url", "html"}, {"form_index"}},
       .model_kinds = {Kind::form, Kind::text, Kind::page},
       .make_task = construct<FormTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {

@@ -22,7 +22,17 @@ Item ItemKind::item_of(Entry entry) const {
   } else if (!entry.path.empty()) {
     item.content = LocalFile{std::move(entry.path)};
   }
+  // A table that has a text or a file beside its HTML is read for those, as it always was.
+  if (!entry.html.empty() &&
+      (item.path() == nullptr && (item.text().empty() || !is_among("text", roles.inputs))))
+    item.content = html_content(std::move(entry.html));
   return item;
+}
+
+Content html_content(std::string html) {
+  // A cell has been decoded already, unless it is one of bytes.
+  const char* charset = is_utf8(html) ? "UTF-8" : "";
+  return std::make_shared<const WebPage>(WebPage{.body = PageBytes{std::move(html), charset}});
 }
 
 std::string ItemKind::describe(const Item& item) const {

@@ -48,6 +48,9 @@ OrFault<std::shared_ptr<const Document>> shared_document(OrFault<OfKind> parsed)
   return std::make_shared<const OfKind>(std::get<OfKind>(std::move(parsed)));
 }
 
+/// Makes an item's content of the HTML in a cell.
+Content html_content(std::string html);
+
 /// Throws the UsageError for a model that cannot read items of this kind.
 [[noreturn]] void refuse_model(const ModelInfo& model, Kind kind);
 

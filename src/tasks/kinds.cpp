@@ -17,13 +17,15 @@ struct Registration {
   std::vector<std::string> default_models;
   /// These are defaults too, unless the options withhold the address.
   std::vector<std::string> address_models;
+  /// These have joined the defaults later, and so come last.
+  std::vector<std::string> newer_models;
 };
 
 const Registration& registration_of(Kind kind) {
   static const std::vector<Registration> all{
-      {url_kind, {"url-topics", "url-kids", "site-categories"}},
+      {url_kind, {"url-topics", "url-kids"}, {}, {"site-categories"}},
       {text_kind, {"text-topics"}},
-      {page_kind, {"text-topics"}, {"url-topics"}},
+      {page_kind, {"text-topics"}, {"url-topics"}, {"page-type"}},
       {form_kind, {"form-type", "form-domain"}},
       {image_kind, {"captioner"}},
   };
@@ -38,6 +40,7 @@ std::vector<std::string> default_model_names(Kind kind, const ClassifierOptions&
   const Registration& registration = registration_of(kind);
   std::vector<std::string> names = registration.default_models;
   if (options.use_url) std::ranges::copy(registration.address_models, std::back_inserter(names));
+  std::ranges::copy(registration.newer_models, std::back_inserter(names));
   return names;
 }
 

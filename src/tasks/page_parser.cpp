@@ -3,15 +3,24 @@
 #include "base/strings.h"
 #include "features/page_passages.h"
 #include "tasks/content.h"
+#include "web/main_text.h"
 #include "web/placeholder.h"
 
 namespace webkind {
 namespace {
 
-std::optional<Url> usable_url(std::string_view text) {
-  auto parsed = parse_url(text);
-  auto* url = std::get_if<Url>(&parsed);
-  return url == nullptr ? std::nullopt : std::optional(std::move(*url));
+std::string main_text_in(const ItemBytes& html, const Page& page) {
+  std::string buffer;
+  std::string text =
+      main_text_of(std::get<std::string_view>(html_of(html.bytes(), html.encoding(), buffer)));
+  // The page may have been read from its JSON-LD or the like, and then that is all that it has.
+  std::string elsewhere;
+  for (const Paragraph& paragraph :
+       std::span(page.paragraphs).first(text.size() < 200 ? page.topic_paragraphs : 0)) {
+    if (paragraph.region == Region::content)
+      elsewhere.append(elsewhere.empty() ? "" : "\n").append(paragraph.text);
+  }
+  return elsewhere.size() > 2 * text.size() ? elsewhere : text;
 }
 
 void withhold(const std::vector<PageText>& texts, Page& page) {
@@ -44,13 +53,18 @@ OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, con
   const ImageUse use = parser.pixels == nullptr ? ImageUse::never : options.images;
   const bool needs_all =
       parser.shows_components || options.strategy != Strategy::whole || use == ImageUse::always;
-  auto parsed =
-      parse_page(html.bytes(), html.encoding(), needs_all ? PageDetail::all : PageDetail::topic);
+  auto parsed = parse_page(html.bytes(), html.encoding(),
+                           needs_all ? PageDetail::all : PageDetail::topic, parser.with_structure);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   Page& page = std::get<Page>(parsed);
   const auto placeholder = placeholder_reason(page);
   PageDocument document;
   document.keywords = page.keywords;
+  document.structure = std::move(page.structure);
+  if (options.main_text) {
+    document.title = page.title;
+    document.main_text = main_text_in(html, page);
+  }
   document.shows_components = parser.shows_components;
   withhold(options.withheld, page);
   std::optional<PageImages> images;
@@ -85,6 +99,7 @@ OrFault<PageDocument> PageParser::parse(const Item& item, std::vector<ImageFile>
   if (auto fault = fault_of_text(item.text())) return std::move(*fault);
   PageDocument document;
   document.passages.push_back({std::string(item.text())});
+  if (options->main_text) document.main_text = item.text();
   if (options->use_url) document.address = usable_url(item.url);
   return document;
 }

@@ -13,6 +13,8 @@ struct PageParser {
   bool shows_components = false;
   /// Says whether the components get the cues that learned weights go by.
   bool with_cues = false;
+  /// Says whether the document gets its structure, for a model that reads style.
+  bool with_structure = false;
 
   /// Leaves in `images` those that were read from the page's ImageSource.
   OrFault<PageDocument> parse(const Item& item, std::vector<ImageFile>& images) const;

@@ -65,11 +65,16 @@ void PageTask::run(Batch& batch) const {
         .options = &options(),
         .pixels = &pixels_,
         .shows_components = options().components || (web_page != nullptr && web_page->fetched),
-        .with_cues = !options().learned_weights.empty()};
+        .with_cues = !options().learned_weights.empty(),
+        .with_structure = std::ranges::any_of(models(), &Predictor::reads_style)};
     std::vector<ImageFile> images;
     Record& record = open(item, parser.parse(item, images), batch, pages);
     if (auto& page = pages.back(); page && languages_)
       record.language = page->language = language_of(*page, *languages_);
+    if (auto& page = pages.back(); page && page->main_text) {
+      record.title = page->title.value_or("");
+      record.text = std::move(page->main_text);
+    }
     if (web_page != nullptr) batch.page_parts[pages.size() - 1].images = std::move(images);
   }
   answer(pages, [&](std::size_t i, const PageDocument& page, std::span<Answer> answers) {
@@ -117,13 +122,14 @@ const ItemKind& page_kind() {
   static const ItemKind kind{
       .kind = Kind::page,
       .argument = Argument::page_file,
-      .roles = {{"file", "text", "url"}, {}},
+      .roles = {{"file", "text", "url", "html"}, {}},
       .model_kinds = {Kind::text, Kind::page, Kind::url, Kind::image},
       .make_task = construct<PageTask>,
       // A model of pages learns from their text, so no image is looked at.
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
         std::vector<ImageFile> images;
-        return shared_document(PageParser{&options}.parse(item, images));
+        return shared_document(
+            PageParser{.options = &options, .with_structure = true}.parse(item, images));
       }};
   return kind;
 }

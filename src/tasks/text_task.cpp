@@ -10,23 +10,25 @@
 namespace webkind {
 namespace {
 
-OrFault<TextDocument> document_of(std::string_view text) {
+OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   if (auto fault = fault_of_text(text)) return std::move(*fault);
   TextDocument document;
   document.passages.push_back({std::string(text)});
+  document.address = usable_url(url);
   return document;
 }
 
 OrFault<TextDocument> parse(const Item& item, const ClassifierOptions& options) {
   if (item.fault) return *item.fault;
-  if (!item.has_bytes()) return document_of(item.text());
+  const std::string_view url = options.use_url ? std::string_view(item.url) : "";
+  if (!item.has_bytes()) return document_of(item.text(), url);
   return parse_bytes(item, options, [&](const ItemBytes& file) -> OrFault<TextDocument> {
     if (std::string buffer; !options.encoding.empty())
-      return document_of(decode(file.bytes(), options.encoding, buffer));
+      return document_of(decode(file.bytes(), options.encoding, buffer), url);
     if (is_binary(file.bytes()) || !is_utf8(file.bytes()))
       return Fault::error(reason::unreadable,
                           with_options("not UTF-8 text; name its charset with `encoding`"));
-    return document_of(file.bytes());
+    return document_of(file.bytes(), url);
   });
 }
 

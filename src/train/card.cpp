@@ -30,6 +30,8 @@ std::string describe_steps(const Preprocessing& preprocessing) {
   if (preprocessing.steps.correct_spelling) steps.emplace_back("spelling correction");
   if (preprocessing.character_rows > 0) steps.emplace_back("character embeddings");
   if (preprocessing.markup) steps.emplace_back("markup");
+  if (preprocessing.address) steps.emplace_back("address");
+  if (preprocessing.style) steps.emplace_back("style");
   if (preprocessing.page_title) steps.emplace_back("page title");
   return fmt::format("{}; at most {} words", join(steps, ", "), preprocessing.max_words);
 }

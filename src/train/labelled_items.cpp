@@ -66,8 +66,9 @@ bool holds_for_most(const std::vector<Entry>& entries, Test test) {
 Kind kind_of(const std::vector<Entry>& entries) {
   if (std::ranges::any_of(entries, [](const Entry& entry) { return entry.form_index.has_value(); }))
     return Kind::form;
-  if (std::ranges::any_of(entries,
-                          [](const Entry& entry) { return has_html_extension(entry.path); })) {
+  if (std::ranges::any_of(entries, [](const Entry& entry) {
+        return has_html_extension(entry.path) || (!entry.html.empty() && entry.text.empty());
+      })) {
     return Kind::page;
   }
   if (holds_for_most(entries, [](const Entry& entry) { return has_image_extension(entry.path); }))

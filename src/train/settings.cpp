@@ -122,6 +122,10 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
   refuse_if(kind != Kind::form &&
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
             "`markup`, `page_title` and `form_type` are for forms");
+  refuse_if(
+      (preprocessing.address || preprocessing.style) &&
+          (!has_linear_part(options) || (kind != Kind::text && kind != Kind::page)),
+      "`address` and `style` are for texts and pages, and need `architecture` hybrid or linear");
   refuse_if(preprocessing.markup && !has_linear_part(options),
             "`markup` needs `architecture` hybrid or linear");
   refuse_if(kind == Kind::url &&
@@ -193,6 +197,8 @@ Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t 
   preprocessing.multilingual =
       options.multilingual.value_or(type < NetworkType::cnn && options.vectors.empty());
   take(preprocessing.page_title, options.page_title);
+  take(preprocessing.address, options.address);
+  take(preprocessing.style, options.style);
   take(preprocessing.steps.stem, options.stem);
   take(preprocessing.steps.correct_spelling, options.correct_spelling);
   take(preprocessing.max_words, options.max_words);

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include <cmath>
+
+#include "base/option_names.h"
 #include "base/strings.h"
 #include "base/threads.h"
 #include "train/card.h"
@@ -12,6 +15,7 @@
 #include "train/linear_learner.h"
 #include "train/network_task.h"
 #include "train/validation.h"
+#include "webkind/error.h"
 
 namespace webkind {
 namespace {
@@ -115,6 +119,31 @@ void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
   Novelty::store(directions, texts, corpus.labels.size(), tensors);
 }
 
+/// By Bayes's rule, a label's odds change with its share. Labels that are not named share the rest.
+std::vector<float> prior_shift(const Corpus& corpus,
+                               const std::map<std::string, double>& prevalence) {
+  const std::vector<float> trained = corpus.label_shares();
+  double true_rest = 1;
+  double trained_rest = 1;
+  for (const auto& [label, share] : prevalence) {
+    const auto place = std::ranges::find(corpus.labels, label);
+    if (const bool is_share = share > 0 && share < 1; place == corpus.labels.end() || !is_share)
+      throw UsageError(
+          with_options("`prevalence` takes labels of the data with shares between 0 and 1, not '") +
+          label + "'");
+    true_rest -= share;
+    trained_rest -= trained[static_cast<std::size_t>(place - corpus.labels.begin())];
+  }
+  std::vector<float> shift;
+  for (std::size_t label = 0; label < trained.size(); ++label) {
+    const auto named = prevalence.find(corpus.labels[label]);
+    const double ratio = named == prevalence.end() ? std::max(true_rest, 1e-6) / trained_rest
+                                                   : named->second / trained[label];
+    shift.push_back(static_cast<float>(std::log(ratio)));
+  }
+  return shift;
+}
+
 void warn_of_unvalidated_labels(const Corpus& corpus, const std::vector<HeldOut>& answers,
                                 const DataOptions& data) {
   std::vector<std::string> labels = corpus.labels;
@@ -144,6 +173,8 @@ TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samp
   std::vector<Part> parts = parts_of(corpus, options, thread_count(data.reading.threads));
   TrainedModel trained;
   Tensors& tensors = trained.archive.tensors;
+  if (!options.prevalence.empty())
+    tensors["prior_shift"] = Tensor::of(prior_shift(corpus, options.prevalence));
   const std::vector<HeldOut> answers = validate(cut_validation_parts(corpus, data, options), parts,
                                                 options.refit ? nullptr : &tensors);
   if (options.refit || answers.empty()) fit_on_all(corpus, parts, tensors);

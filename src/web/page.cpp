@@ -28,6 +28,7 @@ constexpr std::size_t max_images = 200;
 /// A page with less running text than this may have its real text elsewhere, or be a placeholder.
 constexpr std::size_t little_content = 200;
 constexpr std::size_t max_markup = 4000;
+constexpr std::size_t max_structure = 16000;
 
 /// Says whether the text is read that a browser with scripts would not take from the page's body.
 enum class Elsewhere : std::uint8_t { skipped, read };
@@ -38,7 +39,8 @@ void keep_first(std::string& field, std::string_view value) {
 
 class PageBuilder final : public HtmlHandler {
  public:
-  PageBuilder(PageDetail detail, Elsewhere elsewhere) : detail_(detail), elsewhere_(elsewhere) {}
+  PageBuilder(PageDetail detail, Elsewhere elsewhere, bool with_structure)
+      : detail_(detail), elsewhere_(elsewhere), with_structure_(with_structure) {}
 
   [[nodiscard]] bool has_text_elsewhere() const { return has_text_elsewhere_; }
 
@@ -61,6 +63,8 @@ class PageBuilder final : public HtmlHandler {
     const OpenElement& outer = open_.back();
     if (outer.region != Region::unseen) {
       if (!traits.is_inline) end_paragraph();
+      if (with_structure_ && outer.region == Region::content && !has_enough())
+        note_structure(name, attributes);
       if (traits.is_void) read_void_element(name, attributes);
       is_in_title_ = name == "title" && page_.title.empty() && !has_enough();
     }
@@ -149,6 +153,23 @@ class PageBuilder final : public HtmlHandler {
     return holds_text && elsewhere_ == Elsewhere::read;
   }
 
+  void note_structure(std::string_view name, const Attributes& attributes) {
+    std::string& structure = page_.structure;
+    if (structure.size() > max_structure || name == "link" || name == "script") return;
+    structure.append(" <").append(name);
+    if (name == "meta") {
+      const std::string_view key = attributes.find("property").value_or(attributes["name"]);
+      structure.append(":").append(key.substr(0, 40));
+      if (key == "og:type" || key == "generator")
+        structure.append(" <=").append(attributes["content"].substr(0, 20));
+      return;
+    }
+    for (const char* each : {"class", "itemtype", "itemprop"}) {
+      if (const auto value = attributes.find(each))
+        structure.append(" ").append(value->substr(0, name == "body" ? 300 : 50));
+    }
+  }
+
   void read_void_element(std::string_view name, const Attributes& attributes) {
     if (!has_enough()) read_evidence(name, attributes);
     if (name == "source" && picture_source_.empty() && open_.back().name == "picture")
@@ -214,6 +235,7 @@ class PageBuilder final : public HtmlHandler {
 
   PageDetail detail_;
   Elsewhere elsewhere_;
+  bool with_structure_;
   bool has_text_elsewhere_ = false;
   bool is_json_ld_ = false;
   Page page_;
@@ -272,17 +294,18 @@ OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encod
   return html;
 }
 
-OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, PageDetail detail) {
+OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, PageDetail detail,
+                         bool with_structure) {
   std::string buffer;
   auto html = html_of(bytes, encoding, buffer);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
-  PageBuilder builder(detail, Elsewhere::skipped);
+  PageBuilder builder(detail, Elsewhere::skipped, with_structure);
   tokenize_html(std::get<std::string_view>(html), builder);
   Page page = builder.finish();
   if (content_bytes_of(page) < little_content) unwrap_content(page);
   if (const std::size_t shown = content_bytes_of(page);
       shown < little_content && builder.has_text_elsewhere()) {
-    PageBuilder again(detail, Elsewhere::read);
+    PageBuilder again(detail, Elsewhere::read, with_structure);
     tokenize_html(std::get<std::string_view>(html), again);
     if (Page fuller = again.finish(); content_bytes_of(fuller) > shown + (little_content / 4))
       page = std::move(fuller);

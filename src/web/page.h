@@ -66,6 +66,9 @@ struct Page {
   /// For a short page these are the ids and addresses of its scripts, frames and forms, in lower
   /// case.
   std::string markup;
+  /// These are the tags of its content, each after "<", and their classes and types, between
+  /// spaces.
+  std::string structure;
 };
 
 /// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it
@@ -78,6 +81,6 @@ OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encod
 enum class PageDetail : std::uint8_t { topic, all };
 
 OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding = {},
-                         PageDetail detail = PageDetail::all);
+                         PageDetail detail = PageDetail::all, bool with_structure = false);
 
 }  // namespace webkind

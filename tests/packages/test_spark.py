@@ -7,7 +7,7 @@ import pytest
 from conftest import EXAMPLES, PAGES, records_of
 from pyspark.sql import SparkSession
 
-from webkind.spark import classify, read_warcs
+from webkind.spark import annotate, classify, read_warcs
 
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="Java is not installed")
 
@@ -46,6 +46,15 @@ def test_bad_bytes_own_columns_and_file_uris_fail_no_task(spark, warc):
     row = classify(frame, "text", "text").drop("text").first()
     assert (row.status, row.webkind_status, row.text_topics_label) == ("mine", "ok", "Sports")
     assert read_warcs(spark, [warc.as_uri()]).count() == 30 * len(PAGES)
+
+
+def test_annotate_has_a_task_for_each_shard_and_spark_reads_its_struct(spark, tmp_path):
+    rows = "SELECT 'The striker scored in the cup final.' AS text, now() AS seen FROM range(4)"
+    spark.sql(rows).repartition(2).write.parquet(str(tmp_path / "in"))
+    annotate(spark, [tmp_path / "in"], tmp_path / "out")
+    labelled = spark.read.parquet(str(tmp_path / "out"))
+    labels = labelled.select("seen", "webkind.predictions.`web-topics`.label").collect()
+    assert [row.label for row in labels] == ["Sports & Fitness"] * 4
 
 
 def test_the_example_job_labels_parquet_as_the_command_would(spark, tmp_path, monkeypatch):

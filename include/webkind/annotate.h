@@ -1,0 +1,70 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "webkind/export.h"
+#include "webkind/model.h"
+#include "webkind/options.h"
+
+namespace webkind {
+
+enum class ShardFormat : std::uint8_t { jsonl, parquet };
+
+struct AnnotationProgress {
+  std::size_t documents = 0;
+  /// This is the share of the input's bytes that is done.
+  double fraction = 0;
+  double seconds = 0;
+};
+
+struct AnnotateOptions {
+  /// This folder gets a shard for each input.
+  std::filesystem::path output;
+  /// By default a shard keeps its format, and an archive gives JSON Lines in zstd.
+  std::optional<ShardFormat> format;
+  /// Of every `shard_count` inputs, only the one at `shard` is taken. That counts from 0.
+  std::size_t shard = 0;
+  std::size_t shard_count = 1;
+  /// Gives a role ("text", "html", "url") to a field of another name, such as "metadata.url".
+  std::map<std::string, std::string> columns;
+  /// These keep rows as those of OutputOptions keep records.
+  std::vector<std::string> only;
+  std::optional<float> min_score;
+  std::function<void(const AnnotationProgress&)> on_progress;
+};
+
+struct Tally {
+  std::size_t documents = 0;
+  std::size_t words = 0;
+};
+
+/// Counts all of the run's shards, those that an earlier run has finished too.
+struct AnnotationSummary {
+  std::size_t shards_written = 0;
+  std::size_t shards_found_done = 0;
+  /// There is a message for each input that gave no shard.
+  std::vector<std::string> failures;
+  /// They are by model and label, and count the rows that a filter left out too.
+  std::map<std::string, std::map<std::string, Tally>> labels;
+  Tally all;
+  std::size_t errors = 0;
+};
+
+/// Lists the shards that files and folders stand for, in the order in which `shard` counts them.
+WEBKIND_API std::vector<std::filesystem::path> find_shards(
+    const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& output);
+
+/// Writes each shard of JSON Lines, Parquet, WARC or WET again, with a record on each row. A shard
+/// appears whole or not at all, and one that is there already is not made again. Throws Error where
+/// the folder holds the results of other models or options, or where it cannot be written.
+WEBKIND_API AnnotationSummary annotate(const std::vector<std::filesystem::path>& inputs,
+                                       const AnnotateOptions& options,
+                                       const std::vector<Model>& models = {},
+                                       const ClassifierOptions& reading = {});
+
+}  // namespace webkind

@@ -1,0 +1,142 @@
+#include "features/style_features.h"
+
+#include <bit>
+
+#include "base/strings.h"
+#include "features/feature_list.h"
+
+namespace webkind {
+namespace {
+
+// These are the lengths of the groups, where a text's words have 1.
+constexpr float address_length = 0.5F;
+constexpr float phrases_length = 1.2F;
+constexpr float lines_length = 0.8F;
+constexpr float structure_length = 1.2F;
+
+constexpr std::size_t phrase_bytes = 3000;
+constexpr std::size_t most_lines = 150;
+constexpr std::size_t path_bytes = 160;
+/// Longer words are about the topic, and the phrases only note that one stands there.
+constexpr std::size_t longest_style_word = 5;
+
+bool is_in_word(char c) { return is_letter(c) || !is_ascii(c); }
+
+/// Takes a word, a number or a mark, with any spaces before it. It is empty at the end.
+std::string_view take_token(std::string_view& text) {
+  while (!text.empty() && text.front() == ' ') text.remove_prefix(1);
+  std::size_t size = std::min<std::size_t>(1, text.size());
+  while (size < text.size() &&
+         (is_digit(text[0]) ? is_digit(text[size]) : is_in_word(text[0]) && is_in_word(text[size])))
+    ++size;
+  const std::string_view token = text.substr(0, size);
+  text.remove_prefix(size);
+  return token;
+}
+
+/// A number counts by its length.
+RunningHash& add_token(RunningHash& hash, std::string_view token) {
+  for (const char c : token) hash.add(is_digit(c) ? '0' : to_lower(c));
+  return hash.add(' ');
+}
+
+char rough(std::size_t count) { return static_cast<char>(std::bit_width(count)); }
+
+void add_address(const Url& url, FeatureList& features) {
+  const std::string text = url.host + '/' + url.path.substr(0, path_bytes) + '$';
+  RunningHash after_last = hash_of(Feature::folder);
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view token = take_token(rest);
+    RunningHash alone = hash_of(Feature::folder);
+    features.add(add_token(alone, token), 1);
+    features.add(add_token(after_last, token), 1);
+    after_last = alone;
+    if (token.size() > 5) features.add_ngrams(hash_of(Feature::ngram), to_lower(token), 4, 4);
+  }
+  features.add(
+      hash_of(Feature::shape).add('/').add(static_cast<char>(std::ranges::count(url.path, '/'))),
+      1);
+  features.add(hash_of(Feature::shape).add('-').add(rough(std::ranges::count(url.path, '-'))), 1);
+}
+
+void add_phrases(std::string_view text, FeatureList& features) {
+  RunningHash after_last = hash_of(Feature::phrase);
+  while (!text.empty()) {
+    std::string_view token = take_token(text);
+    if (token.size() > longest_style_word) token = is_upper(token[0]) ? "Name_" : "word_";
+    RunningHash alone = hash_of(Feature::phrase);
+    features.add(add_token(alone, token), 1);
+    features.add(add_token(after_last, token), 1);
+    after_last = alone;
+  }
+}
+
+void add_lines(std::span<const std::string_view> lines, FeatureList& features) {
+  RunningHash after_last = hash_of(Feature::line);
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    std::string_view line = lines[i];
+    bytes += line.size();
+    const std::array shape{rough(line.size()),
+                           is_in_word(line.back()) || is_digit(line.back()) ? 'a' : line.back()};
+    const RunningHash alone = hash_of(Feature::line).add({shape.data(), shape.size()});
+    features.add(alone, 1);
+    features.add(after_last.add({shape.data(), shape.size()}).add('>'), 1);
+    after_last = alone;
+    // A first line is mostly a title, and all of its words tell. Of the others, the opening does.
+    RunningHash opening = hash_of(Feature::line).add('^');
+    for (std::size_t place = 0; place < (i == 0 ? 20 : 2) && !line.empty(); ++place) {
+      const std::string_view token = take_token(line);
+      RunningHash of_title = hash_of(Feature::line).add('T');
+      if (i == 0) features.add(add_token(of_title, token), 2);
+      if (place < 2) features.add(add_token(opening, token), 1);
+    }
+  }
+  features.add(hash_of(Feature::line).add('#').add(rough(lines.size())), 3);
+  features.add(hash_of(Feature::line).add('=').add(rough(bytes)), 3);
+}
+
+void add_structure(std::string_view structure, FeatureList& features) {
+  for (const std::string_view name : split(structure, " ")) {
+    if (name.starts_with('<')) features.add(hash_of(Feature::structure).add(name), 1);
+    for (std::string_view rest = name.starts_with('<') ? "" : name; !rest.empty();) {
+      RunningHash hash = hash_of(Feature::structure);
+      if (const std::string_view word = take_token(rest); word.size() > 2)
+        features.add(add_token(hash, word), 1);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<WeightedRow> with_style(std::vector<WeightedRow> words, const TextDocument& text,
+                                    const Preprocessing& preprocessing) {
+  std::vector<WeightedRow> all;
+  append_at_length(std::move(words), 1, all);
+  FeatureList features(preprocessing.hash_bits);
+  const auto end_group = [&](float length) {
+    features.merge();
+    append_at_length(features.take(), length, all);
+  };
+  if (preprocessing.address && text.address) {
+    add_address(*text.address, features);
+    end_group(preprocessing.style ? 1.5F * address_length : address_length);
+  }
+  if (!preprocessing.style) return all;
+  std::vector<std::string_view> lines;
+  std::size_t left = phrase_bytes;
+  for (const Passage& passage : text.passages) {
+    const std::string_view part = std::string_view(passage.text).substr(0, left);
+    left -= part.size();
+    add_phrases(part, features);
+    std::ranges::copy(split(part, "\n"), std::back_inserter(lines));
+  }
+  end_group(phrases_length);
+  add_lines(std::span(lines).first(std::min(lines.size(), most_lines)), features);
+  end_group(lines_length);
+  add_structure(text.structure, features);
+  end_group(structure_length);
+  return all;
+}
+
+}  // namespace webkind

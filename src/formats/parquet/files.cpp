@@ -1,0 +1,203 @@
+// The module that reads and writes Parquet. Nothing else links Arrow.
+
+#include <arrow/io/file.h>
+#include <arrow/util/byte_size.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/writer.h>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "formats/parquet/arrow_json.h"
+#include "formats/parquet_module.h"
+
+namespace webkind::parquet_module {
+namespace {
+
+constexpr std::int64_t row_group_bytes = 48 * limits::mebibyte;
+constexpr std::int64_t batch_bytes = 512 * limits::kibibyte;
+
+template <class Work>
+auto naming(const std::filesystem::path& path, Work work) try {
+  return work();
+} catch (const std::exception& error) {
+  fail_in(path, error.what());
+}
+
+class Rows final : public ParquetRows {
+ public:
+  explicit Rows(std::shared_ptr<arrow::RecordBatch> rows)
+      : batch(std::move(rows)), columns_(batch->columns()) {}
+
+  [[nodiscard]] std::size_t size() const override {
+    return static_cast<std::size_t>(batch->num_rows());
+  }
+
+  [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const override {
+    const arrow::Array& array = *columns_[column];
+    const auto place = static_cast<std::int64_t>(row);
+    if (const auto bytes = array.IsNull(place) ? std::nullopt : bytes_at(array, place))
+      return {std::string(*bytes)};
+    Cell cell{.is_json = true};
+    append_json_value(cell.text, array, place);
+    return cell.text.starts_with('"') ? Cell{cell.text.substr(1, cell.text.size() - 2)} : cell;
+  }
+
+  [[nodiscard]] std::string json(std::size_t row) const override {
+    std::string out;
+    append_json_value(out, *take(batch->ToStructArray()), static_cast<std::int64_t>(row));
+    return out;
+  }
+
+  std::shared_ptr<arrow::RecordBatch> batch;
+
+ private:
+  arrow::ArrayVector columns_;
+};
+
+class Reader final : public ParquetReader {
+ public:
+  explicit Reader(std::filesystem::path path) : path_(std::move(path)) {
+    // A row group can be far larger than our memory, so it is streamed.
+    parquet::ReaderProperties streaming;
+    streaming.enable_buffered_stream();
+    streaming.set_buffer_size(256 * limits::kibibyte);
+    parquet::arrow::FileReaderBuilder builder;
+    check(builder.OpenFile(path_, false, streaming));
+    metadata = builder.raw_reader()->metadata();
+    std::int64_t bytes = 1;
+    for (int group = 0; group < metadata->num_row_groups(); ++group)
+      bytes += metadata->RowGroup(group)->total_byte_size();
+    parquet::ArrowReaderProperties properties;
+    properties.set_pre_buffer(false);
+    properties.set_batch_size(
+        std::clamp<std::int64_t>(batch_bytes * metadata->num_rows() / bytes, 1, 128));
+    file_ = take(builder.properties(properties)->Build());
+    batches_ = take(file_->GetRecordBatchReader());
+    check(file_->GetSchema(&schema));
+  }
+
+  [[nodiscard]] std::vector<std::string> columns() const override { return schema->field_names(); }
+  [[nodiscard]] double fraction_read() const override {
+    return static_cast<double>(rows_read_) / static_cast<double>(metadata->num_rows() + 1);
+  }
+
+  std::shared_ptr<const ParquetRows> next() override {
+    auto batch = naming(path_, [&] { return take(batches_->Next()); });
+    if (!batch) return nullptr;
+    rows_read_ += batch->num_rows();
+    return std::make_shared<const Rows>(std::move(batch));
+  }
+
+  std::shared_ptr<arrow::Schema> schema;
+  std::shared_ptr<parquet::FileMetaData> metadata;
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<parquet::arrow::FileReader> file_;
+  std::unique_ptr<arrow::RecordBatchReader> batches_;
+  std::int64_t rows_read_ = 0;
+};
+
+class Writer final : public ParquetWriter {
+ public:
+  Writer(std::filesystem::path path, const Reader* other, arrow::FieldVector added)
+      : path_(std::move(path)), added_(std::move(added)) {
+    arrow::FieldVector fields;
+    parquet::ArrowWriterProperties::Builder types;
+    for (int i = 0; other != nullptr && i < other->schema->num_fields(); ++i) {
+      const auto& field = other->schema->field(i);
+      if (std::ranges::find(added_, field->name(), &arrow::Field::name) != added_.end()) continue;
+      fields.push_back(field);
+      kept_.push_back(i);
+    }
+    // Spark writes times so, and cannot read the nanoseconds that they would otherwise become.
+    for (int i = 0; other != nullptr && i < other->metadata->num_columns(); ++i) {
+      if (other->metadata->schema()->Column(i)->physical_type() == parquet::Type::INT96)
+        types.enable_deprecated_int96_timestamps();
+    }
+    fields.insert(fields.end(), added_.begin(), added_.end());
+    const auto notes =
+        other != nullptr && other->schema->metadata() ? other->schema->metadata()->Copy() : nullptr;
+    // Spark would go by this list of columns, which lacks the new ones.
+    if (notes) std::ignore = notes->Delete("org.apache.spark.sql.parquet.row.metadata");
+    schema_ = arrow::schema(std::move(fields), notes);
+    out_ = take(arrow::io::FileOutputStream::Open(path_));
+    const auto properties =
+        parquet::WriterProperties::Builder().compression(arrow::Compression::ZSTD)->build();
+    file_ = take(parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), out_,
+                                                  properties, types.store_schema()->build()));
+  }
+
+  Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects) override {
+    arrow::ArrayVector columns;
+    for (const int column : kept_)
+      columns.push_back(dynamic_cast<const Rows&>(*rows).batch->column(column));
+    for (auto& array : naming(path_, [&] { return arrays_of(objects); }))
+      columns.push_back(std::move(array));
+    const auto batch = arrow::RecordBatch::Make(schema_, std::ssize(objects), std::move(columns));
+    arrow::RecordBatchVector runs;
+    for (auto start = objects.begin(); start != objects.end();) {
+      const auto end = std::find(start, objects.end(), "");
+      if (end != start) runs.push_back(batch->Slice(start - objects.begin(), end - start));
+      start = end == objects.end() ? end : end + 1;
+    }
+    return [this, runs = std::move(runs)] { naming(path_, [&] { write(runs); }); };
+  }
+
+  void finish() override {
+    naming(path_, [&] {
+      check(file_->Close());
+      check(out_->Close());
+    });
+  }
+
+ private:
+  [[nodiscard]] arrow::ArrayVector arrays_of(const std::vector<std::string>& objects) const {
+    const std::string no_fields = "{}";
+    const auto builder = take(arrow::MakeBuilder(arrow::struct_(added_)));
+    simdjson::dom::parser parser;
+    for (const std::string& object : objects)
+      append_value(*builder, parser.parse(object.empty() ? no_fields : object));
+    const auto all = take(builder->Finish());
+    return dynamic_cast<const arrow::StructArray&>(*all).fields();
+  }
+
+  void write(const arrow::RecordBatchVector& runs) {
+    for (const auto& run : runs) {
+      if (group_bytes_ > row_group_bytes) {
+        check(file_->NewBufferedRowGroup());
+        group_bytes_ = 0;
+      }
+      group_bytes_ += take(arrow::util::ReferencedBufferSize(*run));
+      check(file_->WriteRecordBatch(*run));
+    }
+  }
+
+  std::filesystem::path path_;
+  arrow::FieldVector added_;
+  std::vector<int> kept_;
+  std::shared_ptr<arrow::Schema> schema_;
+  std::shared_ptr<arrow::io::FileOutputStream> out_;
+  std::unique_ptr<parquet::arrow::FileWriter> file_;
+  std::int64_t group_bytes_ = 0;
+};
+
+std::unique_ptr<ParquetReader> open(const std::filesystem::path& path) {
+  return naming(path, [&] { return std::make_unique<Reader>(path); });
+}
+
+std::unique_ptr<ParquetWriter> create(const std::filesystem::path& path, const ParquetReader* other,
+                                      const std::function<bool(std::string&)>& next_sample) {
+  JsonType type;
+  simdjson::dom::parser parser;
+  for (std::string sample; next_sample(sample);) type.widen(parser.parse(sample).value());
+  return naming(path, [&] {
+    return std::make_unique<Writer>(path, dynamic_cast<const Reader*>(other), type.fields());
+  });
+}
+
+}  // namespace
+}  // namespace webkind::parquet_module
+
+extern "C" WEBKIND_API const webkind::ParquetModule webkind_module{
+    .open = webkind::parquet_module::open, .create = webkind::parquet_module::create};
