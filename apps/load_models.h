@@ -11,4 +11,19 @@ inline std::vector<Model> load_models(const std::vector<std::string>& names) {
   return models;
 }
 
+/// Says where the models of a run come from.
+struct ModelSources {
+  std::vector<std::string> names;
+  /// Each is a file of categories, or "iab".
+  std::vector<std::string> labels;
+
+  [[nodiscard]] std::vector<Model> load(Kind kind, const ClassifierOptions& options) const {
+    std::vector<Model> models = load_models(names);
+    for (const std::string& file : labels)
+      models.push_back(Model::from_labels(
+          file, {kind, options.use_other, options.encoding, options.on_warning}));
+    return models;
+  }
+};
+
 }  // namespace webkind::command

@@ -25,7 +25,7 @@ bool is_plain(std::string_view word) {
 }
 
 std::vector<std::vector<std::string>> lines_of(const Path& path) {
-  const MappedFile file(path);
+  const LoadedFile file(path);
   std::vector<std::vector<std::string>> lines;
   std::istringstream text{std::string(file.bytes())};
   for (std::string line; std::getline(text, line);) {
@@ -89,7 +89,7 @@ int main(int argc, char** argv) try {
   Archive archive;
   archive.metadata = {{"name", shipped_lexicon_name},
                       {"kind", "lexicon"},
-                      {"card", std::string(MappedFile(argv[2]).bytes())}};
+                      {"card", std::string(LoadedFile(argv[2]).bytes())}};
   WordTables{.lexicon = std::make_shared<const Lexicon>(read_wordnet(argv[1]))}.write(
       archive.tensors);
   write_model_file(argv[3], std::move(archive));

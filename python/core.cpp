@@ -2,8 +2,10 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <mutex>
@@ -57,7 +59,8 @@ auto classify(const OfKind& classifier, const nb::list& items, const nb::list& u
     std::vector<HtmlPage> pages;
     pages.reserve(strings.size());
     for (std::size_t i = 0; i < strings.size(); ++i)
-      pages.push_back({std::move(strings[i]), addresses.at(i), nb::isinstance<nb::str>(items[i]) ? "utf-8" : ""});
+      pages.push_back({std::move(strings[i]), addresses.at(i),
+                       nb::isinstance<nb::str>(items[i]) ? "utf-8" : ""});
     const nb::gil_scoped_release release;
     return classifier.classify(pages);
   } else if constexpr (std::is_same_v<OfKind, TextClassifier>) {
@@ -69,25 +72,41 @@ auto classify(const OfKind& classifier, const nb::list& items, const nb::list& u
   }
 }
 
+/// Labels are a file or "iab", or else each category's label, description, parent and id.
+using Labels = std::optional<std::variant<std::string, std::vector<Strings>>>;
+
+Model model_of(const Labels::value_type& labels, const LabelOptions& options) {
+  if (const auto* file = std::get_if<std::string>(&labels))
+    return Model::from_labels(*file, options);
+  std::vector<Category> categories;
+  for (const Strings& each : std::get<1>(labels))
+    categories.push_back({each.at(0), each.at(1), each.at(2), each.at(3)});
+  return Model::from_labels("labels", categories, options);
+}
+
 template <class OfKind>
 void add_classifier(nb::module_& module, const char* name) {
-  const auto make = [](OfKind* place, const Strings& names, const ClassifierOptions& options) {
+  const auto make = [](OfKind* place, const Strings& names, const ClassifierOptions& options,
+                       const Labels& labels) {
     std::vector<Model> models;
-    models.reserve(names.size());
+    models.reserve(names.size() + 1);
     for (const std::string& each : names) models.push_back(Model::load(each));
+    const Kind kind = std::is_same_v<OfKind, UrlClassifier> ? Kind::url : Kind::text;
+    if (labels) models.push_back(model_of(*labels, {kind, options.use_other, options.encoding}));
     new (place) OfKind(models, options);
   };
   nb::class_<OfKind, Classifier> type(module, name);
-  type.def("__init__", make, WithoutGil());
+  type.def("__init__", make, nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
   type.def("classify", [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
     const auto records = classify(classifier, items, urls);
     const nb::gil_scoped_release release;
     return json_of(records);
   });
   if constexpr (!std::is_same_v<OfKind, FormClassifier>) {
-    type.def("classify_lines", [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
-      return json_lines_of(classify(classifier, items, urls));
-    });
+    type.def("classify_lines",
+             [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
+               return json_lines_of(classify(classifier, items, urls));
+             });
   }
 }
 
@@ -108,6 +127,7 @@ void add_options(nb::module_& module) {
       .def_rw("encoder", &ClassifierOptions::encoder)
       .def_rw("tags", &ClassifierOptions::tags)
       .def_rw("main_text", &ClassifierOptions::main_text)
+      .def_rw("use_other", &ClassifierOptions::use_other)
       .def_rw("use_known", &ClassifierOptions::use_known)
       .def_rw("known", &ClassifierOptions::known);
 }
@@ -134,6 +154,6 @@ void add_all(nb::module_& module) {
 }  // namespace
 }  // namespace webkind::python
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param,modernize-avoid-c-arrays): inside nanobind's
-// macro
+// Both findings are inside nanobind's macro.
+// NOLINTNEXTLINE(performance-unnecessary-value-param,modernize-avoid-c-arrays)
 NB_MODULE(_core, module) { webkind::python::add_all(module); }

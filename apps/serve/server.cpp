@@ -113,12 +113,12 @@ class Server {
         if (!read(take))
           throw Refusal(413, fmt::format("a body must be whole, and of at most {} bytes",
                                          options_->max_body_bytes));
-        answer(kind, service()->items_of(body.text(), kind), request, response);
+        answer(kind, service()->question_of(body.text(), kind), request, response);
       });
     }
     http_.Get("/v1/url", [this](const Request& request, Response& response) {
       if (!request.has_param("url")) throw Refusal(400, "the parameter url is missing");
-      answer(Kind::url, {{.html = request.get_param_value("url")}}, request, response);
+      answer(Kind::url, {.items = {{.html = request.get_param_value("url")}}}, request, response);
     });
     http_.Get("/metrics", [this](const Request&, Response& response) {
       response.set_content(metrics_.text(), "text/plain; version=0.0.4");
@@ -164,10 +164,10 @@ class Server {
     });
   }
 
-  void answer(Kind kind, std::vector<HtmlPage> items, const Request& request, Response& response) {
+  void answer(Kind kind, Question question, const Request& request, Response& response) {
     const auto start = std::chrono::steady_clock::now();
-    const auto records =
-        service()->classify(kind, std::move(items), request.get_param_value("explain") == "true");
+    const auto records = service()->classify(kind, std::move(question),
+                                             request.get_param_value("explain") == "true");
     std::string body = R"({"records":[)";
     for (const Record& record : records)
       body.append(&record == records.data() ? "" : ",").append(to_json(record));
@@ -187,7 +187,7 @@ class Server {
 
 }  // namespace
 
-void serve(const ServeOptions& options, const std::vector<std::string>& model_names,
+void serve(const ServeOptions& options, const ModelSources& sources,
            const ClassifierOptions& reading) {
   allow_many_files();
   // With a fixed threshold, the memory of a large request goes back to the system when it ends.
@@ -200,7 +200,10 @@ void serve(const ServeOptions& options, const std::vector<std::string>& model_na
   sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   const auto load = [&] {
-    return std::make_shared<const Service>(options, load_models(model_names), reading);
+    std::vector<Model> models = sources.load(Kind::text, reading);
+    for (const Model& model : ModelSources{.labels = sources.labels}.load(Kind::url, reading))
+      models.push_back(model);
+    return std::make_shared<const Service>(options, models, reading);
   };
   Server server(options, load());
   reading.on_warning(fmt::format("listening on http://{}:{}/", options.host, server.bind()));

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "serve/label_models.h"
+
 namespace webkind::command {
 namespace {
 
@@ -50,7 +52,8 @@ std::vector<Model> for_pages(const std::vector<Model>& models, const std::vector
     const auto is_shared = [&](const std::string& label) {
       return std::ranges::find(labels, label) != labels.end();
     };
-    if (!model.info().is_newer && std::ranges::count_if(model.info().labels, is_shared) >= 2)
+    if (!model.info().is_newer && model.info().architecture != "labels" &&
+        std::ranges::count_if(model.info().labels, is_shared) >= 2)
       chosen.push_back(model);
   }
   chosen.insert(chosen.end(), further.begin(), further.end());
@@ -92,6 +95,8 @@ Service::Classifiers::Classifiers(const std::vector<Model>& models,
 Service::Service(const ServeOptions& options, const std::vector<Model>& models,
                  const ClassifierOptions& reading)
     : max_batch_(options.max_batch),
+      reading_(reading),
+      label_models_(std::make_shared<LabelModels>()),
       models_(with_defaults(models)),
       page_models_(page_defaults(models)),
       plain_(models_, page_models_, for_requests(reading, false)),
@@ -101,7 +106,7 @@ Service::Service(const ServeOptions& options, const std::vector<Model>& models,
   if (options.allow_fetch) fetcher_.emplace(fetching);
 }
 
-std::vector<HtmlPage> Service::items_of(const std::string& body, Kind kind) const {
+Question Service::question_of(const std::string& body, Kind kind) const {
   simdjson::dom::parser parser;
   simdjson::dom::array array;
   auto document = parser.parse(body);
@@ -111,29 +116,42 @@ std::vector<HtmlPage> Service::items_of(const std::string& body, Kind kind) cons
                                    simdjson::error_message(code)));
   if (array.size() > max_batch_)
     throw Refusal(413, fmt::format("a batch may have {} items", max_batch_));
-  std::vector<HtmlPage> items;
+  Question question;
   for (const auto item : array)
-    items.push_back(item_of(item, kind == Kind::page || kind == Kind::form));
-  return items;
+    question.items.push_back(item_of(item, kind == Kind::page || kind == Kind::form));
+  if (simdjson::dom::element labels;
+      document["labels"].get(labels) == simdjson::SUCCESS && !labels.is_null()) {
+    if (kind == Kind::form) throw Refusal(400, "labels are for URLs, texts and pages");
+    bool use_other = reading_.use_other;
+    if (document["other"].get(use_other) == simdjson::INCORRECT_TYPE)
+      throw Refusal(400, "other must be true or false");
+    question.model = label_models_->model_of(labels, kind, use_other);
+  }
+  return question;
 }
 
-std::vector<Record> Service::classify(Kind kind, std::vector<HtmlPage> items, bool explains) const {
+std::vector<Record> Service::classify(Kind kind, Question question, bool explains) const {
+  std::vector<HtmlPage>& items = question.items;
+  const auto own_or = [&]<class OfKind>(const OfKind& usual) {
+    return question.model ? OfKind({*question.model}, for_requests(reading_, explains)) : usual;
+  };
   const Classifiers& classifiers = explains ? explaining_ : plain_;
   if (kind == Kind::url || kind == Kind::text) {
     std::vector<std::string> strings;
     strings.reserve(items.size());
     for (HtmlPage& item : items) strings.push_back(std::move(item.html));
-    return kind == Kind::url ? classifiers.urls.classify(strings)
-                             : classifiers.texts.classify(strings);
+    return kind == Kind::url ? own_or(classifiers.urls).classify(strings)
+                             : own_or(classifiers.texts).classify(strings);
   }
   if (!fetcher_ && std::ranges::any_of(items, [](const HtmlPage& page) {
         return page.html.empty() && !page.url.empty();
       }))
     throw Refusal(403,
                   "this server fetches nothing; send the html, or start it with --allow-fetch");
-  if (kind == Kind::page)
-    return fetcher_ ? classifiers.pages.classify(items, *fetcher_)
-                    : classifiers.pages.classify(items);
+  if (kind == Kind::page) {
+    const PageClassifier pages = own_or(classifiers.pages);
+    return fetcher_ ? pages.classify(items, *fetcher_) : pages.classify(items);
+  }
   std::vector<Record> records;
   std::size_t row = 0;
   for (auto& of_page : fetcher_ ? classifiers.forms.classify(items, *fetcher_)

@@ -37,6 +37,16 @@ class Refusal : public std::runtime_error {
   int status;
 };
 
+class LabelModels;
+
+/// Holds what one request asks.
+struct Question {
+  /// For URLs and texts, each item's `html` is that.
+  std::vector<HtmlPage> items;
+  /// Where the request brings labels, their model replaces the server's own.
+  std::optional<Model> model;
+};
+
 /// Does the server's work apart from HTTP. Threads share it.
 class Service {
  public:
@@ -44,11 +54,11 @@ class Service {
   Service(const ServeOptions& options, const std::vector<Model>& models,
           const ClassifierOptions& reading);
 
-  /// Reads a body of the form {"items": [...]}, or throws Refusal.
-  [[nodiscard]] std::vector<HtmlPage> items_of(const std::string& body, Kind kind) const;
-  /// For URLs and texts, each item's `html` is that. `explains` adds words and components.
-  [[nodiscard]] std::vector<Record> classify(Kind kind, std::vector<HtmlPage> items,
-                                             bool explains) const;
+  /// Reads a body of the form {"items": [...]}, perhaps with "labels", or throws Refusal.
+  [[nodiscard]] Question question_of(const std::string& body, Kind kind) const;
+
+  /// `explains` adds words and components.
+  [[nodiscard]] std::vector<Record> classify(Kind kind, Question question, bool explains) const;
 
  private:
   struct Classifiers {
@@ -62,6 +72,8 @@ class Service {
   };
 
   std::size_t max_batch_;
+  ClassifierOptions reading_;
+  std::shared_ptr<LabelModels> label_models_;
   std::optional<Fetcher> fetcher_;
   std::vector<Model> models_;
   std::vector<Model> page_models_;

@@ -88,7 +88,16 @@ void add_format(CLI::App& verb, Arguments& arguments) {
 }
 
 void add_models(CLI::App& verb, Arguments& arguments, const std::string& help) {
-  add_repeated(verb, "--model", arguments.models, help)->type_name("NAME|FILE");
+  add_repeated(verb, "--model", arguments.models.names, help)->type_name("NAME|FILE");
+}
+
+void add_labels(CLI::App& verb, Arguments& arguments) {
+  add_repeated(verb, "--labels", arguments.models.labels,
+               "Your own categories, from their names: a list, or a table with label, description "
+               "and parent")
+      ->type_name("FILE|iab");
+  verb.add_flag("!--no-other", arguments.data.reading.use_other,
+                "Forces one of the categories, where the answer would be Other");
 }
 
 void add_known(CLI::App& verb, ClassifierOptions& options) {
@@ -224,6 +233,7 @@ void add_page_sources(CLI::App& verb, InputOptions& input) {
 /// The flags for what is said of each item, and for which items are kept.
 void add_details(CLI::App& verb, Arguments& arguments) {
   add_models(verb, arguments, "Replaces the default models; repeatable");
+  if (verb.get_name() != "forms" && verb.get_name() != "image") add_labels(verb, arguments);
   ClassifierOptions& options = arguments.data.reading;
   verb.add_flag("--explain", options.explain, "Shows the words that decided each label");
   add_count(verb, "--top", options.top, "Lists this many of the best labels");
@@ -336,6 +346,7 @@ void add_serve_verb(CLI::App& app, Arguments& arguments) {
                "Lets this origin's web pages call a server without a token")
       ->type_name("ORIGIN");
   add_models(verb, arguments, "Replaces the default models of its kind; repeatable");
+  add_labels(verb, arguments);
   add_known(verb, arguments.data.reading);
   verb.add_flag("--allow-fetch", options.allow_fetch, "Downloads the pages that come without HTML");
   add_fetching(verb, options.fetching);
@@ -353,6 +364,14 @@ void add_classifying_verb(CLI::App& app, Arguments& arguments, const std::string
                "Carries these columns, or all, into the records")
       ->delimiter(',')
       ->type_name("NAME,...");
+  verb.add_option(
+          "--output", arguments.output_file,
+          "Writes to this file, in the format of its extension: .csv, .tsv, .jsonl or .xlsx")
+      ->type_name("FILE");
+  verb.add_flag("--quiet", arguments.is_quiet, "Shows no progress");
+  if (name != "forms")
+    add_count(verb, "--to-label", arguments.output.to_label,
+              "Gives only this many items, those most worth labelling, with an empty label column");
   if (name == "url") {
     add_filter(verb, arguments.data.reading.filter);
     verb.add_flag("--from-table", arguments.input.from_table,
@@ -416,18 +435,20 @@ void add_data(CLI::App& verb, Arguments& arguments) {
   DataOptions& data = arguments.data;
   verb.add_option("data", data.path,
                   "A table, fastText lines, or a folder with a folder for each class")
-      ->required();
+      ->required(verb.get_name() == "eval");
+  add_labels(verb, arguments);
   add_reading(verb, arguments);
   add_choice<Kind>(verb, "--kind", data.kind,
                    {{"url", Kind::url},
                     {"text", Kind::text},
                     {"page", Kind::page},
                     {"form", Kind::form},
-                    {"image", Kind::image}},
+                    {"image", Kind::image},
+                    {"field", Kind::field}},
                    "By default the columns tell");
   verb.add_option("--store", data.store, "Has the pages of the rows' addresses")->type_name("FILE");
   verb.add_option("--label-separator", data.label_separator,
-                  "Splits a cell into labels, any of which is right");
+                  "Splits a cell into labels. Any of them is right, or with --multi-label all are");
   verb.add_option("--group-by", data.group_by,
                   "Keeps rows that agree in this column on one side of each split")
       ->type_name("COLUMN");
@@ -491,6 +512,8 @@ void add_training(CLI::App& verb, TrainingOptions& options) {
             "In characters, for the linear part on URLs and markup");
   add_count(verb, "--longest-ngram", options.longest_ngram,
             "In characters, for the linear part on URLs and markup");
+  verb.add_flag("--multi-label", options.multi_label,
+                "Gives each label a probability of its own, so that several can apply");
   verb.add_flag("--balance", options.balance_labels, "Gives every label the same weight");
   verb.add_option("--validation-share", options.validation_share, "Of the rows; by default 0.1");
   verb.add_option("--sure-accuracy", options.sure_accuracy,
@@ -548,6 +571,20 @@ void add_eval_verb(CLI::App& app, Arguments& arguments) {
   for (CLI::Option* flag : std::span(flags).subspan(own_flags)) flag->needs("--folds");
 }
 
+void settle_output_format(bool is_named, Arguments& arguments) {
+  const std::filesystem::path& file = arguments.output_file;
+  if (file == "-") arguments.output_file.clear();
+  if (file.empty()) return;
+  const auto format = output_format_of(file);
+  if (!format && !is_named)
+    throw UsageError(
+        "--output takes its format from the extension .csv, .tsv, .jsonl or .xlsx; "
+        "for another name, give --format");
+  if (is_named && format == OutputFormat::xlsx)
+    throw UsageError("--output names a workbook, which takes no --format");
+  if (format && !is_named) arguments.output.format = *format;
+}
+
 /// CLI11 takes a word such as "[::1]" or "[a, b]" for a list of its own, unless a byte follows it.
 void parse_verbatim(CLI::App& app, std::span<char*> words) {
   const auto unguard = [](std::string word) {
@@ -590,7 +627,7 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
   add_eval_verb(app, arguments);
   CLI::App& models =
       *app.add_subcommand("models", "Lists the shipped models, or prints one's card");
-  models.add_option("model,--model", arguments.models, "A name or a file");
+  models.add_option("model,--model", arguments.models.names, "A name or a file");
   add_format(models, arguments);
   try {
     parse_verbatim(app, words);
@@ -607,8 +644,10 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
   arguments.data.format = arguments.input.format;
   arguments.data.sheet = arguments.input.sheet;
   arguments.data.columns = arguments.input.columns;
+  if (verb.get_option_no_throw("--to-label") != nullptr || arguments.verb == "forms")
+    settle_output_format(verb.count("--format") > 0, arguments);
   // A card is for reading, in a pager as on a terminal.
-  if (&verb == &models && !arguments.models.empty() && verb.count("--format") == 0) {
+  if (&verb == &models && !arguments.models.names.empty() && verb.count("--format") == 0) {
     arguments.output.format = OutputFormat::table;
   }
   return arguments;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "load_models.h"
 #include "serve/service.h"
 #include "webkind/annotate.h"
 #include "webkind/options.h"
@@ -16,7 +17,7 @@ namespace webkind::command {
 /// Holds what a command line asks for. Each verb reads its own part.
 struct Arguments {
   std::string verb;
-  std::vector<std::string> models;
+  ModelSources models;
   InputOptions input;
   OutputOptions output;
   /// Its `reading` serves all verbs.

@@ -20,7 +20,8 @@ inline std::string flag_of(std::string_view field) {
       {"models", "model"},
       {"outlier_z", "drop-outliers"},
       {"pretraining_texts", "pretrain"},
-      {"tags", "tag"}};
+      {"tags", "tag"},
+      {"use_other", "no-other"}};
   const auto found = renamed.find(field);
   std::string flag = "--" + std::string(found == renamed.end() ? field : found->second);
   std::ranges::replace_if(flag, [](char c) { return c == '_' || c == '.'; }, '-');

@@ -29,8 +29,14 @@ void print(const std::string& text) {
 template <class ClassifierOfKind>
 int run_classifier(Arguments& arguments, Console& console) {
   sort_inputs(arguments, arguments.data.on_warning);
-  const ClassifierOfKind classifier(load_models(arguments.models), arguments.data.reading);
-  const RunSummary summary = classifier.run(arguments.input, arguments.output, std::cout);
+  const Kind kind = arguments.verb == "url" ? Kind::url : Kind::text;
+  const ClassifierOfKind classifier(arguments.models.load(kind, arguments.data.reading),
+                                    arguments.data.reading);
+  const RunSummary summary =
+      arguments.output_file.empty()
+          ? classifier.run(arguments.input, arguments.output, std::cout)
+          : classifier.run(arguments.input, arguments.output, arguments.output_file);
+  console.clear_progress();
   if (summary.errors > 0) {
     console.say(fmt::format("{} of {} items failed; the first: {}", summary.errors, summary.items,
                             summary.first_error));
@@ -47,9 +53,9 @@ int run_crawl(const Arguments& arguments, Console& console) {
   options.should_stop = [] { return is_interrupted.load(); };
   if (!arguments.is_quiet)
     options.on_progress = [&](const CrawlProgress& progress) { console.show(progress); };
-  const CrawlProgress end =
-      crawl(arguments.input.arguments, options, std::cout, load_models(arguments.models),
-            arguments.data.reading, arguments.output);
+  const CrawlProgress end = crawl(arguments.input.arguments, options, std::cout,
+                                  arguments.models.load(Kind::text, arguments.data.reading),
+                                  arguments.data.reading, arguments.output);
   if (end.was_interrupted || !arguments.is_quiet)
     console.say(describe(end) +
                 (end.was_interrupted ? "; interrupted, and the same command resumes" : ""));
@@ -67,8 +73,9 @@ int run_annotate(const Arguments& arguments, Console& console) {
   options.min_score = arguments.output.min_score;
   if (!arguments.is_quiet)
     options.on_progress = [&](const AnnotationProgress& progress) { console.show(progress); };
-  const AnnotationSummary summary = annotate(arguments.input.files, options,
-                                             load_models(arguments.models), arguments.data.reading);
+  const AnnotationSummary summary =
+      annotate(arguments.input.files, options,
+               arguments.models.load(Kind::text, arguments.data.reading), arguments.data.reading);
   console.clear_progress();
   print(describe(summary));
   for (const std::string& failure : summary.failures) console.say(failure);
@@ -82,7 +89,7 @@ int run_annotate(const Arguments& arguments, Console& console) {
 }
 
 int run_squid(const Arguments& arguments) {
-  answer_squid(arguments.models, arguments.data.reading);
+  answer_squid(arguments.models.names, arguments.data.reading);
   return finished;
 }
 
@@ -91,12 +98,25 @@ int run_server(const Arguments& arguments) {
   return finished;
 }
 
+TrainingOptions training_of(const Arguments& arguments) {
+  const std::vector<std::string>& labels = arguments.models.labels;
+  if (labels.size() > 1) throw UsageError("training takes at most one --labels");
+  TrainingOptions options = arguments.training;
+  if (!labels.empty()) options.labels = labels.front();
+  options.use_other = arguments.data.reading.use_other;
+  return options;
+}
+
 int run_train(const Arguments& arguments, Console& console) {
-  const TrainingSummary summary = train(arguments.data, arguments.output_file, arguments.training);
+  if (arguments.data.path.empty() && arguments.models.labels.empty())
+    throw UsageError("name the labelled data, or categories with --labels; see --help");
+  const TrainingSummary summary =
+      train(arguments.data, arguments.output_file, training_of(arguments));
   const std::size_t labels = summary.model.labels.size();
   std::string message =
       fmt::format("wrote {}: {} from {} rows", arguments.output_file.string(),
                   labels > 0 ? fmt::format("{} labels", labels) : "learnt", summary.rows);
+  if (!arguments.models.labels.empty()) message += " and their names";
   if (summary.validation_rows > 0) {
     message += fmt::format("; validation accuracy {:.4f} on {} rows", summary.validation_accuracy,
                            summary.validation_rows);
@@ -110,11 +130,15 @@ int run_train(const Arguments& arguments, Console& console) {
 }
 
 std::vector<Evaluation> evaluations_for(const Arguments& arguments) {
-  const std::vector<Model> models = load_models(arguments.models);
-  if (!arguments.folds) return evaluate(arguments.data, models, arguments.evaluation);
+  if (!arguments.folds) {
+    const Kind kind = arguments.data.kind == Kind::url ? Kind::url : Kind::text;
+    return evaluate(arguments.data, arguments.models.load(kind, arguments.data.reading),
+                    arguments.evaluation);
+  }
+  const std::vector<Model> models = load_models(arguments.models.names);
   if (models.size() > 1) throw UsageError("--folds takes at most one --model");
   const TrainingOptions training =
-      models.empty() ? arguments.training : training_like(models[0], arguments.training);
+      models.empty() ? training_of(arguments) : training_like(models[0], training_of(arguments));
   return {cross_validate(arguments.data, *arguments.folds, training, arguments.evaluation)};
 }
 
@@ -126,12 +150,12 @@ int run_eval(const Arguments& arguments, Console& console) {
 }
 
 int run_models(const Arguments& arguments) {
+  const std::vector<std::string>& names = arguments.models.names;
   std::vector<ModelInfo> models;
-  for (const Model& model :
-       load_models(arguments.models.empty() ? Model::shipped() : arguments.models)) {
+  for (const Model& model : load_models(names.empty() ? Model::shipped() : names)) {
     models.push_back(model.info());
   }
-  if (arguments.models.empty() || arguments.output.format != OutputFormat::table) {
+  if (names.empty() || arguments.output.format != OutputFormat::table) {
     print(format_models(models, arguments.output.format));
     return finished;
   }

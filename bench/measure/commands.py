@@ -1,14 +1,18 @@
 """Runs webkind and its peers, and prints what came of it."""
 
 import json
+import re
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 Word = str | Path
+ROOT = Path(__file__).parents[2]
 
 
 def output_of(*command: Word) -> str:
@@ -17,7 +21,10 @@ def output_of(*command: Word) -> str:
 
 def train(data: Path, model: Path, *flags: Word) -> Path:
     """On one thread, so that a seed gives the same model on any number of cores."""
-    output_of("webkind", "train", data, "--output", model, "--quiet", "--threads", "1", *flags)
+    command: list[Word] = ["webkind", "train", data, "--output", model, "--quiet", "--threads", "1", *flags]
+    run = subprocess.run(command, check=False, capture_output=True, text=True)
+    if run.returncode != 0:
+        raise RuntimeError(run.stderr)
     return model
 
 
@@ -55,15 +62,24 @@ def race(*runners: Callable[[], Cost], rounds: int = 9) -> list[Cost]:
     return [min(runs) for runs in zip(*costs, strict=True)]
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Row by row, since some take minutes."""
+def write_into_manual(name: str, table: str) -> None:
+    """Replaces what stands between the comments "table NAME" and "end" on any page."""
+    place = re.compile(rf"(<!-- table {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    pages = [page for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")] if place.search(page.read_text("utf-8"))]
+    if not pages:
+        print(f"No page has the table {name}.", file=sys.stderr)
+    for page in pages:
+        text = place.sub(lambda found: found[1] + table + found[2], page.read_text("utf-8"))
+        page.write_text(text, "utf-8")
 
-    def print_row(row: Sequence[object]) -> None:
-        cells = (f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print("|", " | ".join(cells), "|", flush=True)
 
-    print_row(header)
-    print_row(["---"] * len(header))
-    for row in rows:
-        print_row(row)
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], name: str = "") -> None:
+    """Prints row by row, since some take minutes. A table with a name goes into the manual too."""
+    lines = []
+    for row in chain([header, ["---"] * len(header)], rows):
+        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        lines.append(f"| {' | '.join(cells)} |\n")
+        print(lines[-1], end="", flush=True)
     print()
+    if name:
+        write_into_manual(name, "".join(lines))

@@ -7,6 +7,8 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from resiliparse.extract.html2text import extract_plain_text
+
 from measure.commands import Cost, cost_of, evaluate, output_of, print_table
 from measure.peers import words_of
 from measure.speed import Runner, indexed, ours, python_peer
@@ -38,6 +40,19 @@ def measure_models(data: Path) -> None:
     print_table(["model", "accuracy", "at the true shares", "without URLs"], rows)
 
 
+def measure_other_languages(data: Path, scratch: Path) -> None:
+    """The labels are model-labelled from the start of each text, in six languages."""
+    texts = read_jsonl(data / "webtext/hplt-unlabelled.jsonl")
+    labelled = read_tsv(Path(__file__).with_name("foreign_texts.tsv"))
+    table = scratch / "foreign.jsonl"
+    write_jsonl(table, (row | texts[int(row["line"]) - 1] for row in labelled))
+    accuracies = [
+        evaluate(table, "--model", model, "--column", f"label={field}")["accuracy"]
+        for model, field in FIELDS.items()
+    ]
+    print_table(["texts in other languages", *FIELDS], [[len(labelled), *accuracies]])
+
+
 def word_f1(text: str, truth: str) -> float:
     found, wanted = (Counter(re.findall(r"\w+", each.lower())) for each in (text, truth))
     return 2 * (found & wanted).total() / max(found.total() + wanted.total(), 1)
@@ -45,12 +60,14 @@ def word_f1(text: str, truth: str) -> float:
 
 def measure_main_text(data: Path) -> None:
     table = data / "page-types/test.tsv"
+    rows = read_tsv(table)
     lines = output_of("webkind", "page", "--input", table, "--text", "--encoding", "utf-8")
-    scores = [
-        word_f1(json.loads(line).get("text", ""), (table.parent / row["main_text"]).read_text())
-        for row, line in zip(read_tsv(table), lines.rstrip("\n").split("\n"), strict=True)
-    ]
-    print_table(["main text of", "mean word F1"], [[len(scores), statistics.mean(scores)]])
+    own = [json.loads(line).get("text", "") for line in lines.rstrip("\n").split("\n")]
+    pages = ((table.parent / row["file"]).read_text(encoding="utf-8") for row in rows)
+    peer = [extract_plain_text(page, main_content=True) for page in pages]
+    truths = [(table.parent / row["main_text"]).read_text(encoding="utf-8") for row in rows]
+    means = [statistics.mean(map(word_f1, texts, truths)) for texts in (own, peer)]
+    print_table(["mean word F1 of the main text", "Resiliparse's"], [means])
 
 
 def compare(name: str, count: int, *runners: Runner) -> list[object]:
@@ -115,5 +132,6 @@ def measure_rates(data: Path, scratch: Path) -> None:
 
 def measure(data: Path, scratch: Path) -> None:
     measure_models(data)
+    measure_other_languages(data, scratch)
     measure_main_text(data)
     measure_rates(data, scratch)

@@ -26,6 +26,19 @@ def plot_sweeps(name: str, measure: str, sweeps: Mapping[str, Mapping[str, float
     save(figure, name)
 
 
+def plot_learning_curve(name: str, ways: Sequence[str], points: Sequence[Sequence[float]]) -> None:
+    """A point has the number of rows, and then the accuracy of each way."""
+    figure = Figure(figsize=(7, 3.6), layout="constrained")
+    axes = figure.subplots()
+    rows, *curves = zip(*points, strict=True)
+    for way, curve in zip(ways, curves, strict=True):
+        axes.plot(rows, curve, marker="o", label=way)
+    axes.set(xscale="log", xlabel="rows labelled", ylabel="accuracy on 23 web topics")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    save(figure, name)
+
+
 def plot_bars(name: str, measures: Sequence[str], bars: Mapping[str, Sequence[float]]) -> None:
     figure = Figure(figsize=(8, 0.45 * len(bars) + 1), layout="constrained")
     axes = figure.subplots()

@@ -61,6 +61,9 @@ struct Evaluation {
   std::vector<CalibrationBin> calibration;
   /// A captioner gets BLEU-1 to BLEU-4 in place of all other figures but the counts.
   std::vector<double> bleu;
+  /// A model from `train --multi-label` has this F1 over all labels of all items. The figures of
+  /// its classes then count every label too, while `accuracy` judges the best one.
+  std::optional<double> micro_f1;
 };
 
 /// Says what came of a training.

@@ -28,6 +28,13 @@ WEBKIND_API std::string format_evaluations(const std::vector<Evaluation>& evalua
 /// A line for each model; only JSON Lines holds the cards.
 WEBKIND_API std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format);
 
+/// Gives the format that a file's extension names, looking past .gz and .zst.
+WEBKIND_API std::optional<OutputFormat> output_format_of(const std::filesystem::path& file);
+
+/// Gives words such as "; did you mean 'page'?" where one of `names` is near, and else nothing.
+WEBKIND_API std::string suggestion_for(std::string_view mistyped,
+                                       const std::vector<std::string>& names);
+
 /// One line of `text`, without anything that a terminal would take for a command.
 WEBKIND_API std::string printable(std::string_view text);
 

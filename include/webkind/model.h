@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "webkind/export.h"
+#include "webkind/options.h"
 #include "webkind/record.h"
 
 namespace webkind {
@@ -17,6 +18,13 @@ class WEBKIND_API Model {
   /// A shipped model by its name, or else a model file. Throws Error for a file that is missing,
   /// damaged or from a newer release, and UsageError for an unknown name.
   static Model load(const std::string& name_or_path);
+
+  /// Makes a model from the names of categories alone: those of a list or table, or "iab" for IAB's
+  /// Content Taxonomy. It is named after the file's stem. Throws Error for a bad file.
+  static Model from_labels(const std::string& file_or_iab, const LabelOptions& options = {});
+  /// The same, from categories in memory.
+  static Model from_labels(const std::string& name, const std::vector<Category>& categories,
+                           const LabelOptions& options = {});
 
   /// The names of the shipped models.
   static std::vector<std::string> shipped();

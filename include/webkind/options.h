@@ -98,6 +98,8 @@ struct ClassifierOptions {
   std::vector<std::filesystem::path> known;
   /// Says whether a page's record has its title and its main text.
   bool main_text = false;
+  /// Says whether a model that was made from labels may answer that none of them fits.
+  bool use_other = true;
 };
 
 enum class InputFormat : std::uint8_t {
@@ -159,7 +161,7 @@ struct InputOptions {
   std::string sheet;
 };
 
-/// From `pihole` on they are block lists of hosts, for URLs.
+/// Those from `pihole` to `rpz` are block lists of hosts, for URLs. A workbook needs a file.
 enum class OutputFormat : std::uint8_t {
   table,
   jsonl,
@@ -169,7 +171,15 @@ enum class OutputFormat : std::uint8_t {
   e2guardian,
   dnsmasq,
   hosts,
-  rpz
+  rpz,
+  xlsx
+};
+
+struct RunProgress {
+  std::size_t items = 0;
+  /// This is the share of the input that is done, where its size is known.
+  std::optional<double> fraction;
+  double seconds = 0;
 };
 
 struct OutputOptions {
@@ -181,6 +191,10 @@ struct OutputOptions {
   std::optional<float> min_score;
   /// For forms: leaves out a form that has been written for the same site.
   bool unique_forms = false;
+  /// Above 0, only this many records are written: those whose labels would teach the first model
+  /// most. Each has an empty label to fill in, and `train` reads them as they are.
+  std::size_t to_label = 0;
+  std::function<void(const RunProgress&)> on_progress;
 };
 
 struct ReportOptions {
@@ -355,6 +369,35 @@ struct TrainingOptions {
   std::optional<bool> style;
   /// Gives labels their true shares of all items, where those of the training rows differ.
   std::map<std::string, double> prevalence;
+
+  /// A file of categories, or "iab". The model starts from their names, and needs no rows.
+  std::string labels;
+  /// With `labels`: whether the model has the label Other, for what fits no category.
+  bool use_other = true;
+  /// Says whether all labels of a row apply at once, so that each gets a probability of its own.
+  bool multi_label = false;
+};
+
+/// One of the user's own categories.
+struct Category {
+  /// A name, or a path of names such as "Sports > Tennis".
+  std::string label;
+  std::string description;
+  /// The label or the id of the category that this one lies within.
+  std::string parent;
+  std::string id;
+};
+
+/// Says how to make a model from the names of categories.
+struct LabelOptions {
+  /// A model of texts reads pages too.
+  Kind kind = Kind::text;
+  /// Says whether the model has the label Other, for what fits no category.
+  bool use_other = true;
+  /// This is the charset of a file of categories that is not UTF-8.
+  std::string encoding;
+  /// It is told of categories without a known word.
+  std::function<void(const std::string&)> on_warning;
 };
 
 }  // namespace webkind

@@ -11,7 +11,7 @@
 namespace webkind {
 
 /// Says what a model reads.
-enum class Kind : std::uint8_t { url, text, page, form, image };
+enum class Kind : std::uint8_t { url, text, page, form, image, field };
 
 /// Holds what a model file says of itself.
 struct ModelInfo {
@@ -35,6 +35,14 @@ struct ModelInfo {
   bool is_newer = false;
   /// It is that of the model's file, and tells two models of one name apart.
   std::string checksum;
+  /// A model from `train --multi-label` has a score for each label from which that label applies.
+  std::vector<float> label_thresholds;
+  /// Says whether the labels are paths in a tree, such as "Sports > Tennis".
+  bool is_tree = false;
+  /// Each label has its id here, where the taxonomy has ids.
+  std::vector<std::string> ids;
+  /// Says whether the last label stands for what fits none of the others.
+  bool has_other = false;
 };
 
 enum class WordOrigin : std::uint8_t { text, url, extension, markup };
@@ -62,7 +70,8 @@ struct Prediction {
   /// The calibrated probability of `label`.
   float score = 0;
   bool sure = false;
-  /// The probability of each of `model->labels`, in their order.
+  /// The probability of each of `model->labels`, in their order. In a tree, that of a label takes
+  /// in all below it.
   std::vector<float> scores;
   /// Under ClassifierOptions::explain, the words that decided, the weightiest first.
   std::optional<std::vector<DecidingWord>> words;
@@ -74,6 +83,10 @@ struct Prediction {
   std::vector<std::string> labels;
   /// It is there where the site was looked up and not guessed.
   std::optional<KnownEntry> known;
+  /// This is the label's id, where the taxonomy has ids.
+  std::string id;
+  /// A model that was made from labels gives the item's topic vector here, at unit length.
+  std::vector<float> direction;
 };
 
 enum class ComponentType : std::uint8_t { title, description, paragraph, image };
@@ -106,6 +119,13 @@ struct FormField {
   std::string placeholder;
   /// A drop-down has its options here, unless it has more than 30.
   std::vector<std::string> options;
+  /// These three are as the markup has them.
+  std::string id;
+  std::string autocomplete;
+  bool required = false;
+  /// Says what the field is for, such as "email". Buttons and hidden fields have no role.
+  std::string role;
+  float role_score = 0;
 };
 
 struct Form {
@@ -114,6 +134,8 @@ struct Form {
   /// "get", "post" or "dialog".
   std::string method;
   std::vector<FormField> fields;
+  /// For a search form that uses GET: the address that it calls, with "{query}" for what is typed.
+  std::string query_url;
 };
 
 /// Says whether a web filter is after a URL, and what decided that.

@@ -11,7 +11,8 @@
 
 namespace webkind {
 
-/// Trains a model and writes it to `output`, atomically.
+/// Trains a model and writes it to `output`, atomically. With `labels`, the data's path may be
+/// empty.
 WEBKIND_API TrainingSummary train(const DataOptions& data, const std::filesystem::path& output,
                                   const TrainingOptions& options = {});
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -11,6 +11,8 @@ from webkind import _core
 from webkind._records import Record
 
 ModelName = str | os.PathLike[str]
+# A file or "iab", names, names with their descriptions, or rows as a table of categories has them.
+Labels = ModelName | Mapping[str, str] | Iterable[str | Mapping[str, str]]
 # A list, a pandas Series or an Arrow array. A missing value is an empty item.
 Column = Iterable[object]
 
@@ -58,6 +60,21 @@ def _located(model: ModelName) -> str:
     return str(Path(name).absolute()) if "." in name or "/" in name else name
 
 
+def _categories_of(labels: Labels) -> str | list[dict[str, str]]:
+    if isinstance(labels, str | os.PathLike):
+        return "iab" if labels == "iab" else str(Path(labels).absolute())
+    if isinstance(labels, Mapping):
+        return [{"label": name, "description": text} for name, text in labels.items()]
+    return [{"label": each} if isinstance(each, str) else dict(each) for each in labels]
+
+
+def _native_labels(labels: str | list[dict[str, str]] | None) -> str | list[list[str]] | None:
+    if not isinstance(labels, list):
+        return labels
+    parts = ("label", "description", "parent", "id")
+    return [[str(each.get(part) or "") for part in parts] for each in labels]
+
+
 class _Classifier:
     _native_type: ClassVar[type[_core.Classifier]]
 
@@ -77,6 +94,8 @@ class _Classifier:
         main_text: bool = False,
         use_known: bool = True,
         known: ModelName | Iterable[ModelName] = (),
+        labels: Labels | None = None,
+        use_other: bool = True,
     ) -> None:
         """`models` are names or files, and replace the defaults. The rest are as the flags."""
         if images not in _core.ImageUse.__members__:
@@ -95,13 +114,15 @@ class _Classifier:
             "encoder": encoder,
             "tags": list(tags),
             "main_text": main_text,
+            "use_other": use_other,
             "use_known": use_known,
             "known": [Path(table).absolute() for table in tables],
         }
         options = _core.Options()
         for name, value in (self._options | {"images": _core.ImageUse[images]}).items():
             setattr(options, name, value)
-        self._native = self._native_type(self._models, options)
+        self._labels = None if labels is None else _categories_of(labels)
+        self._native = self._native_type(self._models, options, _native_labels(self._labels))
 
     @property
     def model_names(self) -> list[str]:
@@ -109,7 +130,7 @@ class _Classifier:
         return self._native.model_names()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **self._options), (self._models,)
+        return partial(type(self), labels=self._labels, **self._options), (self._models,)
 
 
 class _WithColumns(_Classifier):

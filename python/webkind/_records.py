@@ -13,6 +13,7 @@ class _Answer(TypedDict):
 class Prediction(_Answer, total=False):
     words: list[dict[str, Any]]
     top: list[str]
+    id: str
     labels: list[str]
     known: dict[str, Any]
 

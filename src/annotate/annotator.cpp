@@ -47,6 +47,7 @@ std::string settings_of(const LoadedModels& models, const ClassifierOptions& rea
   std::string settings = "version 1\n";
   for (const auto& model : models)
     settings += fmt::format("model {} {}\n", model->info()->name, model->info()->checksum);
+  if (!reading.use_other) settings += "use_other false\n";
   for (const auto& path : reading.known)
     settings += fmt::format("known {} {}\n", path.filename().string(), FileStamp::of(path).size);
   return settings + fmt::format(
@@ -79,7 +80,7 @@ struct Shard {
   fs::path input;
   std::string name;
   std::unique_ptr<ShardReader> reader;
-  std::optional<DraftFile> draft;
+  std::unique_ptr<DraftFile> draft;
   std::unique_ptr<ShardWriter> writer;
   AnnotationSummary counts;
 };
@@ -124,7 +125,7 @@ class Annotator {
       current_ = std::make_shared<Shard>(waiting_.front(),
                                          output_name_of(waiting_.front(), options_->format));
       waiting_.pop_front();
-      current_->draft.emplace(folder_.draft_of(current_->name));
+      current_->draft = std::make_unique<DraftFile>(folder_.draft_of(current_->name));
     }
     const std::shared_ptr<Shard> shard = current_;
     const auto size = static_cast<double>(FileStamp::of(shard->input).size);

@@ -4,7 +4,11 @@
 #include "api/model_access.h"
 #include "base/files.h"
 #include "base/option_names.h"
+#include "base/strings.h"
+#include "formats/table_formats.h"
 #include "output/block_list.h"
+#include "output/labelling_picker.h"
+#include "output/output_file.h"
 #include "output/record_writer.h"
 #include "run/known_hosts.h"
 #include "run/page_supply.h"
@@ -78,6 +82,20 @@ RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
   return pipeline.run(hosts, nullptr, writer);
 }
 
+RunSummary write_records(const Pipeline& pipeline, const InputOptions& input,
+                         const OutputOptions& output, std::ostream& out) {
+  if (is_block_list(output.format)) return write_block_list(pipeline, input, output, out);
+  if (input.from_table)
+    throw UsageError(with_options("`from_table` needs a block list as `format`"));
+  const RunInput opened = pipeline.open(input);
+  RecordWriter writer(pipeline.task(), output, out);
+  if (output.to_label == 0) return pipeline.run(opened, writer);
+  LabellingPicker picker(pipeline.task(), output.to_label, writer);
+  const RunSummary summary = pipeline.run(opened, picker);
+  picker.write_picks();
+  return summary;
+}
+
 /// Gives the next few items of a source, and then ends.
 class FirstItems final : public ItemSource {
  public:
@@ -116,12 +134,29 @@ Classifier::Classifier(Kind kind, const std::vector<Model>& models,
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
                            std::ostream& out) const {
-  if (is_block_list(output.format)) return write_block_list(*pipeline_, input, output, out);
-  if (input.from_table)
-    throw UsageError(with_options("`from_table` needs a block list as `format`"));
-  const RunInput opened = pipeline_->open(input);
-  RecordWriter writer(pipeline_->task(), output, out);
-  return pipeline_->run(opened, writer);
+  if (output.format == OutputFormat::xlsx)
+    throw UsageError(with_options("a workbook needs a file as `output`"));
+  return write_records(*pipeline_, input, output, out);
+}
+
+RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
+                           const std::filesystem::path& file) const {
+  for (const auto& path : input.files) {
+    if (std::error_code ignored; equivalent(path, file, ignored))
+      throw UsageError(with_options("`output` names the input itself"));
+  }
+  InputOptions settled = input;
+  const auto is_table = [&](const auto& path) {
+    return !is_among(input.format.value_or(format_of(path)),
+                     std::array{InputFormat::list, InputFormat::warc});
+  };
+  if (output.format == OutputFormat::xlsx && input.keep.empty() && input.arguments.empty() &&
+      !input.files.empty() && std::ranges::all_of(input.files, is_table))
+    settled.keep = {"all"};
+  OutputFile out(file, output.format);
+  const RunSummary summary = write_records(*pipeline_, settled, output, out.stream());
+  out.publish();
+  return summary;
 }
 
 RecordReader Classifier::read(const InputOptions& input) const {

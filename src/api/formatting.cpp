@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
+#include "base/suggestion.h"
 #include "formats/cells.h"
 #include "formats/json.h"
 #include "formats/python_json.h"
+#include "formats/table_formats.h"
 #include "model/description.h"
 #include "output/record_json.h"
 
@@ -20,6 +22,25 @@ std::string to_json(const Record& record) {
 std::string to_json_string(std::string_view text) { return json_string(text); }
 
 std::string to_standard_json(std::string_view json) { return standard_json(json); }
+
+std::optional<OutputFormat> output_format_of(const std::filesystem::path& file) {
+  switch (format_of(file)) {
+    case InputFormat::csv:
+      return OutputFormat::csv;
+    case InputFormat::tsv:
+      return OutputFormat::tsv;
+    case InputFormat::jsonl:
+      return OutputFormat::jsonl;
+    case InputFormat::xlsx:
+      return OutputFormat::xlsx;
+    default:
+      return std::nullopt;
+  }
+}
+
+std::string suggestion_for(std::string_view mistyped, const std::vector<std::string>& names) {
+  return did_you_mean(mistyped, names);
+}
 
 std::string format_models(const std::vector<ModelInfo>& models, OutputFormat format) {
   std::string lines;

@@ -1,13 +1,32 @@
 #include "webkind/model.h"
 
+#include "base/files.h"
 #include "model/model_file.h"
 #include "tasks/kinds.h"
 #include "tasks/models.h"
+#include "train/label_model.h"
+#include "webkind/error.h"
 #include "webkind/webkind.h"
 
 namespace webkind {
 
 Model Model::load(const std::string& name_or_path) { return Model(load_model(name_or_path)); }
+
+Model Model::from_labels(const std::string& file_or_iab, const LabelOptions& options) {
+  const Taxonomy taxonomy = Taxonomy::load(file_or_iab, options.encoding);
+  try {
+    return Model(model_of(model_from_names(name_of_labels(file_or_iab), taxonomy, options)));
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    fail_in(file_or_iab, error.what());
+  }
+}
+
+Model Model::from_labels(const std::string& name, const std::vector<Category>& categories,
+                         const LabelOptions& options) {
+  return Model(model_of(model_from_names(name, Taxonomy(categories), options)));
+}
 
 std::vector<std::string> Model::shipped() { return shipped_names(); }
 

@@ -13,6 +13,7 @@
 #include "run/pipeline.h"
 #include "train/captions.h"
 #include "train/cross_validation.h"
+#include "train/label_model.h"
 #include "train/labelled_items.h"
 #include "train/settings.h"
 #include "train/trainer.h"
@@ -77,10 +78,16 @@ void warn_of_unknown_labels(const DataOptions& data, const ModelInfo& model,
   unknown.report(data, "with a label that " + model.name + " lacks");
 }
 
+Dataset dataset_for(DataOptions data, const TrainingOptions& options) {
+  if (options.multi_label && data.label_separator.empty()) data.label_separator = ",";
+  return options.labels.empty() ? load_dataset(data, options.on_progress)
+                                : load_with_labels(data, options);
+}
+
 TrainedModel train_any(const DataOptions& data, const TrainingOptions& options) {
   if (options.architecture == Captioner::architecture) return train_captioner(data, options);
   if (options.architecture == Weigher::architecture) return train_weights(data, options);
-  const Dataset dataset = load_dataset(data, options.on_progress);
+  const Dataset dataset = dataset_for(data, options);
   return train_model(dataset, dataset.all(), data, options);
 }
 
@@ -89,11 +96,11 @@ TrainedModel train_any(const DataOptions& data, const TrainingOptions& options) 
 TrainingSummary train(const DataOptions& data, const std::filesystem::path& output,
                       const TrainingOptions& options) {
   TrainingOptions settled = checked(options);
-  if (options.architecture.empty() && holds_captions(data))
+  if (options.architecture.empty() && options.labels.empty() && holds_captions(data))
     settled.architecture = Captioner::architecture;
   if (settled.name.empty()) settled.name = output.stem().string();
   std::error_code ignored;
-  if (equivalent(data.path, output, ignored))
+  if (equivalent(data.path, output, ignored) || equivalent(options.labels, output, ignored))
     throw UsageError(with_options("`output` names the training data itself"));
   require_writable(output);
   TrainedModel trained = train_any(data, settled);
@@ -111,7 +118,12 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
   if (models.size() == 1 && models[0].info().architecture == Captioner::architecture)
     return {evaluate_captioner(data, loaded[0])};
   DataOptions reading = data;
-  for (const Kind kind : {Kind::url, Kind::form}) {
+  const auto gives_label_sets = [](const Model& model) {
+    return !model.info().label_thresholds.empty();
+  };
+  if (data.label_separator.empty() && std::ranges::any_of(models, gives_label_sets))
+    reading.label_separator = ",";
+  for (const Kind kind : {Kind::url, Kind::form, Kind::field}) {
     const auto is_of_kind = [&](const Model& model) { return model.info().kind == kind; };
     if (!data.kind && std::ranges::all_of(models, is_of_kind)) reading.kind = kind;
   }
@@ -144,8 +156,7 @@ Evaluation cross_validate(const DataOptions& data, std::size_t folds,
       settled.architecture == Weigher::architecture)
     throw UsageError(with_options("`folds` is for classifiers"));
   if (settled.name.empty()) settled.name = settled.architecture;
-  std::vector evaluations{
-      evaluate_by_folds(load_dataset(data, training.on_progress), folds, data, settled)};
+  std::vector evaluations{evaluate_by_folds(dataset_for(data, settled), folds, data, settled)};
   restate_precisions(evaluations, options);
   return evaluations.front();
 }
@@ -153,6 +164,7 @@ Evaluation cross_validate(const DataOptions& data, std::size_t folds,
 TrainingOptions training_like(const Model& model, TrainingOptions options) {
   if (options.name.empty()) options.name = model.info().name;
   if (options.architecture.empty()) options.architecture = model.info().architecture;
+  options.multi_label = options.multi_label || !model.info().label_thresholds.empty();
   if (model.info().labels.empty() || model.info().kind == Kind::image) return options;
   const auto& trained =
       dynamic_cast<const TrainedPredictor&>(*ModelAccess::loaded({model}).front());

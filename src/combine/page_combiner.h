@@ -22,7 +22,8 @@ class PageCombiner {
 
   /// `answers` comes with what each model says of the page read whole, and leaves with the combined
   /// ones. Returns the components with their predictions.
-  std::vector<Component> combine(const PageDocument& page, std::span<Answer> answers) const;
+  [[nodiscard]] std::vector<Component> combine(const PageDocument& page,
+                                               std::span<Answer> answers) const;
 
   /// Gives the number of the first text model. Throws UsageError where there is none.
   [[nodiscard]] std::size_t first_text_model() const;

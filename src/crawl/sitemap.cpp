@@ -2,6 +2,7 @@
 
 #include <libxml/xmlreader.h>
 
+#include <array>
 #include <memory>
 
 #include "base/limits.h"

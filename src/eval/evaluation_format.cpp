@@ -48,13 +48,14 @@ std::string as_json(const Evaluation& evaluation) {
   return fmt::format(
       R"({{"model":{},"items":{},"unanswered":{},"accuracy":{:.4f},"macro_f1":{:.4f},"auc":{},)"
       R"("calibration_error":{:.4f},"sure_coverage":{:.4f},"sure_accuracy":{:.4f},"classes":{},)"
-      R"("confusion":{},"coverage":{},"calibration":{}}})"
+      R"("confusion":{},"coverage":{},"calibration":{}{}}})"
       "\n",
       json_string(evaluation.model), evaluation.items, evaluation.unanswered, evaluation.accuracy,
       evaluation.macro_f1, figure(evaluation.auc, "null"), evaluation.calibration_error,
       evaluation.sure_coverage, evaluation.sure_accuracy, json_list(evaluation.classes, class_json),
       json_list(evaluation.confusion, counts), json_list(evaluation.coverage, point),
-      json_list(evaluation.calibration, bin));
+      json_list(evaluation.calibration, bin),
+      evaluation.micro_f1 ? ",\"micro_f1\":" + figure(evaluation.micro_f1) : "");
 }
 
 Grid class_grid(const Evaluation& evaluation, bool has_prevalence) {
@@ -83,16 +84,17 @@ Grid confusion_grid(const Evaluation& evaluation) {
 }
 
 std::string as_tables(const Evaluation& evaluation, bool has_prevalence) {
-  const Grid summary{
-      {"model", evaluation.model},
-      {"items",
-       fmt::format("{}, of which {} got no answer", evaluation.items, evaluation.unanswered)},
-      {"accuracy", figure(evaluation.accuracy)},
-      {"macro F1", figure(evaluation.macro_f1)},
-      {"AUC", figure(evaluation.auc, "-")},
-      {"calibration error", figure(evaluation.calibration_error)},
-      {"sure", fmt::format("{:.1f}% of items, with accuracy {:.4f}", 100 * evaluation.sure_coverage,
-                           evaluation.sure_accuracy)}};
+  Grid summary{{"model", evaluation.model},
+               {"items", fmt::format("{}, of which {} got no answer", evaluation.items,
+                                     evaluation.unanswered)},
+               {"accuracy", figure(evaluation.accuracy)},
+               {"macro F1", figure(evaluation.macro_f1)},
+               {"AUC", figure(evaluation.auc, "-")},
+               {"calibration error", figure(evaluation.calibration_error)},
+               {"sure", fmt::format("{:.1f}% of items, with accuracy {:.4f}",
+                                    100 * evaluation.sure_coverage, evaluation.sure_accuracy)}};
+  if (evaluation.micro_f1)
+    summary.insert(summary.begin() + 3, {"micro F1", figure(evaluation.micro_f1)});
   Grid coverage{{"coverage", "min score", "accuracy"}};
   for (const CoveragePoint& point : evaluation.coverage) {
     coverage.push_back({fmt::format("{:.0f}%", 100 * point.coverage), figure(point.min_score),

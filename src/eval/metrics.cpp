@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "model/label_paths.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -19,7 +21,13 @@ double share(Part part, Whole whole) {
 }
 
 bool is_right(const Outcome& outcome) {
-  return outcome.prediction && is_among(outcome.prediction->label, outcome.labels);
+  if (!outcome.prediction) return false;
+  const Prediction& prediction = *outcome.prediction;
+  // In a tree, an answer may go deeper than the row's label does.
+  return std::ranges::any_of(outcome.labels, [&](const std::string& label) {
+    return prediction.label == label ||
+           (prediction.model->is_tree && lies_within(prediction.label, label));
+  });
 }
 
 /// Of several right labels, the predicted one stands for the item.
@@ -71,14 +79,60 @@ std::optional<double> auc_of(const std::string& label, std::span<const Outcome> 
   return area_under_curve(std::move(ranked));
 }
 
+/// How often one label was given, and how often rightly.
+struct Hits {
+  std::size_t right = 0;
+  std::size_t given = 0;
+};
+
+bool gives_label_sets(const Outcome& outcome) {
+  return outcome.prediction && !outcome.prediction->model->label_thresholds.empty();
+}
+
+/// Counts every label of every item, for the classes' supports too.
+std::vector<Hits> count_label_sets(std::span<const Outcome> outcomes, Evaluation& evaluation) {
+  std::map<std::string, std::size_t> places;
+  for (ClassMetrics& metrics : evaluation.classes) {
+    places.emplace(metrics.label, places.size());
+    metrics.support = 0;
+  }
+  std::vector<Hits> hits(places.size());
+  Hits all;
+  std::size_t truths = 0;
+  for (const auto& [labels, prediction] : outcomes) {
+    for (const std::string& label : std::set(labels.begin(), labels.end())) {
+      ++truths;
+      if (places.contains(label)) ++evaluation.classes[places[label]].support;
+    }
+    if (!prediction) continue;
+    for (const std::string& label : prediction->labels) {
+      for (Hits* count : {&all, &hits[places.at(label)]}) {
+        ++count->given;
+        count->right += is_among(label, labels) ? 1 : 0;
+      }
+    }
+  }
+  evaluation.micro_f1 = share(2 * all.right, all.given + truths);
+  return hits;
+}
+
+std::vector<Hits> count_hits(std::span<const Outcome> outcomes, Evaluation& evaluation) {
+  if (std::ranges::any_of(outcomes, gives_label_sets))
+    return count_label_sets(outcomes, evaluation);
+  std::vector<Hits> hits(evaluation.classes.size());
+  for (std::size_t label = 0; label < hits.size(); ++label)
+    hits[label] = {evaluation.confusion[label][label], times_predicted(evaluation, label)};
+  return hits;
+}
+
 void measure_classes(std::span<const Outcome> outcomes, Evaluation& evaluation) {
   std::size_t present = 0;
   std::size_t ranked = 0;
   double auc_total = 0;
+  const std::vector<Hits> all_hits = count_hits(outcomes, evaluation);
   for (std::size_t label = 0; label < evaluation.classes.size(); ++label) {
     ClassMetrics& metrics = evaluation.classes[label];
-    const std::size_t hits = evaluation.confusion[label][label];
-    const std::size_t predicted = times_predicted(evaluation, label);
+    const auto [hits, predicted] = all_hits[label];
     metrics.precision = share(hits, predicted);
     metrics.recall = share(hits, metrics.support);
     metrics.f1 = share(2 * hits, predicted + metrics.support);
@@ -150,8 +204,8 @@ void restate_precision(Evaluation& evaluation, std::size_t label, double prevale
   ClassMetrics& metrics = evaluation.classes[label];
   const std::size_t others = evaluation.items - metrics.support;
   if (metrics.support == 0 || others == 0) return;
-  const double false_alarm_rate =
-      share(times_predicted(evaluation, label) - evaluation.confusion[label][label], others);
+  const double hits = metrics.recall * static_cast<double>(metrics.support);
+  const double false_alarm_rate = share(share(hits, metrics.precision) - hits, others);
   const double found = metrics.recall * prevalence;
   metrics.prevalence = prevalence;
   metrics.precision_at_prevalence = share(found, found + (false_alarm_rate * (1 - prevalence)));

@@ -59,6 +59,31 @@ struct FormDocument final : TextDocument {
   /// They are sorted by their aspects.
   std::vector<Mark> marks;
   std::string page_title;
+  /// These say what the page around the form is about. Its address is the text's own.
+  std::string page_description;
+};
+
+/// One field of a form, as folded texts that each say one thing of it or of what is around it.
+struct FieldDocument final : Document {
+  /// Model files rely on these numbers.
+  enum class Part : std::uint8_t {
+    shape,
+    name,
+    label,
+    hint,
+    autocomplete,
+    options,
+    before,
+    after,
+    form
+  };
+  struct Clue {
+    Part part = Part::shape;
+    std::string text;
+  };
+
+  /// They are sorted by their parts.
+  std::vector<Clue> clues;
 };
 
 /// An image, whose passages are its caption and its `alt` text.

@@ -300,6 +300,13 @@ void Downloader::end_robots(Host& host, Job& job) {
   host.robots_job.reset();
 }
 
+void Downloader::note_frames(const std::vector<std::string>& frames, Job& job) {
+  for (const std::string& frame : frames) {
+    auto address = resolve(job.request.address, frame);
+    if (address && job.frames.size() < most_frames) job.frames.push_back(std::move(*address));
+  }
+}
+
 void Downloader::end_page(Host& host) {
   Transfer& transfer = host.transfer;
   Job& job = host.jobs.front();
@@ -325,10 +332,7 @@ void Downloader::end_page(Host& host) {
   } else if (status >= 300) {
     transfer.fault = Fault::error(reason::http_error, fmt::format("HTTP status {}", status));
   } else if (job.request.follows_frames && !job.best_frame) {
-    for (const std::string& frame : forwarding.frames) {
-      auto address = resolve(job.request.address, frame);
-      if (address && job.frames.size() < most_frames) job.frames.push_back(std::move(*address));
-    }
+    note_frames(forwarding.frames, job);
   }
   finish(host, std::move(transfer.fault), std::move(transfer.response));
 }

@@ -125,6 +125,7 @@ class Downloader {
   void end_transfer(Host& host);
   void end_robots(Host& host, Job& job);
   void end_page(Host& host);
+  static void note_frames(const std::vector<std::string>& frames, Job& job);
   /// Ends the first job, unless it has another scheme or frame to try.
   void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
   [[nodiscard]] bool allows_private(const Request& request) const;

@@ -4,7 +4,6 @@
 
 #include "formats/line_reader.h"
 #include "formats/line_table.h"
-#include "formats/list_syntax.h"
 
 namespace webkind {
 namespace {
@@ -28,11 +27,11 @@ SiteList::SiteList(const std::filesystem::path& path, bool denies, const Warn& w
     const auto number = static_cast<std::uint32_t>(line.number);
     ListLine named = syntax.read(line.text);
     if (!named.fault.empty()) skip(number, named.fault);
-    for (const Url& url : named.sites)
-      (denies && named.is_exception ? exceptions_ : sites_).add(url, number);
-    if (denies && named.is_exception) continue;
-    for (const AddressRange& range : named.ranges) ranges_.add(range, number);
-    size_ += named.sites.size() + named.ranges.size();
+    if (denies && named.is_exception) {
+      for (const Url& url : named.sites) exceptions_.add(url, number);
+      continue;
+    }
+    add_sites(named, number);
     if (named.pattern.empty()) continue;
     expressions.push_back(std::move(named.pattern));
     pattern_lines_.push_back(number);
@@ -51,6 +50,12 @@ SiteList::SiteList(const std::filesystem::path& path, bool denies, const Warn& w
     warn(fmt::format("{}: {} {} skipped, such as {}", lines.name().string(), skipped,
                      skipped == 1 ? "line is" : "lines are", first_skipped));
   }
+}
+
+void SiteList::add_sites(const ListLine& named, std::uint32_t line) {
+  for (const Url& url : named.sites) sites_.add(url, line);
+  for (const AddressRange& range : named.ranges) ranges_.add(range, line);
+  size_ += named.sites.size() + named.ranges.size();
 }
 
 std::optional<SiteList::Match> SiteList::find(const Url& url) const {

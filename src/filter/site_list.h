@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "filter/host_patterns.h"
+#include "formats/list_syntax.h"
 #include "web/address_ranges.h"
 #include "web/site_index.h"
 
@@ -30,6 +31,8 @@ class SiteList {
   [[nodiscard]] std::optional<Match> find(const Url& url) const;
 
  private:
+  void add_sites(const ListLine& named, std::uint32_t line);
+
   SiteIndex sites_;
   /// A deny list can exempt sites from its own entries.
   SiteIndex exceptions_;

@@ -1,5 +1,7 @@
 #include "formats/byte_stream.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cstring>
 #include <string_view>
@@ -92,6 +94,13 @@ std::size_t ByteStream::decompress(std::span<char> buffer) {
   }
   throw DamagedStream(name(),
                       std::string("the compressed data is damaged: ") + decompressor_->damage);
+}
+
+std::optional<double> ByteStream::fraction_read() const {
+  struct stat facts{};
+  if (::fstat(file_.descriptor(), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size == 0)
+    return std::nullopt;
+  return std::min(1.0, static_cast<double>(position()) / static_cast<double>(facts.st_size));
 }
 
 void ByteStream::skip_damage() {

@@ -42,6 +42,9 @@ class ByteStream {
   [[nodiscard]] std::uint64_t frame_offset() const { return frame_offset_; }
   /// Says how far into the file it has read.
   [[nodiscard]] std::uint64_t position() const { return end_ - unread_.size(); }
+  /// Gives that as a share of the file's size, which a pipe does not have.
+  [[nodiscard]] std::optional<double> fraction_read() const;
+
   /// After damage, goes on at the next frame.
   void skip_damage();
 

@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "base/suggestion.h"
 #include "base/utf8.h"
 #include "formats/json.h"
 #include "formats/json_table.h"
@@ -21,8 +22,8 @@
 namespace webkind {
 namespace {
 
-constexpr std::array<std::string_view, 7> roles{"url",        "text",  "html",   "file",
-                                                "form_index", "label", "caption"};
+constexpr std::array<std::string_view, 10> roles{"url",   "text",    "html", "file", "form_index",
+                                                 "label", "caption", "name", "id",   "byte_offset"};
 constexpr std::size_t described_characters = 200;
 
 bool keeps_all(const std::vector<std::string>& keep) {
@@ -36,7 +37,8 @@ EntryReader::EntryReader(const std::filesystem::path& path, EntryLayout layout)
   for (const auto& [role, name] : layout_.columns) {
     if (is_among(role, roles)) continue;
     throw UsageError(fmt::format(
-        "unknown role '{}'; the roles are url, text, html, file, form_index, label and caption",
+        "unknown role '{}'; the roles are url, text, html, file, form_index, label and caption, "
+        "and for fields name, id and byte_offset",
         role));
   }
   folder_ = path.parent_path();
@@ -59,6 +61,7 @@ const std::string& EntryReader::column_name(const std::string& role) const {
 
 std::vector<std::string> EntryReader::input_columns() const {
   std::vector<std::string> names;
+  names.reserve(layout_.roles.inputs.size());
   for (const auto& role : layout_.roles.inputs) names.push_back(column_name(role));
   return names;
 }
@@ -89,6 +92,11 @@ void EntryReader::find_columns() {
     form_index_ = find_place(column_name("form_index"));
   if (layout_.needs_labels) label_ = find_place(column_name("label"));
   if (is_among("caption", layout_.roles.others)) caption_ = find_place(column_name("caption"));
+  if (is_among("name", layout_.roles.others) && form_index_) {
+    name_ = find_place(column_name("name"));
+    id_ = find_place(column_name("id"));
+    byte_offset_ = find_place(column_name("byte_offset"));
+  }
   kept_.clear();
   if (!keeps_all(layout_.keep)) {
     for (const auto& name : layout_.keep) {
@@ -114,8 +122,10 @@ void EntryReader::find_columns() {
 
 void EntryReader::require_columns() const {
   const auto fail = [&](const std::string& missing, std::string_view advice) {
-    fail_in(table_->name(), fmt::format("no column is named '{}' (there are: {}){}", missing,
-                                        join(table_->columns(), ", "), advice));
+    fail_in(table_->name(),
+            fmt::format("no column is named '{}' (there are: {}){}", missing,
+                        join(table_->columns(), ", "),
+                        advice.empty() ? did_you_mean(missing, table_->columns()) : advice));
   };
   const auto exists = [&](const std::string& name) { return find_place(name).has_value(); };
   if (std::ranges::none_of(input_columns(), exists)) {
@@ -158,17 +168,21 @@ std::vector<std::string> EntryReader::labels() const {
   return labels;
 }
 
-void EntryReader::read_form_index(Entry& entry) const {
-  const std::string cell = cell_text(form_index_);
-  if (cell.empty()) return;
+std::optional<std::size_t> EntryReader::number_at(const std::optional<Place>& place,
+                                                  std::string_view what, Entry& entry) const {
+  const std::string cell = cell_text(place);
+  if (cell.empty() || entry.fault) return std::nullopt;
   // pandas writes whole numbers so, in a column with gaps.
   const char* end = cell.data() + cell.size() - (cell.ends_with(".0") ? 2 : 0);
-  const auto [stop, error] = std::from_chars(cell.data(), end, entry.form_index.emplace());
-  if (error == std::errc() && stop == end) return;
-  entry.fault = Fault::error(
-      reason::bad_row,
-      fmt::format("{}: row {}: the form index '{}' is not a whole number", table_->name().string(),
-                  row_count_, first_characters(cell, described_characters)));
+  std::size_t number = 0;
+  if (const auto [stop, error] = std::from_chars(cell.data(), end, number);
+      error != std::errc() || stop != end) {
+    entry.fault =
+        Fault::error(reason::bad_row, fmt::format("{}: row {}: the {} '{}' is not a whole number",
+                                                  table_->name().string(), row_count_, what,
+                                                  first_characters(cell, described_characters)));
+  }
+  return number;
 }
 
 bool EntryReader::next(Entry& entry) {
@@ -191,7 +205,13 @@ bool EntryReader::next(Entry& entry) {
   entry.caption = cell_text(caption_);
   entry.fault = std::move(row_.fault);
   entry.was_denied = std::exchange(row_.was_denied, false);
-  if (!entry.fault) read_form_index(entry);
+  entry.form_index = number_at(form_index_, "form index", entry);
+  if (name_ || id_) {
+    // In a table of forms such a column may hold anything, so it spoils no row.
+    Entry unused;
+    entry.field = std::make_shared<const FieldKey>(cell_text(name_), cell_text(id_),
+                                                   number_at(byte_offset_, "byte offset", unused));
+  }
   if (is_table) entry.source = Source{table_->name().string(), row_count_};
   for (const auto& [name, column] : kept_) {
     const Cell cell = cell_at(column);

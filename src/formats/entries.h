@@ -13,6 +13,13 @@
 
 namespace webkind {
 
+/// Says which field of a form a row means. The parts that are given must all agree.
+struct FieldKey {
+  std::string name;
+  std::string id;
+  std::optional<std::size_t> byte_offset;
+};
+
 /// One row of a list or table, with its cells sorted by their roles.
 struct Entry {
   std::string url;
@@ -29,6 +36,8 @@ struct Entry {
   std::optional<Fault> fault;
   bool was_denied = false;
   std::string html;
+  /// It is null unless the table has a column that can pick a field.
+  std::shared_ptr<const FieldKey> field;
 };
 
 /// The roles that a table is read for.
@@ -36,7 +45,7 @@ struct Roles {
   /// The table needs a column for one of these. The lines of a list have the first.
   std::vector<std::string> inputs{"text", "url", "file", "html"};
   /// These are read where the table has them.
-  std::vector<std::string> others{"form_index", "caption"};
+  std::vector<std::string> others{"form_index", "caption", "name"};
 };
 
 /// Says how the columns of a table become the parts of entries.
@@ -59,6 +68,7 @@ class EntryReader {
 
   bool next(Entry& entry);
   [[nodiscard]] bool is_ready() const { return table_->is_ready(); }
+  [[nodiscard]] std::optional<double> fraction_read() const { return table_->fraction_read(); }
   /// In JSON Lines, only the rows that have been read so far can tell.
   [[nodiscard]] bool has_role(const std::string& role) const {
     return find_place(column_name(role)).has_value();
@@ -80,7 +90,8 @@ class EntryReader {
   void require_columns() const;
   [[nodiscard]] std::string cell_text(const std::optional<Place>& place) const;
   [[nodiscard]] std::vector<std::string> labels() const;
-  void read_form_index(Entry& entry) const;
+  [[nodiscard]] std::optional<std::size_t> number_at(const std::optional<Place>& place,
+                                                     std::string_view what, Entry& entry) const;
 
   EntryLayout layout_;
   InputFormat format_;
@@ -90,6 +101,7 @@ class EntryReader {
   std::size_t row_count_ = 0;
   std::size_t known_columns_ = 0;
   std::optional<Place> url_, text_, html_, file_, form_index_, label_, caption_;
+  std::optional<Place> name_, id_, byte_offset_;
   std::vector<std::pair<std::string, std::optional<Place>>> kept_;
 };
 

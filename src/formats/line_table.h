@@ -13,6 +13,10 @@ class LineTable : public Table {
   bool next(Row& row) final;
   [[nodiscard]] bool is_ready() const final { return lines_->is_ready(); }
 
+  [[nodiscard]] std::optional<double> fraction_read() const final {
+    return lines_->stream().fraction_read();
+  }
+
  protected:
   explicit LineTable(std::unique_ptr<LineReader> lines)
       : Table(lines->name()), lines_(std::move(lines)) {}

@@ -120,6 +120,12 @@ ListLine plain_line(std::string_view line) {
   return naming({line});
 }
 
+/// Adblock's other rules match any part of a URL, so only a bare host among them is an entry.
+bool is_bare_host(std::string_view rule) {
+  return rule.find_first_of("/$^*=?&") == npos && contains(rule, ".") &&
+         !contains("._-", rule.substr(0, 1)) && !rule.ends_with('.');
+}
+
 }  // namespace
 
 ListLine ListSyntax::read(std::string_view line) {
@@ -153,10 +159,7 @@ ListLine ListSyntax::read(std::string_view line) {
   }
   if (line.starts_with("/^") && line.ends_with('/'))
     return pattern_line(line.substr(1, line.size() - 2));
-  // Adblock's other rules match any part of a URL, so only a bare host among them is an entry.
-  if (is_adblock_ && (line.find_first_of("/$^*=?&") != npos || !contains(line, ".") ||
-                      contains("._-", line.substr(0, 1)) || line.ends_with('.')))
-    return skipped("the rule names no host");
+  if (is_adblock_ && !is_bare_host(line)) return skipped("the rule names no host");
   return words.empty() && is_pattern(line) ? pattern_line(line) : plain_line(line);
 }
 

@@ -38,6 +38,9 @@ class Table {
   virtual bool next(Row& row) = 0;
   /// Says whether more rows are at hand without waiting for a pipe's writer.
   [[nodiscard]] virtual bool is_ready() const { return true; }
+  /// Gives the share of the file that it has read, where it can tell.
+  [[nodiscard]] virtual std::optional<double> fraction_read() const { return std::nullopt; }
+
   /// Names the columns that records carry unless the user names others.
   [[nodiscard]] virtual std::vector<std::string> usual_kept_columns() const { return {}; }
 

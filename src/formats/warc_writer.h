@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <string>
 
-#include <filesystem>
 #include "formats/http_message.h"
 
 namespace webkind {

@@ -10,6 +10,13 @@
 
 namespace webkind {
 
+/// One entry of an archive that is written. It holds `bytes`, and then those of any `file`.
+struct ZipPart {
+  std::string name;
+  std::string bytes;
+  std::filesystem::path file;
+};
+
 /// Its functions throw Error, with the cause alone.
 struct ZipModule {
   static constexpr ModuleName name{"zip", "a workbook or WACZ file"};
@@ -17,6 +24,7 @@ struct ZipModule {
   std::vector<std::string> (*list)(const std::filesystem::path& archive);
   void (*read)(const std::filesystem::path& archive, const std::string& entry,
                const std::function<void(std::string_view)>& take);
+  void (*write)(const std::filesystem::path& archive, const std::vector<ZipPart>& parts);
 };
 
 /// A ZIP file, as workbooks and WACZ archives are. Every failure throws Error with its name.

@@ -15,7 +15,7 @@ namespace {
 
 // The names are in the order of their enumerations.
 constexpr auto kind_names =
-    std::to_array<std::string_view>({"url", "text", "page", "form", "image"});
+    std::to_array<std::string_view>({"url", "text", "page", "form", "image", "field"});
 constexpr auto network_names =
     std::to_array<std::string_view>({"none", "features", "average", "pooled", "cnn", "gru", "bigru",
                                      "cnn-bigru", "bilstm-attention", "bilstm-mean", "bilstm-max"});
@@ -61,6 +61,29 @@ Preprocessing read_preprocessing(simdjson::dom::element json) {
           .multilingual = is_on("multilingual")};
 }
 
+void read_label_space(const Archive& archive, ModelInfo& info) {
+  info.is_tree = archive.metadata.contains("tree");
+  info.has_other = archive.metadata.contains("other");
+  if (archive.metadata.contains("ids")) {
+    info.ids = parse_json_array(archive.entry("ids")).value_or(std::vector<std::string>());
+    if (info.ids.size() != info.labels.size()) throw Error("its ids are malformed");
+  }
+  if (!archive.tensors.contains("label_thresholds")) return;
+  const auto thresholds =
+      require<float>(archive.tensors, "label_thresholds", {info.labels.size()}).values<float>();
+  info.label_thresholds.assign(thresholds.begin(), thresholds.end());
+  info.is_multi_label = true;
+}
+
+void write_label_space(const ModelInfo& info, Archive& archive) {
+  archive.metadata["labels"] = json_array(info.labels);
+  if (info.is_tree) archive.metadata["tree"] = "true";
+  if (info.has_other) archive.metadata["other"] = "true";
+  if (!info.ids.empty()) archive.metadata["ids"] = json_array(info.ids);
+  if (!info.label_thresholds.empty())
+    archive.tensors["label_thresholds"] = Tensor::of(info.label_thresholds);
+}
+
 }  // namespace
 
 ModelInfo read_info(const Archive& archive) {
@@ -89,6 +112,7 @@ Description Description::read(const Archive& archive) {
   if (info.labels.size() < 2 || info.labels.size() > limits::labels) {
     throw Error("its labels are malformed");
   }
+  read_label_space(archive, info);
   try {
     simdjson::dom::parser parser;
     description.preprocessing = read_preprocessing(parser.parse(archive.entry("preprocessing")));
@@ -114,13 +138,14 @@ Description Description::read(const Archive& archive) {
 
 void Description::write(Archive& archive) const {
   const WordSteps& steps = preprocessing.steps;
-  const bool needs_version_3 =
-      preprocessing.address || preprocessing.style || archive.tensors.contains("prior_shift");
+  const bool needs_version_3 = preprocessing.address || preprocessing.style ||
+                               archive.tensors.contains("prior_shift") ||
+                               info.architecture == labels_architecture || info.kind == Kind::field;
   write_info(info, archive);
   archive.metadata["network"] = name_of(network);
   if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
   if (info.kind == Kind::image) archive.metadata["encoder"] = preprocessing.encoder;
-  archive.metadata["labels"] = json_array(info.labels);
+  write_label_space(info, archive);
   archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
   archive.metadata["preprocessing"] = fmt::format(
       R"({{"split_words":{},"drop_stop_words":{},"stem":{},"correct_spelling":{},"max_words":{},)"

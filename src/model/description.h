@@ -27,7 +27,8 @@ struct Preprocessing {
   /// For forms: whether the linear part reads the markup, and a short form its page's title.
   bool markup = false;
   bool page_title = false;
-  /// For texts and pages: whether the linear part reads the URL, and how the text is written.
+  /// For texts and pages: whether the linear part reads the URL, and how the text is written. A
+  /// form reads the words of its page's address, title and description under `address`.
   bool address = false;
   bool style = false;
   /// Says whether it reads other languages through a glossary.
@@ -55,6 +56,9 @@ struct Description {
   static Description read(const Archive& archive);
   void write(Archive& archive) const;
 };
+
+/// A model of this architecture starts from the names of its labels, on the topic vectors.
+inline constexpr std::string_view labels_architecture = "labels";
 
 inline constexpr std::size_t max_hash_bits = 26;
 inline constexpr std::size_t max_ngram_length = 12;

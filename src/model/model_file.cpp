@@ -99,8 +99,8 @@ std::vector<std::string> shipped_names() {
   std::vector<std::string> names;
   for (const auto& path : list_folder(shipped_folder())) {
     if (path.extension() == extension && path.stem() != shipped_vectors_name &&
-        path.stem() != shipped_lexicon_name && path.stem() != shipped_glossary_name &&
-        !is_among(path.stem(), shipped_site_table_names)) {
+        path.stem() != shipped_lexicon_name && path.stem() != shipped_topic_vectors_name &&
+        path.stem() != shipped_glossary_name && !is_among(path.stem(), shipped_site_table_names)) {
       names.push_back(path.stem().string());
     }
   }

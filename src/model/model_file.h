@@ -31,6 +31,7 @@ std::vector<std::string> shipped_names();
 
 /// The shipped files that training starts from. They are no classifiers.
 inline constexpr const char* shipped_vectors_name = "vectors";
+inline constexpr const char* shipped_topic_vectors_name = "topic-vectors";
 inline constexpr const char* shipped_glossary_name = "glossary";
 inline constexpr const char* shipped_lexicon_name = "lexicon";
 

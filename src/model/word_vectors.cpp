@@ -56,7 +56,9 @@ void share_vectors(Archive& model) {
     if (std::erase_if(model.tensors, [&](const auto& named) { return is_shared(named.first); }) > 0)
       model.metadata[key] = shipped_table(table).entry("checksum");
   };
-  if (model.entry("network") == "average") share(vectors_key, shipped_vectors_name, is_of_vectors);
+  // A later release may have better topic vectors, so a model always holds its own.
+  if (model.entry("network") == "average" && model.entry("architecture") != labels_architecture)
+    share(vectors_key, shipped_vectors_name, is_of_vectors);
   share(glossary_key, shipped_glossary_name, is_of_glossary);
 }
 

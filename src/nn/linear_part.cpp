@@ -22,9 +22,10 @@ void prefetch(const std::int8_t* row) { __builtin_prefetch(row, 0, 0); }
 
 }  // namespace
 
-LinearPart::LinearPart(const Tensors& tensors, std::size_t rows, std::size_t classes)
+LinearPart::LinearPart(const Tensors& tensors, std::size_t rows, std::size_t classes,
+                       bool is_exclusive)
     : classes_(classes),
-      columns_(columns_for(classes)),
+      columns_(columns_for(classes, is_exclusive)),
       rows_(require<std::int8_t>(tensors, "linear.rows", {stored_bytes(rows, columns_)})),
       bias_(require<float>(tensors, "linear.bias", {columns_})),
       scale_(require<float>(tensors, "linear.scale", {1}).values<float>()[0]) {}

@@ -16,12 +16,13 @@ class LinearPart {
   /// IDFs are stored in eighths, to fit a byte. 0 marks a feature that training never saw.
   static constexpr float idf_units = 8;
 
-  /// Two classes need one column, as each one's logit is minus the other's.
-  static constexpr std::size_t columns_for(std::size_t classes) {
-    return classes == 2 ? 1 : classes;
+  /// Two classes that exclude each other need one column, as each one's logit is minus the other's.
+  static constexpr std::size_t columns_for(std::size_t classes, bool is_exclusive = true) {
+    return classes == 2 && is_exclusive ? 1 : classes;
   }
 
-  LinearPart(const Tensors& tensors, std::size_t rows, std::size_t classes);
+  LinearPart(const Tensors& tensors, std::size_t rows, std::size_t classes,
+             bool is_exclusive = true);
 
   /// Each row of `rows` holds a weight for each of `bias`, then the IDF in its units.
   static void store(std::span<const float> rows, std::span<const float> bias, Tensors& tensors);

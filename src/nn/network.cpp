@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
+#include "nn/background.h"
 #include "nn/kernels.h"
 #include "nn/layers.h"
 #include "nn/recurrent_network.h"
@@ -23,6 +25,8 @@ class AverageNetwork final : public Network {
         output_(tensors, "network.output", centre_.shape[0], classes) {
     if (padded(centre_.shape[0]) != vectors_.width())
       throw Error("the centre does not fit the table");
+    if (tensors.contains("network.background.weight"))
+      background_.emplace(tensors, centre_.shape[0]);
   }
 
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
@@ -34,7 +38,9 @@ class AverageNetwork final : public Network {
                                              Matrix& directions) const override {
     directions = Matrix(inputs.size(), centre_.shape[0]);
     for (std::size_t i = 0; i < inputs.size(); ++i) find_direction(inputs[i], directions[i]);
-    return output_.apply(directions);
+    Matrix logits = output_.apply(directions);
+    if (background_) background_->add_to_last(directions, logits);
+    return logits;
   }
 
  private:
@@ -61,6 +67,7 @@ class AverageNetwork final : public Network {
   Tensor word_weights_;
   Tensor centre_;
   Dense output_;
+  std::optional<Background> background_;
 };
 
 class FeatureNetwork final : public Network {

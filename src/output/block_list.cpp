@@ -17,7 +17,7 @@ std::string listable_host(const std::string& text, OutputFormat format) {
   const auto parsed = parse_url(text);
   const auto* url = std::get_if<Url>(&parsed);
   if (url == nullptr || url->host_is_ip_address) return {};
-  const std::string host = ascii_host(*url);
+  std::string host = ascii_host(*url);
   const bool is_plain = std::ranges::all_of(
       host, [](char c) { return is_lower(c) || is_digit(c) || contains("-._", {&c, 1}); });
   if (!is_plain || !contains(host, ".")) return {};

@@ -8,7 +8,9 @@
 
 namespace webkind {
 
-constexpr bool is_block_list(OutputFormat format) { return format >= OutputFormat::pihole; }
+constexpr bool is_block_list(OutputFormat format) {
+  return format >= OutputFormat::pihole && format <= OutputFormat::rpz;
+}
 
 constexpr bool covers_subdomains(OutputFormat format) {
   return format != OutputFormat::pihole && format != OutputFormat::hosts;

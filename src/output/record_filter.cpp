@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "model/label_paths.h"
 
 namespace webkind {
 
@@ -25,7 +26,8 @@ bool RecordFilter::matches(const Prediction& prediction) const {
     if (choice.model != prediction.model.get()) return false;
     if (min_score_) return prediction.scores[choice.label] >= *min_score_;
     const std::string& label = choice.model->labels[choice.label];
-    return prediction.label == label || is_among(label, prediction.labels);
+    return (choice.model->is_tree && lies_within(prediction.label, label)) ||
+           prediction.label == label || is_among(label, prediction.labels);
   });
 }
 

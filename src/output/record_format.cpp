@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "formats/cells.h"
 #include "formats/json.h"
+#include "formats/workbook_writer.h"
 #include "output/record_json.h"
 #include "webkind/error.h"
 #include "webkind/formatting.h"
@@ -18,6 +20,8 @@ namespace {
 
 constexpr std::string_view unsure = "unsure";
 constexpr std::size_t table_cell_characters = 100;
+/// The longest path of a tree is seldom the answer, and would make a table too wide.
+constexpr std::size_t usual_path_characters = 45;
 
 /// Lists words as in "hotel 0.41, +room 0.20", where the plus marks a word that extension added.
 std::string describe_words(const Prediction& prediction) {
@@ -43,16 +47,21 @@ std::vector<std::string> decision_cells(const Record& record) {
 
 void add_answer_names(const ModelInfo& model, std::vector<std::string>& cells) {
   for (const char* part : {".label", ".score", ".sure"}) cells.push_back(model.name + part);
+  if (model.is_multi_label) cells.push_back(model.name + ".labels");
+  if (!model.ids.empty()) cells.push_back(model.name + ".id");
 }
 
-void add_answer(const Prediction* prediction, std::vector<std::string>& cells) {
+void add_answer(const ModelInfo& model, const Prediction* prediction,
+                std::vector<std::string>& cells) {
   if (prediction == nullptr) {
-    cells.resize(cells.size() + 3);
+    cells.resize(cells.size() + 3 + (model.is_multi_label ? 1 : 0) + (model.ids.empty() ? 0 : 1));
     return;
   }
   cells.push_back(prediction->label);
   append_score(cells.emplace_back(), prediction->score);
   cells.emplace_back(prediction->sure ? "true" : "false");
+  if (model.is_multi_label) cells.push_back(join(prediction->labels, ", "));
+  if (!model.ids.empty()) cells.push_back(prediction->id);
 }
 
 /// The indented lines under a row of a table.
@@ -65,6 +74,8 @@ void append_details(std::string& out, const Record& record) {
     } else if (prediction.words) {
       add(prediction.label + ": " + describe_words(prediction));
     }
+    if (prediction.labels.size() > 1 && !prediction.model->is_shipped)
+      add("labels: " + join(prediction.labels, ", "));
     if (prediction.top) add("top: " + listed(prediction.top));
     if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
   }
@@ -82,6 +93,17 @@ void append_details(std::string& out, const Record& record) {
     if (!component.caption.empty()) line += '"' + component.caption + "\"  ";
     add(line.append(first_characters(component.text, table_cell_characters)));
   }
+}
+
+/// Adds to the JSON object at the end of `out` the columns that training reads.
+void append_columns_as_fields(std::string& out, const Record& record) {
+  out.pop_back();
+  for (const Column& column : record.columns) {
+    if (is_among(column.name, std::array{"label", "url", "text", "file", "html"}) &&
+        (column.name != "text" || !record.text))
+      out += fmt::format(R"(,"{}":{})", column.name, json_string(column.value));
+  }
+  out += '}';
 }
 
 std::vector<std::string> form_cells(const Record& record) {
@@ -117,8 +139,12 @@ RecordFormat::RecordFormat(OutputFormat format,
   for (const auto& model : models_) {
     std::size_t width = 0;
     for (const auto& label : model->labels) width = std::max(width, count_characters(label));
-    label_widths_.push_back(width);
+    label_widths_.push_back(model->is_tree ? std::min(width, usual_path_characters) : width);
     (model->is_newer ? newer_models_ : older_models_).push_back(model.get());
+  }
+  for (const std::string& name : delimited_header({})) {
+    is_value_.push_back(name.ends_with(".score") || name.ends_with(".sure") ||
+                        name.starts_with("tag.") || name == "form_index" || name == "match");
   }
 }
 
@@ -133,6 +159,10 @@ std::string RecordFormat::header(const std::vector<std::string>& columns) const 
     if (extras_.captions) cells.emplace_back("caption");
     cells.insert(cells.end(), columns.begin(), columns.end());
     append_aligned(out, cells);
+  } else if (format_ == OutputFormat::xlsx) {
+    std::vector<Cell> cells;
+    for (std::string& name : delimited_header(columns)) cells.push_back({std::move(name)});
+    append_sheet_row(out, cells, true);
   } else if (format_ != OutputFormat::jsonl) {
     append_cells(out, delimited_header(columns), format_);
   }
@@ -149,7 +179,6 @@ std::vector<std::string> RecordFormat::delimited_header(std::vector<std::string>
   if (extras_.decisions) cells.insert(cells.end(), {"match", "decided_by"});
   for (const ModelInfo* model : newer_models_) {
     add_answer_names(*model, cells);
-    if (model->is_multi_label) cells.push_back(model->name + ".labels");
     if (model->kind == Kind::url) cells.push_back(model->name + ".known");
     add_detail_names(*model, cells);
   }
@@ -175,18 +204,37 @@ void RecordFormat::append(std::string& out, const Record& record,
                           const std::vector<std::string>& columns) const {
   if (format_ == OutputFormat::jsonl) {
     append_json(out, record);
+    if (extras_.is_for_labelling) append_columns_as_fields(out, record);
     out += '\n';
   } else if (format_ == OutputFormat::table) {
     append_table_row(out, record, kept_cells(record, columns));
+  } else if (format_ == OutputFormat::xlsx) {
+    append_to_sheet(out, record, columns);
   } else {
-    append_delimited(out, record, kept_cells(record, columns));
+    append_cells(out, delimited_cells(record, kept_cells(record, columns)), format_);
   }
 }
 
-void RecordFormat::append_delimited(std::string& out, const Record& record,
-                                    std::vector<std::string> cells) const {
+void RecordFormat::append_to_sheet(std::string& out, const Record& record,
+                                   const std::vector<std::string>& columns) const {
+  std::set<std::string_view> values;
+  for (const Column& column : record.columns) {
+    if (column.is_json) values.insert(column.name);
+  }
+  std::vector<Cell> cells;
+  for (std::string& text : delimited_cells(record, kept_cells(record, columns))) {
+    const std::size_t place = cells.size();
+    cells.push_back({std::move(text), place < columns.size() ? values.contains(columns[place])
+                                                             : is_value_[place - columns.size()]});
+  }
+  append_sheet_row(out, cells);
+}
+
+std::vector<std::string> RecordFormat::delimited_cells(const Record& record,
+                                                       std::vector<std::string> cells) const {
   cells.insert(cells.end(), {record.input, std::string(name_of(record.status)), record.reason});
-  for (const ModelInfo* model : older_models_) add_answer(record.prediction_of(model->name), cells);
+  for (const ModelInfo* model : older_models_)
+    add_answer(*model, record.prediction_of(model->name), cells);
   if (extras_.forms) std::ranges::move(form_cells(record), std::back_inserter(cells));
   for (const ModelInfo* model : older_models_)
     add_details(record.prediction_of(model->name), cells);
@@ -196,16 +244,14 @@ void RecordFormat::append_delimited(std::string& out, const Record& record,
   if (extras_.decisions) std::ranges::move(decision_cells(record), std::back_inserter(cells));
   for (const ModelInfo* model : newer_models_) {
     const Prediction* prediction = record.prediction_of(model->name);
-    add_answer(prediction, cells);
-    if (model->is_multi_label)
-      cells.push_back(prediction == nullptr ? "" : join(prediction->labels, ", "));
+    add_answer(*model, prediction, cells);
     if (model->kind == Kind::url)
       cells.push_back(prediction != nullptr && prediction->known ? prediction->known->entry : "");
     add_details(prediction, cells);
   }
   if (extras_.main_text)
     cells.insert(cells.end(), {record.title.value_or(""), record.text.value_or("")});
-  append_cells(out, cells, format_);
+  return cells;
 }
 
 // The answers come first because their widths are known before any input is, so a table streams.

@@ -20,6 +20,8 @@ struct RecordExtras {
   std::vector<std::string> tags;
   bool decisions = false;
   bool main_text = false;
+  /// Says whether the kept columns are fields of the row itself, so that `train` can read it.
+  bool is_for_labelling = false;
 };
 
 /// Turns records into lines of output. It holds no state, so threads share it.
@@ -39,8 +41,10 @@ class RecordFormat {
   [[nodiscard]] std::vector<std::string> delimited_header(std::vector<std::string> cells) const;
   void add_detail_names(const ModelInfo& model, std::vector<std::string>& cells) const;
   void add_details(const Prediction* found, std::vector<std::string>& cells) const;
-  void append_delimited(std::string& out, const Record& record,
-                        std::vector<std::string> cells) const;
+  [[nodiscard]] std::vector<std::string> delimited_cells(const Record& record,
+                                                         std::vector<std::string> cells) const;
+  void append_to_sheet(std::string& out, const Record& record,
+                       const std::vector<std::string>& columns) const;
   void append_table_row(std::string& out, const Record& record,
                         const std::vector<std::string>& kept) const;
 
@@ -51,6 +55,8 @@ class RecordFormat {
   /// In CSV and TSV the newer models' columns come after all others.
   std::vector<const ModelInfo*> older_models_;
   std::vector<const ModelInfo*> newer_models_;
+  /// Says for each column after the kept ones whether a workbook holds it as a value, not as text.
+  std::vector<bool> is_value_;
 };
 
 }  // namespace webkind

@@ -61,7 +61,7 @@ void append_known(std::string& out, const std::optional<KnownEntry>& known) {
 }
 
 void append_scores(std::string& out, const Prediction& prediction) {
-  const float least = prediction.model->is_newer ? 0.001F : 0;
+  const float least = prediction.model->is_newer || prediction.model->is_tree ? 0.001F : 0;
   const std::vector<std::string>& keys = score_keys(prediction.model);
   out += R"(,"scores":{)";
   for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
@@ -79,6 +79,7 @@ void append_prediction(std::string& out, const Prediction& prediction) {
   out += ",\"score\":";
   append_score(out, prediction.score);
   out += prediction.sure ? R"(,"sure":true)" : R"(,"sure":false)";
+  if (!prediction.id.empty()) append_field(out, "id", prediction.id);
   if (prediction.model->is_multi_label)
     out.append(",\"labels\":").append(json_array(prediction.labels));
   if (prediction.model->is_newer) append_known(out, prediction.known);

@@ -19,11 +19,12 @@ RecordWriter::RecordWriter(const Task& task, const OutputOptions& output, std::o
                .tags = task.tag_names(),
                .decisions =
                    task.kind().argument == Argument::address && !task.options().filter.is_empty(),
-               .main_text = task.options().main_text}),
+               .main_text = task.options().main_text,
+               .is_for_labelling = output.to_label > 0}),
       out_(&out),
       has_unique_forms_(output.unique_forms) {
-  if (task.options().components &&
-      (output.format == OutputFormat::csv || output.format == OutputFormat::tsv))
+  if (task.options().components && output.format != OutputFormat::jsonl &&
+      output.format != OutputFormat::table)
     throw UsageError(with_options("`components` needs `format` jsonl or table"));
 }
 

@@ -24,6 +24,8 @@ class RecordWriter final : public Sink {
   /// Formats a record unless it is filtered out. After the header, threads may call it side by
   /// side.
   void append(std::string& text, const Record& record) const;
+  [[nodiscard]] bool keeps(const Record& record) const { return filter_.keeps(record); }
+
   /// Throws Error where the output is closed or full.
   void write(const std::string& text);
 

@@ -4,23 +4,43 @@
 #include <set>
 
 #include "base/strings.h"
+#include "base/suggestion.h"
+#include "model/label_paths.h"
 #include "webkind/error.h"
 
 namespace webkind {
+namespace {
+
+[[noreturn]] void refuse_label(const std::string& name, const ModelInfos& models) {
+  std::vector<std::string> spellings;
+  std::vector<std::string> lists;
+  for (const auto& model : models) {
+    std::vector<std::string> roots;
+    for (const std::string& label : model->labels) {
+      if (!model->is_tree || parent_of(label).empty()) roots.push_back(label);
+      spellings.push_back((contains(name, ":") ? model->name + ':' : "") + label);
+    }
+    lists.push_back(model->name + " has " + join(roots, ", "));
+  }
+  const std::string suggestion = did_you_mean(name, spellings);
+  throw UsageError("unknown label '" + name + "'" + (suggestion.empty() ? ";" : suggestion) + ' ' +
+                   join(lists, "; "));
+}
+
+}  // namespace
 
 std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models,
                                       Preference preference) {
   std::vector<LabelChoice> choices;
-  std::vector<std::string> known;
   for (const auto& model : models) {
     for (std::size_t label = 0; label < model->labels.size(); ++label) {
       const std::string& spelling = model->labels[label];
-      if (name == spelling || name == model->name + ':' + spelling)
+      if (name == spelling || name == model->name + ':' + spelling ||
+          (model->is_tree && name == last_name_of(spelling)))
         choices.push_back({model.get(), label});
     }
-    known.push_back(model->name + " has " + join(model->labels, ", "));
   }
-  if (choices.empty()) throw UsageError("unknown label '" + name + "'; " + join(known, "; "));
+  if (choices.empty()) refuse_label(name, models);
   const auto is_preferred = [&](const LabelChoice& choice) {
     return choice.model->is_newer == (preference == Preference::newer_models);
   };

@@ -2,16 +2,46 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "model/label_paths.h"
 #include "nn/layers.h"
+#include "webkind/error.h"
 
 namespace webkind {
 
-std::vector<std::size_t> LabelSpace::all_that_apply(std::span<const float> scores) {
+LabelSpace LabelSpace::of(const ModelInfo& model) {
+  LabelSpace space{.is_exclusive = model.label_thresholds.empty()};
+  if (!model.is_tree) return space;
+  std::map<std::string_view, std::size_t> places;
+  for (const std::string& label : model.labels) {
+    auto& parent = space.parents.emplace_back();
+    if (!parent_of(label).empty()) {
+      const auto found = places.find(parent_of(label));
+      if (found == places.end()) throw Error("its tree lacks the parent of '" + label + "'");
+      parent = found->second;
+    }
+    places.emplace(label, space.parents.size() - 1);
+  }
+  return space;
+}
+
+void LabelSpace::add_up(std::span<float> scores) const {
+  for (std::size_t label = parents.size(); label-- > 0;) {
+    if (const auto parent = parents[label]) {
+      float& total = scores[*parent];
+      total = is_exclusive ? std::min(total + scores[label], 1.0F) : std::max(total, scores[label]);
+    }
+  }
+}
+
+std::vector<std::size_t> LabelSpace::all_that_apply(std::span<const float> scores,
+                                                    std::span<const float> thresholds) {
   const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
   std::vector<std::size_t> labels;
   for (std::size_t label = 0; label < scores.size(); ++label) {
-    if (label == best || scores[label] >= 0.5F) labels.push_back(label);
+    if (label == best || scores[label] >= (thresholds.empty() ? 0.5F : thresholds[label]))
+      labels.push_back(label);
   }
   std::ranges::sort(labels, {},
                     [&](std::size_t label) { return std::pair(-scores[label], label); });
@@ -32,12 +62,7 @@ LabelSpace::Choice LabelSpace::choose(std::span<const float> scores, float sure_
     return {static_cast<std::size_t>(best - scores.begin()), *best};
   }
   std::vector<float> totals(scores.begin(), scores.end());
-  for (std::size_t label = totals.size(); label-- > 0;) {
-    if (const auto parent = parents[label]) {
-      float& total = totals[*parent];
-      total = is_exclusive ? total + totals[label] : std::max(total, totals[label]);
-    }
-  }
+  add_up(totals);
   const auto best_child_of = [&](std::optional<std::size_t> parent) {
     Choice best{.score = -1};
     for (std::size_t label = 0; label < totals.size(); ++label) {

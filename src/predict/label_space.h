@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "webkind/record.h"
+
 namespace webkind {
 
 /// Says how a model's labels relate to each other, and so how scores become an answer.
@@ -21,8 +23,16 @@ struct LabelSpace {
     float score = 0;
   };
 
-  /// Gives the best label, and after it the others that are more likely than not, by their scores.
-  static std::vector<std::size_t> all_that_apply(std::span<const float> scores);
+  /// Throws Error, with the cause alone, for a tree that lacks a label's parent.
+  static LabelSpace of(const ModelInfo& model);
+
+  /// Gives the best label, and after it the others that reach their thresholds, by their scores.
+  /// Without thresholds, those apply that are more likely than not.
+  static std::vector<std::size_t> all_that_apply(std::span<const float> scores,
+                                                 std::span<const float> thresholds = {});
+
+  /// In a tree, has each label's score take in those below it.
+  void add_up(std::span<float> scores) const;
 
   /// Turns logits into scores.
   void normalise(std::span<float> logits) const;

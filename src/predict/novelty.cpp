@@ -1,5 +1,7 @@
 #include "predict/novelty.h"
 
+#include "nn/vectors.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -16,11 +18,6 @@ constexpr double novel_share = 0.04;
 
 std::size_t length_class_of(std::size_t words) {
   return std::min<std::size_t>(std::bit_width(words), length_classes - 1);
-}
-
-float dot(std::span<const float> a, std::span<const float> b) {
-  return std::inner_product(a.begin(), a.begin() + std::min(std::ssize(a), std::ssize(b)),
-                            b.begin(), 0.0F);
 }
 
 /// A length with too few texts of its own borrows those of the nearest lengths.

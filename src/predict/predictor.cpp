@@ -12,16 +12,20 @@ Prediction Predictor::predict(Answer answer) const {
   const auto [label, score] = label_space_.choose(answer.scores, info()->sure_threshold);
   std::vector<std::string> labels;
   if (info()->is_multi_label) {
-    for (const std::size_t each : LabelSpace::all_that_apply(answer.scores))
+    for (const std::size_t each :
+         LabelSpace::all_that_apply(answer.scores, info()->label_thresholds))
       labels.push_back(info()->labels[each]);
   }
+  label_space_.add_up(answer.scores);
   return {.model = info(),
           .label = info()->labels[label],
           .score = score,
           .sure = score >= info()->sure_threshold && !answer.is_novel,
           .scores = std::move(answer.scores),
           .labels = std::move(labels),
-          .known = std::move(answer.known)};
+          .known = std::move(answer.known),
+          .id = info()->ids.empty() ? "" : info()->ids[label],
+          .direction = std::move(answer.direction)};
 }
 
 }  // namespace webkind

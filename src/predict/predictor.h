@@ -20,6 +20,8 @@ struct Answer {
   /// Says whether the document is unlike all that the model has learnt from, so that no score is
   /// sure.
   bool is_novel = false;
+  /// This becomes Prediction::direction.
+  std::vector<float> direction;
 
   [[nodiscard]] bool is_given() const { return !scores.empty(); }
 };

@@ -8,14 +8,16 @@
 namespace webkind {
 
 TrainedPredictor::TrainedPredictor(const Archive& archive, const Description& description)
-    : Predictor(std::make_shared<const ModelInfo>(description.info)),
+    : Predictor(std::make_shared<const ModelInfo>(description.info),
+                LabelSpace::of(description.info)),
       reader_(Reader::make(info()->kind, description.preprocessing,
                            WordTables::read(archive.tensors, description.preprocessing))),
       label_shares_(require<float>(archive.tensors, "label_shares", {info()->labels.size()})) {
   const Preprocessing& preprocessing = description.preprocessing;
   const std::size_t classes = info()->labels.size();
   if (preprocessing.hash_bits > 0) {
-    linear_.emplace(archive.tensors, std::size_t{1} << preprocessing.hash_bits, classes);
+    linear_.emplace(archive.tensors, std::size_t{1} << preprocessing.hash_bits, classes,
+                    label_space().is_exclusive);
   }
   if (description.network != NetworkType::none) {
     if (reads_words(description.network)) vocabulary_ = read_vocabulary(archive.tensors);
@@ -84,6 +86,7 @@ std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> read
   Matrix directions;
   const Matrix network = network_ ? network_->logits_and_directions(inputs, directions)
                                   : Matrix(inputs.size(), classes);
+  const bool gives_directions = network_ && info()->architecture == labels_architecture;
   std::vector<Answer> answers(readings.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     Scores& mixed = answers[places[i]].scores;
@@ -94,6 +97,8 @@ std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> read
                      prior_shift_[label];
     }
     label_space().normalise(mixed);
+    if (gives_directions)
+      answers[places[i]].direction.assign(directions[i].begin(), directions[i].end());
     if (novelty_)
       answers[places[i]].is_novel = novelty_->is_novel(
           directions[i], {label_space().choose(mixed, 0).label, inputs[i].length()});

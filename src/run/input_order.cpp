@@ -11,7 +11,7 @@ Delivery InputOrder::prepare(const Batch& batch) {
     const auto records = batch.records_of(i);
     std::string json;
     for (const Record& record : records) append_json(json, record);
-    const Batch alone{.items = {{.url = batch.items[i].url}},
+    const Batch alone{.items = {batch.items[i]},
                       .records = {records.begin(), records.end()},
                       .ends = {records.size()}};
     prepared[batch.items[i].place] = {sink_->prepare(alone), overhead + json.size()};

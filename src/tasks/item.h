@@ -13,6 +13,8 @@
 
 namespace webkind {
 
+struct FieldKey;
+
 struct PlainText {
   std::string text;
 };
@@ -49,6 +51,8 @@ struct Item {
   bool was_denied = false;
   /// A source that gives items out of order numbers them from 0, in the order of the input.
   std::size_t place = 0;
+  /// This picks one field of the form that `part` picks.
+  std::shared_ptr<const FieldKey> field;
 
   /// Each of these is empty or null where the content is something else.
   [[nodiscard]] std::string_view text() const {
@@ -82,6 +86,9 @@ class ItemSource {
   virtual bool next(Item& item) = 0;
   /// Says whether the next item is at hand without waiting for a pipe's writer or a download.
   [[nodiscard]] virtual bool is_ready() const { return true; }
+
+  /// Gives the share of the input that it has read, where it can tell.
+  [[nodiscard]] virtual std::optional<double> fraction_read() const { return std::nullopt; }
 };
 
 }  // namespace webkind

@@ -16,7 +16,8 @@ Item ItemKind::item_of(Entry entry) const {
             .source = std::move(entry.source),
             .columns = std::move(entry.columns),
             .fault = std::move(entry.fault),
-            .was_denied = entry.was_denied};
+            .was_denied = entry.was_denied,
+            .field = std::move(entry.field)};
   if (!entry.text.empty() && (entry.path.empty() || roles.inputs.front() == "text")) {
     item.content = PlainText{std::move(entry.text)};
   } else if (!entry.path.empty()) {

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/strings.h"
+#include "base/suggestion.h"
 #include "combine/weigher.h"
 #include "model/known_sites.h"
 #include "model/model_file.h"
@@ -21,8 +22,8 @@ std::filesystem::path locate(const std::string& name_or_path) {
   std::error_code ignored;
   if (exists(shipped_path(name_or_path), ignored)) return shipped_path(name_or_path);
   if (std::filesystem::exists(name_or_path, ignored)) return name_or_path;
-  throw UsageError("no model or file is named '" + name_or_path + "'; the shipped models are " +
-                   join(shipped_names(), ", "));
+  throw UsageError("no model or file is named '" + name_or_path + "' (the shipped models are " +
+                   join(shipped_names(), ", ") + ")" + did_you_mean(name_or_path, shipped_names()));
 }
 
 /// Goes by the file and not by the model's name, which a user's own model may have too.

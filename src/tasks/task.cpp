@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/files.h"
@@ -36,6 +37,13 @@ Predictors predictors_for(const ItemKind& kind, const LoadedModels& models) {
       predictors.push_back(std::move(predictor));
   }
   return predictors;
+}
+
+/// Shares the score of the last label, which is Other, among the rest.
+void force_choice(Scores& scores) {
+  scores.back() = 0;
+  const float total = std::reduce(scores.begin(), scores.end(), 1e-30F);
+  for (float& score : scores) score /= total;
 }
 
 }  // namespace
@@ -96,6 +104,8 @@ void Task::add_predictions(const Document& document, std::span<Answer> answers, 
   record.predictions.reserve(reported_.size());
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!answers[model].is_given()) continue;
+    if (!options_.use_other && models_[model]->info()->has_other)
+      force_choice(answers[model].scores);
     Prediction& prediction =
         record.predictions.emplace_back(models_[model]->predict(std::move(answers[model])));
     if (prediction.model->kind != Kind::url && !models_[model]->covers(record.language))

@@ -30,6 +30,8 @@ WordIndex make_index() {
 
 }  // namespace
 
+std::string_view stop_words() { return english; }
+
 bool is_stop_word(std::string_view word) {
   static const WordIndex index = make_index();
   return index.has(word);

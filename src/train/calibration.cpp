@@ -14,15 +14,6 @@ namespace {
 constexpr double least_weight = 0.02;
 constexpr int newton_steps = 30;
 
-Scores mixed_scores(const HeldOut& answer, Mix mix) {
-  Scores scores(answer.linear.size());
-  for (std::size_t label = 0; label < scores.size(); ++label) {
-    scores[label] = (mix.linear * answer.linear[label]) + (mix.network * answer.network[label]);
-  }
-  softmax(scores);
-  return scores;
-}
-
 struct Verdict {
   float score = 0;
   bool is_right = false;
@@ -50,7 +41,7 @@ Slope slope_at(std::span<const HeldOut> answers, Mix mix) {
   // As if one answer had been wrong: a few right ones must not make a model certain.
   const double doubt = 1 / static_cast<double>(answers.size() + 1);
   for (const HeldOut& answer : answers) {
-    const Scores scores = mixed_scores(answer, mix);
+    const Scores scores = slope.at.scores_of(answer);
     const auto& labels = answer.example->labels;
     const double weight = answer.example->weight / total_weight;
     std::array<double, 2> means{};
@@ -94,6 +85,16 @@ std::array<double, 2> newton_step(const Slope& slope) {
 
 }  // namespace
 
+Scores Calibration::scores_of(const HeldOut& answer) const {
+  Scores scores(answer.linear.size());
+  for (std::size_t label = 0; label < scores.size(); ++label) {
+    scores[label] = (mix.linear * answer.linear[label]) + (mix.network * answer.network[label]);
+    if (!biases.empty()) scores[label] += biases[label];
+  }
+  LabelSpace{.is_exclusive = biases.empty()}.normalise(scores);
+  return scores;
+}
+
 Calibration calibrate(std::span<const HeldOut> answers) {
   Slope best = slope_at(answers, {0.5F, 0.5F});
   double stride = 1;
@@ -112,10 +113,11 @@ Calibration calibrate(std::span<const HeldOut> answers) {
   return best.at;
 }
 
-float sure_threshold(std::span<const HeldOut> answers, Mix mix, double accuracy) {
+float sure_threshold(std::span<const HeldOut> answers, const Calibration& calibration,
+                     double accuracy) {
   std::vector<Verdict> verdicts;
   for (const HeldOut& answer : answers)
-    verdicts.push_back(judge(answer, mixed_scores(answer, mix)));
+    verdicts.push_back(judge(answer, calibration.scores_of(answer)));
   std::ranges::sort(verdicts, std::greater(), &Verdict::score);
   // However good the model is on the whole, a toss-up is not sure.
   const float least = answers.front().linear.size() == 2 ? 0.65F : 0.5F;

@@ -21,6 +21,10 @@ struct Calibration {
   /// The mean cross-entropy that is left, which early stopping goes by.
   double loss = 0;
   double accuracy = 0;
+  /// Where labels do not exclude each other, each has a bias of its own.
+  std::vector<float> biases;
+
+  [[nodiscard]] Scores scores_of(const HeldOut& answer) const;
 };
 
 /// The weights of the parts that make the scores the best probabilities.
@@ -30,6 +34,7 @@ Calibration calibrate(std::span<const HeldOut> answers);
 inline constexpr float never_sure = 2;
 
 /// Gives the lowest score from which up the answers reach `accuracy`, or `never_sure`.
-float sure_threshold(std::span<const HeldOut> answers, Mix mix, double accuracy);
+float sure_threshold(std::span<const HeldOut> answers, const Calibration& calibration,
+                     double accuracy);
 
 }  // namespace webkind

@@ -68,13 +68,20 @@ std::string write_card(const TrainingSummary& summary, const Corpus& corpus,
   card += '\n';
   card += describe_extension(corpus, options);
   if (reads_words(corpus.settings.network.type)) {
-    card += fmt::format(
-        "- Network: {}, on {} words, from {}\n", name_of(corpus.settings.network.type),
-        corpus.embeddings.vectors.words.size(),
-        options.vectors.empty() ? "the shipped vectors" : options.vectors.filename().string());
+    const char* shipped =
+        corpus.prototypes ? "the topic vectors and the labels' names" : "the shipped vectors";
+    card +=
+        fmt::format("- Network: {}, on {} words, from {}\n", name_of(corpus.settings.network.type),
+                    corpus.embeddings.vectors.words.size(),
+                    options.vectors.empty() ? shipped : options.vectors.filename().string());
   }
   card += fmt::format("- Rows: {}, with seed {}\n- Labels: {}\n", summary.rows, options.seed,
                       describe_labels(corpus));
+  if (summary.validation_rows == 0 && corpus.prototypes)
+    return card +
+           fmt::format(
+               "- Not validated; sure from a score of {:.2f}, as fitted on other categories\n",
+               model.sure_threshold);
   if (summary.validation_rows == 0) return card + "- Not validated, so no answer is sure\n";
   card += fmt::format("- Validation: accuracy {:.3f} on {} rows\n", summary.validation_accuracy,
                       summary.validation_rows);

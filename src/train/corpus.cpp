@@ -17,6 +17,7 @@
 #include "model/model_file.h"
 #include "model/vector_files.h"
 #include "train/extension_fitting.h"
+#include "train/prototypes.h"
 
 namespace webkind {
 namespace {
@@ -47,7 +48,7 @@ std::vector<std::string> labels_of(const std::vector<const Sample*>& samples,
 /// Sets the corpus's dictionary and lexicon, and returns the vectors if its network needs them.
 WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
   const Settings& settings = corpus.settings;
-  const bool needs_vectors = reads_words(settings.network.type);
+  const bool needs_vectors = reads_words(settings.network.type) && !corpus.prototypes;
   const auto shipped = []() -> auto& { return shipped_table(shipped_vectors_name); };
   WordVectors vectors;
   if (!options.vectors.empty()) {
@@ -101,6 +102,7 @@ Embeddings embeddings_for(const Corpus& corpus, const Readings& readings,
                           const WordVectors& vectors) {
   const Settings& settings = corpus.settings;
   if (!reads_words(settings.network.type)) return {};
+  if (corpus.prototypes) return {.vectors = {.words = corpus.prototypes->vocabulary}};
   if (settings.network.type == NetworkType::average) {
     return pretrained_embeddings(vectors, settings.vocabulary_size);
   }
@@ -137,7 +139,7 @@ std::vector<Example> encode_samples(const Reader& reader, const Corpus& corpus,
       examples[i].input = std::exchange(readings[i], {})
                               ->encode(reader.preprocessing(), corpus.embeddings.vectors.words);
       for (const auto& name : std::set(samples[i]->labels.begin(), samples[i]->labels.end())) {
-        const auto place = std::ranges::lower_bound(corpus.labels, name) - corpus.labels.begin();
+        const auto place = std::ranges::find(corpus.labels, name) - corpus.labels.begin();
         examples[i].labels.push_back(static_cast<std::uint32_t>(place));
       }
     }
@@ -176,7 +178,8 @@ std::vector<Example> pretraining_examples(const Reader& reader, const Corpus& co
 }  // namespace
 
 std::vector<float> Corpus::label_shares() const {
-  std::vector<double> weights(labels.size());
+  // A named label may have no rows, and still has a share.
+  std::vector<double> weights(labels.size(), prototypes ? 1 : 0);
   for (const Example& example : examples) {
     for (const std::uint32_t label : example.labels) weights[label] += example.weight;
   }
@@ -187,16 +190,24 @@ std::vector<float> Corpus::label_shares() const {
   return shares;
 }
 
-Corpus build_corpus(Kind kind, std::vector<const Sample*> samples, const DataOptions& data,
-                    const TrainingOptions& options) {
+Corpus build_corpus(const Dataset& dataset, std::vector<const Sample*> samples,
+                    const DataOptions& data, const TrainingOptions& options) {
   std::ranges::stable_sort(samples, {}, &Sample::group);
-  Corpus corpus;
-  corpus.settings = choose_settings(options, kind, samples.size(), labels_of(samples, data).size());
+  const Kind kind = dataset.kind;
+  Corpus corpus{.prototypes = dataset.prototypes};
+  const auto labels = [&] {
+    return corpus.prototypes ? corpus.prototypes->info.labels : labels_of(samples, data);
+  };
+  corpus.settings = choose_settings(options, kind, samples.size(), labels().size());
+  // The linear part knows nothing of parents, and would set them against their children.
+  if (corpus.prototypes && corpus.prototypes->info.is_tree)
+    corpus.settings.preprocessing.hash_bits = 0;
+  corpus.settings.preprocessing.encoder = dataset.encoder;
   const WordVectors vectors = load_words(options, corpus);
   const Preprocessing& preprocessing = corpus.settings.preprocessing;
   const auto unextended = Reader::make(kind, preprocessing, corpus.tables);
   Readings readings = read_samples(*unextended, samples, data.reading.threads);
-  corpus.labels = labels_of(samples, data);
+  corpus.labels = labels();
   corpus.samples = std::move(samples);
   corpus.settings.preprocessing.own_languages = languages_of(readings);
   if (preprocessing.extension_rounds > 0) {

@@ -15,8 +15,9 @@ namespace webkind {
 
 /// Samples turned into numbers, with all that the turning depends on.
 struct Corpus {
-  /// They are in alphabetical order.
+  /// They are in alphabetical order, or in that of the prototypes.
   std::vector<std::string> labels;
+  std::shared_ptr<const Prototypes> prototypes;
   Settings settings;
   WordTables tables;
   /// Extension's bigram model has these perplexities, where there is one.
@@ -34,7 +35,7 @@ struct Corpus {
 };
 
 /// Throws Error unless the samples with words have at least two labels.
-Corpus build_corpus(Kind kind, std::vector<const Sample*> samples, const DataOptions& data,
-                    const TrainingOptions& options);
+Corpus build_corpus(const Dataset& dataset, std::vector<const Sample*> samples,
+                    const DataOptions& data, const TrainingOptions& options);
 
 }  // namespace webkind

@@ -11,6 +11,8 @@
 
 namespace webkind {
 
+struct Prototypes;
+
 struct Sample {
   /// It is null where the item was bad or blank.
   std::shared_ptr<const Document> document;
@@ -27,6 +29,10 @@ struct Dataset {
   std::size_t unreadable = 0;
   /// This names the encoder that made the features of images.
   std::string encoder;
+  /// It is null unless the model starts from the names of its labels.
+  std::shared_ptr<const Prototypes> prototypes;
+  /// This says whose work those labels are, if anybody's.
+  std::string credit;
 
   [[nodiscard]] std::vector<const Sample*> all() const;
 };

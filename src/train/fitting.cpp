@@ -72,7 +72,7 @@ std::size_t fit_with_early_stopping(Learner& learner, const Stage& stage, PartLo
   while (runner.epoch() < best_epoch + stage.patience && runner.next()) {
     Matrix logits = learner.logits(examples);
     take_logits(logits, part, held_out);
-    const Calibration calibration = calibrate(held_out);
+    const Calibration calibration = stage.calibrator(held_out);
     runner.report(1, calibration.accuracy);
     if (!(calibration.loss < best_loss - least_gain)) continue;
     best_loss = calibration.loss;

@@ -23,10 +23,11 @@ std::vector<WeightedRow> merged(std::vector<WeightedRow> features) {
 
 class LinearLearner final : public Learner {
  public:
-  LinearLearner(Selection examples, std::size_t hash_bits, std::size_t classes, std::uint64_t seed)
+  LinearLearner(Selection examples, std::size_t hash_bits, std::size_t classes, std::uint64_t seed,
+                bool is_exclusive)
       : examples_(std::move(examples)),
         classes_(classes),
-        columns_(LinearPart::columns_for(classes)),
+        columns_(LinearPart::columns_for(classes, is_exclusive)),
         rows_((columns_ + 1) << hash_bits),
         variances_(columns_ << hash_bits),
         bias_(columns_),
@@ -35,7 +36,7 @@ class LinearLearner final : public Learner {
         order_(examples_.size()),
         random_(seed) {
     std::iota(order_.begin(), order_.end(), 0);
-    weigh_features(count_features());
+    weigh_features(count_features(is_exclusive));
     for (std::size_t i = 0; i < examples_.size(); ++i) {
       for (const auto [number, value] : merged(scaled_features(examples_[i]->input))) {
         add_scaled(variances(number), value * value, &curvatures_[i * columns_]);
@@ -77,17 +78,21 @@ class LinearLearner final : public Learner {
 
   /// Leaves each feature's count of examples in its IDF, and its count for each label in its
   /// variances. Returns each label's share of all counts.
-  std::vector<double> count_features() {
+  std::vector<double> count_features(bool is_exclusive) {
     std::vector<double> shares(classes_, 1);
+    auto total = static_cast<double>(classes_);
     for (const Example* example : examples_) {
+      const auto labels =
+          std::span(example->labels).first(is_exclusive ? 1 : example->labels.size());
       for (const WeightedRow feature : merged(example->input.features)) {
         ++idf(feature.row);
-        const std::uint32_t label = example->labels.front();
-        ++shares[label];
-        if (label < columns_) ++variances(feature.row)[label];
+        ++total;
+        for (const std::uint32_t label : labels) {
+          ++shares[label];
+          if (label < columns_) ++variances(feature.row)[label];
+        }
       }
     }
-    const double total = std::reduce(shares.begin(), shares.end());
     for (double& share : shares) share /= total;
     return shares;
   }
@@ -174,8 +179,10 @@ class LinearLearner final : public Learner {
 }  // namespace
 
 std::unique_ptr<Learner> make_linear_learner(Selection examples, std::size_t hash_bits,
-                                             std::size_t classes, std::uint64_t seed) {
-  return std::make_unique<LinearLearner>(std::move(examples), hash_bits, classes, seed);
+                                             std::size_t classes, std::uint64_t seed,
+                                             bool is_exclusive) {
+  return std::make_unique<LinearLearner>(std::move(examples), hash_bits, classes, seed,
+                                         is_exclusive);
 }
 
 }  // namespace webkind

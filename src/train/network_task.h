@@ -37,6 +37,8 @@ struct NetworkTask {
   std::size_t threads = 1;
   /// The first epoch starts with one pass over these.
   Selection pretraining;
+  /// Says whether any one label of an example is right, rather than all of them at once.
+  bool is_exclusive = true;
 };
 
 /// An image, and the words of one of its captions as rows of the vocabulary.

@@ -24,10 +24,34 @@ void require_range(std::string_view name, std::optional<Number> value, Number le
 }
 
 bool has_linear_part(const TrainingOptions& options) {
-  return options.architecture == "hybrid" || options.architecture == "linear";
+  return options.architecture == "hybrid" || options.architecture == "linear" ||
+         options.architecture == labels_architecture;
+}
+
+/// Beside the names of labels, a linear part is worth its noise only from this many rows on.
+bool has_rows_for_linear_part(const TrainingOptions& options, std::size_t rows,
+                              std::size_t classes) {
+  return options.architecture != labels_architecture ||
+         rows >= std::max<std::size_t>(200, 8 * classes);
+}
+
+void check_labels(TrainingOptions& options) {
+  if (options.labels.empty()) {
+    if (options.architecture == labels_architecture)
+      throw UsageError(with_options("a model that was made from names needs them as `labels`"));
+    return;
+  }
+  if (options.architecture.empty()) options.architecture = labels_architecture;
+  if (options.architecture != labels_architecture || options.multi_label ||
+      !options.vectors.empty() || options.characters.value_or(false) ||
+      options.tune_vectors.value_or(false) || !options.pretraining_texts.empty())
+    throw UsageError(with_options(
+        "`labels` has a network of its own, and goes with none of `architecture`, "
+        "`multi_label`, `vectors`, `characters`, `tune_vectors` and `pretraining_texts`"));
 }
 
 NetworkType network_of(const TrainingOptions& options, Kind kind, std::size_t rows) {
+  if (options.architecture == labels_architecture) return NetworkType::average;
   if (options.architecture != "hybrid") return network_named(options.architecture);
   const bool needs_layers =
       options.characters.value_or(false) || options.tune_vectors.value_or(false);
@@ -123,7 +147,7 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
             "`markup`, `page_title` and `form_type` are for forms");
   refuse_if(
-      (preprocessing.address || preprocessing.style) &&
+      (preprocessing.style || (preprocessing.address && kind != Kind::form)) &&
           (!has_linear_part(options) || (kind != Kind::text && kind != Kind::page)),
       "`address` and `style` are for texts and pages, and need `architecture` hybrid or linear");
   refuse_if(preprocessing.markup && !has_linear_part(options),
@@ -140,6 +164,10 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
 }  // namespace
 
 TrainingOptions checked(TrainingOptions options) {
+  check_labels(options);
+  if (options.multi_label && !options.prevalence.empty())
+    throw UsageError(
+        with_options("`prevalence` is for labels that exclude each other, not for `multi_label`"));
   if (options.architecture.empty()) options.architecture = "hybrid";
   const NetworkType type = network_named(options.architecture);
   const bool is_classifier = options.architecture != Captioner::architecture &&
@@ -203,7 +231,7 @@ Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t 
   take(preprocessing.steps.correct_spelling, options.correct_spelling);
   take(preprocessing.max_words, options.max_words);
   if (options.characters.value_or(false)) preprocessing.character_rows = character_rows;
-  if (has_linear_part(options)) {
+  if (has_linear_part(options) && has_rows_for_linear_part(options, rows, classes)) {
     preprocessing.hash_bits = options.hash_bits.value_or(default_hash_bits(rows, classes));
     preprocessing.shortest_ngram = options.shortest_ngram.value_or(
         std::min<std::size_t>(3, options.longest_ngram.value_or(3)));

@@ -13,7 +13,9 @@
 #include "train/corpus.h"
 #include "train/fitting.h"
 #include "train/linear_learner.h"
+#include "train/multi_label.h"
 #include "train/network_task.h"
+#include "train/prototype_learner.h"
 #include "train/validation.h"
 #include "webkind/error.h"
 
@@ -56,25 +58,33 @@ Selection all_of(const std::vector<Example>& examples) {
 std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
                            std::size_t threads) {
   const Settings& settings = corpus.settings;
+  const auto calibrator = options.multi_label ? calibrate_each_label : calibrate;
   std::vector<Part> parts;
   if (settings.preprocessing.hash_bits > 0) {
-    parts.push_back({.stage = {"linear part", linear_cost_steps, 1, options.on_progress},
-                     .logits = &HeldOut::linear,
-                     .make_learner = [&](Selection examples) {
-                       return make_linear_learner(std::move(examples),
-                                                  settings.preprocessing.hash_bits,
-                                                  corpus.labels.size(), options.seed);
-                     }});
-  }
-  if (settings.network.type != NetworkType::none) {
     parts.push_back(
-        {.stage = {"network", settings.max_epochs, settings.patience, options.on_progress},
-         .logits = &HeldOut::network,
-         .make_learner = [&, threads](Selection examples) {
-           return make_network_learner({settings.network, &corpus.embeddings, std::move(examples),
-                                        corpus.labels.size(), options.seed, threads,
-                                        all_of(corpus.pretraining)});
+        {.stage = {"linear part", linear_cost_steps, 1, options.on_progress, calibrator},
+         .logits = &HeldOut::linear,
+         .make_learner = [&](Selection examples) {
+           return make_linear_learner(std::move(examples), settings.preprocessing.hash_bits,
+                                      corpus.labels.size(), options.seed, !options.multi_label);
          }});
+  }
+  if (corpus.prototypes) {
+    parts.push_back({.stage = {"names", 1, 1, options.on_progress},
+                     .logits = &HeldOut::network,
+                     .make_learner = [&](Selection examples) {
+                       return make_prototype_learner(*corpus.prototypes, std::move(examples));
+                     }});
+  } else if (settings.network.type != NetworkType::none) {
+    parts.push_back({.stage = {"network", settings.max_epochs, settings.patience,
+                               options.on_progress, calibrator},
+                     .logits = &HeldOut::network,
+                     .make_learner = [&, threads](Selection examples) {
+                       return make_network_learner(
+                           {settings.network, &corpus.embeddings, std::move(examples),
+                            corpus.labels.size(), options.seed, threads, all_of(corpus.pretraining),
+                            !options.multi_label});
+                     }});
   }
   return parts;
 }
@@ -99,7 +109,7 @@ std::vector<HeldOut> validate(std::vector<ValidationSplit> splits, std::vector<P
 
 /// Only a network that sums word vectors can tell, and only of texts.
 void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
-  if (corpus.settings.network.type != NetworkType::average ||
+  if (corpus.settings.network.type != NetworkType::average || corpus.prototypes ||
       (kind != Kind::text && kind != Kind::page))
     return;
   constexpr std::size_t most_texts = 20000;
@@ -151,7 +161,7 @@ void warn_of_unvalidated_labels(const Corpus& corpus, const std::vector<HeldOut>
     for (const std::uint32_t label : answer.example->labels) labels[label].clear();
   }
   std::erase(labels, "");
-  if (!answers.empty() && !labels.empty())
+  if (!answers.empty() && !corpus.prototypes && !labels.empty())
     warn(data, "too few rows to validate '" + join(labels, "', '") +
                    "', so the accuracy says nothing of that");
 }
@@ -164,44 +174,64 @@ void fit_on_all(const Corpus& corpus, const std::vector<Part>& parts, Tensors& t
   }
 }
 
+ModelInfo info_of(const Corpus& corpus, Kind kind, const TrainingOptions& options) {
+  ModelInfo info = corpus.prototypes
+                       ? corpus.prototypes->info
+                       : ModelInfo{.labels = corpus.labels, .sure_threshold = never_sure};
+  info.name = options.name;
+  info.kind = kind;
+  info.architecture = kind == Kind::image ? "linear" : options.architecture;
+  info.form_type = options.form_type;
+  info.is_multi_label = options.multi_label;
+  return info;
+}
+
+/// Stores how logits become scores, and puts the thresholds and the accuracy into the summary.
+void settle_scores(const Corpus& corpus, const std::vector<HeldOut>& answers,
+                   const TrainingOptions& options, TrainedModel& trained) {
+  ModelInfo& model = trained.summary.model;
+  Calibration calibration{.mix = corpus.prototypes ? Mix{0, 1} : usual_mix};
+  if (options.multi_label) calibration.biases.resize(corpus.labels.size());
+  if (!answers.empty()) {
+    calibration = options.multi_label ? calibrate_each_label(answers) : calibrate(answers);
+    trained.summary.validation_accuracy = calibration.accuracy;
+    model.sure_threshold = sure_threshold(answers, calibration, options.sure_accuracy);
+  }
+  if (options.multi_label) {
+    model.label_thresholds = label_thresholds(answers, calibration, corpus.labels.size());
+    trained.archive.tensors["prior_shift"] = Tensor::of(calibration.biases);
+  }
+  TrainedPredictor::store_calibration(calibration.mix, corpus.label_shares(),
+                                      trained.archive.tensors);
+}
+
 }  // namespace
 
 TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samples,
                          const DataOptions& data, const TrainingOptions& options) {
-  Corpus corpus = build_corpus(dataset.kind, std::move(samples), data, options);
-  corpus.settings.preprocessing.encoder = dataset.encoder;
+  const Corpus corpus = build_corpus(dataset, std::move(samples), data, options);
   std::vector<Part> parts = parts_of(corpus, options, thread_count(data.reading.threads));
   TrainedModel trained;
   Tensors& tensors = trained.archive.tensors;
   if (!options.prevalence.empty())
     tensors["prior_shift"] = Tensor::of(prior_shift(corpus, options.prevalence));
-  const std::vector<HeldOut> answers = validate(cut_validation_parts(corpus, data, options), parts,
-                                                options.refit ? nullptr : &tensors);
+  // The scaling that comes with names is better than any that a few rows could give.
+  const bool is_validated = !corpus.prototypes || parts.size() > 1;
+  const std::vector<HeldOut> answers = validate(
+      is_validated ? cut_validation_parts(corpus, data, options) : std::vector<ValidationSplit>(),
+      parts, options.refit ? nullptr : &tensors);
   if (options.refit || answers.empty()) fit_on_all(corpus, parts, tensors);
   warn_of_unvalidated_labels(corpus, answers, data);
   store_novelty(corpus, dataset.kind, tensors);
 
   TrainingSummary& summary = trained.summary;
-  summary = {
-      .model = {.name = options.name,
-                .kind = dataset.kind,
-                .architecture = dataset.kind == Kind::image ? "linear" : options.architecture,
-                .labels = corpus.labels,
-                .sure_threshold = never_sure,
-                .form_type = options.form_type},
-      .rows = corpus.examples.size(),
-      .validation_rows = answers.size()};
-  Mix mix = usual_mix;
-  if (!answers.empty()) {
-    const Calibration calibration = calibrate(answers);
-    mix = calibration.mix;
-    summary.validation_accuracy = calibration.accuracy;
-    summary.model.sure_threshold = sure_threshold(answers, mix, options.sure_accuracy);
-  }
-  summary.unreadable = dataset.unreadable;
+  summary = {.model = info_of(corpus, dataset.kind, options),
+             .rows = corpus.examples.size(),
+             .unreadable = dataset.unreadable,
+             .validation_rows = answers.size()};
+  settle_scores(corpus, answers, options, trained);
   summary.model.card = write_card(summary, corpus, options);
-
-  TrainedPredictor::store_calibration(mix, corpus.label_shares(), tensors);
+  if (!dataset.credit.empty()) summary.model.card += "- Categories: " + dataset.credit + '\n';
   const Settings& settings = corpus.settings;
   corpus.tables.write(tensors);
   if (reads_words(settings.network.type))

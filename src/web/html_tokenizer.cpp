@@ -82,7 +82,8 @@ std::optional<std::string_view> Attributes::search(std::string_view name) const 
 
 class HtmlTokenizer {
  public:
-  HtmlTokenizer(std::string_view html, HtmlHandler& handler) : rest_(html), handler_(&handler) {}
+  HtmlTokenizer(std::string_view html, HtmlHandler& handler)
+      : size_(html.size()), rest_(html), handler_(&handler) {}
 
   void run() {
     while (!rest_.empty() && !handler_->is_done()) {
@@ -122,6 +123,7 @@ class HtmlTokenizer {
   void read_markup() {
     const char second = rest_.size() > 1 ? rest_[1] : ' ';
     if (is_letter(second)) {
+      attributes_.offset_ = size_ - rest_.size();
       take(1);
       if (read_tag()) read_start_tag();
     } else if (second == '/' && rest_.size() > 2 && is_letter(rest_[2])) {
@@ -188,6 +190,7 @@ class HtmlTokenizer {
     }
   }
 
+  std::size_t size_;
   std::string_view rest_;
   HtmlHandler* handler_;
   std::string_view name_;

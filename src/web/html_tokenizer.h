@@ -17,6 +17,9 @@ class Attributes {
     if ((present_ & bit_of(name)) == 0) return std::nullopt;
     return search(name);
   }
+  /// Says how many bytes of the page stand before the tag.
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+
   /// The value, empty where there is no such attribute.
   std::string_view operator[](std::string_view name) const { return find(name).value_or(""); }
 
@@ -31,6 +34,7 @@ class Attributes {
 
   /// A bit for the first letter and length of each name, since most searches are in vain.
   std::uint64_t present_ = 0;
+  std::size_t offset_ = 0;
   /// As they stand in the page. Most are never asked for, so a value is resolved only then.
   std::vector<std::pair<std::string_view, std::string_view>> raw_;
   mutable std::deque<std::string> resolved_;

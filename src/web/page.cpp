@@ -1,6 +1,7 @@
 #include "web/page.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "base/limits.h"

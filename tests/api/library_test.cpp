@@ -16,7 +16,8 @@ TEST(Library, NamesOptionsAsFieldsAndTheCommandAsFlags) {
 TEST(Library, EveryOptionInAMessageIsAFlagOfTheCommand) {
   Scratch scratch;
   const auto result = scratch.run(
-      "for verb in url page forms crawl report squid serve train eval; do webkind $verb --help; "
+      "for verb in url page forms annotate crawl report squid serve train eval; do webkind $verb "
+      "--help; "
       "done");
   const std::string fields = scratch
                                  .run("grep -rhE --include=*.cpp '^[^/]*\".*`' '" WEBKIND_SOURCE

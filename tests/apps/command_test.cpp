@@ -70,7 +70,7 @@ TEST(Command, ExitsWithOneAfterAnUnreadableFile) {
   scratch.write("a.html", "<p>Tennis");
   const auto result = scratch.run("webkind page missing.html a.html --format table");
   EXPECT_EQ(result.exit_code, 1);
-  EXPECT_THAT(result.out, ContainsRegex("error +missing.html.*\nSports .*a.html\n"));
+  EXPECT_THAT(result.out, ContainsRegex("error +- +missing.html.*\nSports .*a.html\n"));
   EXPECT_THAT(result.err, HasSubstr("missing.html: No such file"));
   EXPECT_EQ(scratch.run("webkind url --input missing.csv").exit_code, 1);
   EXPECT_EQ(scratch.run("webkind url a.org --model a.html").exit_code, 1);
@@ -116,7 +116,8 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
 
 TEST(Command, ListsTheShippedModels) {
   EXPECT_EQ(Scratch().run("webkind models --format csv | cut -d, -f1,2").out,
-            "name,kind\ncaptioner,image\nform-domain,form\nform-type,form\nimage-news,image\npage-type,page\n"
+            "name,kind\ncaptioner,image\nform-domain,form\nform-type,form\nimage-news,image\npage-"
+            "type,page\n"
             "site-categories,url\ntext-news,text\ntext-topics,text\nurl-kids,url\nurl-topics,url\n"
             "web-formats,text\nweb-topics,text\n");
 }

@@ -38,6 +38,19 @@ TEST(Serve, GivesTheCommandsRecordsAndStopsCleanly) {
   EXPECT_THAT(contents_of(scratch / "log"), HasSubstr("http://127.0.0.1:"));
 }
 
+TEST(Serve, TakesLabelsWithARequestButNoFileOfItsOwn) {
+  Scratch scratch;
+  scratch.write("own.txt", "Bakery\nPlumbing\n");
+  const std::string out = beside_server(scratch, "--labels own.txt", R"(
+      call /v1/url -d '{"items":["freshbread.example"]}'
+      call /v1/text -d '{"items":["a tennis match"],"labels":["Sport",{"label":"Food"}],"other":false}'
+      call /v1/text -d '{"items":["a"],"labels":"own.txt"}')");
+  EXPECT_THAT(
+      out,
+      testing::ContainsRegex(
+          R"("own":."label":"Bakery".*"labels":."label":"Sport".*"Food":[0-9.]*\}.*list of categories.* 400)"));
+}
+
 TEST(Serve, RefusesWhatIsTooLargeMalformedOrWithoutTheToken) {
   Scratch scratch;
   scratch.write("token", "s3cret\r\n");

@@ -111,7 +111,7 @@ TEST(Fetching, AHostThatHangsHoldsUpNeitherTheOthersOfASortedListNorTheStore) {
         "webkind page --input list --fetch --delay 0 --store s.db --format csv | cut -d, -f1");
   });
   const auto stored = [&] {
-    return Store::Lock(store)->number("SELECT count(*) FROM predictions");
+    return Store::Lock(store)->number("SELECT count(DISTINCT page) FROM predictions");
   };
   for (int wait = 0; wait < 1000 && stored() < 200; ++wait) std::this_thread::sleep_for(20ms);
   EXPECT_EQ(stored(), 200);

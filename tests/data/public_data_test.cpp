@@ -47,6 +47,15 @@ TEST_F(PublicData, SiteCategoriesKeepsItsAccuracyAndSparesSitesThatHelp) {
   EXPECT_LE(blocked, sites / 200);
 }
 
+TEST_F(PublicData, NamesAloneKeepTheirAccuracy) {
+  DataOptions topics = data_at(folder() / "webtext/organizer/test.jsonl");
+  topics.columns = {{"label", "topic"}};
+  EXPECT_GE(evaluate(topics, {Model::from_labels(WEBKIND_SOURCE "/bench/measure/topic_lines.tsv")})
+                .at(0)
+                .accuracy,
+            0.65);
+}
+
 TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
   EXPECT_GE(score("text-topics", "pages/home/index.tsv").accuracy, 0.72);
   DataOptions home = data_at(folder() / "pages/home/index.tsv");
@@ -55,6 +64,18 @@ TEST_F(PublicData, TextTopicsKeepsItsAccuracy) {
       evaluate(home, {Model::load("text-topics"), Model::load("url-topics")}).at(0);
   EXPECT_GE(helped.accuracy, 0.75);
   EXPECT_GE(helped.sure_accuracy, 0.88);
+}
+
+TEST_F(PublicData, TheModelsForCorporaKeepTheirAccuracy) {
+  for (const auto& [model, table, label, least] :
+       {std::tuple{"web-topics", "webtext/organizer/test.jsonl", "topic", 0.78},
+        {"web-formats", "webtext/organizer/test.jsonl", "format", 0.70},
+        {"page-type", "page-types/test.tsv", "label", 0.84}}) {
+    DataOptions data = data_at(folder() / table);
+    data.columns = {{"label", label}};
+    data.reading.encoding = "utf-8";
+    EXPECT_GE(evaluate(data, {Model::load(model)}).at(0).accuracy, least) << model;
+  }
 }
 
 TEST_F(PublicData, TextNewsKeepsItsAccuracy) {

@@ -105,3 +105,15 @@ def test_warcio_accepts_the_archive_of_a_crawl(tmp_path):
     warcio = Path(sys.executable).with_name("warcio")
     subprocess.run([warcio, "check", archive], check=True)
     assert f"{seed}clinic.html".encode() in subprocess.check_output([warcio, "index", archive])
+
+
+def test_labels_come_from_names_descriptions_or_a_file(tmp_path):
+    (tmp_path / "trades.txt").write_text("Bakery\nPlumbing\n")
+    described = {"A": "bread and cakes", "B": "pipes and drains"}
+    for labels, name, label in (
+        (["Bakery", "Plumbing"], "labels", "Bakery"),
+        (described, "labels", "A"),
+        (tmp_path / "trades.txt", "trades", "Bakery"),
+    ):
+        classifier = pickle.loads(pickle.dumps(webkind.TextClassifier(labels=labels)))
+        assert classifier.classify(["fresh bread"])[0]["predictions"][name]["label"] == label

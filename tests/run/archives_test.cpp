@@ -148,7 +148,7 @@ TEST_F(PublicData, EachRealArchiveHasTheRecordsOfItsIndexAndItsPagesDecode) {
     EXPECT_THAT(std::string(row), HasSubstr('\t' + join(counts, " ") + '\t'));
     for (const std::string& content : contents_in(path))
       EXPECT_THAT(content, testing::AnyOf(HasSubstr("<"), "redirect", "error_page", "",
-                                          HasSubstr("Escopete")))
+                                          HasSubstr("Escopete"), HasSubstr("a WAT file")))
           << path;
   }
 }

@@ -88,7 +88,8 @@ TEST(Training, SaysWhatItLeavesOut) {
   EXPECT_EQ(train(data, scratch / "m.bin", {.architecture = "linear"}).rows, 31);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("2 rows skipped for a blank label"),
                                     HasSubstr("'Food' and 'food'"),
-                                    HasSubstr("1 row with nothing to read ('http://'")));
+                                    HasSubstr("1 row with nothing to read ('http://'"),
+                                    HasSubstr("too few rows to validate 'food'")));
 }
 
 TEST(Training, IsNeverSureWithoutValidation) {

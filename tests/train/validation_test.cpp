@@ -49,7 +49,7 @@ TEST(Calibration, FindsTheTrueWeightsAndTheThreshold) {
   EXPECT_LT(mix.network, 0.05);
   // Log-odds are even from 0 to 4, and those from 2.2 up, a score of 0.9, are right 95% of the
   // time.
-  EXPECT_NEAR(sure_threshold(answers, mix, 0.95), 0.9, 0.03);
+  EXPECT_NEAR(sure_threshold(answers, {mix}, 0.95), 0.9, 0.03);
 }
 
 /// Gives the threshold for groups of ten answers, each with its log-odds and how many are right.
@@ -61,7 +61,7 @@ float threshold_of(const std::vector<std::pair<float, int>>& groups) {
     for (int i = 0; i < 10; ++i)
       answers.push_back({i < right ? &first : &second, {log_odds, 0}, {0, 0}});
   }
-  return sure_threshold(answers, {1, 0}, 0.9);
+  return sure_threshold(answers, {.mix = {1, 0}}, 0.9);
 }
 
 TEST(Calibration, TheThresholdRisesAsFarAsNeededUpToNever) {

@@ -35,37 +35,52 @@ TEST(Placeholders, AreKnownInOtherLanguagesAndByTheirMarkup) {
            {"<title>抱歉，页面不存在</title>", "error_page"},
            {"<p>Подтвердите, что вы не робот", "bot_wall"},
            {"<h1>Shop</h1><script id=anubis_challenge></script>", "bot_wall"},
-           {"<p>Wir und unsere Partner verwenden Cookies.<button>Alle akzeptieren</button>", "consent_wall"},
+           {"<p>Wir und unsere Partner verwenden Cookies.<button>Alle akzeptieren</button>",
+            "consent_wall"},
            {"<meta http-equiv=refresh content='0;url=/new'><p>Moved", "redirect"},
            {"<title>Welcome</title><frameset><frame src=a></frameset>", "no_text"}}) {
     EXPECT_EQ(reason_of(html), reason) << html;
   }
-  EXPECT_EQ(reason_of("<h1>Why a page is not found</h1><p>The server answers with error 404 when the path in its "
-                      "configuration is wrong, or when a file has been moved."), "");
+  EXPECT_EQ(reason_of("<h1>Why a page is not found</h1><p>The server answers with error 404 when "
+                      "the path in its "
+                      "configuration is wrong, or when a file has been moved."),
+            "");
 }
 
 TEST(Pages, WithLittleElseAreReadFromWhereTheirTextIs) {
-  const std::string text = "The striker scored twice in the cup final, and the coach praised the goalkeeper and the whole team after the match.";
-  for (const std::string& html : {R"(<script type="application/ld+json">{"@graph":[{"articleBody":")" + text + "\"}]}</script>",
-                                  "<noscript><p>Turn JavaScript on.<p>" + text + "</noscript><script></script>",
-                                  "<x-post><template shadowrootmode=open>" + text + "</template></x-post>",
-                                  "<div class='site cookie-banner-open'>" + text + "</div>"}) {
-    EXPECT_THAT(to_json(PageClassifier().classify({{html}}).at(0)), HasSubstr(R"("label":"Sports")")) << html;
+  const std::string text =
+      "The striker scored twice in the cup final, and the coach praised the goalkeeper and the "
+      "whole team after the match.";
+  for (const std::string& html :
+       {R"(<script type="application/ld+json">{"@graph":[{"articleBody":")" + text +
+            "\"}]}</script>",
+        "<noscript><p>Turn JavaScript on.<p>" + text + "</noscript><script></script>",
+        "<x-post><template shadowrootmode=open>" + text + "</template></x-post>",
+        "<div class='site cookie-banner-open'>" + text + "</div>"}) {
+    EXPECT_THAT(to_json(PageClassifier().classify({{html}}).at(0)),
+                HasSubstr(R"("label":"Sports")"))
+        << html;
   }
-  const Record undecoded = PageClassifier().classify({{"<p>\xD4\xF3\xF2\xE1\xEE\xEB \xE8 \xF5\xEE\xEA\xEA\xE5\xE9"}}).at(0);
+  const Record undecoded =
+      PageClassifier()
+          .classify({{"<p>\xD4\xF3\xF2\xE1\xEE\xEB \xE8 \xF5\xEE\xEA\xEA\xE5\xE9"}})
+          .at(0);
   EXPECT_EQ(undecoded.reason, "bad_encoding");
 }
 
 TEST_F(PublicData, FewRealPagesAreTakenForPlaceholders) {
   std::size_t pages = 0;
   Strings taken;
-  for (const char* set : {"pages/home/html", "pages/news/html", "page-types/html"}) {
+  for (const char* set : {"pages/home", "pages/news/pages", "page-types/html"}) {
     for (const auto& path : list_folder(folder() / set)) {
-      const auto page = path.extension() == ".html" ? parse_page(contents_of(path), {}, PageDetail::topic) : Fault();
+      const auto page = path.extension() == ".html"
+                            ? parse_page(contents_of(path), {}, PageDetail::topic)
+                            : Fault();
       if (!std::holds_alternative<Page>(page)) continue;
       ++pages;
       const auto reason = placeholder_reason(std::get<Page>(page));
-      if (reason && reason != reason::script_shell) taken.push_back(path.string() + ' ' + std::string(*reason));
+      if (reason && reason != reason::script_shell)
+        taken.push_back(path.string() + ' ' + std::string(*reason));
     }
   }
   EXPECT_GT(pages, 2000);

@@ -10,8 +10,10 @@
 #include "webkind/error.h"
 
 // Arrow's arrays from JSON and back. Arrow's own reader of JSON takes dates for timestamps and
-// large ids for floats, so values would not come back as they were. NOLINTBEGIN(misc-no-recursion):
-// types nest, and the parsers of both formats limit the depth
+// large ids for floats, so values would not come back as they were.
+
+// Types nest, and the parsers of both formats limit the depth.
+// NOLINTBEGIN(misc-no-recursion)
 
 namespace webkind::parquet_module {
 
@@ -120,6 +122,19 @@ inline std::optional<std::string_view> bytes_at(const arrow::Array& array, std::
                           : bytes_at(*coded->dictionary(), coded->GetValueIndex(row));
 }
 
+inline void append_json_scalar(std::string& out, const arrow::Scalar& scalar) {
+  const arrow::Type::type type = scalar.type->id();
+  const std::string text = scalar.ToString();
+  if (!arrow::is_numeric(type) && type != arrow::Type::BOOL) {
+    append_json_string(out, text);
+  } else if (text.ends_with("nan") || text.ends_with("inf")) {
+    out += "null";
+  } else {
+    out += text;
+    if (arrow::is_floating(type) && text.find_first_of(".e") == std::string::npos) out += ".0";
+  }
+}
+
 inline void append_json_value(std::string& out, const arrow::Array& array, std::int64_t row) {
   const arrow::Type::type type = array.type_id();
   if (array.IsNull(row)) {
@@ -144,14 +159,8 @@ inline void append_json_value(std::string& out, const arrow::Array& array, std::
     for (std::int64_t i = 0; i < list->value->length(); ++i)
       append_json_value(out.append(i == 0 ? "" : ","), *list->value, i);
     out += ']';
-  } else if (const std::string text = scalar->ToString();
-             arrow::is_numeric(type) || type == arrow::Type::BOOL) {
-    const bool is_whole_float =
-        arrow::is_floating(type) && text.find_first_of(".e") == std::string::npos;
-    out += text.ends_with("nan") || text.ends_with("inf") ? "null"
-                                                          : text + (is_whole_float ? ".0" : "");
   } else {
-    append_json_string(out, text);
+    append_json_scalar(out, *scalar);
   }
 }
 

@@ -1,9 +1,13 @@
-// The module that reads ZIP files. Nothing else links minizip, which brings OpenSSL with it.
+// The module that reads and writes ZIP files. Nothing else links minizip, which brings OpenSSL with
+// it.
 
 #include <minizip/unzip.h>
+#include <minizip/zip.h>
 
+#include <algorithm>
 #include <array>
 
+#include "base/files.h"
 #include "formats/zip_archive.h"
 #include "webkind/error.h"
 
@@ -48,8 +52,38 @@ void read(const std::filesystem::path& archive, const std::string& entry,
     throw Error("its part " + entry + " is damaged");
 }
 
+bool write_part(zipFile zip, const ZipPart& part) {
+  const auto add = [&](std::string_view bytes) {
+    return zipWriteInFileInZip(zip, bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK;
+  };
+  // Excel takes the 64-bit form of an entry for damage, unless the entry needs it.
+  const bool is_large = FileStamp::of(part.file).size >= UINT32_MAX;
+  const zip_fileinfo undated{};
+  if (zipOpenNewFileInZip64(zip, part.name.c_str(), &undated, nullptr, 0, nullptr, 0, nullptr,
+                            Z_DEFLATED, Z_DEFAULT_COMPRESSION, is_large ? 1 : 0) != ZIP_OK ||
+      !add(part.bytes))
+    return false;
+  if (!part.file.empty()) {
+    const InputFile file(part.file);
+    std::string block(std::size_t{1} << 16U, '\0');
+    while (const std::size_t count = file.read(block)) {
+      if (!add({block.data(), count})) return false;
+    }
+  }
+  return zipCloseFileInZip(zip) == ZIP_OK;
+}
+
+void write(const std::filesystem::path& archive, const std::vector<ZipPart>& parts) {
+  zipFile zip = zipOpen64(archive.c_str(), APPEND_STATUS_CREATE);
+  const bool is_written = zip != nullptr && std::ranges::all_of(parts, [&](const ZipPart& part) {
+                            return write_part(zip, part);
+                          });
+  if (zipClose(zip, nullptr) != ZIP_OK || !is_written)
+    throw Error("it could not be written; is the disk full?");
+}
+
 }  // namespace
 }  // namespace webkind
 
-extern "C" WEBKIND_API const webkind::ZipModule webkind_module{.list = webkind::list,
-                                                               .read = webkind::read};
+extern "C" WEBKIND_API const webkind::ZipModule webkind_module{
+    .list = webkind::list, .read = webkind::read, .write = webkind::write};

@@ -80,18 +80,25 @@ class NetworkLearner final : public Learner {
     return shuffled_batches(examples, task_.settings.batch_size, length_of, random_);
   }
 
-  /// Cross-entropy, with an example's weight shared among its labels.
+  /// Cross-entropy, with an example's weight shared among its labels. Labels that do not exclude
+  /// each other have a binary one each.
   torch::Tensor loss_of(Batch batch) {
     Matrix targets(batch.size(), task_.classes);
     std::vector<float> familiarities;
+    std::vector<float> weights;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const Example& example = *batch[i];
       for (const std::uint32_t label : example.labels) {
         targets[i][label] = example.weight / static_cast<float>(example.labels.size());
       }
+      weights.push_back(example.weight);
       familiarities.push_back(example.input.familiarity);
     }
     const torch::Tensor logits = network_->logits(batch) * to_torch(familiarities).unsqueeze(1);
+    if (!task_.is_exclusive) {
+      const torch::Tensor losses = torch::softplus(logits) - (logits * (to_torch(targets) > 0));
+      return (losses.sum(1) * to_torch(weights)).mean();
+    }
     return -(logits.log_softmax(1) * to_torch(targets)).sum() / signed_size(batch.size());
   }
 

@@ -1,5 +1,5 @@
-# What the glossary's recipe needs. models/build sets this up.
-name: webkind-glossary
+# What the recipes that use a sentence encoder need. models/build sets this up.
+name: webkind-encoders
 channels:
   - conda-forge
   - nodefaults

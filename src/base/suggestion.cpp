@@ -1,0 +1,52 @@
+#include "base/suggestion.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "base/strings.h"
+
+namespace webkind {
+namespace {
+
+/// Nobody types a longer name, and comparing takes the square of the length.
+constexpr std::size_t longest_name = 100;
+
+/// Counts insertions, deletions, changes, and swaps of two neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<std::size_t> last = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    const std::vector<std::size_t> before_last = last;
+    last = row;
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] =
+          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], before_last[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string did_you_mean(std::string_view mistyped, std::span<const std::string> names) {
+  const std::string typed = to_lower(mistyped.substr(0, longest_name));
+  const std::size_t most = std::clamp<std::size_t>(typed.size() / 3, 1, 3);
+  std::size_t least = most + 1;
+  std::string_view nearest;
+  for (const std::string& name : names) {
+    const std::string lower = to_lower(name.substr(0, longest_name));
+    std::size_t distance = edit_distance(typed, lower);
+    if (typed.size() > 3 && contains(lower, typed)) distance = std::min(distance, most);
+    if (distance >= least) continue;
+    least = distance;
+    nearest = name;
+  }
+  return nearest.empty() ? "" : "; did you mean '" + std::string(nearest) + "'?";
+}
+
+}  // namespace webkind
