@@ -7,6 +7,7 @@
 #include "model/model_file.h"
 #include "predict/trained_predictor.h"
 #include "tasks/form_task.h"
+#include "tasks/found_forms.h"
 
 int main(int argc, char** argv) try {
   using namespace webkind;
@@ -14,7 +15,7 @@ int main(int argc, char** argv) try {
   const TrainedPredictor model(read_model_file(argv[1]));
   EntryReader table(argv[2], {.roles = form_kind().roles});
   for (Entry entry; table.next(entry);) {
-    const auto forms = std::get<std::vector<FoundForm>>(find_forms(form_kind().item_of(entry), {}));
+    const auto forms = std::get<FoundForms>(find_forms(form_kind().item_of(entry), {})).forms;
     std::cout << join(model.reader().read(forms.front().document)->words, " ") << '\n';
   }
 } catch (const std::exception& error) {

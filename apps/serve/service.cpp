@@ -21,7 +21,12 @@ std::vector<Model> of_kinds(std::vector<Model> models, std::initializer_list<Kin
 std::vector<Model> with_defaults(std::vector<Model> models) {
   const auto add_unless_named = [&](std::initializer_list<Kind> kinds) {
     if (!of_kinds(models, kinds).empty()) return;
-    for (const auto& name : Model::defaults(*kinds.begin())) models.push_back(Model::load(name));
+    for (const auto& name : Model::defaults(*kinds.begin())) {
+      Model model = Model::load(name);
+      // A model of fields that is named takes the place of field-role.
+      if (model.info().kind != Kind::field || of_kinds(models, {Kind::field}).empty())
+        models.push_back(std::move(model));
+    }
   };
   add_unless_named({Kind::url});
   add_unless_named({Kind::text, Kind::page});
@@ -90,7 +95,7 @@ Service::Classifiers::Classifiers(const std::vector<Model>& models,
     : urls(of_kinds(models, {Kind::url}), options),
       texts(of_kinds(models, {Kind::text, Kind::page}), options),
       pages(for_pages(models, page_models), options),
-      forms(of_kinds(models, {Kind::form}), options) {}
+      forms(of_kinds(models, {Kind::form, Kind::field}), options) {}
 
 Service::Service(const ServeOptions& options, const std::vector<Model>& models,
                  const ClassifierOptions& reading)

@@ -1,6 +1,7 @@
 """Runs webkind and its peers, and prints what came of it."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -15,22 +16,28 @@ Word = str | Path
 ROOT = Path(__file__).parents[2]
 
 
-def output_of(*command: Word) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+def environment_with(models: Path | None) -> dict[str, str]:
+    return {**os.environ, **({"WEBKIND_MODELS": str(models)} if models else {})}
 
 
-def train(data: Path, model: Path, *flags: Word) -> Path:
+def output_of(*command: Word, models: Path | None = None) -> str:
+    """A folder of models stands in for the shipped ones."""
+    environment = environment_with(models)
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+
+
+def train(data: Path, model: Path, *flags: Word, models: Path | None = None) -> Path:
     """On one thread, so that a seed gives the same model on any number of cores."""
     command: list[Word] = ["webkind", "train", data, "--output", model, "--quiet", "--threads", "1", *flags]
-    run = subprocess.run(command, check=False, capture_output=True, text=True)
+    run = subprocess.run(command, check=False, capture_output=True, text=True, env=environment_with(models))
     if run.returncode != 0:
         raise RuntimeError(run.stderr)
     return model
 
 
-def evaluate(data: Path, *flags: Word) -> dict[str, Any]:
+def evaluate(data: Path, *flags: Word, models: Path | None = None) -> dict[str, Any]:
     """Measures the model itself, without the table of known sites."""
-    lines = output_of("webkind", "eval", data, "--quiet", "--threads", "1", "--no-known", *flags)
+    lines = output_of("webkind", "eval", data, "--quiet", "--threads", "1", "--no-known", *flags, models=models)
     evaluation: dict[str, Any] = json.loads(lines.split("\n")[0])
     return evaluation
 

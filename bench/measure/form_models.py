@@ -5,7 +5,9 @@ from pathlib import Path
 
 from measure.commands import print_table, train
 from measure.folds import Answer, Fold, accuracy, answers_of, for_each_fold, precision_recall_f
+from recipes.fields import read_fields
 from recipes.forms import RECIPES, read_index
+from recipes.tables import Row
 
 FEW_WORDS = 10
 
@@ -31,10 +33,27 @@ def is_short(answer: Answer) -> bool:
     return len(re.findall(r"\w+", re.sub(r"<[^>]*>", " ", page))) < FEW_WORDS
 
 
+def duckduckgo_forms(data: Path) -> list[Row]:
+    """form-type counts a change of password as its recovery."""
+    rows = read_fields(data, "duckduckgo/forms.tsv", "duckduckgo")
+    return [{**row, "label": row["label"].replace("change password", "password/login recovery")} for row in rows]
+
+
 def measure_types(data: Path, scratch: Path) -> None:
     answers = of_set("types", cross_validate("form-type", data, scratch))
     search_f = precision_recall_f(answers, ["search"])[2]
-    print_table(["forms", "accuracy", "search F1"], [[len(answers), accuracy(answers), search_f]])
+    today = answers_of("form-type", duckduckgo_forms(data), scratch / "rows.jsonl")
+    checkouts = [answer for answer in today if answer.row["label"] == "payment"]
+    print_table(
+        ["set", "forms", "accuracy"],
+        [
+            ["Formasaurus's forms of 2015, cross-validated", len(answers), accuracy(answers)],
+            ["of those, searches (F1)", sum(a.row["label"] == "search" for a in answers), search_f],
+            ["DuckDuckGo's forms of today", len(today), accuracy(today)],
+            ["of those, checkouts", len(checkouts), accuracy(checkouts)],
+        ],
+        name="form-type",
+    )
 
 
 def measure_domains(data: Path, scratch: Path) -> None:
@@ -53,13 +72,14 @@ def measure_domains(data: Path, scratch: Path) -> None:
             [name, len(part), accuracy(part), sum(a.is_sure for a in part) / len(part)]
             for name, part in parts.items()
         ),
+        name="form-domain",
     )
 
 
 def measure_strangers(data: Path, scratch: Path) -> None:
     answers = answers_of("form-domain", read_index(data, "ontobuilder"), scratch / "rows.jsonl")
     rejected = sum(answer.label in ("Other", "") or not answer.is_sure for answer in answers)
-    print_table(["OntoBuilder forms", "Other or unsure"], [[len(answers), rejected / len(answers)]])
+    print_table(["OntoBuilder forms", "Other or unsure"], [[len(answers), rejected / len(answers)]], name="form-strangers")
 
 
 def measure(data: Path, scratch: Path) -> None:

@@ -1,7 +1,7 @@
-"""The rows and flags of form-type and form-domain.
+"""The rows and flags of form-type, form-domain and field-role.
 
 Each row has a `set`. One that is made from others has their `fold`, so that cross-validation
-holds it out with them.
+holds it out with them. One without a fold is never held out.
 """
 
 import html
@@ -10,6 +10,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from recipes.fields import firefox_forms, role_rows
+from recipes.made_up_forms import made_up_forms
+from recipes.page_contexts import page_contexts
 from recipes.tables import Row, labelled_lines, own_lines, read_tsv
 
 # Longer markup is no plain search box, and would bring words of its own.
@@ -28,7 +31,11 @@ def read_index(data: Path, name: str) -> list[Row]:
 def type_rows(data: Path, _scratch: Path) -> list[Row]:
     """The real forms have few searches with many fields, so a third of TEL-8 joins them."""
     searches = [{**row, "label": "search"} for row in read_index(data, "tel8")[::3]]
-    return read_index(data, "types") + searches
+    written = [
+        {"html": form.page, "form_index": "0", "label": form.form_type, "site": f"written {number}", "fold": "", "set": "written"}
+        for number, form in enumerate(made_up_forms(samples=16, foreign_share=0))
+    ]
+    return read_index(data, "types") + searches + firefox_forms(data) + written
 
 
 def real_forms_by_domain(data: Path) -> list[Row]:
@@ -74,7 +81,7 @@ def written_pages(boxes: dict[str, list[str]], chance: random.Random) -> Iterato
             yield row, f"<title>{title}</title><form>{chance.choice(boxes[fold])}</form>"
 
 
-def domain_rows(data: Path, scratch: Path) -> list[Row]:
+def domain_rows(data: Path, _scratch: Path) -> list[Row]:
     """TEL-8's markup is generated, and all of Other's is real. Lest that tell them apart, each
     TEL-8 form comes once more, with the markup of a real search box in it."""
     chance = random.Random(1)
@@ -85,11 +92,12 @@ def domain_rows(data: Path, scratch: Path) -> list[Row]:
     for row in queries:
         markup = inner_markup(Path(row["file"]).read_bytes()) + chance.choice(boxes[row["fold"]])
         pages.append(({**row, "set": "noisy"}, f"<form>{markup}</form>"))
-    made = []
-    for number, (row, page) in enumerate(pages):
-        path = scratch / f"{number}.html"
-        path.write_text(page, encoding="utf-8")
-        made.append({**row, "file": str(path), "form_index": "0"})
+    for number, context in enumerate(page_contexts(data, chance)):
+        fold = chance.choice(sorted(boxes))
+        row = {"label": context.label, "url": context.url, "site": f"page {number}", "fold": fold, "set": "contexts"}
+        head = f'<title>{html.escape(context.title)}</title><meta name="description" content="{html.escape(context.description)}">'
+        pages.append((row, f"{head}<form>{chance.choice(boxes[fold])}</form>"))
+    made = [{**row, "file": "", "html": page, "form_index": "0"} for row, page in pages]
     return queries + real + made
 
 
@@ -97,11 +105,15 @@ COMMON_FLAGS = "--encoding utf-8 --group-by site --share-vectors --shortest-ngra
 RECIPES = {
     "form-type": (
         type_rows,
-        f"{COMMON_FLAGS} --arch linear --no-lemmatise --balance",
+        f"{COMMON_FLAGS} --arch linear --no-lemmatise --balance --style --hash-bits 17",
     ),
     "form-domain": (
         domain_rows,
-        f"{COMMON_FLAGS} --page-title --no-drop-stop-words --balance --epochs 15"
-        " --form-type search",
+        f"{COMMON_FLAGS} --address --no-drop-stop-words --balance --epochs 15"
+        " --hash-bits 17 --prevalence Other=0.2 --form-type search",
+    ),
+    "field-role": (
+        role_rows,
+        "--kind field --encoding utf-8 --group-by site --share-vectors --label-separator , --arch linear --hash-bits 16 --longest-ngram 4",
     ),
 }

@@ -35,6 +35,7 @@ class Record(_Outcome, total=False):
     action: str
     method: str
     fields: list[dict[str, Any]]
+    query_url: str
     source: dict[str, Any]
     title: str
     text: str

@@ -16,7 +16,8 @@ CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& o
   std::vector<Model> of_pages;
   std::vector<Model> of_forms;
   for (const Model& model : models)
-    (model.info().kind == Kind::form ? of_forms : of_pages).push_back(model);
+    (model.info().kind == Kind::form || model.info().kind == Kind::field ? of_forms : of_pages)
+        .push_back(model);
   const auto pages = make_task(Kind::page, ModelAccess::loaded(of_pages), reading);
   const auto forms =
       make_task(Kind::form, ModelAccess::loaded(of_forms),

@@ -25,6 +25,7 @@ inline constexpr std::string_view no_url = "no_url";
 inline constexpr std::string_view no_images = "no_images";
 inline constexpr std::string_view no_forms = "no_forms";
 inline constexpr std::string_view no_such_form = "no_such_form";
+inline constexpr std::string_view no_such_field = "no_such_field";
 inline constexpr std::string_view parked = "parked";
 inline constexpr std::string_view bot_wall = "bot_wall";
 inline constexpr std::string_view consent_wall = "consent_wall";

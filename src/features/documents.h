@@ -45,9 +45,22 @@ struct TextDocument : Document {
 };
 
 /// What a mark describes: the types of a form's fields and their order, its action, the names of
-/// the form itself, of its fields and of its hidden ones, its fields' classes, or one of its texts.
-/// Model files rely on these numbers.
-enum class Aspect : std::uint8_t { shape, action, form, name, hidden, style, button, label, link };
+/// the form itself, of its fields and of its hidden ones, its fields' classes, one of its texts,
+/// a field's `autocomplete`, its heading, or its page's address. Model files rely on these numbers.
+enum class Aspect : std::uint8_t {
+  shape,
+  action,
+  form,
+  name,
+  hidden,
+  style,
+  button,
+  label,
+  link,
+  autocomplete,
+  heading,
+  address
+};
 
 /// One fact of a form's markup.
 struct Mark {
@@ -59,7 +72,7 @@ struct FormDocument final : TextDocument {
   /// They are sorted by their aspects.
   std::vector<Mark> marks;
   std::string page_title;
-  /// These say what the page around the form is about. Its address is the text's own.
+
   std::string page_description;
 };
 
@@ -75,7 +88,9 @@ struct FieldDocument final : Document {
     options,
     before,
     after,
-    form
+    form,
+    style,
+    nearby
   };
   struct Clue {
     Part part = Part::shape;

@@ -29,16 +29,6 @@ constexpr std::size_t title_characters = 200;
 /// From here on, one field more makes no other kind of form.
 constexpr std::size_t many_fields = 5;
 
-/// "departureDate" as "departure Date".
-std::string spaced(std::string_view name) {
-  std::string words;
-  for (const char c : name) {
-    if (is_upper(c) && !words.empty() && is_lower(words.back())) words += ' ';
-    words += c;
-  }
-  return words;
-}
-
 std::vector<Passage> passages_of(const ParsedForm& parsed) {
   std::vector<Passage> passages;
   for (auto text = parsed.texts.begin(); text != parsed.texts.end();) {
@@ -54,7 +44,7 @@ std::vector<Passage> passages_of(const ParsedForm& parsed) {
   std::string_view last_name;
   for (const FormField& field : parsed.form.fields) {
     if (field.type == "hidden" || is_button(field) || field.name == last_name) continue;
-    passages.push_back({spaced(field.name), name_weight});
+    passages.push_back({spaced_name(field.name), name_weight});
     last_name = field.name;
   }
   return passages;
@@ -62,7 +52,13 @@ std::vector<Passage> passages_of(const ParsedForm& parsed) {
 
 class Marker {
  public:
-  explicit Marker(const ParsedForm& parsed) {
+  Marker(const ParsedForm& parsed, const PageHead& head, const std::optional<Url>& page_url) {
+    add(Aspect::heading, parsed.heading);
+    // The title speaks of the form only on a page that is little more than it.
+    if (head.description.empty() && parsed.heading.empty())
+      add(Aspect::heading, first_characters(head.title, 30));
+    if (page_url) add(Aspect::address, without_www(page_url->host));
+    if (page_url) add(Aspect::address, page_url->path);
     const Form& form = parsed.form;
     add(Aspect::shape, "method " + form.method);
     const std::size_t host = form.action.find("//");
@@ -99,6 +95,8 @@ class Marker {
     for (const FormField& field : fields.first(std::min(fields.size(), most_marked_fields))) {
       add(field.type == "hidden" ? Aspect::hidden : Aspect::name, field.name);
       if (field.type == "hidden") continue;
+      if (field.autocomplete != "off" && field.autocomplete != "on")
+        add(Aspect::autocomplete, field.autocomplete);
       ++counts[field.type];
       if (!is_button(field)) ++inputs;
       add(Aspect::shape, fmt::format("{} then {}", last_type, field.type));
@@ -116,11 +114,22 @@ class Marker {
 
 }  // namespace
 
-FormDocument document_of(const ParsedForm& form, const std::string& page_title) {
+std::string spaced_name(std::string_view name) {
+  std::string words;
+  for (const char c : name) {
+    if (is_upper(c) && !words.empty() && is_lower(words.back())) words += ' ';
+    words += c;
+  }
+  return words;
+}
+
+FormDocument document_of(const ParsedForm& form, const PageHead& head,
+                         const std::optional<Url>& page_url) {
   FormDocument document;
   document.passages = passages_of(form);
-  document.marks = Marker(form).take();
-  document.page_title = first_characters(page_title, title_characters);
+  document.marks = Marker(form, head, page_url).take();
+  document.page_title = first_characters(head.title, title_characters);
+  document.page_description = first_characters(head.description, title_characters);
   return document;
 }
 

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "features/documents.h"
 #include "web/forms.h"
 
 namespace webkind {
 
-/// Weighs a form's texts by how much they say of its domain, and marks its markup.
-FormDocument document_of(const ParsedForm& form, const std::string& page_title);
+/// Gives the form's words, weighted by where they stand, and the marks of its markup.
+FormDocument document_of(const ParsedForm& form, const PageHead& head,
+                         const std::optional<Url>& page_url);
+
+/// Gives "departureDate" as "departure Date".
+std::string spaced_name(std::string_view name);
 
 }  // namespace webkind

@@ -12,10 +12,12 @@ namespace {
 
 /// The forms paper counts a form of fewer words as short.
 constexpr std::size_t few_words = 10;
+/// A word of the form itself has a weight of 1.
+constexpr float description_weight = 0.6F;
 
 std::string describe(const Mark& mark) {
-  constexpr std::array aspects{"shape", "action", "form",  "name", "hidden",
-                               "class", "button", "label", "link"};
+  constexpr std::array aspects{"shape",  "action", "form", "name",         "hidden",  "class",
+                               "button", "label",  "link", "autocomplete", "heading", "address"};
   return aspects.at(static_cast<std::size_t>(mark.aspect)) + (": " + mark.text);
 }
 
@@ -78,8 +80,10 @@ std::unique_ptr<Reading> FormReader::read(const Document& document) const {
   if (const auto* text = dynamic_cast<const TextDocument*>(&document))
     append_passages(*text, *reading);
   if (const auto* form = dynamic_cast<const FormDocument*>(&document)) {
-    if (preprocessing().page_title && reading->words.size() < few_words)
+    const bool reads_page = preprocessing().markup && preprocessing().address;
+    if (reads_page || (preprocessing().page_title && reading->words.size() < few_words))
       append_words(form->page_title, 1, *reading);
+    if (reads_page) append_words(form->page_description, description_weight, *reading);
     if (preprocessing().markup) reading->marks = with_glosses(form->marks);
   }
   if (std::ranges::all_of(reading->words, is_number)) {
@@ -93,12 +97,15 @@ std::unique_ptr<Reading> FormReader::read(const Document& document) const {
 }
 
 std::vector<Mark> FormReader::with_glosses(const std::vector<Mark>& marks) const {
-  if (!tables().multilingual) return marks;
   std::vector<Mark> all;
   for (const Mark& mark : marks) {
+    if (mark.aspect > Aspect::link &&
+        !(mark.aspect == Aspect::address ? preprocessing().address : preprocessing().style))
+      continue;
     all.push_back(mark);
-    if (!is_among(mark.aspect, std::array{Aspect::action, Aspect::name, Aspect::button,
-                                          Aspect::label, Aspect::link}))
+    if (!tables().multilingual ||
+        !is_among(mark.aspect, std::array{Aspect::action, Aspect::name, Aspect::button,
+                                          Aspect::label, Aspect::link, Aspect::heading}))
       continue;
     std::vector<std::string_view> glosses;
     Tokenizer runs(mark.text);

@@ -14,6 +14,7 @@ class FormReader final : public TextReader {
  private:
   /// The few words of a form do not show its language, so each is looked up.
   [[nodiscard]] bool glosses_english() const override { return true; }
+  /// Gives the marks that the model reads, each followed by its English gloss if it has one.
   [[nodiscard]] std::vector<Mark> with_glosses(const std::vector<Mark>& marks) const;
 };
 

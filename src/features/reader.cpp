@@ -4,6 +4,7 @@
 #include <typeinfo>
 
 #include "base/strings.h"
+#include "features/field_reader.h"
 #include "features/form_reader.h"
 #include "features/image_reader.h"
 #include "features/url_reader.h"
@@ -17,7 +18,8 @@ constexpr float added_word_weight = 0.2F;
 /// Gives the settings that a reading depends on. The others only decide how it becomes numbers.
 auto word_settings(const Preprocessing& settings) {
   return std::tuple(settings.steps, settings.max_words, settings.hash_bits == 0,
-                    settings.extension_rounds, settings.markup, settings.page_title);
+                    settings.extension_rounds, settings.markup, settings.page_title,
+                    settings.markup && settings.address, settings.markup && settings.style);
 }
 
 }  // namespace
@@ -28,6 +30,8 @@ std::unique_ptr<const Reader> Reader::make(Kind kind, Preprocessing preprocessin
     return std::make_unique<UrlReader>(std::move(preprocessing), std::move(tables));
   if (kind == Kind::form)
     return std::make_unique<FormReader>(std::move(preprocessing), std::move(tables));
+  if (kind == Kind::field)
+    return std::make_unique<FieldReader>(std::move(preprocessing), std::move(tables));
   if (kind == Kind::image)
     return std::make_unique<ImageReader>(std::move(preprocessing), std::move(tables));
   return std::make_unique<TextReader>(std::move(preprocessing), std::move(tables));

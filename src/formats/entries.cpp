@@ -92,7 +92,8 @@ void EntryReader::find_columns() {
     form_index_ = find_place(column_name("form_index"));
   if (layout_.needs_labels) label_ = find_place(column_name("label"));
   if (is_among("caption", layout_.roles.others)) caption_ = find_place(column_name("caption"));
-  if (is_among("name", layout_.roles.others) && form_index_) {
+  if (is_among("name", layout_.roles.others) &&
+      (form_index_ || layout_.roles.inputs.front() == "file")) {
     name_ = find_place(column_name("name"));
     id_ = find_place(column_name("id"));
     byte_offset_ = find_place(column_name("byte_offset"));

@@ -64,6 +64,19 @@ void add_answer(const ModelInfo& model, const Prediction* prediction,
   if (!model.ids.empty()) cells.push_back(prediction->id);
 }
 
+/// Lists a form's inputs as in "user=username, pw=current-password".
+std::string describe_roles(const Form& form) {
+  std::vector<std::string> parts;
+  for (const FormField& field : form.fields) {
+    const std::string& name = field.name.empty() ? field.id : field.name;
+    std::string part = name.empty() ? field.role : name + '=' + field.role;
+    // The buttons of one radio group share their name.
+    if (!field.role.empty() && (parts.empty() || parts.back() != part))
+      parts.push_back(std::move(part));
+  }
+  return join(parts, ", ");
+}
+
 /// The indented lines under a row of a table.
 void append_details(std::string& out, const Record& record) {
   const auto add = [&](const std::string& line) { out += "  " + printable(line) + '\n'; };
@@ -78,6 +91,11 @@ void append_details(std::string& out, const Record& record) {
       add("labels: " + join(prediction.labels, ", "));
     if (prediction.top) add("top: " + listed(prediction.top));
     if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
+  }
+  if (record.form) {
+    if (const std::string roles = describe_roles(*record.form); !roles.empty())
+      add("fields: " + roles);
+    if (!record.form->query_url.empty()) add("query: " + record.form->query_url);
   }
   if (record.title) add("title: " + *record.title);
   for (const std::string_view line : split(record.text ? std::string_view(*record.text) : "", "\n"))
@@ -183,6 +201,7 @@ std::vector<std::string> RecordFormat::delimited_header(std::vector<std::string>
     add_detail_names(*model, cells);
   }
   if (extras_.main_text) cells.insert(cells.end(), {"title", "text"});
+  if (extras_.forms) cells.insert(cells.end(), {"roles", "query_url"});
   return cells;
 }
 
@@ -251,6 +270,10 @@ std::vector<std::string> RecordFormat::delimited_cells(const Record& record,
   }
   if (extras_.main_text)
     cells.insert(cells.end(), {record.title.value_or(""), record.text.value_or("")});
+  if (extras_.forms) {
+    cells.push_back(record.form ? describe_roles(*record.form) : "");
+    cells.push_back(record.form ? record.form->query_url : "");
+  }
   return cells;
 }
 

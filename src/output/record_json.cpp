@@ -97,6 +97,14 @@ void append_form_field(std::string& out, const FormField& field) {
   if (!field.label.empty()) append_field(out, "label", field.label);
   if (!field.placeholder.empty()) append_field(out, "placeholder", field.placeholder);
   if (!field.options.empty()) out += ",\"options\":" + json_array(field.options);
+  if (!field.role.empty()) {
+    append_field(out, "role", field.role);
+    append_key(out, "role_score");
+    append_score(out, field.role_score);
+  }
+  if (!field.id.empty()) append_field(out, "id", field.id);
+  if (!field.autocomplete.empty()) append_field(out, "autocomplete", field.autocomplete);
+  if (field.required) out += ",\"required\":true";
 }
 
 void append_predictions(std::string& out, const std::vector<Prediction>& predictions) {
@@ -191,6 +199,8 @@ void append_json(std::string& out, const Record& record, bool with_input) {
   if (record.was_denied) out += ",\"denied\":true";
   if (record.title) append_field(out, "title", *record.title);
   if (record.text) append_field(out, "text", *record.text);
+  if (record.form && !record.form->query_url.empty())
+    append_field(out, "query_url", record.form->query_url);
   out += '}';
 }
 

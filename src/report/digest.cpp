@@ -94,7 +94,7 @@ void Digest::add_record(element record) {
   append_json(row, with_deciding_components(brief, components));
   row.pop_back();
   for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
-                          "action", "fields", "columns"}) {
+                          "action", "fields", "query_url", "columns"}) {
     // Any kept column might name a person.
     if (is_anonymous_ && std::string_view(key) == "columns") continue;
     if (element value; record[key].get(value) == simdjson::SUCCESS)

@@ -16,7 +16,8 @@ function itemColumns(rows) {
   const namesIn = (field) => [...new Set(rows.flatMap((row) => Object.keys(row[field] ?? {})))];
   const optional = (name, value) => (rows.some(value) ? [{ name, value: (row) => value(row) ?? "", isLong: true }] : []);
   const fields = (row) => row.fields?.filter((field) => field.type !== "hidden")
-    .map((field) => field.label || field.placeholder || field.name).filter(Boolean).slice(0, 8).join(", ");
+    .map((field) => [field.label || field.placeholder || field.name, field.role && `(${field.role})`].filter(Boolean).join(" "))
+    .filter(Boolean).join(", ");
   return [
     { name: "Item", value: (row) => row.input, cell: itemCell, isLong: true },
     ...namesIn("predictions").flatMap((model) => {
@@ -28,6 +29,7 @@ function itemColumns(rows) {
     }),
     ...optional("Form", (row) => row.method && `${row.form_index}: ${row.method} ${row.action}`),
     ...optional("Fields", fields),
+    ...optional("Query", (row) => row.query_url),
     ...optional("Language", (row) => row.language),
     ...optional("Caption", (row) => row.caption),
     ...optional("Why no label", (row) => row.error ?? row.reason),

@@ -1,44 +1,48 @@
 #include "tasks/form_task.h"
 
-#include <fmt/format.h>
+#include <algorithm>
 
+#include "base/option_names.h"
 #include "base/strings.h"
-#include "features/form_document.h"
+#include "features/field_document.h"
 #include "features/language.h"
-#include "tasks/content.h"
+#include "tasks/found_forms.h"
 #include "tasks/task.h"
+#include "web/query_url.h"
+#include "webkind/error.h"
 
 namespace webkind {
 namespace {
 
-OrFault<std::vector<FoundForm>> forms_in(const ItemBytes& page, std::optional<std::size_t> only) {
-  auto parsed = parse_forms(page.bytes(), page.encoding());
-  if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
-  auto& [title, forms] = std::get<PageForms>(parsed);
-  if (forms.empty()) return Fault::empty(reason::no_forms);
-  if (only && *only >= forms.size()) {
-    return Fault::error(reason::no_such_form, fmt::format("there is no form {}; the last is {}",
-                                                          *only, forms.size() - 1));
-  }
-  std::vector<FoundForm> found;
-  for (std::size_t i = 0; i < forms.size(); ++i) {
-    if (only.value_or(i) != i) continue;
-    FormDocument document = document_of(forms[i], title);
-    found.push_back({i, std::move(forms[i].form), std::move(document)});
-  }
-  return found;
+OrFault<FormDocument> parse_first(const Item& item, const ClassifierOptions& options) {
+  auto found = find_forms(item, options);
+  if (auto* fault = std::get_if<Fault>(&found)) return std::move(*fault);
+  return std::move(std::get<FoundForms>(found).forms.front().document);
 }
 
-OrFault<FormDocument> parse_first(const Item& item, const ClassifierOptions& options) {
-  auto forms = find_forms(item, options);
-  if (auto* fault = std::get_if<Fault>(&forms)) return std::move(*fault);
-  return std::move(std::get<std::vector<FoundForm>>(forms).front().document);
+bool reads_fields(const std::shared_ptr<const LoadedModel>& model) {
+  return model->info()->kind == Kind::field;
+}
+
+LoadedModels without_field_models(LoadedModels models) {
+  std::erase_if(models, reads_fields);
+  return models;
+}
+
+std::shared_ptr<const Predictor> field_model_among(const LoadedModels& models) {
+  if (std::ranges::count_if(models, reads_fields) > 1)
+    throw UsageError(
+        with_options("a field has one role, so `models` can name only one model of fields"));
+  const auto model = std::ranges::find_if(models, reads_fields);
+  return model == models.end() ? nullptr : std::dynamic_pointer_cast<const Predictor>(*model);
 }
 
 class FormTask final : public Task {
  public:
   FormTask(const LoadedModels& models, const ClassifierOptions& options)
-      : Task(form_kind(), models, options), languages_(own_language_tables()) {
+      : Task(form_kind(), without_field_models(models), options),
+        roles_(field_model_among(models)),
+        languages_(own_language_tables()) {
     report_all();
   }
 
@@ -46,36 +50,54 @@ class FormTask final : public Task {
   [[nodiscard]] bool gives_forms() const override { return true; }
 
   void run(Batch& batch) const override {
-    std::vector<std::optional<FormDocument>> forms;
-    for (Item& item : batch.items) open_forms(item, batch, forms);
-    answer(forms, [&](std::size_t i, const FormDocument& form, std::span<Answer> answers) {
-      for (std::size_t model = 0; model < answers.size(); ++model) {
-        if (!is_asked(model, answers)) answers[model] = {};
+    for (Item& item : batch.items) {
+      auto found = find_forms(item, options());
+      Record& record = start_record(item, batch);
+      if (const auto* fault = std::get_if<Fault>(&found)) {
+        fault->mark(record);
+        continue;
       }
-      add_predictions(form, answers, batch.records[i]);
-    });
+      const Record of_page = std::move(record);
+      batch.records.pop_back();
+      auto& page = std::get<FoundForms>(found);
+      for (FoundForm& form : page.forms) describe(form, page, batch.records.emplace_back(of_page));
+      batch.ends.back() = batch.records.size();
+    }
   }
 
  private:
-  void open_forms(Item& item, Batch& batch, std::vector<std::optional<FormDocument>>& forms) const {
-    auto found = find_forms(item, options());
-    if (auto* fault = std::get_if<Fault>(&found)) {
-      open<FormDocument>(item, std::move(*fault), batch, forms);
-      return;
+  void describe(FoundForm& form, const FoundForms& page, Record& record) const {
+    if (languages_) form.document.language = language_of(form.document, *languages_);
+    if (std::vector<Answer> answers = answers_for(form.document); !answers.empty())
+      add_predictions(form.document, answers, record);
+    bool is_search = std::ranges::any_of(
+        record.predictions, [](const Prediction& each) { return each.label == "search"; });
+    if (roles_) {
+      const Prediction* known = record.prediction_of("form-type");
+      const std::string type =
+          known != nullptr && known->model->is_shipped ? known->label : type_of(form.document);
+      add_roles(form.parsed, type);
+      is_search = is_search || (known == nullptr && type == "search");
     }
-    const Record of_page = std::move(start_record(item, batch));
-    batch.records.pop_back();
-    for (auto& [index, form, document] : std::get<std::vector<FoundForm>>(found)) {
-      Record& record = batch.records.emplace_back(of_page);
-      record.form_index = index;
-      record.form = std::move(form);
-      if (languages_) document.language = language_of(document, *languages_);
-      forms.emplace_back(std::move(document));
-    }
-    batch.ends.back() = batch.records.size();
+    if (is_search) form.parsed.form.query_url = query_url_of(form.parsed, page.head, page.url);
+    record.form_index = form.index;
+    record.form = std::move(form.parsed.form);
   }
 
   /// A model for one type of form is not asked where another model finds another type.
+  [[nodiscard]] std::vector<Answer> answers_for(const FormDocument& form) const {
+    DocumentBatch batch({&form});
+    std::vector<Answer> answers(models().size());
+    for (const bool are_for_one_type : {false, true}) {
+      for (std::size_t model = 0; model < answers.size(); ++model) {
+        if (models()[model]->info()->form_type.empty() != are_for_one_type &&
+            is_asked(model, answers))
+          models()[model]->answer(batch, std::span(&answers[model], 1));
+      }
+    }
+    return answers;
+  }
+
   [[nodiscard]] bool is_asked(std::size_t model, std::span<const Answer> answers) const {
     const std::string& type = models()[model]->info()->form_type;
     for (std::size_t other = 0; other < answers.size() && !type.empty(); ++other) {
@@ -86,19 +108,26 @@ class FormTask final : public Task {
     return true;
   }
 
+  void add_roles(ParsedForm& form, std::string_view type) const {
+    const std::vector<FieldDocument> documents = field_documents_of(form, type);
+    DocumentBatch batch = DocumentBatch::of(documents);
+    std::vector<Answer> answers = roles_->answer_all(batch);
+    auto next = answers.begin();
+    for (FormField& field : form.form.fields) {
+      if (!is_input(field)) continue;
+      Answer& given = *next++;
+      if (!given.is_given()) continue;
+      Prediction prediction = roles_->predict(std::move(given));
+      field.role = std::move(prediction.label);
+      field.role_score = prediction.score;
+    }
+  }
+
+  std::shared_ptr<const Predictor> roles_;
   std::shared_ptr<const Multilingual> languages_;
 };
 
 }  // namespace
-
-OrFault<std::vector<FoundForm>> find_forms(const Item& item, const ClassifierOptions& options) {
-  if (item.fault) return *item.fault;
-  if (item.has_bytes())
-    return parse_bytes(item, options,
-                       [&](const ItemBytes& page) { return forms_in(page, item.part); });
-  if (!item.text().empty()) return Fault::empty(reason::no_forms);
-  return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
-}
 
 const ItemKind& form_kind() {
   static const ItemKind kind{

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tasks/field_task.h"
 #include "tasks/form_task.h"
 #include "tasks/image_task.h"
 #include "tasks/models.h"
@@ -26,7 +27,8 @@ const Registration& registration_of(Kind kind) {
       {url_kind, {"url-topics", "url-kids"}, {}, {"site-categories"}},
       {text_kind, {"text-topics"}},
       {page_kind, {"text-topics"}, {"url-topics"}, {"page-type"}},
-      {form_kind, {"form-type", "form-domain"}},
+      {form_kind, {"form-type", "form-domain"}, {}, {"field-role"}},
+      {field_kind, {"field-role"}},
       {image_kind, {"captioner"}},
   };
   return *std::ranges::find(all, kind, [](const Registration& each) { return each.kind().kind; });

@@ -37,8 +37,8 @@ bool is_shipped_model(const std::filesystem::path& path, const Archive& archive)
 
 void mark_as_shipped(ModelInfo& info) {
   info.is_shipped = true;
-  info.is_newer = is_among(
-      info.name, std::array{site_categories_name, "page-type", "web-topics", "web-formats"});
+  info.is_newer = is_among(info.name, std::array{site_categories_name, "page-type", "web-topics",
+                                                 "web-formats", "field-role"});
   if (info.name != site_categories_name) return;
   info.is_multi_label = true;
   const auto known = KnownSites::shipped();

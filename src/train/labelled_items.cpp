@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "base/files.h"
@@ -63,7 +64,18 @@ bool holds_for_most(const std::vector<Entry>& entries, Test test) {
   return 2 * static_cast<std::size_t>(std::ranges::count_if(entries, test)) > entries.size();
 }
 
+/// A table of forms may have a column of names too, but it has one row for each form.
+bool lists_fields(const std::vector<Entry>& entries) {
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view, std::size_t>> forms;
+  for (const Entry& entry : entries) {
+    if (!entry.field) return false;
+    forms.emplace(entry.file, entry.url, entry.html, entry.form_index.value_or(0));
+  }
+  return 3 * forms.size() < 2 * entries.size();
+}
+
 Kind kind_of(const std::vector<Entry>& entries) {
+  if (lists_fields(entries)) return Kind::field;
   if (std::ranges::any_of(entries, [](const Entry& entry) { return entry.form_index.has_value(); }))
     return Kind::form;
   if (std::ranges::any_of(entries, [](const Entry& entry) {

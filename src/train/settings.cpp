@@ -53,6 +53,7 @@ void check_labels(TrainingOptions& options) {
 NetworkType network_of(const TrainingOptions& options, Kind kind, std::size_t rows) {
   if (options.architecture == labels_architecture) return NetworkType::average;
   if (options.architecture != "hybrid") return network_named(options.architecture);
+  if (kind == Kind::field) return NetworkType::none;
   const bool needs_layers =
       options.characters.value_or(false) || options.tune_vectors.value_or(false);
   return needs_layers || (kind == Kind::url && rows >= few_rows) ? NetworkType::pooled
@@ -146,10 +147,12 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
   refuse_if(kind != Kind::form &&
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
             "`markup`, `page_title` and `form_type` are for forms");
-  refuse_if(
-      (preprocessing.style || (preprocessing.address && kind != Kind::form)) &&
-          (!has_linear_part(options) || (kind != Kind::text && kind != Kind::page)),
-      "`address` and `style` are for texts and pages, and need `architecture` hybrid or linear");
+  refuse_if((preprocessing.style || preprocessing.address) && !preprocessing.markup &&
+                (!has_linear_part(options) || (kind != Kind::text && kind != Kind::page)),
+            "`address` and `style` are for texts, pages and forms with `markup`, and need "
+            "`architecture` hybrid or linear");
+  refuse_if(kind == Kind::field && settings.network.type != NetworkType::none,
+            "fields take `architecture` linear");
   refuse_if(preprocessing.markup && !has_linear_part(options),
             "`markup` needs `architecture` hybrid or linear");
   refuse_if(kind == Kind::url &&

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "web/elements.h"
+#include "web/field_tags.h"
 #include "web/html_tokenizer.h"
 
 namespace webkind {
@@ -13,24 +14,19 @@ namespace {
 using Role = FormText::Role;
 using Names = std::initializer_list<std::string_view>;
 
-std::string joined(const Attributes& attributes, Names names) {
-  std::string text;
-  for (const std::string_view name : names) text.append(attributes[name]) += ' ';
-  return collapsed(text);
-}
+constexpr std::size_t sampled_options = 5;
+/// A heading speaks of a form that starts within this many bytes of text after it.
+constexpr std::size_t heading_reach = 300;
 
-std::string type_of(std::string_view tag, const Attributes& attributes) {
-  std::string type = to_lower(trim(attributes["type"]));
-  if (tag == "button") return type == "reset" || type == "button" ? type : "submit";
-  if (tag != "input") return std::string(tag);
-  const Names known{"button", "checkbox", "color",  "date",   "datetime-local", "email", "file",
-                    "hidden", "image",    "month",  "number", "password",       "radio", "range",
-                    "reset",  "search",   "submit", "tel",    "time",           "url",   "week"};
-  return is_among(type, known) ? type : "text";
+bool is_landmark(std::string_view name) {
+  return is_among(name,
+                  Names{"form", "header", "footer", "nav", "aside", "dialog", "main", "article"});
 }
 
 class Outliner final : public HtmlHandler {
  public:
+  explicit Outliner(Reach reach) : reach_(reach) {}
+
   void start_tag(std::string_view name, const Attributes& attributes) override {
     if (name == "svg") ++open_drawings_;
     if (is_among(name, Names{"script", "style", "title", "textarea", "iframe", "noembed"})) {
@@ -38,10 +34,14 @@ class Outliner final : public HtmlHandler {
     }
     if (name == "form") {
       start_form(attributes);
-    } else if (is_among(name, Names{"input", "select", "textarea", "button"})) {
-      start_field(name, attributes);
+    } else if (const std::string_view control = control_of(name, attributes); !control.empty()) {
+      start_field(name, control, attributes);
+    } else if (name == "meta" || name == "base" || name == "link") {
+      read_head(name, attributes);
+      pass_boundary(name);
     } else if (name == "option" || name == "optgroup") {
       end_text();
+      if (name == "option") start_option(attributes);
       if (inside_ == Role::option) text_ = collapsed(attributes["label"]);
       is_labelled_option_ = !text_.empty();
     } else if (name == "label") {
@@ -55,14 +55,20 @@ class Outliner final : public HtmlHandler {
       inside_ = Role::link;
     } else {
       pass_boundary(name);
+      if (traits_of(name).is_heading || name == "legend") start_heading();
     }
   }
 
   void end_tag(std::string_view name) override {
+    if (name == custom_element_) {
+      custom_element_.clear();
+      leave_element();
+    }
     if (name == raw_element_) raw_element_.clear();
     if (name == "svg" && open_drawings_ > 0) --open_drawings_;
     if (name == "form") {
       leave_all();
+      heading_.clear();
       if (open_.empty()) return;
       outline_.elements[open_.back()].is_closed = true;
       open_.pop_back();
@@ -80,7 +86,13 @@ class Outliner final : public HtmlHandler {
 
   void text(std::string_view text) override {
     if (raw_element_ == "title" && open_drawings_ == 0 && outline_.pieces.empty()) {
-      append_collapsed(outline_.title, text);
+      append_collapsed(outline_.head.title, text);
+    }
+    if (raw_element_ == "textarea") append_to_value(text);
+    if (raw_element_.empty() && is_in_heading_) {
+      if (heading_.size() < heading_reach) append_collapsed(heading_, text);
+    } else if (raw_element_.empty()) {
+      bytes_after_heading_ += trim(text).size();
     }
     if (raw_element_.empty() && is_wanted() && !is_labelled_option_) append_collapsed(text_, text);
   }
@@ -91,16 +103,34 @@ class Outliner final : public HtmlHandler {
 
   FormOutline finish() {
     leave_all();
-    outline_.title = collapsed(outline_.title);
+    outline_.head.title = collapsed(outline_.head.title);
     outline_.is_too_large = is_done();
     return std::move(outline_);
   }
 
  private:
   /// Outside form elements, only what belongs to a field can belong to a form.
-  [[nodiscard]] bool is_wanted() const { return !open_.empty() || label_ || is_in_field(); }
+  [[nodiscard]] bool is_wanted() const {
+    return reach_ == Reach::whole_page || !open_.empty() || label_ || is_in_field();
+  }
   [[nodiscard]] bool is_in_field() const {
     return inside_ == Role::option || inside_ == Role::button;
+  }
+
+  void read_head(std::string_view name, const Attributes& attributes) {
+    PageHead& head = outline_.head;
+    if (name == "base" && head.base.empty()) head.base = attributes["href"];
+    if (name == "link" && equal_ignoring_case(attributes["rel"], "canonical"))
+      head.canonical_url = attributes["href"];
+    const std::string key = to_lower(attributes.find("name").value_or(attributes["property"]));
+    if (head.description.empty() && (key == "description" || key == "og:description"))
+      head.description = collapsed(attributes["content"]);
+  }
+
+  void start_heading() {
+    is_in_heading_ = true;
+    heading_.clear();
+    bytes_after_heading_ = 0;
   }
 
   void start_form(const Attributes& attributes) {
@@ -112,7 +142,8 @@ class Outliner final : public HtmlHandler {
     outline_.elements.push_back(
         {.parsed = {.form = {.action = std::string(trim(attributes["action"])),
                              .method = method == "post" || method == "dialog" ? method : "get"},
-                    .own_names = joined(attributes, {"id", "name", "class", "role"})},
+                    .own_names = joined_values(attributes, {"id", "name", "class", "role"}),
+                    .has_element = true},
          .id = std::string(attributes["id"])});
   }
 
@@ -120,34 +151,51 @@ class Outliner final : public HtmlHandler {
     FormPiece& piece = outline_.pieces.emplace_back();
     if (!open_.empty()) piece.open_form = open_.back();
     piece.label = label_;
+    piece.landmark = landmarks_;
+    piece.is_heading = is_in_heading_;
     return piece;
   }
 
-  void start_field(std::string_view tag, const Attributes& attributes) {
+  void start_field(std::string_view tag, std::string_view control, const Attributes& attributes) {
     leave_element();
+    const std::string outer_label = drop_custom_element();
     FormPiece& piece = add_piece();
-    piece.id = attributes["id"];
-    piece.form_id = attributes["form"];
-    FormField& field = piece.field.emplace(
-        FormField{.name = std::string(attributes["name"]), .type = type_of(tag, attributes)});
-    if (field.type == "hidden") return;
-    piece.style = joined(attributes, {"id", "class", "role"});
-    field.placeholder = collapsed(attributes["placeholder"]);
-    field.label = collapsed(attributes.find("aria-label").value_or(attributes["title"]));
-    const auto show = [&](std::string text, Role role) {
-      if (!text.empty()) piece.texts.push_back({std::move(text), role});
-    };
-    if (tag == "input" && is_button(field)) {
-      const std::string face = collapsed(attributes.find("alt").value_or(attributes["value"]));
-      if (!face.empty()) field.label = face;
+    read_field_tag(tag, control, attributes, piece);
+    if (piece.field && piece.field->label.empty()) piece.field->label = outer_label;
+    if (tag != control) {
+      custom_element_ = tag;
+      custom_piece_ = outline_.pieces.size() - 1;
     }
-    show(field.label, is_button(field) ? Role::button : Role::hint);
-    if (field.placeholder != field.label) show(field.placeholder, Role::hint);
-    // Before there were placeholders, a box's first value was its hint.
-    if (is_text_box(field)) show(collapsed(attributes["value"]), Role::hint);
-    if (tag == "select") inside_ = Role::option;
-    if (tag == "button") inside_ = Role::button;
+    if (piece.field && is_input(*piece.field) && !open_.empty() &&
+        !std::exchange(has_input_, true) && bytes_after_heading_ < heading_reach)
+      outline_.elements[open_.back()].parsed.heading = collapsed(heading_);
+    if (control == "select") inside_ = Role::option;
+    if (control == "button") inside_ = Role::button;
+    is_disabled_ = attributes.find("disabled").has_value();
     options_ = 0;
+  }
+
+  /// A custom element that holds a control is no control itself. Returns the label that it had.
+  std::string drop_custom_element() {
+    if (std::exchange(custom_element_, {}).empty()) return {};
+    const auto piece = outline_.pieces.begin() + static_cast<std::ptrdiff_t>(custom_piece_);
+    std::string label = piece->field.value_or(FormField()).label;
+    outline_.pieces.erase(piece);
+    return label;
+  }
+
+  /// A drop-down sends its selected option, or else its first.
+  void start_option(const Attributes& attributes) {
+    if (inside_ != Role::option || is_disabled_ || attributes.find("disabled")) return;
+    auto& value = outline_.pieces.back().markup.default_value;
+    if (value && !attributes.find("selected")) return;
+    value = attributes["value"];
+    is_text_the_value_ = !attributes.find("value");
+  }
+
+  void append_to_value(std::string_view text) {
+    if (outline_.pieces.empty()) return;
+    if (auto& value = outline_.pieces.back().markup.default_value) value->append(text);
   }
 
   void pass_boundary(std::string_view name) {
@@ -156,12 +204,15 @@ class Outliner final : public HtmlHandler {
       append_collapsed(text_, " ");
     } else if (is_block) {
       end_text();
+      is_in_heading_ = false;
+      if (reach_ == Reach::whole_page && is_landmark(name)) ++landmarks_;
     }
   }
 
   void end_text() {
     is_labelled_option_ = false;
     std::string text(trim(std::exchange(text_, {})));
+    if (std::exchange(is_text_the_value_, false)) append_to_value(text);
     if (text.empty()) return;
     if (!is_in_field()) {
       FormPiece& piece = add_piece();
@@ -170,6 +221,9 @@ class Outliner final : public HtmlHandler {
       return;
     }
     FormPiece& piece = outline_.pieces.back();
+    if (inside_ == Role::option && ++piece.markup.option_count <= sampled_options)
+      piece.markup.first_options.push_back(text);
+    piece.has_face = inside_ == Role::button;
     if (!piece.field || (inside_ == Role::option && ++options_ > most_options)) return;
     if (inside_ == Role::option) piece.field->options.push_back(text);
     if (inside_ == Role::button) piece.field->label = text;
@@ -189,9 +243,25 @@ class Outliner final : public HtmlHandler {
   void leave_all() {
     leave_element();
     label_.reset();
+    custom_element_.clear();
+    has_input_ = false;
+    ++landmarks_;
   }
 
+  Reach reach_;
   FormOutline outline_;
+  std::size_t landmarks_ = 0;
+  std::string heading_;
+  bool is_in_heading_ = false;
+  std::size_t bytes_after_heading_ = 0;
+  /// Says whether an input has come since the last form tag.
+  bool has_input_ = false;
+  /// This custom element is open, and is taken for the control at this place.
+  std::string custom_element_;
+  std::size_t custom_piece_ = 0;
+  /// These two are about the drop-down that is open.
+  bool is_disabled_ = false;
+  bool is_text_the_value_ = false;
   /// The form elements that are open, outermost first.
   std::vector<std::size_t> open_;
   std::string text_;
@@ -209,8 +279,8 @@ class Outliner final : public HtmlHandler {
 
 }  // namespace
 
-FormOutline outline_forms(std::string_view html) {
-  Outliner outliner;
+FormOutline outline_forms(std::string_view html, Reach reach) {
+  Outliner outliner(reach);
   tokenize_html(html, outliner);
   return outliner.finish();
 }

@@ -26,6 +26,12 @@ struct FormPiece {
   /// A field has the number of the label around it.
   std::string label_for;
   std::optional<std::size_t> label;
+  FieldMarkup markup;
+  /// The number grows at each end of a form, a header, a dialog or the like.
+  std::size_t landmark = 0;
+  bool is_heading = false;
+  /// Says whether it is a button with a face, and not only a label for screen readers.
+  bool has_face = false;
 };
 
 struct FormElement {
@@ -38,13 +44,16 @@ struct FormElement {
 
 /// A page's form elements, fields and nearby texts, as the tags give them.
 struct FormOutline {
-  std::string title;
+  PageHead head;
   std::vector<FormElement> elements;
   std::vector<FormPiece> pieces;
   /// Says whether reading stopped at the limit of forms or pieces.
   bool is_too_large = false;
 };
 
-FormOutline outline_forms(std::string_view html);
+/// Says whose texts become pieces. Most pages have no field outside a form, and need no more.
+enum class Reach : std::uint8_t { forms, whole_page };
+
+FormOutline outline_forms(std::string_view html, Reach reach);
 
 }  // namespace webkind

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "web/field_groups.h"
 #include "web/form_outline.h"
 #include "web/page.h"
 
@@ -32,6 +33,9 @@ void find_labels(std::vector<FormPiece>& pieces) {
     FormPiece& piece = pieces[i];
     if (!piece.field || is_button(*piece.field) || piece.field->type == "hidden") continue;
     FormField& field = *piece.field;
+    if (i > 0 && !pieces[i - 1].field)
+      piece.markup.text_before =
+          first_characters(pieces[i - 1].texts.front().text, label_characters);
     // Before the first piece this wraps around, and is then past the end as well.
     const std::size_t beside = field.type == "checkbox" || field.type == "radio" ? i + 1 : i - 1;
     if (const auto named = by_id.find(piece.id); named != by_id.end()) {
@@ -88,7 +92,78 @@ void add(FormPiece& piece, ParsedForm& form) {
   std::ranges::move(piece.texts, std::back_inserter(form.texts));
   if (!piece.field) return;
   form.form.fields.push_back(std::move(*piece.field));
+  form.field_markup.push_back(std::move(piece.markup));
   if (!piece.style.empty()) form.field_styles.append(piece.style) += ' ';
+}
+
+ParsedForm form_of_group(std::span<const FormPiece> group) {
+  ParsedForm form;
+  for (FormPiece piece : group) {
+    if (piece.is_heading && !piece.field && form.heading.empty())
+      form.heading = piece.texts.front().text;
+    // All texts of the group are among its pieces, so none is to be added for a label.
+    piece.open_form = 0;
+    add(piece, form);
+  }
+  // No markup says how a script sends it, but only a search is commonly sent in the address.
+  const bool is_private = std::ranges::any_of(form.form.fields, [](const FormField& field) {
+    return is_among(field.type, Names{"password", "email", "tel", "textarea"});
+  });
+  form.form.method = is_private ? "post" : "get";
+  return form;
+}
+
+/// ASP.NET puts one form element around all of a page.
+bool wraps_page(const ParsedForm& form) {
+  return std::ranges::any_of(form.form.fields,
+                             [](const FormField& field) { return field.name == "__VIEWSTATE"; });
+}
+
+/// Leaves the wrapper only the texts near its fields. Where it holds several forms, each is added.
+void unwrap(std::span<const FormPiece> pieces, std::size_t wrapper,
+            std::vector<ParsedForm>& forms) {
+  const auto groups = group_fields(pieces);
+  if (groups.empty()) return;
+  forms[wrapper].texts.clear();
+  for (const auto& group : groups) {
+    ParsedForm part = form_of_group(group);
+    std::ranges::copy(part.texts, std::back_inserter(forms[wrapper].texts));
+    part.form.action = forms[wrapper].form.action;
+    part.form.method = forms[wrapper].form.method;
+    if (groups.size() > 1) forms.push_back(std::move(part));
+  }
+}
+
+void add_loose_groups(std::span<const FormPiece> pieces, std::vector<ParsedForm>& forms) {
+  for (const auto& group : group_fields(pieces)) {
+    // A lone search box is a form already.
+    const auto inputs = std::ranges::count_if(
+        group, [](const FormPiece& piece) { return piece.field && is_input(*piece.field); });
+    if (inputs > 1 || std::ranges::none_of(group, is_search_box))
+      forms.push_back(form_of_group(group));
+  }
+}
+
+/// Reads the page again with all of its text, for the forms that have no element to themselves.
+void add_groups(std::string_view html, std::vector<ParsedForm>& forms) {
+  FormOutline outline = outline_forms(html, Reach::whole_page);
+  if (outline.is_too_large) return;
+  find_labels(outline.pieces);
+  const auto owners = find_owners(outline);
+  std::vector<bool> are_wrappers;
+  for (const ParsedForm& form : std::span(forms).first(outline.elements.size()))
+    are_wrappers.push_back(wraps_page(form));
+  for (std::size_t start = 0, end = 0; start < owners.size(); start = end) {
+    const auto owner = owners[start];
+    while (end < owners.size() && owners[end] == owner) ++end;
+    const auto run = std::span(outline.pieces).subspan(start, end - start);
+    if (!owner) {
+      add_loose_groups(run, forms);
+    } else if (are_wrappers[*owner]) {
+      are_wrappers[*owner] = false;
+      unwrap(run, *owner, forms);
+    }
+  }
 }
 
 }  // namespace
@@ -97,12 +172,19 @@ OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding
   std::string buffer;
   auto html = html_of(bytes, encoding, buffer);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
-  FormOutline outline = outline_forms(std::get<std::string_view>(html));
+  FormOutline outline = outline_forms(std::get<std::string_view>(html), Reach::forms);
   std::vector<FormPiece>& pieces = outline.pieces;
   find_labels(pieces);
   const auto owners = find_owners(outline);
 
-  PageForms page{.title = std::move(outline.title)};
+  PageForms page{.head = std::move(outline.head)};
+  std::size_t loose_inputs = 0;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const auto& field = pieces[i].field;
+    if (!owners[i] && field && is_input(*field) && field->type != "checkbox" &&
+        field->type != "radio")
+      ++loose_inputs;
+  }
   for (FormElement& element : outline.elements) page.forms.push_back(std::move(element.parsed));
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (const auto owner = owners[i]) {
@@ -114,6 +196,10 @@ OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding
       if (next.field && is_button(*next.field)) add(next, page.forms.back());
     }
   }
+  const std::size_t search_boxes = page.forms.size() - outline.elements.size();
+  if (!outline.is_too_large && (loose_inputs > search_boxes || search_boxes > 1 ||
+                                std::ranges::any_of(page.forms, wraps_page)))
+    add_groups(std::get<std::string_view>(html), page.forms);
   if (outline.is_too_large || page.forms.size() > limits::forms) {
     return Fault::error(reason::too_large,
                         "the page has more than 10,000 forms, or 200,000 fields and texts in them");

@@ -6,6 +6,7 @@
 #include "model/vector_files.h"
 #include "support/support.h"
 #include "tasks/form_task.h"
+#include "tasks/found_forms.h"
 #include "web/page.h"
 #include "webkind/webkind.h"
 
@@ -98,10 +99,11 @@ TEST_F(PublicData, FormsAreNumberedAsTheIndexHasThemAndHoldItsFields) {
   EntryReader index(folder() / "forms/types/index.tsv", {.keep = {"field_names"}});
   int whole = 0;
   for (Entry item; index.next(item);) {
-    const auto found = std::get<std::vector<FoundForm>>(
-        find_forms(form_kind().item_of(item), {.encoding = "utf-8"}));
+    const auto found =
+        std::get<FoundForms>(find_forms(form_kind().item_of(item), {.encoding = "utf-8"}));
     const auto is_found = [&](const std::string& name) {
-      return is_among(name, found.at(0).form.fields | std::views::transform(&FormField::name));
+      return is_among(
+          name, found.forms.at(0).parsed.form.fields | std::views::transform(&FormField::name));
     };
     const Strings names = parse_json_array(item.columns.at(0).value).value_or(Strings{"?"});
     whole += std::ranges::all_of(names, is_found) ? 1 : 0;

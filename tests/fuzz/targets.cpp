@@ -14,7 +14,7 @@
 #include "fetch/robots.h"
 #include "predict/predictor.h"
 #include "run/warc_items.h"
-#include "tasks/form_task.h"
+#include "tasks/found_forms.h"
 #include "tasks/models.h"
 #include "web/forms.h"
 #include "web/links.h"

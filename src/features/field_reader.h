@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "features/reader.h"
+
+namespace webkind {
+
+/// Reads the clues of a field, and those in other languages by their glosses too.
+class FieldReader final : public Reader {
+ public:
+  using Reader::Reader;
+
+  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+};
+
+}  // namespace webkind

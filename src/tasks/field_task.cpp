@@ -1,0 +1,77 @@
+#include "tasks/field_task.h"
+
+#include <fmt/format.h>
+
+#include "base/strings.h"
+#include "features/field_document.h"
+#include "tasks/found_forms.h"
+#include "tasks/task.h"
+
+namespace webkind {
+namespace {
+
+/// Gives the place among the form's inputs of the first that fits the key. An offset only picks
+/// among those that fit otherwise, since it shifts where a page is decoded.
+std::optional<std::size_t> find_input(const ParsedForm& form, const FieldKey& key) {
+  std::optional<std::size_t> first;
+  std::size_t place = 0;
+  for (std::size_t i = 0; i < form.form.fields.size(); ++i) {
+    const FormField& field = form.form.fields[i];
+    if (!is_input(field)) continue;
+    if ((key.name.empty() || key.name == trim(field.name)) &&
+        (key.id.empty() || key.id == trim(field.id))) {
+      if (key.byte_offset == form.field_markup[i].offset) return place;
+      if (!first && !(key.name.empty() && key.id.empty())) first = place;
+    }
+    ++place;
+  }
+  return first;
+}
+
+OrFault<FieldDocument> parse(const Item& item, const ClassifierOptions& options) {
+  auto found = find_forms(item, options);
+  if (auto* fault = std::get_if<Fault>(&found)) return std::move(*fault);
+  const FieldKey key = item.field ? *item.field : FieldKey();
+  for (const FoundForm& form : std::get<FoundForms>(found).forms) {
+    if (const auto place = find_input(form.parsed, key))
+      return std::move(field_documents_of(form.parsed, type_of(form.document))[*place]);
+  }
+  return Fault::error(
+      reason::no_such_field,
+      fmt::format("the form has no input with the name '{}' and the id '{}'", key.name, key.id));
+}
+
+class FieldTask final : public Task {
+ public:
+  FieldTask(const LoadedModels& models, const ClassifierOptions& options)
+      : Task(field_kind(), models, options) {
+    report_all();
+  }
+
+  [[nodiscard]] std::size_t batch_size() const override { return 16; }
+
+  void run(Batch& batch) const override {
+    std::vector<std::optional<FieldDocument>> fields;
+    for (Item& item : batch.items) open(item, parse(item, options()), batch, fields);
+    answer(fields, [&](std::size_t i, const FieldDocument& field, std::span<Answer> answers) {
+      add_predictions(field, answers, batch.records[i]);
+    });
+  }
+};
+
+}  // namespace
+
+const ItemKind& field_kind() {
+  static const ItemKind kind{
+      .kind = Kind::field,
+      .argument = Argument::page_file,
+      .roles = {{"file", "url", "html"}, {"form_index", "name"}},
+      .model_kinds = {Kind::field},
+      .make_task = construct<FieldTask>,
+      .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
+        return shared_document(parse(item, options));
+      }};
+  return kind;
+}
+
+}  // namespace webkind

@@ -1,0 +1,57 @@
+#include "tasks/found_forms.h"
+
+#include <fmt/format.h>
+
+#include "features/form_document.h"
+#include "tasks/content.h"
+#include "tasks/models.h"
+
+namespace webkind {
+namespace {
+
+OrFault<FoundForms> forms_in(const ItemBytes& page, std::optional<std::size_t> only,
+                             bool uses_url) {
+  auto parsed = parse_forms(page.bytes(), page.encoding());
+  if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
+  auto& [head, forms] = std::get<PageForms>(parsed);
+  if (forms.empty()) return Fault::empty(reason::no_forms);
+  if (only && *only >= forms.size()) {
+    return Fault::error(reason::no_such_form, fmt::format("there is no form {}; the last is {}",
+                                                          *only, forms.size() - 1));
+  }
+  FoundForms found{.url = std::string(page.url()), .head = std::move(head)};
+  const auto address = uses_url
+                           ? usable_url(found.url.empty() ? found.head.canonical_url : found.url)
+                           : std::nullopt;
+  for (std::size_t i = 0; i < forms.size(); ++i) {
+    if (only.value_or(i) != i) continue;
+    FormDocument document = document_of(forms[i], found.head, address);
+    found.forms.push_back({i, std::move(forms[i]), std::move(document)});
+  }
+  return found;
+}
+
+}  // namespace
+
+OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options) {
+  if (item.fault) return *item.fault;
+  if (item.has_bytes())
+    return parse_bytes(item, options, [&](const ItemBytes& page) {
+      return forms_in(page, item.part, options.use_url);
+    });
+  if (!item.text().empty()) return Fault::empty(reason::no_forms);
+  return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
+}
+
+const Predictor& form_type_model() {
+  static const auto model = load_model("form-type");
+  return dynamic_cast<const Predictor&>(*model);
+}
+
+std::string type_of(const FormDocument& form) {
+  DocumentBatch batch({&form});
+  Answer answer = std::move(form_type_model().answer_all(batch).front());
+  return answer.is_given() ? form_type_model().predict(std::move(answer)).label : "";
+}
+
+}  // namespace webkind

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "features/documents.h"
+#include "predict/predictor.h"
+#include "tasks/item.h"
+#include "web/forms.h"
+#include "webkind/options.h"
+
+namespace webkind {
+
+struct FoundForm {
+  /// This is its place on the page, from 0.
+  std::size_t index = 0;
+  ParsedForm parsed;
+  FormDocument document;
+};
+
+struct FoundForms {
+  /// This is the page's address after any redirects.
+  std::string url;
+  PageHead head;
+  /// There is at least one.
+  std::vector<FoundForm> forms;
+};
+
+/// Gives all forms of the item's page, or the one that is its `part`.
+OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options);
+
+/// Gives the shipped form-type, whose label every model of fields reads.
+const Predictor& form_type_model();
+
+/// Gives that label. It is empty for a form without anything to go on.
+std::string type_of(const FormDocument& form);
+
+}  // namespace webkind
