@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.28)
-project(webkind VERSION 0.1.0 LANGUAGES CXX)
+project(webkind VERSION 0.2.0 LANGUAGES CXX)
 
 option(WEBKIND_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEBKIND_BUILD_PYTHON "Offer the Python binding as a target" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -36,7 +37,7 @@ add_subdirectory(src)
 add_subdirectory(apps)
 add_subdirectory(bench)
 add_subdirectory(models)
-if(PROJECT_IS_TOP_LEVEL)
+if(WEBKIND_BUILD_PYTHON)
   add_subdirectory(python)
 endif()
 if(WEBKIND_BUILD_TESTS)

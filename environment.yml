@@ -9,6 +9,8 @@ dependencies:
   - ninja=1.13.2
   - patchelf=0.19.2
   - pkg-config=0.29.2
+  # The packages run wherever the C library is at least this old.
+  - sysroot_linux-64=2.28
   # Libraries
   - brotli=1.2.1
   - cli11=2.7.2
@@ -18,6 +20,7 @@ dependencies:
   - glib=2.90.0
   - icu=78.3
   - libcurl=8.23.0
+  - libdeflate=1.25
   - libhwy=1.4.0
   - libparquet=23.0.0
   - libpsl=0.23.1
@@ -25,6 +28,7 @@ dependencies:
   - libtorch=2.8.0=cpu_mkl*
   - libvips=8.18.2
   - libxml2-devel=2.15.4
+  - mimalloc=3.4.1
   - minizip=4.0.9
   - nanobind=2.12.0
   - onnxruntime-cpp=1.24.2=*cpu*

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib-ng)
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
@@ -11,11 +12,33 @@ set_target_properties(webkind_command PROPERTIES OUTPUT_NAME webkind)
 target_include_directories(webkind_command PRIVATE .)
 target_include_directories(webkind_command SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_compile_definitions(webkind_command PRIVATE CPPHTTPLIB_LISTEN_BACKLOG=1024)
-target_link_libraries(webkind_command PRIVATE webkind CLI11::CLI11 fmt::fmt simdjson::simdjson PkgConfig::zlib)
+target_link_libraries(webkind_command PRIVATE webkind CLI11::CLI11 fmt::fmt simdjson::simdjson PkgConfig::zlib
+  Threads::Threads)
 embed_text(webkind_command serve/page.html serve/openapi.json)
+# A sanitizer brings an allocator of its own.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_source_files_properties(webkind/allocator.cpp PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  find_package(mimalloc REQUIRED)
+  target_link_libraries(webkind_command PRIVATE mimalloc)
+endif()
 # These gain little from the time that optimising their libraries takes.
 set_source_files_properties(webkind/arguments.cpp serve/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_dependencies(webkind_command webkind_curl webkind_re2 webkind_zip webkind_parquet webkind_vips webkind_onnx)
 add_custom_target(webkind_with_training DEPENDS webkind_command webkind_torch)
 install(TARGETS webkind_command)
+
+# The command describes itself, so these cannot drift from its flags.
+function(install_output_of arguments path)
+  cmake_path(GET path PARENT_PATH folder)
+  add_custom_command(TARGET webkind_command POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/${folder}
+    COMMAND webkind_command ${arguments} > ${PROJECT_BINARY_DIR}/${path})
+  install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ${folder})
+endfunction()
+install_output_of(manual share/man/man1/webkind.1)
+install_output_of("completion;bash" share/bash-completion/completions/webkind)
+install_output_of("completion;zsh" share/zsh/site-functions/_webkind)
+install_output_of("completion;fish" share/fish/vendor_completions.d/webkind.fish)
+install(FILES ${PROJECT_SOURCE_DIR}/packaging/webkind.service DESTINATION share/webkind)

@@ -16,22 +16,22 @@ namespace {
 constexpr std::size_t batch_size = 192;
 
 template <class Work>
-double least_seconds(Work work) {
-  double least = INFINITY;
-  for (int run = 0; run < 5; ++run) {
+double median_seconds(Work work) {
+  std::array<double, 5> seconds{};
+  for (double& run : seconds) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    least = std::min(
-        least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    run = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
-  return least;
+  std::ranges::sort(seconds);
+  return seconds[seconds.size() / 2];
 }
 
 /// The true rate, with any boost: each of a chain of multiplications takes three cycles on x86.
 double cycles_in_a_second() {
   constexpr int multiplications = 30'000'000;
   volatile std::uint64_t kept = 3;
-  return 3.0 * multiplications / least_seconds([&] {
+  return 3.0 * multiplications / median_seconds([&] {
            std::uint64_t value = kept;
            for (int i = 0; i < multiplications; ++i) value *= value;
            kept = value;
@@ -53,7 +53,7 @@ void measure(const char* model, const char* table) {
       inputs.push_back(reading->encode(preprocessing, vocabulary));
   }
   std::vector<Matrix> logits;
-  const double seconds = least_seconds([&] {
+  const double seconds = median_seconds([&] {
     logits.clear();
     for (std::size_t first = 0; first < inputs.size(); first += batch_size)
       logits.push_back(network->logits(

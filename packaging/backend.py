@@ -2,10 +2,10 @@
 
 import base64
 import hashlib
+import platform
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tarfile
 import zipfile
 from pathlib import Path
@@ -17,7 +17,8 @@ VERSION = (
 )
 NAME = f"webkind-{VERSION}"
 
-# The modules are built against these very versions of libtorch, ONNX Runtime and Arrow.
+# The modules are built against these very versions of libtorch, ONNX Runtime and Arrow. Their makers
+# publish the first for Python up to 3.13, and the second from 3.11.
 METADATA = f"""\
 Metadata-Version: 2.4
 Name: webkind
@@ -26,12 +27,12 @@ Summary: Says what kind of thing is on the web, from a URL, a page or a form
 License-Expression: MIT
 Requires-Python: >=3.10
 Provides-Extra: train
-Requires-Dist: torch==2.8.0; extra == "train"
+Requires-Dist: torch==2.8.0; extra == "train" and python_version < "3.14"
 Provides-Extra: images
 Requires-Dist: pyvips-binary>=8.17; extra == "images"
 Requires-Dist: huggingface_hub; extra == "images"
 Provides-Extra: yolo
-Requires-Dist: onnxruntime==1.24.2; extra == "yolo"
+Requires-Dist: onnxruntime==1.24.2; extra == "yolo" and python_version >= "3.11"
 Provides-Extra: parquet
 Requires-Dist: pyarrow==23.0.0; extra == "parquet"
 Provides-Extra: spark
@@ -69,11 +70,18 @@ def record_of(file: Path, folder: Path) -> str:
     )
 
 
+def wheel_tag() -> str:
+    """The binding keeps to the stable ABI from Python 3.12 on. The C library's version is that of
+    the sysroot in environment.yml."""
+    python = f"cp{sys.version_info.major}{sys.version_info.minor}"
+    interface = "cp312-abi3" if sys.version_info >= (3, 12) else f"{python}-{python}"
+    return f"{interface}-manylinux_2_28_{platform.machine()}"
+
+
 def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
-    python = f"cp{sys.version_info.major}{sys.version_info.minor}"
-    tag = f"{python}-{python}-{sysconfig.get_platform().replace('-', '_')}"
+    tag = wheel_tag()
     name = f"{NAME}-{tag}.whl"
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -84,7 +92,6 @@ def build_wheel(
             Path(wheel_directory) / name,
             "w",
             zipfile.ZIP_DEFLATED,
-            compresslevel=1,
             strict_timestamps=False,
         ) as wheel:
             for file in files:

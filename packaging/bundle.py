@@ -20,9 +20,10 @@ EXTRAS = {
     "libwebkind_onnx.so": ["onnxruntime/capi/libonnxruntime.so.*"],
     "libwebkind_parquet.so": ["pyarrow/libarrow.so.*", "pyarrow/libparquet.so.*"],
 }
-NEVER_BUNDLED = re.compile(r"lib(torch|c10|onnxruntime|arrow|parquet|gcc_s)")
-# pyvips-binary has these in one file, under another name.
-INSIDE_VIPS = re.compile(r"lib(vips|gio|gobject|glib)")
+# webkind loads these from the extras before their module, which therefore need not name them.
+FROM_EXTRAS = re.compile(r"lib(torch|c10|arrow|parquet|vips|gio|gobject|glib)")
+# Every manylinux system has it, and exceptions cross libraries only if all share one unwinder.
+UNWINDER = "libgcc_s.so.1"
 
 
 def patchelf(*words: str | Path) -> str:
@@ -34,14 +35,14 @@ def patchelf(*words: str | Path) -> str:
 def bundle_needs(binary: Path, environment: Path, lib: Path, bundled: set[str]) -> None:
     for name in patchelf("--print-needed", binary).split():
         source = environment / "lib" / name
-        if INSIDE_VIPS.match(name):
+        if FROM_EXTRAS.match(name):
             patchelf("--remove-needed", name, binary)
-        elif source.exists() and not NEVER_BUNDLED.match(name):
+        elif source.exists() and name != UNWINDER:
             copy = lib / name.replace(".so", "-webkind.so")
             patchelf("--replace-needed", name, copy.name, binary)
             if name not in bundled:
                 bundled.add(name)
-                shutil.copyfile(source, copy)
+                subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
                 patchelf("--set-soname", copy.name, copy)
                 bundle_needs(copy, environment, lib, bundled)
     patchelf("--force-rpath", "--set-rpath", "$ORIGIN/../lib", binary)

@@ -16,7 +16,7 @@ ensure_environment() {
     echo "$environment is in the way: it is not a conda environment." >&2
     return 1
   fi
-  echo "Setting up the dependencies in $environment" >&2
+  echo "Setting up the dependencies in $environment. This is done once, and takes a minute or more." >&2
   rm -rf "$environment"
   "$manager" env create --yes --quiet --prefix "$environment" --file "$file" >&2 </dev/null
   cp "$file" "$environment/environment.yml"
@@ -35,7 +35,8 @@ build() (
   cd "$root"
   exec >&2 </dev/null
   configure
-  cmake --build --preset release --target "${1:-all}" | sed '/^ninja: no work to do/d'
+  # Ninja writes straight to the terminal, since any filter would hold its steps back.
+  cmake --build --preset release --target "${1:-all}"
 )
 
 # usage: unpacked_data FOLDER   Prints where the data sets lie, after unpacking a folder of archives.

@@ -4,7 +4,7 @@ find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-  icu-uc libbrotlidec libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf sqlite3 zlib-ng)
+  icu-uc libbrotlidec libdeflate libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf sqlite3 zlib-ng)
 
 # All of the code, for the modules, tests and tools that reach below the public API.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
@@ -57,7 +57,12 @@ add_module(vips vision/vips/decoder.cpp PkgConfig::vips)
 
 find_path(ONNX_INCLUDE_DIR onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime/core/session onnxruntime REQUIRED)
 find_library(ONNX_LIBRARY onnxruntime REQUIRED)
-add_module(onnx vision/onnx/session.cpp ${ONNX_LIBRARY})
+# Linking would tie the module to a versioned symbol of a library that no wheel may require. So the
+# library is loaded first from this list, which a package replaces with its own.
+add_module(onnx vision/onnx/session.cpp)
+set(onnx_needs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libwebkind_onnx.so.needs)
+file(CONFIGURE OUTPUT ${onnx_needs} CONTENT "@ONNX_LIBRARY@\n")
+install(FILES ${onnx_needs} DESTINATION lib)
 target_include_directories(webkind_onnx SYSTEM PRIVATE ${ONNX_INCLUDE_DIR})
 
 # libtorch's own CMake package asks for Protobuf and MKL headers that the module has no use for.

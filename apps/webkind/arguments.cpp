@@ -4,9 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <fstream>
+#include <iostream>
 #include <map>
 #include <sstream>
 
+#include "help.h"
 #include "webkind/webkind.h"
 
 namespace webkind::command {
@@ -21,7 +23,8 @@ void add_choice(CLI::App& verb, const std::string& flag, Target& target,
   for (const auto& [name, value] : choices) names.push_back(name);
   verb.add_option_function<std::string>(
           flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
-      ->transform(CLI::IsMember(names, CLI::ignore_case));
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->type_name("WORD");
 }
 
 /// A list with commas, or "none".
@@ -39,7 +42,8 @@ void add_choices(CLI::App& verb, const std::string& flag, std::vector<Value>& ta
   verb.add_option_function<Strings>(flag, choose, help)
       ->allow_extra_args(false)
       ->delimiter(',')
-      ->transform(CLI::IsMember(names, CLI::ignore_case));
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->type_name("WORD,...");
 }
 
 /// A flag that may be repeated, and takes one value each time, so that items may follow it.
@@ -494,8 +498,12 @@ void add_training(CLI::App& verb, TrainingOptions& options) {
   add_switch(verb, "markup", options.markup, "Reads a form's field types, names and classes too");
   add_switch(verb, "page-title", options.page_title,
              "Lets a form of under ten words draw on its page's title");
-  add_switch(verb, "address", options.address, "Reads the URL of a text or page too");
-  add_switch(verb, "style", options.style, "Reads stop words, punctuation, lines and markup too");
+  add_switch(
+      verb, "address", options.address,
+      "Reads the URL of a text or page too, or the title, description and URL of a form's page");
+  add_switch(
+      verb, "style", options.style,
+      "Reads stop words, punctuation, lines and markup too, or a form's heading and autocomplete");
   add_extension(verb, options);
   verb.add_option("--pretrain", options.pretraining_texts,
                   "Labelled texts that the network learns from first")
@@ -585,6 +593,75 @@ void settle_output_format(bool is_named, Arguments& arguments) {
   if (format && !is_named) arguments.output.format = *format;
 }
 
+FlagHelp help_of_flag(const CLI::Option& option) {
+  FlagHelp flag{.text = option.get_description()};
+  for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return flag;
+  // CLI11 adds each check to the name of the type, as in "WORD:{csv,tsv}".
+  const std::string type = option.get_type_name();
+  const std::size_t check =
+      type.find(':', type.find(":]") == std::string::npos ? 0 : type.find(":]") + 1);
+  flag.value = type.substr(0, check);
+  if (flag.value == "FLOAT" || flag.value == "INT") flag.value = "N";
+  if (const std::size_t open = type.find('{'); open != std::string::npos)
+    flag.choices = CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
+  return flag;
+}
+
+std::vector<VerbHelp> help_of_verbs(const CLI::App& app) {
+  std::vector<VerbHelp> verbs;
+  for (const CLI::App* verb : app.get_subcommands({})) {
+    VerbHelp help{.name = verb->get_name(), .summary = verb->get_description()};
+    for (const CLI::Option* option : verb->get_options()) {
+      if (option->get_positional()) {
+        help.operands =
+            option->get_name(true) + (option->get_items_expected_max() > 1 ? "..." : "");
+        for (char& c : help.operands) c = static_cast<char>(std::toupper(c));
+        if (!option->get_required()) help.operands = '[' + help.operands + ']';
+        help.operands_text = option->get_description();
+      } else if (option != verb->get_help_ptr()) {
+        help.flags.push_back(help_of_flag(*option));
+      }
+    }
+    verbs.push_back(arranged(std::move(help)));
+  }
+  return verbs;
+}
+
+/// A mistyped word often shows as another fault, such as a flag that is missing, so it is named
+/// first.
+void refuse_unknown_words(const CLI::App& app, std::span<char*> words) {
+  if (words.size() < 2 || words[1][0] == '-') return;
+  const std::vector<VerbHelp> verbs = help_of_verbs(app);
+  const auto refuse = [](const std::string& what, const std::string& word, const Strings& names) {
+    const std::string suggestion = suggestion_for(word, names);
+    throw UsageError(what + " '" + word + "'" + (suggestion.empty() ? "; see --help" : suggestion));
+  };
+  Strings names;
+  const auto verb = std::ranges::find(verbs, std::string(words[1]), &VerbHelp::name);
+  if (verb == verbs.end()) {
+    std::ranges::transform(verbs, std::back_inserter(names), &VerbHelp::name);
+    refuse("there is no verb", words[1], names);
+  }
+  for (const FlagHelp& flag : verb->flags)
+    names.insert(names.end(), flag.names.begin(), flag.names.end());
+  for (const std::string_view word : words.subspan(2)) {
+    if (word == "--") return;
+    const std::string flag(word.substr(0, word.find('=')));
+    if (flag.starts_with("--") &&
+        app.get_subcommand(verb->name)->get_option_no_throw(flag) == nullptr)
+      refuse(verb->name + " has no flag", flag, names);
+  }
+}
+
+void print_help(const CLI::App& app) {
+  const std::vector<VerbHelp> verbs = help_of_verbs(app);
+  const auto named = app.get_subcommands();
+  std::cout << (named.empty() ? overview_of(verbs)
+                              : help_of(*std::ranges::find(verbs, named.front()->get_name(),
+                                                           &VerbHelp::name)));
+}
+
 /// CLI11 takes a word such as "[::1]" or "[a, b]" for a list of its own, unless a byte follows it.
 void parse_verbatim(CLI::App& app, std::span<char*> words) {
   const auto unguard = [](std::string word) {
@@ -629,18 +706,34 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
       *app.add_subcommand("models", "Lists the shipped models, or prints one's card");
   models.add_option("model,--model", arguments.models.names, "A name or a file");
   add_format(models, arguments);
+  std::string shell;
+  app.add_subcommand("completion", "Prints the script with which a shell completes verbs and flags")
+      ->add_option("shell", shell, "bash, zsh or fish")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  app.add_subcommand("manual", "Prints the manual page");
+
   try {
     parse_verbatim(app, words);
+  } catch (const CLI::CallForHelp&) {
+    print_help(app);
+    return std::nullopt;
   } catch (const CLI::Success& request) {
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
+    refuse_unknown_words(app, words);
     throw UsageError(std::string(error.what()) + "; see --help");
   }
   if (app.get_subcommands().empty())
     throw UsageError("name a verb, such as url or page; see --help");
   const CLI::App& verb = *app.get_subcommands().front();
   arguments.verb = verb.get_name();
+  if (arguments.verb == "completion" || arguments.verb == "manual") {
+    std::cout << (shell.empty() ? manual_page_of(help_of_verbs(app))
+                                : completion_for(shell, help_of_verbs(app)));
+    return std::nullopt;
+  }
   arguments.data.format = arguments.input.format;
   arguments.data.sheet = arguments.input.sheet;
   arguments.data.columns = arguments.input.columns;

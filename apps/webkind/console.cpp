@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <sys/ioctl.h>
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -12,13 +13,23 @@
 namespace webkind::command {
 namespace {
 
-std::string describe(const TrainingProgress& progress) {
-  const long seconds = std::lround(progress.seconds_left);
-  const std::string state = progress.validation_accuracy
-                                ? fmt::format("accuracy {:.4f}", *progress.validation_accuracy)
-                                : fmt::format("{:.0f}%", 100 * progress.fraction);
-  return fmt::format("{}: epoch {}/{}, {}, at most {}:{:02} left", progress.stage, progress.epoch,
-                     progress.max_epochs, state, seconds / 60, seconds % 60);
+std::string time_left(double fraction, double seconds) {
+  const long left = std::lround(seconds * (1 - fraction) / std::max(fraction, 1e-6));
+  return fmt::format("{:.0f}%, {}:{:02}:{:02} left", 100 * fraction, left / 3600, left / 60 % 60,
+                     left % 60);
+}
+
+std::string describe(const RunProgress& progress, std::string_view things) {
+  return fmt::format(
+      "{} {}, {:.0f} a second{}", progress.items, things,
+      static_cast<double>(progress.items) / progress.seconds,
+      progress.fraction ? ", " + time_left(*progress.fraction, progress.seconds) : "");
+}
+
+/// A line that wraps could not be redrawn.
+std::size_t terminal_columns() {
+  winsize size{};
+  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 }  // namespace
@@ -52,40 +63,44 @@ std::string describe(const AnnotationSummary& summary) {
 Console::Console() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::say(const std::string& message) {
+  const std::scoped_lock lock(mutex_);
   clear_progress();
   std::cerr << "webkind: " + printable(message) + '\n';
 }
 
-bool Console::is_due() const {
-  using namespace std::chrono_literals;
-  return std::chrono::steady_clock::now() - last_shown_ >= (is_terminal_ ? 200ms : 20000ms);
-}
-
 void Console::redraw(const std::string& line) {
-  last_shown_ = std::chrono::steady_clock::now();
+  using namespace std::chrono_literals;
+  const std::scoped_lock lock(mutex_);
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_shown_ < (is_terminal_ ? 200ms : 20000ms)) return;
+  last_shown_ = now;
   // The cursor goes back to the start, so that a record on the same terminal overwrites the line.
-  std::cerr << (is_terminal_ ? "\r\x1B[K" + line + '\r' : line + '\n');
+  std::cerr << (is_terminal_ ? "\r\x1B[K" + line.substr(0, terminal_columns() - 1) + '\r'
+                             : line + '\n');
   shows_progress_ = is_terminal_;
 }
 
 void Console::show(const TrainingProgress& progress) {
-  if (progress.validation_accuracy || is_due()) redraw(describe(progress));
+  constexpr int bar_width = 20;
+  const double of_stage = (static_cast<double>(progress.epoch) - 1 + progress.fraction) /
+                          static_cast<double>(progress.max_epochs);
+  const double done = std::clamp(progress.overall.value_or(of_stage), 0.0, 1.0);
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+  const std::string bar(static_cast<std::size_t>(done * bar_width), '#');
+  redraw(fmt::format("[{:-<{}}] {}, {}", bar, bar_width, time_left(done, spent.count()),
+                     progress.stage));
 }
 
-void Console::show(const CrawlProgress& progress) {
-  if (is_due()) redraw(describe(progress));
-}
+void Console::show(const RunProgress& progress) { redraw(describe(progress, "items")); }
+
+void Console::show(const CrawlProgress& progress) { redraw(describe(progress)); }
 
 void Console::show(const AnnotationProgress& progress) {
-  if (!is_due()) return;
-  const long left =
-      std::lround(progress.seconds * (1 - progress.fraction) / std::max(progress.fraction, 1e-6));
-  redraw(fmt::format("{} documents, {:.0f} a second, {:.0f}%, {}:{:02}:{:02} left",
-                     progress.documents, static_cast<double>(progress.documents) / progress.seconds,
-                     100 * progress.fraction, left / 3600, left / 60 % 60, left % 60));
+  redraw(describe({progress.documents, progress.fraction, progress.seconds}, "documents"));
 }
 
 void Console::clear_progress() {
+  const std::scoped_lock lock(mutex_);
   if (shows_progress_) std::cerr << "\r\x1B[K";
   shows_progress_ = false;
 }

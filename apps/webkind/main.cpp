@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <atomic>
 #include <csignal>
@@ -26,12 +27,31 @@ void print(const std::string& text) {
   if (!(std::cout << text << std::flush)) throw Error("the results could not be written");
 }
 
+/// Without any input, a block list is made of the known sites.
+bool awaits_typing(const Arguments& arguments) {
+  using enum OutputFormat;
+  const InputOptions& input = arguments.input;
+  const OutputFormat format = arguments.output.format;
+  const bool writes_records =
+      format == table || format == jsonl || format == csv || format == tsv || format == xlsx;
+  const bool reads_standard_input =
+      (input.arguments.empty() && input.files.empty() && writes_records) ||
+      std::ranges::count(input.files, "-") > 0;
+  return reads_standard_input && isatty(STDIN_FILENO) != 0;
+}
+
 template <class ClassifierOfKind>
 int run_classifier(Arguments& arguments, Console& console) {
   sort_inputs(arguments, arguments.data.on_warning);
   const Kind kind = arguments.verb == "url" ? Kind::url : Kind::text;
   const ClassifierOfKind classifier(arguments.models.load(kind, arguments.data.reading),
                                     arguments.data.reading);
+  const bool is_typed = awaits_typing(arguments);
+  if (is_typed) console.say("waiting for one item on each line; Ctrl-D ends the input");
+  // Records that scroll past show progress by themselves.
+  const bool shows_records = arguments.output_file.empty() && isatty(STDOUT_FILENO) != 0;
+  if (!arguments.is_quiet && !is_typed && !shows_records && isatty(STDERR_FILENO) != 0)
+    arguments.output.on_progress = [&](const RunProgress& progress) { console.show(progress); };
   const RunSummary summary =
       arguments.output_file.empty()
           ? classifier.run(arguments.input, arguments.output, std::cout)
@@ -88,7 +108,9 @@ int run_annotate(const Arguments& arguments, Console& console) {
   return summary.failures.empty() ? finished : failed;
 }
 
-int run_squid(const Arguments& arguments) {
+int run_squid(const Arguments& arguments, Console& console) {
+  if (isatty(STDIN_FILENO) != 0)
+    console.say("waiting for one URL on each line; Ctrl-D ends the input");
   answer_squid(arguments.models.names, arguments.data.reading);
   return finished;
 }
@@ -185,7 +207,7 @@ int run(Arguments arguments, Console& console) {
     write_report(arguments.input.files, arguments.output_file, arguments.report);
     return finished;
   }
-  if (arguments.verb == "squid") return run_squid(arguments);
+  if (arguments.verb == "squid") return run_squid(arguments, console);
   if (arguments.verb == "serve") return run_server(arguments);
   if (arguments.verb == "train") return run_train(arguments, console);
   return arguments.verb == "eval" ? run_eval(arguments, console) : run_models(arguments);

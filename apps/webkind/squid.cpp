@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "load_models.h"
+#include "reply_cache.h"
 #include "webkind/classifiers.h"
 #include "webkind/error.h"
 
@@ -81,9 +82,12 @@ std::string with_brackets(std::string url) {
 }
 
 /// Under concurrency a line starts with its channel, which no URL or host with a port looks like.
-std::string replies_to(const UrlClassifier& classifier, std::string_view lines) {
-  std::vector<std::string_view> channels;
-  std::vector<std::string> urls;
+std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::string_view lines) {
+  cache.refresh();
+  std::vector<std::pair<std::string_view, const std::string*>> requests;
+  std::vector<std::string> new_urls;
+  std::vector<std::string*> new_replies;
+  std::string url;
   while (!lines.empty()) {
     std::string_view line = lines.substr(0, lines.find('\n'));
     lines.remove_prefix(std::min(line.size() + 1, lines.size()));
@@ -93,15 +97,18 @@ std::string replies_to(const UrlClassifier& classifier, std::string_view lines) 
         !first.empty() && first.find_first_not_of("0123456789") == std::string::npos;
     const bool is_channel = is_number || (first.find_first_of(".:/") == std::string::npos &&
                                           !second.empty() && second != "-");
-    channels.push_back(is_channel ? first : "");
-    urls.push_back(with_brackets(std::string(is_channel ? second : first)));
+    url = is_channel ? second : first;
+    const auto [reply, is_new] = cache.place_for(url);
+    requests.emplace_back(is_channel ? first : "", reply);
+    if (!is_new) continue;
+    new_urls.push_back(with_brackets(url));
+    new_replies.push_back(reply);
   }
+  const std::vector<Record> records = classifier.classify(new_urls);
+  for (std::size_t i = 0; i < records.size(); ++i) *new_replies[i] = reply_to(records[i]);
   std::string replies;
-  const std::vector<Record> records = classifier.classify(urls);
-  for (std::size_t i = 0; i < records.size(); ++i)
-    replies.append(channels[i])
-        .append(channels[i].empty() ? "" : " ")
-        .append(reply_to(records[i])) += '\n';
+  for (const auto& [channel, reply] : requests)
+    replies.append(channel).append(channel.empty() ? "" : " ").append(*reply) += '\n';
   return replies;
 }
 
@@ -120,6 +127,7 @@ void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions
         model_names.empty() ? models_for(options.filter.match) : load_models(model_names), options);
   };
   UrlClassifier classifier = load();
+  ReplyCache cache(options.filter);
 
   // All lines that have come are answered together, which keeps Squid's queue short in a burst.
   std::string block(64UL * 1024, '\0');
@@ -130,6 +138,7 @@ void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions
     if (must_reload.exchange(false)) {
       try {
         classifier = load();
+        cache.clear();
         options.on_warning("reloaded the models and lists");
       } catch (const Error& error) {
         options.on_warning(std::string(error.what()) + "; the old models and lists are kept");
@@ -138,7 +147,7 @@ void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions
     if (count < 0) continue;
     unanswered.append(block, 0, static_cast<std::size_t>(count));
     const std::size_t whole = count == 0 ? unanswered.size() : unanswered.rfind('\n') + 1;
-    if (!(std::cout << replies_to(classifier, std::string_view(unanswered).substr(0, whole))
+    if (!(std::cout << replies_to(classifier, cache, std::string_view(unanswered).substr(0, whole))
                     << std::flush))
       throw Error("Squid has stopped reading");
     unanswered = unanswered.substr(whole, longest_line);

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from statistics import median, median_low
 from typing import Any
 
 Word = str | Path
@@ -23,13 +24,27 @@ def environment_with(models: Path | None) -> dict[str, str]:
 def output_of(*command: Word, models: Path | None = None) -> str:
     """A folder of models stands in for the shipped ones."""
     environment = environment_with(models)
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+    return subprocess.run(
+        command, check=True, stdout=subprocess.PIPE, text=True, env=environment
+    ).stdout
 
 
 def train(data: Path, model: Path, *flags: Word, models: Path | None = None) -> Path:
     """On one thread, so that a seed gives the same model on any number of cores."""
-    command: list[Word] = ["webkind", "train", data, "--output", model, "--quiet", "--threads", "1", *flags]
-    run = subprocess.run(command, check=False, capture_output=True, text=True, env=environment_with(models))
+    command: list[Word] = [
+        "webkind",
+        "train",
+        data,
+        "--output",
+        model,
+        "--quiet",
+        "--threads",
+        "1",
+        *flags,
+    ]
+    run = subprocess.run(
+        command, check=False, capture_output=True, text=True, env=environment_with(models)
+    )
     if run.returncode != 0:
         raise RuntimeError(run.stderr)
     return model
@@ -37,7 +52,9 @@ def train(data: Path, model: Path, *flags: Word, models: Path | None = None) -> 
 
 def evaluate(data: Path, *flags: Word, models: Path | None = None) -> dict[str, Any]:
     """Measures the model itself, without the table of known sites."""
-    lines = output_of("webkind", "eval", data, "--quiet", "--threads", "1", "--no-known", *flags, models=models)
+    lines = output_of(
+        "webkind", "eval", data, "--quiet", "--threads", "1", "--no-known", *flags, models=models
+    )
     evaluation: dict[str, Any] = json.loads(lines.split("\n")[0])
     return evaluation
 
@@ -63,16 +80,37 @@ def cost_of(*command: Word, keeps_output: bool = False) -> Cost:
     return Cost(seconds, int(run.stderr.split()[-1]) * 1024 / 1e6, run.stdout or "")
 
 
+def turns_of(*runners: Callable[[], Cost], rounds: int = 9) -> list[list[Cost]]:
+    """They take turns, so that a busy spell of the machine hits all."""
+    return [[run() for run in runners] for _ in range(rounds)]
+
+
 def race(*runners: Callable[[], Cost], rounds: int = 9) -> list[Cost]:
-    """Each one's quickest run. They take turns, so that a busy spell of the machine hits all."""
-    costs = [[run() for run in runners] for _ in range(rounds)]
-    return [min(runs) for runs in zip(*costs, strict=True)]
+    """Gives each one's median run."""
+    return [median_low(runs) for runs in zip(*turns_of(*runners, rounds=rounds), strict=True)]
+
+
+def with_range(values: Sequence[float], form: str = ".1f") -> str:
+    return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
+
+
+def write_headline(name: str, figure: str) -> None:
+    """Replaces the figure between the comments NAME and "/" within a line of the README."""
+    readme = ROOT / "README.md"
+    place = re.compile(rf"(<!--{name}-->).*?(<!--/-->)")
+    readme.write_text(
+        place.sub(lambda found: found[1] + figure + found[2], readme.read_text("utf-8")), "utf-8"
+    )
 
 
 def write_into_manual(name: str, table: str) -> None:
     """Replaces what stands between the comments "table NAME" and "end" on any page."""
     place = re.compile(rf"(<!-- table {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    pages = [page for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")] if place.search(page.read_text("utf-8"))]
+    pages = [
+        page
+        for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+        if place.search(page.read_text("utf-8"))
+    ]
     if not pages:
         print(f"No page has the table {name}.", file=sys.stderr)
     for page in pages:

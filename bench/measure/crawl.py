@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from measure.commands import Word, cost_of, output_of, print_table
+from measure.commands import Word, cost_of, output_of, print_table, with_range
 from measure.site import HOSTS, Web
 
 ANY_SIZE = 10**9
@@ -44,10 +44,11 @@ def crawl(web: Web, scratch: Path, *flags: str) -> list[Word]:
     ]
 
 
-def rate(name: str, *command: Word) -> list[object]:
+def rate(*command: Word) -> float:
+    """Both crawlers get one core, since Scrapy can use no more. The server is free to take another."""
     start = time.perf_counter()
-    pages = output_of(*command).count("\n")
-    return [name, pages, round(pages / (time.perf_counter() - start))]
+    pages = output_of("taskset", "--cpu-list", "0", *command).count("\n")
+    return pages / (time.perf_counter() - start)
 
 
 def sport_pages(web: Web, scratch: Path, *flags: str) -> int:
@@ -58,12 +59,15 @@ def sport_pages(web: Web, scratch: Path, *flags: str) -> int:
 
 def measure(data: Path, scratch: Path) -> None:
     with served(data, PAGES, ANY_SIZE) as web:
+        scrapy = [sys.executable, "-m", "measure.scrapy_crawl", web.url(0)]
+        turns = [(rate(*crawl(web, scratch, "--threads", "1")), rate(*scrapy)) for _ in range(3)]
+        names = [
+            "webkind, which also classifies and stores",
+            "Scrapy, which only fetches and finds links",
+        ]
+        rates = (with_range(each, ".0f") for each in zip(*turns, strict=True))
         print_table(
-            ["crawler", "pages", "pages a second"],
-            [
-                rate("webkind", *crawl(web, scratch)),
-                rate("Scrapy", sys.executable, "-m", "measure.scrapy_crawl", web.url(0)),
-            ],
+            ["crawler", "pages a second"], zip(names, rates, strict=True), name="crawl-rate"
         )
         print_table(
             ["order", f"sport pages among the first {PAGES // 10}"],
@@ -71,9 +75,10 @@ def measure(data: Path, scratch: Path) -> None:
                 ["breadth-first", sport_pages(web, scratch)],
                 ["--focus Sports", sport_pages(web, scratch, "--focus", "Sports")],
             ],
+            name="crawl-focus",
         )
     rows = []
     for size in (10_000, 100_000):
         with served(data, size, SMALL) as web:
             rows.append([size, round(cost_of(*crawl(web, scratch)).peak_megabytes)])
-    print_table(["pages", "peak memory, MB"], rows)
+    print_table(["pages", "peak memory, MB"], rows, name="crawl-memory")

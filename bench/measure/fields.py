@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from measure.commands import ROOT, evaluate, output_of, print_table, train
+from measure.commands import ROOT, evaluate, output_of, print_table, train, write_headline
 from measure.folds import Fold, for_each_fold
 from measure.form_models import duckduckgo_forms
 from recipes.fields import read_fields
@@ -17,17 +17,23 @@ READING = ["--encoding", "utf-8", "--label-separator", ",", "--kind", "field"]
 
 def without_autocomplete(rows: list[Row], folder: Path) -> list[Row]:
     """The attribute gets another name of the same length, so that every offset holds."""
-    copies = {file: folder / f"{number}.html" for number, file in enumerate({row["file"] for row in rows})}
+    copies = {
+        file: folder / f"{number}.html" for number, file in enumerate({row["file"] for row in rows})
+    }
     for file, copy in copies.items():
         copy.write_bytes(re.sub(rb"(?i)autocomplete(?=\s*=)", b"x" * 12, Path(file).read_bytes()))
     return [{**row, "file": str(copies[row["file"]])} for row in rows]
 
 
-def accuracies(model: Path | str, rows: list[Row], folder: Path, models: Path | None = None) -> list[float]:
+def accuracies(
+    model: Path | str, rows: list[Row], folder: Path, models: Path | None = None
+) -> list[float]:
     figures = []
     for each in (rows, without_autocomplete(rows, folder)):
         write_jsonl(folder / "fields.jsonl", each)
-        figures.append(evaluate(folder / "fields.jsonl", "--model", model, *READING, models=models)["accuracy"])
+        figures.append(
+            evaluate(folder / "fields.jsonl", "--model", model, *READING, models=models)["accuracy"]
+        )
     return figures
 
 
@@ -41,10 +47,20 @@ def cross_validate(data: Path, scratch: Path) -> list[object]:
         for table in ("glossary", "vectors", "lexicon"):
             (models / f"{table}.safetensors").symlink_to(ROOT / f"models/{table}.safetensors")
         other_forms = [row for row in forms if row["fold"] != fold.held_out[0]["fold"]]
-        train(fold.table("forms", other_forms), models / "form-type.safetensors", *RECIPES["form-type"][1].split())
+        train(
+            fold.table("forms", other_forms),
+            models / "form-type.safetensors",
+            *RECIPES["form-type"][1].split(),
+        )
         flags = RECIPES["field-role"][1].split()
-        model = train(fold.table("training", fold.training), fold.folder / "roles", *flags, models=models)
-        rows = [{**row, "label": row["given_label"]} for row in fold.held_out if row["set"] == "formasaurus"]
+        model = train(
+            fold.table("training", fold.training), fold.folder / "roles", *flags, models=models
+        )
+        rows = [
+            {**row, "label": row["given_label"]}
+            for row in fold.held_out
+            if row["set"] == "formasaurus"
+        ]
         return len(rows), accuracies(model, rows, fold.folder, models)
 
     folds = for_each_fold(RECIPES["field-role"][0](data, scratch), scratch, work)
@@ -54,7 +70,11 @@ def cross_validate(data: Path, scratch: Path) -> list[object]:
 
 
 def inputs_of(record: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(field["name"], field.get("id", "")) for field in record.get("fields", []) if "role" in field]
+    return [
+        (field["name"], field.get("id", ""))
+        for field in record.get("fields", [])
+        if "role" in field
+    ]
 
 
 def measure_groups(data: Path, scratch: Path) -> None:
@@ -65,23 +85,36 @@ def measure_groups(data: Path, scratch: Path) -> None:
         bare = scratch / "bare.html"
         bare.write_bytes(re.sub(rb"</?form>", b"", Path(row["file"]).read_bytes()))
         before, after = (
-            list(map(json.loads, output_of("webkind", "forms", "--encoding", "utf-8", file).splitlines()))
+            list(
+                map(
+                    json.loads,
+                    output_of("webkind", "forms", "--encoding", "utf-8", file).splitlines(),
+                )
+            )
             for file in (row["file"], bare)
         )
         wanted = inputs_of(before[int(row["form_index"])])
         best = max(after, key=lambda record: len(set(inputs_of(record)) & set(wanted)))
         whole += inputs_of(best) == wanted
         typed += best.get("predictions", {}).get("form-type", {}).get("label") == row["label"]
-    header = ["forms without an element", "found with exactly their inputs", "found with the right type"]
+    header = [
+        "forms without an element",
+        "found with exactly their inputs",
+        "found with the right type",
+    ]
     print_table(header, [[len(rows), whole, typed]], name="field-groups")
 
 
 def measure(data: Path, scratch: Path) -> None:
     measure_groups(data, scratch)
-    sets = {"Firefox's checkouts, test split": "firefox/test.tsv", "DuckDuckGo's logins, sign-ups and checkouts": "duckduckgo/fields.tsv"}
+    sets = {
+        "Firefox's checkouts, test split": "firefox/test.tsv",
+        "DuckDuckGo's logins, sign-ups and checkouts": "duckduckgo/fields.tsv",
+    }
     rows: list[list[object]] = []
     for name, table in sets.items():
         fields = read_fields(data, table, name)
         rows.append([name, len(fields), *accuracies("field-role", fields, scratch)])
+    write_headline("field-role", f"{rows[1][2]:.0%}")
     header = ["set", "fields", "accuracy", "without `autocomplete`"]
     print_table(header, [*rows, cross_validate(data, scratch)], name="field-role")

@@ -44,6 +44,7 @@ def measure_blocks(data: Path, scratch: Path) -> None:
             [str(threshold), *a, *b]
             for threshold, a, b in zip(THRESHOLDS, whole, hosts, strict=True)
         ),
+        name="false-blocks",
     )
 
 
@@ -64,12 +65,12 @@ def measure_server() -> None:
                 [
                     run,
                     rate,
-                    "errors" in report or "Non-2xx" in report,
+                    "some" if "errors" in report or "Non-2xx" in report else "none",
                     round(int(resident) * 1024 / 1e6),
                 ]
             )
         server.terminate()
-    print_table(["run", "requests a second", "errors", "resident, MB"], rows)
+    print_table(["run", "requests a second", "errors", "resident, MB"], rows, name="server")
 
 
 def measure(data: Path, scratch: Path) -> None:

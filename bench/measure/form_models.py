@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from measure.commands import print_table, train
+from measure.commands import print_table, train, write_headline
 from measure.folds import Answer, Fold, accuracy, answers_of, for_each_fold, precision_recall_f
 from recipes.fields import read_fields
 from recipes.forms import RECIPES, read_index
@@ -36,13 +36,17 @@ def is_short(answer: Answer) -> bool:
 def duckduckgo_forms(data: Path) -> list[Row]:
     """form-type counts a change of password as its recovery."""
     rows = read_fields(data, "duckduckgo/forms.tsv", "duckduckgo")
-    return [{**row, "label": row["label"].replace("change password", "password/login recovery")} for row in rows]
+    return [
+        {**row, "label": row["label"].replace("change password", "password/login recovery")}
+        for row in rows
+    ]
 
 
 def measure_types(data: Path, scratch: Path) -> None:
     answers = of_set("types", cross_validate("form-type", data, scratch))
     search_f = precision_recall_f(answers, ["search"])[2]
     today = answers_of("form-type", duckduckgo_forms(data), scratch / "rows.jsonl")
+    write_headline("form-type", f"{accuracy(today):.0%}")
     checkouts = [answer for answer in today if answer.row["label"] == "payment"]
     print_table(
         ["set", "forms", "accuracy"],
@@ -59,12 +63,15 @@ def measure_types(data: Path, scratch: Path) -> None:
 def measure_domains(data: Path, scratch: Path) -> None:
     answers = cross_validate("form-domain", data, scratch)
     searches = of_set("searches", answers)
+    write_headline("form-domain", f"{accuracy(searches):.0%}")
+    in_domain = [answer for answer in searches if answer.row["label"] != "Other"]
+    write_headline("form-domain found", str(round(accuracy(in_domain) * len(in_domain))))
     parts = {
         "TEL-8": of_set("tel8", answers),
         "of those, under 10 words": list(filter(is_short, of_set("tel8", answers))),
         "TEL-8 with a real search box's markup added": of_set("noisy", answers),
         "real search forms": searches,
-        "of those, in one of the 8 domains": [a for a in searches if a.row["label"] != "Other"],
+        "of those, in one of the 8 domains": in_domain,
     }
     print_table(
         ["set", "forms", "accuracy", "sure"],
@@ -79,7 +86,11 @@ def measure_domains(data: Path, scratch: Path) -> None:
 def measure_strangers(data: Path, scratch: Path) -> None:
     answers = answers_of("form-domain", read_index(data, "ontobuilder"), scratch / "rows.jsonl")
     rejected = sum(answer.label in ("Other", "") or not answer.is_sure for answer in answers)
-    print_table(["OntoBuilder forms", "Other or unsure"], [[len(answers), rejected / len(answers)]], name="form-strangers")
+    print_table(
+        ["OntoBuilder forms", "Other or unsure"],
+        [[len(answers), rejected / len(answers)]],
+        name="form-strangers",
+    )
 
 
 def measure(data: Path, scratch: Path) -> None:

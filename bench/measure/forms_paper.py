@@ -103,7 +103,7 @@ def report_perplexities(models: list[Path]) -> None:
         for name in PUBLISHED
     }
     rows = ([name, PUBLISHED[name], round(measured[name])] for name in PUBLISHED)
-    print_table(["smoothing", "published", "measured"], rows)
+    print_table(["smoothing", "published", "measured"], rows, name="perplexities")
 
 
 def report_sweeps(experiments: Experiments) -> None:
@@ -112,7 +112,9 @@ def report_sweeps(experiments: Experiments) -> None:
         "M": {m: experiments.network(m=m).figures[0] for m in ROUNDS},
     }
     for parameter, points in sweeps.items():
-        print_table([parameter, *points], [["precision", *points.values()]])
+        print_table(
+            [parameter, *points], [["precision", *points.values()]], name=f"sweep-{parameter}"
+        )
     plot_sweeps("forms-sweeps", "precision", sweeps)
 
 
@@ -133,6 +135,7 @@ def report_methods(experiments: Experiments, texts: Path) -> None:
         ["method", *MEASURES, "seconds to train"],
         [[name, *run.figures, f"{run.seconds:.1f}"] for name, run in networks.items()]
         + [[name, *figures, ""] for name, figures in peers.items()],
+        name="forms-methods",
     )
     figures = {name: run.figures for name, run in networks.items()} | peers
     plot_bars("forms-methods", MEASURES, figures)

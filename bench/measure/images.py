@@ -25,13 +25,15 @@ def measure(data: Path, scratch: Path) -> None:
             ["image-news", evaluate(photos, "--model", "image-news")["accuracy"]],
             ["captioner, then text-news", right / len(labelled)],
         ],
+        name="news-photos",
     )
     yolo = ["--encoder", str(data / "yolo/yolox_nano.onnx")]
     on_yolo = train(training, scratch / "yolo.safetensors", "--validation-share", "0.05", *yolo)
     print_table(
-        ["encoder", "BLEU-1", "BLEU-2", "BLEU-3", "BLEU-4"],
+        ["encoder", "BLEU-1", "BLEU-4"],
         [
-            ["DINOv2-small", *evaluate(test, "--model", "captioner")["bleu"]],
-            ["YOLOX-Nano", *evaluate(test, "--model", on_yolo, *yolo)["bleu"]],
+            ["DINOv2-small", *evaluate(test, "--model", "captioner")["bleu"][::3]],
+            ["YOLOX-Nano", *evaluate(test, "--model", on_yolo, *yolo)["bleu"][::3]],
         ],
+        name="captions",
     )

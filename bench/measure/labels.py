@@ -39,7 +39,9 @@ class Bench:
         return self.scratch / "names.txt"
 
     def score(self, rows: list[Row], *flags: Word) -> dict[str, Any]:
-        scored: dict[str, Any] = json.loads(output_of("webkind", "eval", self.table(rows), "--quiet", *flags))
+        scored: dict[str, Any] = json.loads(
+            output_of("webkind", "eval", self.table(rows), "--quiet", *flags)
+        )
         return scored
 
     def after(self, training: list[Row], test: list[Row], *flags: Word) -> float:
@@ -47,15 +49,23 @@ class Bench:
         return float(self.score(test, "--model", model, "--no-other")["accuracy"])
 
     def fasttext_model(self, rows: list[Row], **settings: object) -> Any:  # noqa: ANN401
-        lines = ["".join(f"__label__{each.replace(' ', '_')} " for each in row["label"].split("|")) + plain(row) for row in rows]
+        lines = [
+            "".join(f"__label__{each.replace(' ', '_')} " for each in row["label"].split("|"))
+            + plain(row)
+            for row in rows
+        ]
         (self.scratch / "peer.txt").write_text("\n".join(lines), encoding="utf-8")
         # It needs about this many updates to converge, however few the rows are.
         epochs = max(25, 50_000 // len(rows))
-        return fasttext.train_supervised(str(self.scratch / "peer.txt"), epoch=epochs, lr=0.5, thread=1, verbose=0, **settings)
+        return fasttext.train_supervised(
+            str(self.scratch / "peer.txt"), epoch=epochs, lr=0.5, thread=1, verbose=0, **settings
+        )
 
     def fasttext_after(self, training: list[Row], test: list[Row]) -> float:
         answers = self.fasttext_model(training).predict([plain(row) for row in test])[0]
-        return mean(label_of(best[0]) == row["label"] for best, row in zip(answers, test, strict=True))
+        return mean(
+            label_of(best[0]) == row["label"] for best, row in zip(answers, test, strict=True)
+        )
 
 
 def plain(row: Row) -> str:
@@ -85,7 +95,13 @@ def from_names(bench: Bench, data: Path) -> Iterator[list[object]]:
     def figures(rows: list[Row], names: Path) -> list[object]:
         free = bench.score(rows, "--labels", names)
         forced = bench.score(rows, "--labels", names, "--no-other")["accuracy"]
-        return [forced, free["accuracy"], free["sure_coverage"], free["sure_accuracy"], free["calibration_error"]]
+        return [
+            forced,
+            free["accuracy"],
+            free["sure_coverage"],
+            free["sure_accuracy"],
+            free["calibration_error"],
+        ]
 
     for name, rows in scored_sets(data).items():
         yield [name, *figures(rows, bench.names(labels_of(rows)))]
@@ -101,19 +117,29 @@ def with_a_third_left_out(bench: Bench, data: Path) -> Iterator[list[object]]:
             cut = [row if row["label"] in kept else row | {"label": "Other"} for row in rows]
             scored = bench.score(cut, "--labels", bench.names(kept))
             other = next(each for each in scored["classes"] if each["label"] == "Other")
-            draws.append([scored["accuracy"], other["recall"], other["precision"], scored["sure_accuracy"]])
+            draws.append(
+                [scored["accuracy"], other["recall"], other["precision"], scored["sure_accuracy"]]
+            )
         yield [name, *map(mean, zip(*draws, strict=True))]
 
 
 def drawn(rows: list[Row], of_each: int, seed: int) -> list[Row]:
     shuffled = random.Random(seed).sample(rows, len(rows))
-    return [row for label in sorted(labels_of(rows)) for row in [each for each in shuffled if each["label"] == label][:of_each]]
+    return [
+        row
+        for label in sorted(labels_of(rows))
+        for row in [each for each in shuffled if each["label"] == label][:of_each]
+    ]
 
 
 def measure_rows(bench: Bench, data: Path) -> None:
     training, test = organizer(data, "train"), organizer(data, "test")
     names = bench.names(labels_of(test))
-    ways: dict[str, list[Word]] = {"names": ["--labels", names], "names and lines": ["--labels", LINES], "rows alone": []}
+    ways: dict[str, list[Word]] = {
+        "names": ["--labels", names],
+        "names and lines": ["--labels", LINES],
+        "rows alone": [],
+    }
     curve = []
     for of_each in (1, 5, 20, 100, 400):
         samples = [drawn(training, of_each, seed) for seed in range(DRAWS if of_each <= 5 else 1)]
@@ -126,19 +152,34 @@ def measure_rows(bench: Bench, data: Path) -> None:
 def picked_and_random(bench: Bench, data: Path) -> Iterator[list[object]]:
     sets = {
         "web texts": (organizer(data, "train"), organizer(data, "test")),
-        "BBC articles": (read_jsonl(data / "text/bbc/train.jsonl"), read_jsonl(data / "text/bbc/test.jsonl")),
-        "SIB-200": (read_jsonl(data / "text/sib200/train.jsonl"), read_jsonl(data / "text/sib200/test.jsonl")),
+        "BBC articles": (
+            read_jsonl(data / "text/bbc/train.jsonl"),
+            read_jsonl(data / "text/bbc/test.jsonl"),
+        ),
+        "SIB-200": (
+            read_jsonl(data / "text/sib200/train.jsonl"),
+            read_jsonl(data / "text/sib200/test.jsonl"),
+        ),
     }
     for name, (training, test) in sets.items():
         flags: list[Word] = ["--labels", bench.names(labels_of(test))]
         draws = []
         for seed in range(2 * DRAWS):
             pool = random.Random(seed).sample(training, min(1500, len(training)))
-            lines = output_of("webkind", "text", "--input", bench.table(pool), *flags, "--to-label", "100")
-            picked = [pool[json.loads(line)["source"]["row"] - 1] for line in lines.split("\n")[:-1]]
+            lines = output_of(
+                "webkind", "text", "--input", bench.table(pool), *flags, "--to-label", "100"
+            )
+            picked = [
+                pool[json.loads(line)["source"]["row"] - 1] for line in lines.split("\n")[:-1]
+            ]
             draws.append([bench.after(rows, test, *flags) for rows in (pool[:100], picked)])
         wins = f"{sum(picked > chance for chance, picked in draws)} of {len(draws)}"
-        yield [name, bench.score(test, *flags, "--no-other")["accuracy"], *map(mean, zip(*draws, strict=True)), wins]
+        yield [
+            name,
+            bench.score(test, *flags, "--no-other")["accuracy"],
+            *map(mean, zip(*draws, strict=True)),
+            wins,
+        ]
 
 
 def iab_levels(bench: Bench, data: Path) -> Iterator[list[object]]:
@@ -148,11 +189,26 @@ def iab_levels(bench: Bench, data: Path) -> Iterator[list[object]]:
     lines = output_of("webkind", "text", "--labels", "iab", "--input", bench.table(rows))
     answers = [json.loads(line)["predictions"]["iab"] for line in lines.split("\n")[:-1]]
     for level in (1, 2):
-        pairs = [(row["label"].split(" > "), answer) for row, answer in zip(rows, answers, strict=True)]
+        pairs = [
+            (row["label"].split(" > "), answer) for row, answer in zip(rows, answers, strict=True)
+        ]
         pairs = [(truth[:level], answer) for truth, answer in pairs if len(truth) >= level]
-        best = [max((score, label) for label, score in answer["scores"].items() if label.count(" > ") == level - 1)[1] for _, answer in pairs]
-        sure = [answer["label"].split(" > ")[:level] == truth for truth, answer in pairs if answer["sure"] and answer["label"].count(" > ") >= level - 1]
-        right = mean(label.split(" > ") == truth for label, (truth, _) in zip(best, pairs, strict=True))
+        best = [
+            max(
+                (score, label)
+                for label, score in answer["scores"].items()
+                if label.count(" > ") == level - 1
+            )[1]
+            for _, answer in pairs
+        ]
+        sure = [
+            answer["label"].split(" > ")[:level] == truth
+            for truth, answer in pairs
+            if answer["sure"] and answer["label"].count(" > ") >= level - 1
+        ]
+        right = mean(
+            label.split(" > ") == truth for label, (truth, _) in zip(best, pairs, strict=True)
+        )
         yield [level, len(pairs), right, len(sure) / len(pairs), float(mean(sure))]
 
 
@@ -165,9 +221,13 @@ def several_labels(bench: Bench, data: Path) -> Iterator[list[object]]:
         chance.shuffle(source)
         rows = []
         while source:
-            joined = [source.pop() for _ in range(min(len(source), 2 if chance.random() < 0.2 else 1))]
+            joined = [
+                source.pop() for _ in range(min(len(source), 2 if chance.random() < 0.2 else 1))
+            ]
             labels = sorted({row[field] for row in joined for field in ("topic", "format")})
-            rows.append({"text": "\n".join(row["text"] for row in joined), "label": "|".join(labels)})
+            rows.append(
+                {"text": "\n".join(row["text"] for row in joined), "label": "|".join(labels)}
+            )
         return rows
 
     training, test = derived("train"), derived("test")
@@ -185,9 +245,15 @@ def several_labels(bench: Bench, data: Path) -> Iterator[list[object]]:
         return float(f1_score(truth, given, average=average, zero_division=0))
 
     peer = bench.fasttext_model(training[1000:], loss="ova")
-    best = max((0.02, 0.05, 0.1, 0.2, 0.3, 0.5), key=lambda each: f1(peer, training[:1000], each, "micro"))
+    best = max(
+        (0.02, 0.05, 0.1, 0.2, 0.3, 0.5), key=lambda each: f1(peer, training[:1000], each, "micro")
+    )
     peer = bench.fasttext_model(training, loss="ova")
-    yield ["fastText, one against all", f1(peer, test, best, "micro"), f1(peer, test, best, "macro")]
+    yield [
+        "fastText, one against all",
+        f1(peer, test, best, "micro"),
+        f1(peer, test, best, "macro"),
+    ]
 
 
 def seconds_to_make(labels: Word) -> float:
@@ -201,7 +267,14 @@ def seconds_to_make(labels: Word) -> float:
 
 def measure(data: Path, scratch: Path) -> None:
     bench = Bench(scratch)
-    header = ["scored on", "accuracy, forced", "with Other", "share sure", "accuracy if sure", "calibration error"]
+    header = [
+        "scored on",
+        "accuracy, forced",
+        "with Other",
+        "share sure",
+        "accuracy if sure",
+        "calibration error",
+    ]
     print_table(header, from_names(bench, data), name="labels-names")
     header = ["a third left out of", "accuracy", "Other found", "Other right", "accuracy if sure"]
     print_table(header, with_a_third_left_out(bench, data), name="labels-other")
@@ -212,4 +285,6 @@ def measure(data: Path, scratch: Path) -> None:
     header = ["scored on", "no rows", "100 random rows", "100 picked rows", "picked wins"]
     print_table(header, picked_and_random(bench, data), name="labels-picked")
     measure_rows(bench, data)
-    print_table(["several labels", "micro F1", "macro F1"], several_labels(bench, data), name="labels-multi")
+    print_table(
+        ["several labels", "micro F1", "macro F1"], several_labels(bench, data), name="labels-multi"
+    )

@@ -2,12 +2,11 @@
 
 import json
 from collections import defaultdict
-from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from measure.commands import Word, cost_of, output_of, print_table, race, train
+from measure.commands import Word, output_of, print_table, train
 from recipes.tables import read_jsonl, read_tsv
 
 DEVELOPMENT = {"de", "ru", "zh", "ar"}
@@ -31,11 +30,12 @@ def measure_texts(folder: Path, scratch: Path) -> None:
         right[language].append(label_of(record, "sib") == row["label"])
         named.append(record.get("language") == language)
     others = {language: mean(each) for language, each in sorted(right.items()) if language != "en"}
-    print_table(list(others), [list(others.values())])
+    print_table(list(others), [[f"{value:.2f}" for value in others.values()]], name="languages")
     unseen = mean(value for language, value in others.items() if language not in DEVELOPMENT)
     print_table(
         ["English", "the other 16", "the 12 not tuned on", "the worst", "language"],
         [[mean(right["en"]), mean(others.values()), unseen, min(others.values()), mean(named)]],
+        name="language-means",
     )
 
 
@@ -46,22 +46,9 @@ def measure_pages(index: Path) -> None:
         part = "English" if row["html_lang"] in ("", "en") else "others"
         right[part].append(label_of(record, "text-news") == row["label"])
     print_table(
-        ["news pages", "count", "accuracy"], [[k, len(v), mean(v)] for k, v in right.items()]
-    )
-
-
-def measure_english_speed(data: Path, scratch: Path) -> None:
-    records = records_of("page", data / "pages/home", data / "pages/news")
-    pages = [record["input"] for record in records if record.get("language") == "en"]
-    models = [
-        train(data / "text/topics.jsonl", scratch / f"{name}.safetensors", f"--{name}")
-        for name in ("multilingual", "no-multilingual")
-    ]
-    command = partial(cost_of, "webkind", "page", "--threads", "1", *pages * 4)
-    glossed, plain = race(*(partial(command, "--model", model) for model in models))
-    print_table(
-        ["English pages", "time with the glossary, as a share of that without"],
-        [[len(pages), glossed.seconds / plain.seconds]],
+        ["news pages", "count", "accuracy"],
+        [[k, len(v), mean(v)] for k, v in right.items()],
+        name="language-pages",
     )
 
 
@@ -90,6 +77,7 @@ def measure_forms(scratch: Path) -> None:
     print_table(
         ["model", "forms", "right"],
         [["form-type", len(typed), sum(typed)], ["form-domain", len(placed), sum(placed)]],
+        name="language-forms",
     )
 
 
@@ -97,4 +85,3 @@ def measure(data: Path, scratch: Path) -> None:
     measure_texts(data / "text/sib200", scratch)
     measure_pages(data / "pages/news/index.tsv")
     measure_forms(scratch)
-    measure_english_speed(data, scratch)

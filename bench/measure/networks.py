@@ -9,6 +9,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 import onnxruntime
@@ -21,8 +22,8 @@ from recipes.tables import read_tsv, write_jsonl
 
 BATCH_SIZE = 192
 VECTOR_DIMENSIONS = 300
-# Of a core with AVX-512: two units of 32 products in 16 bits.
-PEAK_PRODUCTS_IN_A_CYCLE = 64
+# A core has two units, each for 32 products in 16 bits with AVX-512 and for 16 with AVX2.
+PEAK_PRODUCTS_IN_A_CYCLE = 64 if "avx512bw" in Path("/proc/cpuinfo").read_text("utf-8") else 32
 
 
 def unpadded(tensor: Tensor, dimension: int, blocks: int, width: int) -> Tensor:
@@ -98,7 +99,7 @@ def in_onnx_runtime(twin: Twin, path: Path) -> Callable[[Tensor], Any]:
 
 
 def timed(run: Callable[[Tensor], Any], batches: list[Tensor]) -> tuple[float, float]:
-    """The best of five runs, and the share of labels that are webkind's, which start each row."""
+    """The median of five runs, and the share of labels that are webkind's, which start each row."""
     inputs = [batch[:, 1:].contiguous() for batch in batches]
     seconds = []
     for _ in range(5):
@@ -106,7 +107,7 @@ def timed(run: Callable[[Tensor], Any], batches: list[Tensor]) -> tuple[float, f
         logits = [run(rows) for rows in inputs]
         seconds.append(time.perf_counter() - start)
     labels = torch.cat([torch.as_tensor(each).argmax(1) for each in logits])
-    return min(seconds), float(
+    return median_low(seconds), float(
         (labels == torch.cat([batch[:, 0] for batch in batches])).float().mean()
     )
 
@@ -131,7 +132,7 @@ def compare(architecture: str, table: Path, width: int, epochs: int, scratch: Pa
         exported = in_onnx_runtime(twin, scratch / "network.onnx")
         rounds = [(in_webkind(), timed(twin, batches), timed(exported, batches)) for _ in range(3)]
     (ours, cycles_in_a_second), (in_torch, agreement), (in_onnx, _) = map(
-        min, zip(*rounds, strict=True)
+        median_low, zip(*rounds, strict=True)
     )
     # Both run 12 or 10 products of the width squared for each word, after their look-ups.
     products = (
@@ -169,4 +170,5 @@ def measure(data: Path, scratch: Path) -> None:
             compare("cnn-bigru", urls, 100, 2, scratch),
             compare("bilstm-attention", data / "forms/tel8/index.tsv", 32, 4, scratch),
         ],
+        name="networks",
     )

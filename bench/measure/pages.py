@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from measure.commands import Word, evaluate, output_of, print_table, train
+from measure.commands import Word, evaluate, output_of, print_table, train, write_headline
+from measure.workloads import indexed, python_peer, train_text_peer
 from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
 FOLDS = 5
@@ -63,7 +64,7 @@ def compare_strategies(home: Path, news: Path, scratch: Path) -> None:
     ]
     rows.append(["`--weights`", *(accuracy_of_learned_weights(*each, scratch) for each in sets)])
     rows.append(["whole, with the URL", accuracy(home, "text-topics", "--model url-topics"), ""])
-    print_table(["flags", "home pages", "news pages"], rows)
+    print_table(["flags", "home pages", "news pages"], rows, name="page-parts")
 
 
 def compare_images(folder: Path, scratch: Path) -> None:
@@ -86,7 +87,40 @@ def compare_images(folder: Path, scratch: Path) -> None:
     print_table(
         ["flags", "whole", "global", "without any text"],
         map(accuracies, ["--images never", "--images always", "--model image-news"]),
+        name="page-images",
     )
+
+
+def compare_models(data: Path, scratch: Path) -> None:
+    home = indexed(data / "pages/home")
+    topics = python_peer(
+        "pages", train_text_peer(data, scratch), [row["file"] for row in home]
+    )().output.split()
+    peer = sum(
+        topic in row["label"].split(",") for topic, row in zip(topics, home, strict=False)
+    ) / len(home)
+    flags = ["--label-separator", ",", "--model", "text-topics", "--model", "url-topics"]
+    results = {
+        "`text-topics` on home pages, with the URL": evaluate(
+            data / "pages/home/index.tsv", *flags
+        ),
+        "`text-news` on BBC articles of 2004 and 2005": evaluate(
+            data / "text/bbc/test.jsonl", "--model", "text-news"
+        ),
+        "`text-news` on BBC articles of 2022": evaluate(
+            data / "text/bbc-2022.jsonl", "--model", "text-news"
+        ),
+    }
+    columns = ("items", "accuracy", "sure_coverage", "sure_accuracy")
+    rows = [[name, *(result[column] for column in columns)] for name, result in results.items()]
+    rows.insert(1, ["Resiliparse and fastText on home pages", len(home), peer, "", ""])
+    print_table(
+        ["model and set", "items", "accuracy", "share sure", "accuracy if sure"],
+        rows,
+        name="text-models",
+    )
+    write_headline("home ours", f"{rows[0][2]:.0%}")
+    write_headline("home peer", f"{peer:.0%}")
 
 
 def count_alarms(name: str, *command: Word) -> list[object]:
@@ -100,12 +134,12 @@ def measure(data: Path, scratch: Path) -> None:
     home, news = data / "pages/home/index.tsv", data / "pages/news/index.tsv"
     compare_strategies(home, news, scratch)
     compare_images(data / "pages/with-images", scratch)
-    near_misses = Path(__file__).parents[2] / "examples/near-misses.csv"
+    compare_models(data, scratch)
     print_table(
         ["set", "items", "Adult or Gambling", "of those, sure"],
         [
             count_alarms("home pages", "page", "--input", home),
             count_alarms("news pages", "page", "--input", news),
-            count_alarms("sexual health and card games", "text", "--input", near_misses),
         ],
+        name="false-alarms",
     )

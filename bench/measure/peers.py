@@ -79,8 +79,8 @@ def shards(model_folder: str, files: list[Path]) -> Iterable[object]:
 def forms(_model_file: str, files: list[Path]) -> Iterable[object]:
     import formasaurus
 
-    formasaurus.extract_forms("<form></form>", fields=False)
-    return (len(formasaurus.extract_forms(file.read_bytes(), fields=False)) for file in files)
+    formasaurus.extract_forms("<form><input name=q></form>")
+    return (len(formasaurus.extract_forms(file.read_bytes())) for file in files)
 
 
 def images(_model_file: str, files: list[Path]) -> Iterable[object]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from measure.commands import output_of, print_table
+from measure.commands import output_of, print_table, write_headline
 from recipes.tables import read_tsv
 
 UNWANTED = {"Adult", "Gambling"}
@@ -55,12 +55,30 @@ def figures(sites: list[Site]) -> list[float]:
 def measure(data: Path, _scratch: Path) -> None:
     vendor = judged(data / "sites/vendor-2021.tsv")
     print_table(
-        ["hosts", "accuracy", "known", "of known", "of guessed", "found", "others blocked"],
+        [
+            "hosts",
+            "accuracy",
+            "share known",
+            "accuracy of known",
+            "of guessed",
+            "Adult and Gambling found",
+            "others blocked",
+        ],
         (
             [name, *figures([site for site in vendor if site["rank"] <= rank])]
             for name, rank in RANKS.items()
         ),
+        name="sites",
     )
+    accuracy, *_, found, blocked = figures(
+        [site for site in vendor if site["rank"] <= RANKS["top 10,000"]]
+    )
+    for name, figure in [
+        ("sites", f"{accuracy:.0%}"),
+        ("found", f"{found:.0%}"),
+        ("blocked", f"{blocked:.1%}"),
+    ]:
+        write_headline(name, figure)
     parts = {
         (basis, is_sure): [s for s in vendor if (s["known"], s["sure"]) == (is_known, is_sure)]
         for basis, is_known in (("known", True), ("guessed", False))
@@ -69,10 +87,15 @@ def measure(data: Path, _scratch: Path) -> None:
     print_table(
         ["answers", "sure", "hosts", "mean score", "accuracy"],
         (
-            [*key, len(part), mean("score", part), mean("right", part)]
-            for key, part in parts.items()
+            [basis, "yes" if is_sure else "no", len(part), mean("score", part), mean("right", part)]
+            for (basis, is_sure), part in parts.items()
         ),
+        name="site-scores",
     )
     harmless = judged(data / "sites/must-not-block.tsv")
     on_sex = (site for site in harmless if "XED" in site["labels"])
-    print_table(["must-not-block", "XED"], [[mean("blocked", harmless), mean("blocked", on_sex)]])
+    print_table(
+        ["blocked of all", "of those on sex education"],
+        [[f"{mean('blocked', part):.2%}" for part in (harmless, on_sex)]],
+        name="harmless-sites",
+    )

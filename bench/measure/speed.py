@@ -1,182 +1,286 @@
 """webkind beside each peer, on the same real inputs and one thread. No rate includes a start."""
 
-import gzip
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 
-from measure import networks
-from measure.commands import Cost, Word, cost_of, evaluate, output_of, print_table, race
-from measure.peers import words_of
-from measure.url_models import fasttext_figure, tokens, train_fasttext, write_lines
-from recipes.tables import Row, read_jsonl, read_tsv
+from measure.commands import (
+    ROOT,
+    Cost,
+    Word,
+    cost_of,
+    output_of,
+    print_table,
+    race,
+    turns_of,
+    with_range,
+    write_headline,
+)
+from measure.url_models import train_fasttext
+from measure.workloads import (
+    REQUESTS_OF_A_DAY,
+    Runner,
+    Workloads,
+    annotate,
+    indexed,
+    ours,
+    python_peer,
+    train_corpus_peers,
+    train_text_peer,
+)
 
-ROOT = Path(__file__).parents[2]
-HEADER = ["work", "a second", "peer", "times", "peak MB", "peer", "first answer, ms"]
+SMALL_PAGE = ROOT / "examples/flight-search.html"
 
 
-Runner = Callable[[], Cost]
-
-
-def ours(verb: str, *words: Word, threads: int = 1) -> Runner:
-    return partial(cost_of, "webkind", verb, "--threads", str(threads), *words)
-
-
-def python_peer(work: str, model: Word, files: Sequence[Word]) -> Runner:
+def without_start(whole: Runner, start: Runner) -> Runner:
     def run() -> Cost:
-        command = [sys.executable, "-m", "measure.peers", work, model, *files]
-        cost = cost_of(*command, keeps_output=True)
-        return replace(cost, seconds=float(cost.output.split()[-1]))
+        cost = whole()
+        return replace(cost, seconds=cost.seconds - start().seconds)
 
     return run
 
 
-def row_of(name: str, count: int, *runners: Runner) -> list[object]:
-    """Webkind on one item and on all; then the peer on all and, if that includes its start, one."""
-    start, whole, peer, *peer_start = race(*runners)
-    seconds = whole.seconds - start.seconds
-    peer_seconds = peer.seconds - sum(cost.seconds for cost in peer_start)
-    return [
-        name,
-        *(f"{count / each:,.0f}" for each in (seconds, peer_seconds)),
-        f"{peer_seconds / seconds:.1f}",
-        round(whole.peak_megabytes),
-        round(peer.peak_megabytes),
-        round(1000 * start.seconds),
-    ]
+def on_all(verb: str, flags: str, one: Word, *every: Word) -> Runner:
+    return without_start(ours(verb, *flags.split(), *every), ours(verb, *flags.split(), one))
 
 
-def compare_urls(data: Path, model: Path, scratch: Path) -> list[object]:
-    urls = [row["url"] for row in read_tsv(data / "urls/topics/test.tsv")]
-    peer = partial(cost_of, "fasttext", "predict-prob", model)
-    return row_of(
-        "URLs",
-        len(urls),
-        ours("url", "--model", "url-topics", "a.example"),
-        ours("url", "--model", "url-topics", "--input", write_lines(scratch / "urls.txt", urls)),
-        partial(peer, write_lines(scratch / "tokens.txt", list(map(tokens, urls)))),
-        partial(peer, write_lines(scratch / "one.txt", ["a"])),
-    )
-
-
-def train_text_peer(data: Path, scratch: Path) -> Path:
-    rows = sorted(read_jsonl(data / "text/topics.jsonl"), key=lambda row: row["text"][::-1])
-    lines = [f"__label__{row['label']} {words_of(row['text'])}" for row in rows]
-    flags = ["-epoch", "10", "-lr", "0.5", "-dim", "32", "-thread", "1", "-verbose", "0"]
-    output_of(
-        "fasttext",
-        "supervised",
-        "-input",
-        write_lines(scratch / "texts.txt", lines),
-        "-output",
-        scratch / "text",
-        *flags,
-    )
-    return scratch / "text.bin"
-
-
-def write_warc(path: Path, rows: list[Row]) -> Path:
-    with path.open("wb") as archive:
-        for row in rows:
-            block = (
-                b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"
-                + Path(row["file"]).read_bytes()
-            )
-            head = (
-                f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {row['url']}\r\n"
-                "Content-Type: application/http; msgtype=response\r\n"
-                f"Content-Length: {len(block)}\r\n\r\n"
-            )
-            archive.write(gzip.compress(head.encode() + block + b"\r\n\r\n", 6))
-    return path
-
-
-def indexed(folder: Path) -> list[Row]:
-    return [row | {"file": str(folder / row["file"])} for row in read_tsv(folder / "index.tsv")]
-
-
-def compare_scaling(files: list[str], scratch: Path) -> None:
-    """With ten times the pages, with two threads, and with both default models of `url`."""
-    once = write_lines(scratch / "once.txt", files)
-    tenfold = write_lines(scratch / "tenfold.txt", files * 10)
-    runs = {
-        "pages": ours("page", "--input", once),
-        "ten times the pages": ours("page", "--input", tenfold),
-        "those on two threads": ours("page", "--input", tenfold, threads=2),
-        "one URL": ours("url", "a.example"),
-        "URLs": ours("url", "--input", scratch / "urls.txt"),
-        "URLs on two threads": ours("url", "--input", scratch / "urls.txt", threads=2),
-    }
-    costs = zip(runs, race(*runs.values()), strict=True)
-    print_table(
-        ["run", "seconds", "peak MB"],
-        ([name, f"{cost.seconds:.3f}", round(cost.peak_megabytes)] for name, cost in costs),
-    )
-
-
-def compare_others(
-    data: Path, text_peer: Path, rows: list[Row], scratch: Path
+def rows_beside(
+    peer_name: str, peer: Runner, count: int, works: dict[str, Runner], rounds: int = 9
 ) -> Iterator[list[object]]:
-    files = [row["file"] for row in rows]
-    small = ROOT / "examples/flight-search.html"
-    peer = python_peer("pages", text_peer, files)
-    yield row_of("pages", len(files), ours("page", small), ours("page", *files), peer)
-
-    warc = write_warc(scratch / "pages.warc.gz", rows)
-    peer = python_peer("archives", text_peer, [warc])
-    yield row_of("pages in a gzip WARC", len(files), ours("page", small), ours("page", warc), peer)
-
-    files = sorted({row["file"] for row in indexed(data / "forms/types")})
-    forms = partial(ours, "forms", "--model", "form-type", "--encoding", "utf-8")
-    peer = python_peer("forms", "", files)
-    yield row_of("pages' forms", len(files), forms(small), forms(*files), peer)
-
-    photos = sorted((data / "images/flickr8k/images").iterdir())[:20]
-    image = partial(ours, "image", "--model", "image-news", photos[0])
-    yield row_of("images", len(photos), image(), image(*photos), python_peer("images", "", photos))
+    """Each ratio is that of one turn, so a busy spell that hits both sides cancels out."""
+    theirs, *others = zip(*turns_of(peer, *works.values(), rounds=rounds), strict=True)
+    for name, costs in zip(works, others, strict=True):
+        ratios = [other.seconds / own.seconds for own, other in zip(costs, theirs, strict=True)]
+        rates = [
+            f"{count / median(cost.seconds for cost in side):,.0f}" for side in (costs, theirs)
+        ]
+        megabytes = [
+            round(median(cost.peak_megabytes for cost in side)) for side in (costs, theirs)
+        ]
+        write_headline(f"times {name}", f"{median(ratios):.1f}")
+        yield [f"`{name}`", rates[0], peer_name, rates[1], with_range(ratios), *megabytes]
 
 
-def megabytes(*files: Path) -> int:
-    return round(sum(file.stat().st_size for file in files) / 1e6)
+def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
+    folder, pages = work.folder, work.pages
 
+    def fasttext(model: Path, lines: str) -> Runner:
+        predict = partial(cost_of, "fasttext", "predict-prob", model)
+        return without_start(partial(predict, folder / lines), partial(predict, folder / "one.txt"))
 
-def shipped(*names: str) -> Iterator[Path]:
-    return (ROOT / f"models/{name}.safetensors" for name in names)
-
-
-def compare_models(data: Path, url_peer: Path, text_peer: Path, scratch: Path) -> None:
-    test, home = data / "urls/topics/test.tsv", indexed(data / "pages/home")
-    topics = python_peer("pages", text_peer, [row["file"] for row in home])().output.split()
-    right = sum(topic in row["label"].split(",") for topic, row in zip(topics, home, strict=False))
-    on_pages = ["--label-separator", ",", "--no-url", "--model", "text-topics"]
-    print_table(
-        ["set", "accuracy", "peer", "model MB", "peer"],
-        [
-            [
-                "URLs",
-                evaluate(test, "--model", "url-topics")["accuracy"],
-                fasttext_figure(url_peer, read_tsv(test), "accuracy", scratch),
-                megabytes(*shipped("url-topics", "glossary")),
-                megabytes(url_peer),
-            ],
-            [
-                "home pages",
-                evaluate(data / "pages/home/index.tsv", *on_pages)["accuracy"],
-                right / len(home),
-                megabytes(*shipped("text-topics", "vectors", "glossary")),
-                megabytes(text_peer),
-            ],
-        ],
+    urls = ("a.example", "--input", folder / "urls.txt")
+    yield from rows_beside(
+        "fastText, given tokens",
+        fasttext(train_fasttext(data, "topics", folder), "url-tokens.txt"),
+        work.urls,
+        {
+            "url --model url-topics": on_all("url", "--model url-topics", *urls),
+            "url": on_all("url", "", *urls),
+        },
     )
+
+    model = train_text_peer(data, folder)
+    texts = {"text": on_all("text", "", "tennis", "--input", folder / "texts.jsonl")}
+    yield from rows_beside(
+        "fastText, given tokens", fasttext(model, "text-tokens.txt"), work.texts, texts
+    )
+    yield from rows_beside(
+        "Resiliparse and fastText",
+        python_peer("pages", model, pages),
+        len(pages),
+        {
+            "page --model text-topics": on_all("page", "--model text-topics", SMALL_PAGE, *pages),
+            "page": on_all("page", "", SMALL_PAGE, *pages),
+        },
+    )
+    warc = folder / "pages.warc.gz"
+    yield from rows_beside(
+        "the same after FastWARC",
+        python_peer("archives", model, [warc]),
+        len(pages),
+        {"page pages.warc.gz": on_all("page", "", SMALL_PAGE, warc)},
+    )
+    yield from rows_beside(
+        "Resiliparse's main text",
+        python_peer("texts", "", pages),
+        len(pages),
+        {
+            "page --text --model url-topics": on_all(
+                "page", "--text --model url-topics", SMALL_PAGE, *pages
+            )
+        },
+    )
+
+    train_corpus_peers(data, folder)
+    shard = folder / "texts.jsonl"
+    yield from rows_beside(
+        "Python with two fastText models",
+        python_peer("shards", folder, [shard]),
+        work.texts,
+        {"annotate": without_start(annotate(shard), annotate(folder / "one.jsonl"))},
+    )
+
+    files = sorted({row["file"] for row in indexed(data / "forms/types")})[::5]
+    # One pass over so few pages would be lost in the start's noise, so webkind makes five.
+    fivefold = on_all("forms", "--encoding utf-8", SMALL_PAGE, *files * 5)
+
+    def forms() -> Cost:
+        cost = fivefold()
+        return replace(cost, seconds=cost.seconds / 5)
+
+    yield from rows_beside(
+        "Formasaurus with field types",
+        python_peer("forms", "", files),
+        len(files),
+        {"forms": forms},
+    )
+
+    photos = sorted((data / "images/flickr8k/images").iterdir())[:8]
+    image = partial(ours, "image", "--model", "image-news", photos[0])
+    yield from rows_beside(
+        "PyTorch",
+        python_peer("images", "", photos),
+        len(photos),
+        {"image --model image-news": without_start(image(*photos), image())},
+        rounds=3,
+    )
+
+
+def measure_starts(work: Workloads) -> None:
+    def squid(requests: str) -> Runner:
+        return partial(cost_of, "sh", "-c", 'webkind squid < "$0"', work.folder / requests)
+
+    runs = {
+        "url": ours("url", "a.example"),
+        "squid": squid("one.txt"),
+        "page": ours("page", SMALL_PAGE),
+        "forms": ours("forms", SMALL_PAGE),
+    }
+    starts = zip(runs, zip(*turns_of(*runs.values()), strict=True), strict=True)
+    print_table(
+        ["verb", "milliseconds to the first answer"],
+        (
+            [f"`{verb}`", with_range([1000 * cost.seconds for cost in costs], ".0f")]
+            for verb, costs in starts
+        ),
+        name="speed-start",
+    )
+    costs = [cost for (cost,) in turns_of(squid("requests.txt"))]
+    rates = [REQUESTS_OF_A_DAY / cost.seconds for cost in costs]
+    print_table(
+        ["requests", "answers a second", "peak MB"],
+        [[f"{REQUESTS_OF_A_DAY:,}", with_range(rates, ",.0f"), round(costs[0].peak_megabytes)]],
+        name="speed-squid",
+    )
+
+
+def stage_seconds(*words: Word) -> float:
+    return median(float(output_of("stage_times", *words)) for _ in range(5))
+
+
+def measure_threads(work: Workloads) -> None:
+    """By Amdahl's law, a serial share s allows 1 / (s + (1 - s) / n) times one core's rate on n."""
+    folder = work.folder
+    parquet = folder / "parquet/texts.parquet"
+    paths: dict[str, tuple[int, partial[Runner], float]] = {
+        "a list of URLs": (
+            work.urls,
+            partial(ours, "url", "--input", folder / "urls.txt"),
+            stage_seconds("url", folder / "urls.txt"),
+        ),
+        # All threads inflate, so what is left to one is reading the archive as if it were plain.
+        "a gzip WARC": (
+            4 * len(work.pages),
+            partial(ours, "page", folder / "long.warc.gz"),
+            4 * stage_seconds("page", folder / "pages.warc"),
+        ),
+        "a JSON Lines shard": (
+            work.texts,
+            partial(annotate, folder / "texts.jsonl"),
+            stage_seconds("text", folder / "texts.jsonl"),
+        ),
+        "a Parquet shard": (
+            work.texts,
+            partial(
+                ours, "text", "--model", "web-topics", "--model", "web-formats", "--input", parquet
+            ),
+            stage_seconds("text", parquet),
+        ),
+    }
+    rows = []
+    for name, (count, runner, reading) in paths.items():
+        turns = turns_of(runner(threads=1), runner(threads=2))
+        seconds = median(one.seconds for one, _ in turns)
+        serial = reading / seconds
+        rates = [f"{count / seconds / (serial + (1 - serial) / cores):,.0f}" for cores in (16, 64)]
+        rows.append(
+            [
+                name,
+                with_range([one.seconds / two.seconds for one, two in turns], ".2f"),
+                f"{serial:.1%}",
+                *rates,
+            ]
+        )
+    print_table(
+        ["input", "two threads over one", "serial share", "most a second on 16 cores", "on 64"],
+        rows,
+        name="speed-threads",
+    )
+
+
+def measure_bounds(work: Workloads) -> None:
+    folder, pages = work.folder, work.pages
+    urls = on_all("url", "--model url-topics", "a.example", "--input", folder / "urls.txt")
+    works = {
+        "`url --model url-topics`": (
+            urls,
+            "reading the lines",
+            stage_seconds("url", folder / "urls.txt"),
+        ),
+        "`page`": (
+            on_all("page", "", SMALL_PAGE, *pages),
+            "the HTML tokenizer",
+            stage_seconds("tokenize", *pages),
+        ),
+        "`page pages.warc.gz`": (
+            on_all("page", "", SMALL_PAGE, folder / "pages.warc.gz"),
+            "inflating",
+            stage_seconds("inflate", folder / "pages.warc.gz"),
+        ),
+    }
+    costs = race(*(runner for runner, _, _ in works.values()), rounds=5)
+    print_table(
+        ["work", "its bound", "that stage's time as a share of the whole"],
+        (
+            [name, bound, f"{seconds / cost.seconds:.0%}"]
+            for (name, (_, bound, seconds)), cost in zip(works.items(), costs, strict=True)
+        ),
+        name="speed-bounds",
+    )
+
+
+def measure_targets(work: Workloads) -> None:
+    has_avx512 = "avx512bw" in Path("/proc/cpuinfo").read_text(encoding="utf-8")
+    rows = []
+    for verb, table, count in [("url", "urls.txt", work.urls), ("text", "texts.jsonl", work.texts)]:
+        command = ["webkind", verb, "--threads", "1", "--input", str(work.folder / table)]
+        avx2, best = race(
+            partial(cost_of, "env", "WEBKIND_NO_AVX512=1", *command),
+            partial(cost_of, *command),
+            rounds=5,
+        )
+        on_avx512 = f"{count / best.seconds:,.0f}" if has_avx512 else "not on this processor"
+        rows.append([f"`{verb}`, with its start", f"{count / avx2.seconds:,.0f}", on_avx512])
+    print_table(["work", "a second on AVX2", "on AVX-512"], rows, name="speed-targets")
 
 
 def measure(data: Path, scratch: Path) -> None:
-    url_peer, text_peer = train_fasttext(data, "topics", scratch), train_text_peer(data, scratch)
-    pages = indexed(data / "pages/home") + indexed(data / "pages/news")
-    urls = compare_urls(data, url_peer, scratch)
-    print_table(HEADER, [urls, *compare_others(data, text_peer, pages, scratch)])
-    compare_models(data, url_peer, text_peer, scratch)
-    compare_scaling([row["file"] for row in pages], scratch)
-    networks.measure(data, scratch)
+    work = Workloads.write(data, scratch)
+    header = ["work", "a second", "peer", "its rate", "times as fast", "peak MB", "the peer's"]
+    print_table(header, compare(data, work), name="speed")
+    measure_starts(work)
+    measure_threads(work)
+    measure_bounds(work)
+    measure_targets(work)

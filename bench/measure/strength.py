@@ -58,7 +58,7 @@ def outcome(name: str, verb: str, *words: Word) -> list[object]:
     cost = cost_of(*CAP, "webkind", verb, "--threads", "2", *words, keeps_output=True)
     first, *_, last = map(json.loads, cost.output.removesuffix("\n").split("\n"))
     answer = first.get("reason", "a result")
-    goes_on = last["status"] == "ok"
+    goes_on = "yes" if last["status"] == "ok" else "no"
     return [name, verb, answer, goes_on, f"{cost.seconds:.2f}", round(cost.peak_megabytes)]
 
 
@@ -82,4 +82,8 @@ def outcomes(scratch: Path) -> Iterator[list[object]]:
 
 
 def measure(_data: Path, scratch: Path) -> None:
-    print_table(["input", "verb", "answer", "goes on", "seconds", "peak MB"], outcomes(scratch))
+    print_table(
+        ["input", "verb", "answer", "goes on", "seconds", "peak MB"],
+        outcomes(scratch),
+        name="strength",
+    )

@@ -25,5 +25,7 @@ def measure(data: Path, scratch: Path) -> None:
     middle = time.perf_counter()
     train_fasttext(data, "topics", scratch, threads=2)
     print_table(
-        ["seconds", "fastText"], [[round(middle - start), round(time.perf_counter() - middle)]]
+        ["seconds", "fastText"],
+        [[round(middle - start), round(time.perf_counter() - middle)]],
+        name="training-time",
     )

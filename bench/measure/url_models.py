@@ -5,10 +5,11 @@ from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
 
-from measure.commands import evaluate, output_of, print_table
+from measure.commands import ROOT, evaluate, output_of, print_table, write_headline
 from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
 FASTTEXT_FLAGS = "-minn 3 -wordNgrams 2 -dim 32 -epoch 3 -verbose 0"
+QUANTISING = "-cutoff 100000 -retrain -qnorm -epoch 1 -thread 1 -verbose 0"
 FASTTEXT_FLAGS_BY_SET = {"topics": "-maxn 7 -lr 0.4", "kids": "-maxn 6 -lr 0.3"}
 
 
@@ -22,9 +23,13 @@ def write_lines(path: Path, lines: list[str]) -> Path:
     return path
 
 
-def train_fasttext(data: Path, name: str, scratch: Path, threads: int = 1) -> Path:
+def labelled_lines_of(data: Path, name: str) -> list[str]:
     rows = read_tsv(data / "urls" / name / "train.tsv")
-    lines = [f"__label__{row['label']} {tokens(row['url'])}" for row in rows]
+    return [f"__label__{row['label']} {tokens(row['url'])}" for row in rows]
+
+
+def train_fasttext(data: Path, name: str, scratch: Path, threads: int = 1) -> Path:
+    lines = labelled_lines_of(data, name)
     flags = f"{FASTTEXT_FLAGS} {FASTTEXT_FLAGS_BY_SET[name]} -thread {threads}".split()
     source = write_lines(scratch / "train.txt", lines)
     output_of("fasttext", "supervised", "-input", source, "-output", scratch / name, *flags)
@@ -56,11 +61,46 @@ def compare_figures(data: Path, peers: dict[str, Path], scratch: Path) -> None:
             write_jsonl(scratch / "test.jsonl", rows)
             figures.append(evaluate(scratch / "test.jsonl", "--model", f"url-{name}")[metric])
             figures.append(fasttext_figure(peers[name], rows, metric, scratch))
-        table.append([f"url-{name}", test, metric, *figures])
+        table.append([f"`url-{name}`", test, metric.replace("auc", "AUC"), *figures])
+        for side, figure in zip(("ours", "peer"), figures, strict=False):
+            write_headline(f"{test} {side}", f"{figure:.2f}")
     header = ["model", "set", "figure", "URLs", "fastText", "hosts only", "fastText"]
-    print_table(header, table)
+    print_table(header, table, name="url-models")
+
+
+def compare_sizes(data: Path, peer: Path, scratch: Path) -> None:
+    """fastText at its smallest keeps 100,000 rows, quantised, and trains on them again."""
+    source = write_lines(scratch / "train.txt", labelled_lines_of(data, "topics"))
+    output_of(
+        "fasttext",
+        "quantize",
+        "-input",
+        source,
+        "-output",
+        peer.with_suffix(""),
+        *QUANTISING.split(),
+    )
+    test = data / "urls/topics/test.tsv"
+    own = [ROOT / f"models/{name}.safetensors" for name in ("url-topics", "glossary")]
+    rows = [
+        [
+            "`url-topics` with its glossary",
+            megabytes(*own),
+            evaluate(test, "--model", "url-topics")["accuracy"],
+        ]
+    ]
+    for name, file in [("fastText", peer), ("fastText, quantised", peer.with_suffix(".ftz"))]:
+        rows.append(
+            [name, megabytes(file), fasttext_figure(file, read_tsv(test), "accuracy", scratch)]
+        )
+    print_table(["model", "MB", "accuracy"], rows, name="url-sizes")
+
+
+def megabytes(*files: Path) -> int:
+    return round(sum(file.stat().st_size for file in files) / 1e6)
 
 
 def measure(data: Path, scratch: Path) -> None:
     peers = {name: train_fasttext(data, name, scratch) for name in FASTTEXT_FLAGS_BY_SET}
     compare_figures(data, peers, scratch)
+    compare_sizes(data, peers["topics"], scratch)

@@ -49,10 +49,12 @@ def measure(data: Path, scratch: Path) -> None:
             [name, figure, accuracy(f"--arch {name} --no-split-words"), accuracy(f"--arch {name}")]
             for name, figure in PUBLISHED.items()
         ),
+        name="url-paper-networks",
     )
     others = ["--arch cnn-bigru --characters", HYBRID, f"{HYBRID} {BEST_FLAGS}"]
     print_table(
         ["method", "published", "measured"],
         [["all-grams + SVM", PUBLISHED_ALL_GRAMS, all_gram_accuracy(folder)]]
         + [[f"`{flags}`", "", accuracy(flags)] for flags in others],
+        name="url-paper-others",
     )

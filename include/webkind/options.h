@@ -283,6 +283,8 @@ struct TrainingProgress {
   double seconds_left = 0;
   /// Set when an epoch has ended and there is a validation part.
   std::optional<double> validation_accuracy;
+  /// This is the share of all stages that is done, where their number is known.
+  std::optional<double> overall;
 };
 
 /// Says how a bigram model shares out probability to the pairs of words that it has not seen.

@@ -32,7 +32,14 @@ def type_rows(data: Path, _scratch: Path) -> list[Row]:
     """The real forms have few searches with many fields, so a third of TEL-8 joins them."""
     searches = [{**row, "label": "search"} for row in read_index(data, "tel8")[::3]]
     written = [
-        {"html": form.page, "form_index": "0", "label": form.form_type, "site": f"written {number}", "fold": "", "set": "written"}
+        {
+            "html": form.page,
+            "form_index": "0",
+            "label": form.form_type,
+            "site": f"written {number}",
+            "fold": "",
+            "set": "written",
+        }
         for number, form in enumerate(made_up_forms(samples=16, foreign_share=0))
     ]
     return read_index(data, "types") + searches + firefox_forms(data) + written
@@ -94,7 +101,13 @@ def domain_rows(data: Path, _scratch: Path) -> list[Row]:
         pages.append(({**row, "set": "noisy"}, f"<form>{markup}</form>"))
     for number, context in enumerate(page_contexts(data, chance)):
         fold = chance.choice(sorted(boxes))
-        row = {"label": context.label, "url": context.url, "site": f"page {number}", "fold": fold, "set": "contexts"}
+        row = {
+            "label": context.label,
+            "url": context.url,
+            "site": f"page {number}",
+            "fold": fold,
+            "set": "contexts",
+        }
         head = f'<title>{html.escape(context.title)}</title><meta name="description" content="{html.escape(context.description)}">'
         pages.append((row, f"{head}<form>{chance.choice(boxes[fold])}</form>"))
     made = [{**row, "file": "", "html": page, "form_index": "0"} for row, page in pages]

@@ -8,7 +8,17 @@ from html import escape
 from recipes.tables import labelled_lines
 
 # These roles are no autofill names, so no page has them in `autocomplete`.
-OWN_ROLES = {"search-query", "search-filter", "message", "subject", "captcha", "remember-me", "consent", "quantity", "other"}
+OWN_ROLES = {
+    "search-query",
+    "search-filter",
+    "message",
+    "subject",
+    "captcha",
+    "remember-me",
+    "consent",
+    "quantity",
+    "other",
+}
 
 
 @dataclass
@@ -43,7 +53,9 @@ def field_kinds() -> dict[str, FieldKind]:
     return kinds
 
 
-def field_markup(kind: FieldKind, number: str, style: str, is_foreign: bool, chance: random.Random) -> str:
+def field_markup(
+    kind: FieldKind, number: str, style: str, is_foreign: bool, chance: random.Random
+) -> str:
     caption = escape(chance.choice((is_foreign and kind.foreign_captions) or kind.captions))
     control = chance.choice(kind.types)
     attributes = f'id="{number}"'
@@ -59,7 +71,11 @@ def field_markup(kind: FieldKind, number: str, style: str, is_foreign: bool, cha
     else:
         tag = f'<input type="{control}" {attributes}>'
     has_label = style == "label" or control in ("checkbox", "radio", "select")
-    return f'<div><label for="{number}">{caption}</label>{tag}</div>' if has_label else f"<div>{tag}</div>"
+    return (
+        f'<div><label for="{number}">{caption}</label>{tag}</div>'
+        if has_label
+        else f"<div>{tag}</div>"
+    )
 
 
 def made_up_forms(samples: int, foreign_share: float) -> Iterator[MadeUpForm]:
@@ -70,15 +86,30 @@ def made_up_forms(samples: int, foreign_share: float) -> Iterator[MadeUpForm]:
         for _ in range(samples):
             is_foreign = chance.random() < foreign_share
             style = chance.choice(["label", "label", "placeholder", "aria-label"])
-            chosen = [kinds[name.rstrip("?")] for name in order.split() if name[-1] != "?" or chance.random() < 0.5]
+            chosen = [
+                kinds[name.rstrip("?")]
+                for name in order.split()
+                if name[-1] != "?" or chance.random() < 0.5
+            ]
             numbers = [f"f{number}" for number in chance.sample(range(1000), len(chosen))]
-            markup = "".join(field_markup(kind, number, style, is_foreign, chance) for kind, number in zip(chosen, numbers, strict=True))
+            markup = "".join(
+                field_markup(kind, number, style, is_foreign, chance)
+                for kind, number in zip(chosen, numbers, strict=True)
+            )
             action = f' action="{chance.choice(actions)}"' if chance.random() < 0.4 else ""
             method = ' method="post"' if form_type != "search" and chance.random() < 0.5 else ""
             heading = f"<h2>{chance.choice(headings)}</h2>" if chance.random() < 0.6 else ""
             if chance.random() < 0.9:
                 markup += f"<button>{chance.choice(buttons)}</button>"
-            markup += "".join(f"<p><a href=#>{link}</a></p>" for link in links if chance.random() < 0.35)
+            markup += "".join(
+                f"<p><a href=#>{link}</a></p>" for link in links if chance.random() < 0.35
+            )
             start = f"<form{action}{method}>"
-            page = (start + heading if chance.random() < 0.5 else heading + start) + markup + "</form>"
-            yield MadeUpForm(form_type, page, [(number, kind.role) for kind, number in zip(chosen, numbers, strict=True)])
+            page = (
+                (start + heading if chance.random() < 0.5 else heading + start) + markup + "</form>"
+            )
+            yield MadeUpForm(
+                form_type,
+                page,
+                [(number, kind.role) for kind, number in zip(chosen, numbers, strict=True)],
+            )

@@ -17,7 +17,13 @@ DOMAIN_OF_CATEGORY = {
     "Shopping/Vehicles": "Automobiles",
 }
 # These have sites both within the domains and outside them.
-MIXED_CATEGORIES = ("Recreation/Travel", "Recreation/Aviation", "Shopping/Publications", "Shopping/Entertainment", "Arts/")
+MIXED_CATEGORIES = (
+    "Recreation/Travel",
+    "Recreation/Aviation",
+    "Shopping/Publications",
+    "Shopping/Entertainment",
+    "Arts/",
+)
 SAMPLES_OF_EACH_DOMAIN = 40
 SAMPLES_OF_OTHER = 900
 
@@ -45,11 +51,15 @@ def domain_of(text: str, patterns: dict[str, re.Pattern[str]]) -> str:
 
 def page_contexts(data: Path, chance: random.Random) -> list[Context]:
     words = subject_words()
-    patterns = {label: re.compile(rf"(?i)\b(?:{'|'.join(each)})\b") for label, each in words.items()}
+    patterns = {
+        label: re.compile(rf"(?i)\b(?:{'|'.join(each)})\b") for label, each in words.items()
+    }
     found: dict[str, list[Context]] = {}
     for row in read_jsonl(data / "webtext/home-unlabelled.jsonl"):
         label = domain_of(f"{row['title']} {row['description']}", patterns)
-        found.setdefault(label, []).append(Context(label, row["title"], row["description"], row["url"]))
+        found.setdefault(label, []).append(
+            Context(label, row["title"], row["description"], row["url"])
+        )
     for row in read_jsonl(data / "webtext/organizer/train.jsonl"):
         title, _, rest = row["text"][:300].partition("\n")
         label = domain_of(f"{title[:100]} {rest[:200]}", patterns)
@@ -67,5 +77,7 @@ def page_contexts(data: Path, chance: random.Random) -> list[Context]:
         # A short title has one or two telling words among others that could stand on any page.
         for other in chance.sample(found["Other"], SAMPLES_OF_EACH_DOMAIN):
             title = " ".join([*other.title.split()[: chance.randrange(4)], *chance.sample(each, 2)])
-            contexts.append(Context(label, title, "", chance.choice(urls.get(label, urls["Other"]))))
+            contexts.append(
+                Context(label, title, "", chance.choice(urls.get(label, urls["Other"])))
+            )
     return contexts

@@ -114,12 +114,12 @@ def fit(table: Table, lessons: Lessons) -> Tensor:
         itself = 2 * torch.eye(BATCH)
         loss = WEIGHT_OF_TEACHER * (
             divergence(sharp * wholes @ queries.T, 2 * sharp * taught @ lessons.of_words[words].T)
-            + divergence(sharp * (wholes @ wholes.T - itself), 1.5 * sharp * (taught @ taught.T - itself))
+            + divergence(
+                sharp * (wholes @ wholes.T - itself), 1.5 * sharp * (taught @ taught.T - itself)
+            )
         )
         loss += WEIGHT_OF_OPENINGS * functional.cross_entropy(sharp * openings @ rests.T, own)
-        loss += functional.cross_entropy(
-            sharp * named @ of_names.T, torch.tensor(labels)
-        )
+        loss += functional.cross_entropy(sharp * named @ of_names.T, torch.tensor(labels))
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()

@@ -25,7 +25,9 @@ def clusters(sample: Tensor, count: int) -> Tensor:
 def prototypes(names: Tensor, sample: Tensor) -> Tensor:
     cosines = functional.pad(sample @ names.T, (0, 1), value=0.25)
     shares = (20 * cosines).softmax(1)[:, :-1]
-    moved: Tensor = functional.normalize(names + 2 * shares.T @ sample / (shares.sum(0)[:, None] + 5))
+    moved: Tensor = functional.normalize(
+        names + 2 * shares.T @ sample / (shares.sum(0)[:, None] + 5)
+    )
     return moved
 
 
@@ -34,7 +36,9 @@ def background(texts: Tensor, labels: Tensor, topics: Tensor) -> Tensor:
     return (13 * functional.pad(texts @ uncovered.T, (0, 1), value=0.2)).logsumexp(1)
 
 
-def fit_scaling(sources: list[list[tuple[Tensor, Tensor]]], sample: Tensor, topics: Tensor) -> list[float]:
+def fit_scaling(
+    sources: list[list[tuple[Tensor, Tensor]]], sample: Tensor, topics: Tensor
+) -> list[float]:
     """A source has each category's name and texts. Half of the sets lack a third of theirs."""
     chance = random.Random(1)
     sets = []

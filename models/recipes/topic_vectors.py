@@ -43,7 +43,10 @@ def glove_rows(path: Path, words: list[str]) -> Tensor:
 
 
 def write_rows(path: Path, keys: list[str], rows: Tensor) -> None:
-    lines = (" ".join([key, *(f"{x:.5f}" for x in row.tolist())]) for key, row in zip(keys, rows, strict=True))
+    lines = (
+        " ".join([key, *(f"{x:.5f}" for x in row.tolist())])
+        for key, row in zip(keys, rows, strict=True)
+    )
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
@@ -68,7 +71,11 @@ def main(data: Path, cache: Path, folder: Path) -> None:
     counts = Counter(word for text in web for word in set(corpus.tokens_of(text)))
     idfs = torch.tensor([math.log((len(web) + 1) / (counts[word] + 3)) for word in words])
     table = Table(words, features, idfs, DIMENSIONS)
-    write_rows(folder / "words.txt", words, fit(table, Lessons(web, of_texts, of_words, corpus.named_texts(data))))
+    write_rows(
+        folder / "words.txt",
+        words,
+        fit(table, Lessons(web, of_texts, of_words, corpus.named_texts(data))),
+    )
 
     def directions(texts: list[str]) -> Tensor:
         return table.means([table.bag_of(text) for text in texts])[0].detach()

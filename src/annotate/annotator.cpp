@@ -132,7 +132,8 @@ class Annotator {
     Delivery end = [this, shard] { publish(*shard); };
     try {
       if (!shard->reader) {
-        shard->reader = ShardReader::open(shard->input, options_->columns);
+        shard->reader =
+            ShardReader::open(shard->input, options_->columns, pages_->options().threads);
         shard->writer =
             ShardWriter::open(*shard->draft, shard->name, shard->input, *shard->reader, *pages_);
       }

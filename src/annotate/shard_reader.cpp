@@ -198,11 +198,11 @@ class ParquetShard final : public ShardReader {
 
 class ArchiveShard final : public ShardReader {
  public:
-  explicit ArchiveShard(const Path& path) : size_(FileStamp::of(path).size) {
+  ArchiveShard(const Path& path, std::size_t threads) : size_(FileStamp::of(path).size) {
     if (content_extension(path) == ".wacz") {
       items_ = std::make_unique<WaczItems>(path, false);
     } else {
-      items_ = std::make_unique<WarcItems>(path, false);
+      items_ = std::make_unique<WarcItems>(path, false, threads);
     }
   }
 
@@ -247,8 +247,10 @@ std::vector<std::size_t> member_starts(std::string_view object) {
 
 }  // namespace
 
-std::unique_ptr<ShardReader> ShardReader::open(const Path& path, const Columns& columns) {
-  if (shard_type_of(path) == ShardType::archive) return std::make_unique<ArchiveShard>(path);
+std::unique_ptr<ShardReader> ShardReader::open(const Path& path, const Columns& columns,
+                                               std::size_t threads) {
+  if (shard_type_of(path) == ShardType::archive)
+    return std::make_unique<ArchiveShard>(path, threads);
   if (shard_type_of(path) == ShardType::parquet)
     return std::make_unique<ParquetShard>(path, columns);
   return std::make_unique<JsonShard>(path, columns);

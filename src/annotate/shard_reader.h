@@ -21,7 +21,8 @@ class ShardReader {
   /// `columns` gives roles to fields of other names. Throws Error where the file cannot be read, or
   /// has no field for a text, for HTML or for a role in `columns`.
   static std::unique_ptr<ShardReader> open(const std::filesystem::path& path,
-                                           const std::map<std::string, std::string>& columns);
+                                           const std::map<std::string, std::string>& columns,
+                                           std::size_t threads);
 
   ShardReader() = default;
   ShardReader(const ShardReader&) = delete;

@@ -10,6 +10,7 @@
 #include "output/labelling_picker.h"
 #include "output/output_file.h"
 #include "output/record_writer.h"
+#include "run/counted_items.h"
 #include "run/known_hosts.h"
 #include "run/page_supply.h"
 #include "run/pipeline.h"
@@ -68,6 +69,12 @@ std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
   return pages;
 }
 
+std::unique_ptr<ItemSource> counted(std::unique_ptr<ItemSource> items,
+                                    const OutputOptions& output) {
+  if (!output.on_progress) return items;
+  return std::make_unique<CountedItems>(std::move(items), output.on_progress);
+}
+
 RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
                             const OutputOptions& output, std::ostream& out) {
   BlockListWriter writer(pipeline.task(), output, out);
@@ -75,9 +82,10 @@ RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
   if (names_items && input.from_table)
     throw UsageError(with_options("`from_table` takes no other input"));
   const bool is_export = input.from_table || (!names_items && is_standard_input_idle());
-  const std::unique_ptr<ItemSource> items =
+  const auto items = counted(
       is_export ? known_hosts(pipeline.task().knowledge(), !covers_subdomains(output.format))
-                : pipeline.open(input).items;
+                : pipeline.open(input).items,
+      output);
   DistinctHosts hosts(*items, output.format);
   return pipeline.run(hosts, nullptr, writer);
 }
@@ -87,7 +95,8 @@ RunSummary write_records(const Pipeline& pipeline, const InputOptions& input,
   if (is_block_list(output.format)) return write_block_list(pipeline, input, output, out);
   if (input.from_table)
     throw UsageError(with_options("`from_table` needs a block list as `format`"));
-  const RunInput opened = pipeline.open(input);
+  RunInput opened = pipeline.open(input);
+  opened.items = counted(std::move(opened.items), output);
   RecordWriter writer(pipeline.task(), output, out);
   if (output.to_label == 0) return pipeline.run(opened, writer);
   LabellingPicker picker(pipeline.task(), output.to_label, writer);

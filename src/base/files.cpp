@@ -56,8 +56,10 @@ InputFile::InputFile(fs::path path) : name_(std::move(path)), descriptor_(open_f
 InputFile::~InputFile() { ::close(descriptor_); }
 
 std::size_t InputFile::read(std::span<char> buffer) const {
+  if (has_terminal_ended_) return 0;
   while (true) {
     const auto count = ::read(descriptor_, buffer.data(), buffer.size());
+    has_terminal_ended_ = count == 0 && !buffer.empty() && ::isatty(descriptor_) != 0;
     if (count >= 0) return static_cast<std::size_t>(count);
     if (errno != EINTR) fail_with_code(name_, errno);
   }

@@ -33,6 +33,8 @@ class InputFile {
  private:
   std::filesystem::path name_;
   int descriptor_;
+  /// A terminal tells of its end once for each Ctrl-D, and would then wait again.
+  mutable bool has_terminal_ended_ = false;
 };
 
 /// A copy of a whole file in memory. A mapping would change, or end the process, when the file is

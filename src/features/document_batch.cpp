@@ -23,6 +23,11 @@ const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& site
                                                           std::size_t place) {
   if (known_sites_.empty()) {
     for (const Document* document : documents_) {
+      if (document == nullptr || document->url() == nullptr) continue;
+      for (const SiteTable& table : sites.tables())
+        table.prefetch(without_www(document->url()->host));
+    }
+    for (const Document* document : documents_) {
       const Url* url = document == nullptr ? nullptr : document->url();
       known_sites_.push_back(url == nullptr ? std::nullopt : sites.find(*url));
     }

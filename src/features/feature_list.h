@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -71,13 +73,29 @@ class FeatureList {
   /// Adds up equal features, and damps those that a text repeats.
   void merge() {
     merge_equal_rows(features_);
-    for (WeightedRow& feature : features_) feature.weight = std::log1p(feature.weight);
+    for (WeightedRow& feature : features_) feature.weight = damped(feature.weight);
   }
 
   void reserve(std::size_t count) { features_.reserve(count); }
   std::vector<WeightedRow> take() { return std::exchange(features_, {}); }
 
  private:
+  /// Gives the logarithm of one more than `count`, within two parts in a million. It has no branch,
+  /// so a loop over it runs on vectors.
+  static float damped(float count) {
+    constexpr std::int32_t mantissa_bits = 23;
+    constexpr auto lowest = std::bit_cast<std::int32_t>(std::numbers::sqrt2_v<float> / 2);
+    const auto bits = std::bit_cast<std::int32_t>(1 + count);
+    const std::int32_t exponent = (bits - lowest) >> mantissa_bits;
+    const auto rest = std::bit_cast<float>(bits - (exponent << mantissa_bits));
+    // This is the series of twice the inverse hyperbolic tangent.
+    const float ratio = (rest - 1) / (rest + 1);
+    const float square = ratio * ratio;
+    const float series =
+        2 + (square * ((2.0F / 3) + (square * ((2.0F / 5) + (square * (2.0F / 7))))));
+    return (static_cast<float>(exponent) * std::numbers::ln2_v<float>)+(ratio * series);
+  }
+
   /// An n-gram of the host has a weight of 1.
   static constexpr float path_ngram_weight = 1.3F;
 

@@ -90,6 +90,7 @@ std::unique_ptr<Reading> FormReader::read(const Document& document) const {
     if (reading->marks.empty()) return std::make_unique<FormReading>();
     // A network needs a word, and none knows this one.
     reading->words = {no_word};
+    reading->hashes.clear();
     reading->weights = {1};
   }
   extend(*reading);

@@ -40,11 +40,14 @@ bool is_number(const std::string& word) { return is_digit(word.front()); }
 
 Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
   std::size_t rows = words.size();
-  thread_local std::vector<RunningHash> hashes;
-  hashes.clear();
-  for (const std::string& word : words) {
-    vocabulary.prefetch(hashes.emplace_back().add(word));
-    if (preprocessing.character_rows > 0) rows += 2 * word.size();
+  thread_local std::vector<RunningHash> buffer;
+  buffer.resize(words.size());
+  const std::span keys = buffer;
+  const bool is_hashed = hashes.size() == words.size();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    keys[i] = is_hashed ? hashes[i].in_vocabulary : RunningHash().add(words[i]);
+    vocabulary.prefetch(keys[i]);
+    if (preprocessing.character_rows > 0) rows += 2 * words[i].size();
   }
   // The features come between, while the vocabulary's slots are on their way.
   Input input{.features = preprocessing.hash_bits == 0 ? std::vector<WeightedRow>()
@@ -53,21 +56,23 @@ Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex&
   input.rows.reserve(rows);
   input.word_ends.reserve(words.size());
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());
-  float known_words = 0;
-  float all_words = 0;
+  unsigned known_words = 0;
+  unsigned all_words = 0;
   for (const std::string& word : words) {
-    const std::uint32_t row = std::min(vocabulary.number_of(hashes[input.length()]), unknown);
+    const std::uint32_t row = std::min(vocabulary.number_of(keys[input.length()]), unknown);
     input.rows.push_back({row});
     if (preprocessing.character_rows > 0) {
       append_character_rows(word, unknown + 1, preprocessing.character_rows, input.rows);
     }
     input.word_ends.push_back(static_cast<std::uint32_t>(input.rows.size()));
-    if (is_number(word)) continue;
-    ++all_words;
-    if (row != unknown) ++known_words;
+    const auto is_word = static_cast<unsigned>(!is_number(word));
+    all_words += is_word;
+    known_words += is_word & static_cast<unsigned>(row != unknown);
   }
   if (preprocessing.character_rows == 0) {
-    input.familiarity = std::min(1.0F, known_words / (familiar_share * std::max(all_words, 1.0F)));
+    input.familiarity =
+        std::min(1.0F, static_cast<float>(known_words) /
+                           (familiar_share * static_cast<float>(std::max(all_words, 1U))));
   }
   return input;
 }
@@ -75,6 +80,7 @@ Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex&
 void Reading::silence(const std::string& word) {
   // Taken out, it would make the rest seem more familiar; as a number it only says nothing.
   std::ranges::replace(words, word, std::string("0000000"));
+  hashes.clear();
 }
 
 }  // namespace webkind

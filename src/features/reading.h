@@ -16,6 +16,11 @@ namespace webkind {
 /// Stands in a reading that has no word of its own.
 inline constexpr const char* no_word = "-";
 
+struct WordHashes {
+  RunningHash in_vocabulary;
+  RunningHash as_feature;
+};
+
 /// A document as a model reads it, before it is turned into numbers. Models with the same
 /// preprocessing share one. Each kind of reader has its own type of reading.
 struct Reading {
@@ -34,6 +39,8 @@ struct Reading {
   [[nodiscard]] virtual std::unique_ptr<Reading> without(const DecidingWord& word) const = 0;
 
   std::vector<std::string> words;
+  /// A reader may hash words as it finds them. These count only if there is one for each word.
+  std::vector<WordHashes> hashes;
   /// There is one for each word, or none where all count alike.
   std::vector<float> weights;
   /// This many words at the end were added by extension.

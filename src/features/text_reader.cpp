@@ -2,14 +2,47 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "base/utf8.h"
 #include "features/feature_list.h"
 #include "features/language.h"
 #include "features/style_features.h"
 #include "text/foreign_words.h"
+#include "text/stop_words.h"
 #include "text/tokens.h"
 
 namespace webkind {
+
+namespace {
+
+/// Does what Preprocessor does where it only drops stop words, as for most texts. A loop over a
+/// word's letters costs a wrong guess of where it ends, so this one finds and hashes it at once.
+void append_content_words(std::string_view text, std::size_t limit, Reading& reading) {
+  const WordIndex& stop_words = stop_word_index();
+  for (std::size_t at = 0; at < text.size() && reading.words.size() < limit;) {
+    WordHashes hashes{.as_feature = hash_of(Feature::word)};
+    const std::size_t start = at;
+    for (; at < text.size() && is_lower(text[at]); ++at) {
+      hashes.in_vocabulary.add(text[at]);
+      hashes.as_feature.add(text[at]);
+    }
+    std::string_view word = text.substr(start, at - start);
+    const char next = at < text.size() ? text[at] : ' ';
+    if (!is_ascii(next) || is_upper(next) || (word.empty() && is_digit(next))) {
+      word = Tokenizer(text.substr(start)).next();
+      if (word.empty()) return;
+      at = static_cast<std::size_t>(word.data() - text.data()) + word.size();
+      hashes = {RunningHash().add(word), hash_of(Feature::word).add(word)};
+    } else if (!is_digit(next)) {
+      ++at;
+    }
+    if (word.empty() || stop_words.has(hashes.in_vocabulary)) continue;
+    reading.words.emplace_back(word);
+    reading.hashes.push_back(hashes);
+  }
+}
+
+}  // namespace
 
 Input TextReading::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
   return encode_words(preprocessing, vocabulary);
@@ -24,9 +57,10 @@ std::unique_ptr<Reading> TextReading::without(const DecidingWord& word) const {
 std::vector<WeightedRow> TextReading::features(const Preprocessing& preprocessing) const {
   FeatureList features(preprocessing.hash_bits);
   features.reserve(words.size() + glossed_words.size());
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    features.add(hash_of(Feature::word).add(words[i]), weights[i]);
-  }
+  const bool is_hashed = hashes.size() == words.size();
+  for (std::size_t i = 0; i < words.size(); ++i)
+    features.add(is_hashed ? hashes[i].as_feature : hash_of(Feature::word).add(words[i]),
+                 weights[i]);
   for (const auto& [word, weight] : glossed_words)
     features.add(hash_of(Feature::glossed_word).add(word), weight);
   features.merge();
@@ -53,6 +87,7 @@ void TextReader::append_passages(const TextDocument& document, TextReading& read
   std::size_t bytes = 0;
   for (const Passage& passage : document.passages) bytes += passage.text.size();
   reading.words.reserve(std::min(bytes / usual_word_bytes, preprocessing().max_words));
+  reading.hashes.reserve(reading.words.capacity());
   for (const Passage& passage : document.passages)
     append_words(passage.text, passage.weight, reading);
 }
@@ -71,7 +106,11 @@ void TextReader::append_words(std::string_view text, float weight, TextReading& 
 }
 
 void TextReader::append_english(std::string_view folded, float weight, Reading& reading) const {
-  preprocessor().append_words(folded, preprocessing().max_words, reading.words);
+  if (preprocessing().steps == WordSteps{.drop_stop_words = true}) {
+    append_content_words(folded, preprocessing().max_words, reading);
+  } else {
+    preprocessor().append_words(folded, preprocessing().max_words, reading.words);
+  }
   reading.weights.resize(reading.words.size(), weight);
 }
 

@@ -76,11 +76,11 @@ std::vector<WeightedRow> UrlReading::features(const Preprocessing& preprocessing
   const RunningHash on_host = hash_of(Feature::word_at_host).add(host).add(' ');
   RunningHash pair;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    std::array hashes{hash_of(Feature::word), on_host, pair, hash_of(Feature::word_pair)};
+    std::array growing{hash_of(Feature::word), on_host, pair, hash_of(Feature::word_pair)};
     for (const char letter : words[i]) {
-      for (RunningHash& hash : hashes) hash.add(letter);
+      for (RunningHash& hash : growing) hash.add(letter);
     }
-    auto& [alone, at_host, after_last, before_next] = hashes;
+    auto& [alone, at_host, after_last, before_next] = growing;
     features.add(alone, whole_weight);
     if (i > host_words) features.add(at_host, whole_weight);
     if (i > 0) features.add(after_last, whole_weight);

@@ -8,11 +8,15 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "base/threads.h"
 
 namespace webkind {
 namespace {
 
 constexpr std::size_t block_bytes = 64 * limits::kibibyte;
+/// Each thread gets about this much of a file to inflate at a time.
+constexpr std::size_t ahead_bytes = 512 * limits::kibibyte;
+constexpr std::size_t most_inflating_threads = 16;
 /// A WARC file in zstd may start with such a frame, which holds the dictionary of the others.
 constexpr std::string_view dictionary_magic = "\x5D\x2A\x4D\x18";
 
@@ -78,12 +82,41 @@ std::size_t ByteStream::read(std::span<char> buffer) {
   return count;
 }
 
+void ByteStream::inflate_on(std::size_t threads) {
+  // A pipe's writer must not be waited for while there are bytes to give.
+  if (!is_compressed() || format_ != Compression::gzip || !fraction_read()) return;
+  threads_ = std::min(thread_count(threads), most_inflating_threads);
+  std::string larger(threads_ * ahead_bytes, '\0');
+  const std::size_t kept = unread_.copy(larger.data(), larger.size());
+  block_ = std::move(larger);
+  unread_ = {block_.data(), kept};
+}
+
+std::size_t ByteStream::read_inflated(std::span<char> buffer) {
+  auto& members = ahead_.members;
+  while (!members.empty() && members.front().start < position()) members.pop_front();
+  if (members.empty() && position() >= ahead_.tried_until) {
+    if (2 * unread_.size() < block_.size()) refill();
+    ahead_ = inflate_ahead(unread_, position(), threads_);
+  }
+  if (members.empty() || members.front().start != position()) return 0;
+  const GzipMember& member = members.front();
+  const std::size_t count = member.bytes.copy(buffer.data(), buffer.size(), given_);
+  if ((given_ += count) == member.bytes.size()) {
+    unread_.remove_prefix(member.end - member.start);
+    members.pop_front();
+    given_ = 0;
+  }
+  return count;
+}
+
 std::size_t ByteStream::decompress(std::span<char> buffer) {
   while (decompressor_->damage == nullptr) {
     if (decompressor_->is_between_frames) {
       // Tapes and block devices pad a file with zeros, and no frame starts with one.
       unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
       frame_offset_ = position();
+      if (const std::size_t count = threads_ > 0 ? read_inflated(buffer) : 0) return count;
     }
     const auto step = decompressor_->run(unread_, buffer);
     unread_.remove_prefix(step.consumed);
@@ -105,6 +138,7 @@ std::optional<double> ByteStream::fraction_read() const {
 
 void ByteStream::skip_damage() {
   const std::string_view magic = magic_of(format_);
+  ahead_.members.clear();
   // A damaged frame may have swallowed those after it.
   if (file_.seek(frame_offset_ + 1)) {
     unread_ = {};

@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "formats/decompressors.h"
+#include "formats/gzip_members.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -30,6 +31,9 @@ class ByteStream {
  public:
   /// In a compressed file, `start` must be that of a frame.
   explicit ByteStream(const std::filesystem::path& path, std::uint64_t start = 0);
+
+  /// From now on it inflates the members of a gzip file ahead, on this many threads.
+  void inflate_on(std::size_t threads);
 
   /// Returns as soon as there are any bytes, and never those of two frames; 0 at the end.
   std::size_t read(std::span<char> buffer);
@@ -54,6 +58,8 @@ class ByteStream {
   bool starts_with(std::string_view magic);
   void read_dictionary();
   std::size_t decompress(std::span<char> buffer);
+  /// Between members, gives the bytes of the next if they have been or can be inflated ahead.
+  std::size_t read_inflated(std::span<char> buffer);
 
   InputFile file_;
   std::string block_;
@@ -64,6 +70,11 @@ class ByteStream {
   Compression format_ = Compression::gzip;
   std::string dictionary_;
   std::unique_ptr<Decompressor> decompressor_;
+  /// It is 0 where nothing is inflated ahead.
+  std::size_t threads_ = 0;
+  InflatedAhead ahead_;
+  /// This much of the first of those members has been read.
+  std::size_t given_ = 0;
 };
 
 /// A whole file, decompressed, or nothing if that is more than `limit` bytes.

@@ -49,6 +49,13 @@ bool LineReader::is_ready() const {
   return !put_back_.empty() || !std::ranges::all_of(unread_, is_space) || stream_.is_ready();
 }
 
+std::optional<double> LineReader::fraction_read() const {
+  const auto received = stream_.fraction_read();
+  if (!received || received_bytes_ == 0) return received;
+  return *received *
+         (1 - (static_cast<double>(unread_.size()) / static_cast<double>(received_bytes_)));
+}
+
 bool LineReader::has_bytes() {
   while (unread_.empty()) {
     unread_ = {block_.data(), stream_.read(block_)};
@@ -58,6 +65,7 @@ bool LineReader::has_bytes() {
       if (*is_utf16_) charset_ = charset_of_bom(unread_).value_or(charset_);
     }
     if (*is_utf16_) decode_utf16();
+    received_bytes_ += unread_.size();
   }
   return true;
 }

@@ -37,6 +37,8 @@ class LineReader {
   void put_back(Line line) { put_back_.push_back(std::move(line)); }
   /// Says whether more input is at hand without waiting for a pipe's writer.
   [[nodiscard]] bool is_ready() const;
+  /// Gives the share of the file that has come as lines, where its size is known.
+  [[nodiscard]] std::optional<double> fraction_read() const;
   [[nodiscard]] const std::filesystem::path& name() const { return stream_.name(); }
 
  private:
@@ -45,6 +47,7 @@ class LineReader {
 
   ByteStream stream_;
   std::string block_;
+  std::size_t received_bytes_ = 0;
   std::string_view unread_;
   std::vector<Line> put_back_;
   std::size_t count_ = 0;

@@ -14,7 +14,7 @@ class LineTable : public Table {
   [[nodiscard]] bool is_ready() const final { return lines_->is_ready(); }
 
   [[nodiscard]] std::optional<double> fraction_read() const final {
-    return lines_->stream().fraction_read();
+    return lines_->fraction_read();
   }
 
  protected:

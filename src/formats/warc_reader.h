@@ -38,6 +38,9 @@ class WarcReader {
  public:
   explicit WarcReader(const std::filesystem::path& path, WarcPlace start = {});
 
+  void inflate_on(std::size_t threads) { stream_.inflate_on(threads); }
+  [[nodiscard]] std::optional<double> fraction_read() const { return stream_.fraction_read(); }
+
   bool next(WarcRecord& record);
 
  private:

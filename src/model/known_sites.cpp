@@ -23,7 +23,7 @@ std::shared_ptr<const KnownSites> KnownSites::shipped() {
 
 std::optional<KnownSite> KnownSites::find(const Url& url) const {
   if (url.host_is_ip_address) return std::nullopt;
-  const std::size_t domain_size = domain_size_of(url);
+
   const auto look_up = [&](std::string_view name, bool is_suffix) -> std::optional<KnownSite> {
     for (const SiteTable& table : tables_) {
       if (const SiteProfile* profile = table.find(name, is_suffix))
@@ -33,13 +33,15 @@ std::optional<KnownSite> KnownSites::find(const Url& url) const {
   };
   for (std::string_view name = url.host;; name.remove_prefix(name.find('.') + 1)) {
     // The owner of "www" below a public suffix is the owner of the suffix.
-    if (name.size() >= domain_size ||
-        (url.host.size() == name.size() + 4 && url.host.starts_with("www."))) {
-      if (const auto site = look_up(name, false)) return site;
-    }
-    if (name.size() <= domain_size) {
-      if (const auto suffix = look_up(name, true)) return suffix;
-    }
+    const bool is_whole = name.size() == url.host.size() ||
+                          (url.host.size() == name.size() + 4 && url.host.starts_with("www."));
+    // The Public Suffix List is slow to search, so it is asked only about what has been found.
+    if (const auto site = look_up(name, false);
+        site && (is_whole || name.size() >= domain_size_of(url)))
+      return site;
+    if (name.starts_with("www.")) continue;
+    if (const auto suffix = look_up(name, true); suffix && name.size() <= domain_size_of(url))
+      return suffix;
     if (!contains(name, ".")) return std::nullopt;
   }
 }

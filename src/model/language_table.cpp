@@ -1,8 +1,10 @@
 #include "model/language_table.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/strings.h"
@@ -49,6 +51,35 @@ void append_features(std::string_view word, std::vector<WeightedRow>& features) 
     if (const std::string_view letter = part(middle, middle + 1); letter.size() > 1)
       add(RunningHash().add(letter), 1);
   }
+}
+
+/// Says whether the text is so full of English's own small words that no other language need be
+/// weighed. Most of the web is, and this takes a tenth of the time.
+bool is_plainly_english(std::string_view text) {
+  static const WordIndex small_words =
+      WordIndex::of({"the", "and", "of", "to", "that", "with", "this", "are", "you", "from", "have",
+                     "your", "for", "is", "it", "by", "our", "which"});
+  std::size_t words = 0;
+  std::size_t small = 0;
+  std::size_t wide_bytes = 0;
+  std::uint32_t kinds = 0;
+  RunningHash word;
+  for (const char c : text) {
+    if (c != ' ') {
+      word.add(c);
+      wide_bytes += is_ascii(c) ? 0 : 1;
+      continue;
+    }
+    ++words;
+    if (const std::uint32_t number = small_words.number_of(std::exchange(word, {}));
+        number < small_words.size()) {
+      ++small;
+      kinds |= 1U << number;
+    }
+  }
+  // Dutch and Danish have some of these words, but not the first two.
+  return (kinds & 3U) != 0 && std::popcount(kinds) >= 5 && 7 * small >= words &&
+         30 * wide_bytes < text.size();
 }
 
 bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& glossary) {
@@ -101,6 +132,7 @@ void LanguageTable::store(std::span<const WordShare> words, const WordIndex& glo
 }
 
 std::string_view LanguageTable::identify(std::string_view text, const Glossary& glossary) const {
+  if (is_plainly_english(text)) return "en";
   const std::string folded = fold_spelling(text);
   std::vector<std::string_view> words;
   Tokenizer tokens(folded);

@@ -86,6 +86,12 @@ Archive SiteTable::pack(const std::map<std::string, SiteProfile>& sites,
                       {"names", Tensor::of_text(compress_tightly(names))}}};
 }
 
+void SiteTable::prefetch(std::string_view name) const {
+  const auto first = number_at<std::uint32_t>(
+      starts_.bytes.data() + (bucket_of_key(key_of(name, false)) * sizeof(std::uint32_t)));
+  __builtin_prefetch(entries_.bytes.data() + std::min(first * entry_bytes, entries_.bytes.size()));
+}
+
 const SiteProfile* SiteTable::find(std::string_view name, bool is_suffix) const {
   const std::uint64_t key = key_of(name, is_suffix);
   const char* bounds = starts_.bytes.data() + (bucket_of_key(key) * sizeof(std::uint32_t));

@@ -41,6 +41,9 @@ class SiteTable {
   [[nodiscard]] std::string names() const;
   [[nodiscard]] const std::string& card() const { return card_; }
 
+  /// Starts to fetch from memory what a search for this site will read.
+  void prefetch(std::string_view name) const;
+
  private:
   Tensor starts_;
   Tensor entries_;

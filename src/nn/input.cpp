@@ -1,49 +1,34 @@
 #include "nn/input.h"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
+#include <bit>
 
 namespace webkind {
-namespace {
-
-/// This is a stable radix sort. A page has a thousand rows, whose order a comparison could never
-/// predict.
-void sort_by_row(std::vector<WeightedRow>& rows) {
-  if (rows.size() < 64) {
-    // By insertion, since stable_sort would allocate.
-    for (std::size_t i = 1; i < rows.size(); ++i) {
-      const WeightedRow next = rows[i];
-      std::size_t place = i;
-      for (; place > 0 && rows[place - 1].row > next.row; --place) rows[place] = rows[place - 1];
-      rows[place] = next;
-    }
-    return;
-  }
-  constexpr unsigned digit_bits = 9;
-  const std::uint64_t largest = std::ranges::max(rows, {}, &WeightedRow::row).row;
-  std::vector<WeightedRow> sorted(rows.size());
-  for (unsigned shift = 0; largest >> shift != 0; shift += digit_bits) {
-    std::array<std::uint32_t, 1U << digit_bits> places{};
-    for (const WeightedRow each : rows) ++places[(each.row >> shift) % places.size()];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
-    for (const WeightedRow each : rows)
-      sorted[places[(each.row >> shift) % places.size()]++] = each;
-    rows.swap(sorted);
-  }
-}
-
-}  // namespace
 
 void merge_equal_rows(std::vector<WeightedRow>& rows) {
-  sort_by_row(rows);
-  std::size_t kept = 0;
-  for (const WeightedRow row : rows) {
-    if (kept > 0 && rows[kept - 1].row == row.row) {
-      rows[kept - 1].weight += row.weight;
-    } else {
-      rows[kept++] = row;
-    }
+  constexpr std::uint32_t vacant = UINT32_MAX;
+  struct Slot {
+    std::uint32_t row = vacant;
+    std::uint32_t place = 0;
+  };
+  // With so much room a search mostly ends at its first slot, which the processor can predict.
+  const auto bits = static_cast<unsigned>(std::bit_width((3 * rows.size()) + 1));
+  thread_local std::vector<Slot> table;
+  table.assign(std::size_t{1} << bits, {});
+  Slot* const slots = table.data();
+  const std::size_t last = table.size() - 1;
+
+  std::uint32_t kept = 0;
+  for (const WeightedRow each : rows) {
+    std::size_t at = (each.row * std::uint64_t{0x9E3779B97F4A7C15}) >> (64 - bits);
+    // Whether a row is new cannot be predicted, so nothing branches on that.
+    while (std::min(slots[at].row ^ each.row, slots[at].row ^ vacant) != 0) at = (at + 1) & last;
+    const auto is_new = static_cast<std::uint32_t>(slots[at].row == vacant);
+    const std::uint32_t place = slots[at].place + (is_new * kept);
+    slots[at] = {each.row, place};
+    rows[kept] = {each.row, 0};
+    rows[place].weight += each.weight;
+    kept += is_new;
   }
   rows.resize(kept);
 }

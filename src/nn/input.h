@@ -12,7 +12,7 @@ struct WeightedRow {
   float weight = 1;
 };
 
-/// Sorts `rows`, and adds up the weights of equal ones.
+/// Adds up the weights of equal rows, in the place of the first.
 void merge_equal_rows(std::vector<WeightedRow>& rows);
 
 /// One item as numbers: all that the parts of a model see of it.

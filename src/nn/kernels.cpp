@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
 
 #include "nn/matrix.h"
@@ -371,6 +372,17 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace webkind::kernels {
+
+namespace {
+
+/// Lets bench/ measure what a processor without AVX-512 would run.
+[[maybe_unused]] const bool is_held_to_avx2 = []() noexcept {
+  const bool is_asked = secure_getenv("WEBKIND_NO_AVX512") != nullptr;
+  if (is_asked) hwy::DisableTargets(HWY_AVX2 - 1);
+  return is_asked;
+}();
+
+}  // namespace
 
 HWY_EXPORT(add_rows);
 HWY_EXPORT(multiply);

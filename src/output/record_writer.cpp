@@ -35,7 +35,9 @@ void RecordWriter::start(const std::vector<Column>& columns) {
 
 Delivery RecordWriter::prepare(const Batch& batch) {
   if (has_unique_forms_) return prepare_unique_forms(batch);
+  constexpr std::size_t usual_record_bytes = 1024;
   std::string text;
+  text.reserve(usual_record_bytes * batch.records.size());
   for (const Record& record : batch.records) append(text, record);
   return [this, text = std::move(text)] { write(text); };
 }

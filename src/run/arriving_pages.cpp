@@ -28,8 +28,15 @@ bool ArrivingPages::next(Item& item) {
   }
   item = std::move(ready_.front());
   ready_.pop_front();
+  ++items_given_;
   advance(0ms);
   return true;
+}
+
+std::optional<double> ArrivingPages::fraction_read() const {
+  const auto read = has_ended_ ? 1 : items_->fraction_read();
+  if (!read || items_read_ == 0) return std::nullopt;
+  return *read * static_cast<double>(items_given_) / static_cast<double>(items_read_);
 }
 
 bool ArrivingPages::has_room() const {

@@ -33,6 +33,8 @@ class ArrivingPages final : public ItemSource {
   bool next(Item& item) override;
   [[nodiscard]] bool is_ready() const override { return !ready_.empty(); }
 
+  [[nodiscard]] std::optional<double> fraction_read() const override;
+
  private:
   struct Job {
     Item item;
@@ -64,6 +66,7 @@ class ArrivingPages final : public ItemSource {
   std::shared_ptr<Channel<std::pair<std::size_t, Download>>> arrivals_ =
       std::make_shared<Channel<std::pair<std::size_t, Download>>>();
   std::size_t items_read_ = 0;
+  std::size_t items_given_ = 0;
   std::size_t waiting_bytes_ = 0;
   bool has_ended_ = false;
   std::exception_ptr failure_;

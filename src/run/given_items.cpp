@@ -43,6 +43,14 @@ bool GivenItems::next(Item& item) {
   return true;
 }
 
+std::optional<double> GivenItems::fraction_read_with(std::optional<double> of_argument) const {
+  const auto of_last = table_ ? table_->fraction_read() : of_argument;
+  // A folder is walked as it is read, so its size is not known.
+  if (!of_last || !folder_.empty()) return std::nullopt;
+  return (static_cast<double>(next_argument_ + next_file_) - 1 + *of_last) /
+         static_cast<double>(options_.arguments.size() + options_.files.size());
+}
+
 bool GivenItems::next_in_folder(Item& item) {
   if (folder_.empty()) return false;
   const auto fail = [&](std::string message) {

@@ -18,6 +18,12 @@ class GivenItems final : public ItemSource {
   bool next(Item& item) override;
   [[nodiscard]] bool is_ready() const override { return !table_ || table_->is_ready(); }
 
+  [[nodiscard]] std::optional<double> fraction_read() const override {
+    return fraction_read_with(1);
+  }
+  /// The same, where only this share of the last argument has been read, as of an archive.
+  [[nodiscard]] std::optional<double> fraction_read_with(std::optional<double> of_argument) const;
+
   /// Says whether the last item was an argument, and not a line or row.
   [[nodiscard]] bool gave_argument() const { return is_argument_; }
 

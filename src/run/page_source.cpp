@@ -42,6 +42,7 @@ PageSource::PageSource(const ItemKind& kind, const InputOptions& input,
       fetches_rows_(input.fetch_rows),
       are_archives_(input.format == InputFormat::warc),
       images_(options.images),
+      threads_(options.threads),
       supply_(std::make_shared<const PageSupply>(
           input.store, input.fetching,
           input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address))) {}
@@ -53,7 +54,7 @@ bool PageSource::open(Item& item) {
     if (content_extension(path) == ".wacz") {
       opened_ = std::make_unique<WaczItems>(path, images_ == ImageUse::always);
     } else if (are_archives_ || is_archive(path)) {
-      opened_ = std::make_unique<WarcItems>(path, is_worth_seeking_images(path, images_));
+      opened_ = std::make_unique<WarcItems>(path, is_worth_seeking_images(path, images_), threads_);
     } else if (!has_html_extension(path) && is_store(path)) {
       opened_ = std::make_unique<StoreSource>(path);
     }

@@ -16,6 +16,10 @@ class PageSource final : public PageItems {
   bool next_page(Item& item, std::optional<WantedPage>& wanted) override;
   [[nodiscard]] bool is_ready() const override { return opened_ || given_.is_ready(); }
 
+  [[nodiscard]] std::optional<double> fraction_read() const override {
+    return given_.fraction_read_with(opened_ ? opened_->fraction_read() : 1);
+  }
+
  private:
   /// Opens an archive or a store. Returns false where the item is a page of its own.
   bool open(Item& item);
@@ -24,6 +28,7 @@ class PageSource final : public PageItems {
   bool fetches_rows_;
   bool are_archives_;
   ImageUse images_;
+  std::size_t threads_;
   std::shared_ptr<const PageSupply> supply_;
   std::unique_ptr<ItemSource> opened_;
 };

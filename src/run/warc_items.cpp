@@ -81,10 +81,12 @@ bool take_content(WarcRecord& record, const std::shared_ptr<const ImageSource>& 
 
 }  // namespace
 
-WarcItems::WarcItems(const std::filesystem::path& path, bool has_images)
+WarcItems::WarcItems(const std::filesystem::path& path, bool has_images, std::size_t threads)
     : path_(path),
       reader_(path),
-      images_(has_images ? std::make_shared<ImageIndex>(path) : nullptr) {}
+      images_(has_images ? std::make_shared<ImageIndex>(path) : nullptr) {
+  reader_.inflate_on(threads);
+}
 
 bool WarcItems::next(Item& item) {
   for (WarcRecord record; reader_.next(record);) {

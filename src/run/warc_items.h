@@ -11,9 +11,12 @@ namespace webkind {
 class WarcItems final : public ItemSource {
  public:
   /// The images of its pages are found in the same archive, if `has_images`.
-  WarcItems(const std::filesystem::path& path, bool has_images);
+  WarcItems(const std::filesystem::path& path, bool has_images, std::size_t threads = 1);
 
   bool next(Item& item) override;
+  [[nodiscard]] std::optional<double> fraction_read() const override {
+    return reader_.fraction_read();
+  }
 
  private:
   bool has_warned_of_wat_ = false;

@@ -32,9 +32,11 @@ WordIndex make_index() {
 
 std::string_view stop_words() { return english; }
 
-bool is_stop_word(std::string_view word) {
+const WordIndex& stop_word_index() {
   static const WordIndex index = make_index();
-  return index.has(word);
+  return index;
 }
+
+bool is_stop_word(std::string_view word) { return stop_word_index().has(word); }
 
 }  // namespace webkind

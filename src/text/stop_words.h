@@ -2,7 +2,11 @@
 
 #include <string_view>
 
+#include "text/word_index.h"
+
 namespace webkind {
+
+const WordIndex& stop_word_index();
 
 /// Says whether a folded word is an English function word. Model files rely on this very list.
 bool is_stop_word(std::string_view word);

@@ -5,6 +5,7 @@
 #include <unicode/uchar.h>
 
 #include <cstdint>
+#include <span>
 
 #include "base/strings.h"
 #include "base/utf8.h"
@@ -12,6 +13,17 @@
 
 namespace webkind {
 namespace {
+
+/// A shorter run of ASCII is not worth another call of ICU.
+constexpr std::size_t shortest_gap = 8;
+
+std::size_t ascii_prefix(std::string_view text) {
+  constexpr std::size_t block = 16;
+  std::size_t size = 0;
+  while (size + block <= text.size() && is_ascii({text.data() + size, block})) size += block;
+  while (size < text.size() && is_ascii(text[size])) ++size;
+  return size;
+}
 
 enum class CharacterClass : std::uint8_t { separator, letter, digit };
 
@@ -44,9 +56,23 @@ std::string fold(std::string_view text) {
     spaced.replace(at, zero_width_space.size(), zero_width_space.size(), ' ');
   }
   std::string folded;
+  folded.reserve(text.size());
   icu::StringByteSink<std::string> sink(&folded);
-  if (const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status)) {
-    normalizer->normalizeUTF8(0, text, sink, nullptr, status);
+  const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  // No ASCII character joins the one before it, so ICU needs to see only the stretches of others,
+  // each with the character that precedes it.
+  while (normalizer != nullptr && !text.empty()) {
+    const std::size_t plain = ascii_prefix(text);
+    const std::size_t start = plain == text.size() || plain == 0 ? plain : plain - 1;
+    const std::size_t old_size = folded.size();
+    folded.append(text.substr(0, start));
+    for (char& c : std::span(folded).subspan(old_size)) c = to_lower(c);
+    std::size_t end = plain;
+    while (end < text.size() && !is_ascii(text.substr(end, shortest_gap)))
+      end = std::min(end + shortest_gap, text.size());
+    if (end > start)
+      normalizer->normalizeUTF8(0, text.substr(start, end - start), sink, nullptr, status);
+    text.remove_prefix(end);
   }
   if (U_FAILURE(status) != 0) throw Error(std::string("ICU failed: ") + u_errorName(status));
   return folded;

@@ -18,6 +18,8 @@ TrainingOptions options_for_fold(TrainingOptions options, std::size_t fold, std:
   if (!options.on_progress) return options;
   options.on_progress = [=, report = options.on_progress](TrainingProgress progress) {
     progress.stage = fmt::format("fold {} of {}: {}", fold + 1, folds, progress.stage);
+    progress.overall =
+        (static_cast<double>(fold) + progress.overall.value_or(0)) / static_cast<double>(folds);
     report(progress);
   };
   return options;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <cmath>
+#include <set>
 
 #include "base/option_names.h"
 #include "base/strings.h"
@@ -87,6 +88,22 @@ std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
                      }});
   }
   return parts;
+}
+
+/// Has the reports say how much of all `stages` is done. Each stage has a name of its own.
+void count_stages(std::vector<Part>& parts, std::size_t stages) {
+  const auto seen = std::make_shared<std::set<std::string>>();
+  for (Part& part : parts) {
+    if (!part.stage.on_progress) continue;
+    part.stage.on_progress = [=, report = part.stage.on_progress](TrainingProgress progress) {
+      seen->insert(progress.stage);
+      const double of_stage = (static_cast<double>(progress.epoch) - 1 + progress.fraction) /
+                              static_cast<double>(progress.max_epochs);
+      progress.overall =
+          (static_cast<double>(seen->size()) - 1 + of_stage) / static_cast<double>(stages);
+      report(progress);
+    };
+  }
 }
 
 /// Settles each part's epochs, and returns all held-out answers.
@@ -217,9 +234,11 @@ TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samp
     tensors["prior_shift"] = Tensor::of(prior_shift(corpus, options.prevalence));
   // The scaling that comes with names is better than any that a few rows could give.
   const bool is_validated = !corpus.prototypes || parts.size() > 1;
-  const std::vector<HeldOut> answers = validate(
-      is_validated ? cut_validation_parts(corpus, data, options) : std::vector<ValidationSplit>(),
-      parts, options.refit ? nullptr : &tensors);
+  auto splits =
+      is_validated ? cut_validation_parts(corpus, data, options) : std::vector<ValidationSplit>();
+  count_stages(parts, parts.size() * (splits.size() + (options.refit || splits.empty() ? 1 : 0)));
+  const std::vector<HeldOut> answers =
+      validate(std::move(splits), parts, options.refit ? nullptr : &tensors);
   if (options.refit || answers.empty()) fit_on_all(corpus, parts, tensors);
   warn_of_unvalidated_labels(corpus, answers, data);
   store_novelty(corpus, dataset.kind, tensors);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 #include <ranges>
 #include <string>
 
@@ -48,6 +49,7 @@ std::pair<WordIndex, std::vector<ElementTraits>> make_traits() {
   return {WordIndex::of({names.begin(), names.end()}), {values.begin(), values.end()}};
 }
 
+/// The start of each of these words must stand in `may_mean_something` too.
 bool is_furniture_word(std::string_view word) {
   static const WordIndex words =
       WordIndex::of({"navbar", "navigation", "sidebar", "breadcrumb", "breadcrumbs", "share",
@@ -100,24 +102,51 @@ unsigned find_meaning(std::string_view names) {
     const auto starts = [&](std::string_view part) {
       return rest.starts_with(part.substr(0, 4)) && rest.starts_with(part);
     };
+    if (rest[1] != 'o' && rest[1] != 'd' && rest[1] != 'n') continue;
     if (starts("cookie")) meaning |= of_cookies;
     if (starts("consent") || starts("gdpr") || starts("onetrust") || starts("cookiebot"))
       meaning |= of_consent;
   }
+  if (meaning <= of_furniture) return meaning;
   // As in "has-cookie-banner", which says what else is on the page.
   const bool is_state =
       contains_any(names, {"has-", "has_", "with-", "no-cookie", "-accepted", "-given"});
   return is_state ? meaning & of_furniture : meaning;
 }
 
+/// Says whether `names` has the first letters of any word that means something. Most have not.
+bool may_mean_something(std::string_view names) {
+  constexpr auto place_of = [](std::uint32_t letters) { return (letters * 0x9E3779B1U) >> 20U; };
+  constexpr auto pack = [](std::uint32_t letters, char next) {
+    return (letters << 8U) | static_cast<unsigned char>(next) | 0x20U;
+  };
+  static constexpr auto starts = [=] {
+    std::array<std::uint8_t, 4096> marked{};
+    for (const std::string_view start :
+         {"menu", "foot", "side", "brea", "shar", "soci", "news", "moda", "popu", "rela", "comm",
+          "copy", "logi", "adve", "cook", "cons", "gdpr", "onet"})
+      marked[place_of(std::accumulate(start.begin(), start.end(), 0U, pack))] = 1;
+    return marked;
+  }();
+  constexpr std::uint32_t nav = pack(pack(pack(0, 'n'), 'a'), 'v');
+  unsigned found = 0;
+  std::uint32_t letters = 0;
+  for (const char c : names) {
+    letters = pack(letters, c);
+    found |= starts[place_of(letters)] | static_cast<unsigned>((letters & 0xFFFFFFU) == nav);
+  }
+  return found != 0;
+}
+
 /// A page uses the same few classes over and over, so what they mean is remembered.
 unsigned meaning_of(std::string_view names) {
   if (names.empty()) return 0;
-  thread_local std::array<std::uint64_t, 2048> known{};
+  thread_local std::array<std::uint64_t, 8192> known{};
   const std::uint64_t hash = XXH3_64bits(names.data(), names.size());
   std::uint64_t& entry = known[(hash >> 32U) % known.size()];
   if ((entry ^ hash) > all_meanings)
-    entry = (hash & ~std::uint64_t{all_meanings}) | find_meaning(to_lower(names) + ' ');
+    entry = (hash & ~std::uint64_t{all_meanings}) |
+            (may_mean_something(names) ? find_meaning(to_lower(names) + ' ') : 0);
   return entry & all_meanings;
 }
 

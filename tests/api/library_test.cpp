@@ -18,7 +18,7 @@ TEST(Library, EveryOptionInAMessageIsAFlagOfTheCommand) {
   const auto result = scratch.run(
       "for verb in url page forms annotate crawl report squid serve train eval; do webkind $verb "
       "--help; "
-      "done");
+      "done | sed 's/\\[no-\\]//'");
   const std::string fields = scratch
                                  .run("grep -rhE --include=*.cpp '^[^/]*\".*`' '" WEBKIND_SOURCE
                                       "/src' | grep -oE '`[a-z_.]+`' | sort -u")

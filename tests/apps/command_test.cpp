@@ -26,8 +26,8 @@ TEST(Command, PrintsOneRecordForEachArgument) {
 }
 
 TEST(Command, LabelsTheExamplePages) {
-  const auto result =
-      Scratch().run("cd '" + example("").string() + "'; webkind page . --format tsv | cut -f1,4");
+  const auto result = Scratch().run("cd '" + example("").string() +
+                                    "'; webkind page ./*.html --format tsv | cut -f1,4");
   EXPECT_EQ(result.out,
             "input\ttext-topics.label\n./clinic.html\tHealth\n./flight-search.html\tRecreation\n./"
             "football-club.html\tSports\n"
@@ -103,7 +103,8 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
       "card.md");
   ASSERT_EQ(trained.exit_code, 0) << trained.err;
   EXPECT_EQ(trained.out, "");
-  EXPECT_THAT(trained.err, ContainsRegex("epoch 1/[0-9]+, accuracy .* left"));
+  EXPECT_THAT(trained.err,
+              ContainsRegex("webkind: wrote m.bin: 3 labels from 90 rows; validation accuracy"));
   EXPECT_THAT(scratch.run("webkind models m.bin").out,
               ContainsRegex("^# Our hobbies\n.*Preprocessing: tokens, glosses;"));
   EXPECT_THAT(
@@ -116,7 +117,8 @@ TEST(Command, TrainsEvaluatesAndShowsTheCard) {
 
 TEST(Command, ListsTheShippedModels) {
   EXPECT_EQ(Scratch().run("webkind models --format csv | cut -d, -f1,2").out,
-            "name,kind\ncaptioner,image\nform-domain,form\nform-type,form\nimage-news,image\npage-"
+            "name,kind\ncaptioner,image\nfield-role,field\nform-domain,form\nform-type,form\nimage-"
+            "news,image\npage-"
             "type,page\n"
             "site-categories,url\ntext-news,text\ntext-topics,text\nurl-kids,url\nurl-topics,url\n"
             "web-formats,text\nweb-topics,text\n");

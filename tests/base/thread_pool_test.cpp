@@ -1,6 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sys/syscall.h>
 #include <atomic>
 #include <latch>
 #include <mutex>
@@ -20,7 +21,7 @@ std::set<pid_t> threads_of_one_run() {
   for_each_slice(3, 1, 3, [&](std::size_t, std::size_t) {
     all_started.arrive_and_wait();
     const std::scoped_lock lock(mutex);
-    threads.insert(gettid());
+    threads.insert(static_cast<pid_t>(syscall(SYS_gettid)));
   });
   return threads;
 }

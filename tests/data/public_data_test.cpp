@@ -137,5 +137,11 @@ TEST_F(PublicData, Word2vecBinaryIsRead) {
   EXPECT_GT(read_vector_file(folder() / "words/word2vec_sample.bin", 10000).words.size(), 100);
 }
 
+TEST_F(PublicData, FieldRoleKeepsItsAccuracy) {
+  EXPECT_GE(score("field-role", "fields/firefox/test.tsv").accuracy, 0.95);
+  EXPECT_GE(score("field-role", "fields/duckduckgo/fields.tsv").accuracy, 0.92);
+  EXPECT_GE(score("form-type", "fields/duckduckgo/forms.tsv").accuracy, 0.91);
+}
+
 }  // namespace
 }  // namespace webkind

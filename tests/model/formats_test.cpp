@@ -22,6 +22,16 @@ TEST(ReleasedFormats, AModelOfVersion2GivesItsAnswers) {
             "Der Hund und die Katze hören ein Lied,ok,,Animals,0.9566,true\n");
 }
 
+TEST(ReleasedFormats, AModelOfVersion3GivesItsAnswers) {
+  Scratch scratch;
+  scratch.write("a.csv", "text,url\nThe dog sang,https://pets.example/dogs\n");
+  EXPECT_EQ(scratch
+                .run("webkind text --input a.csv --format csv --model " +
+                     fixture("model-3.safetensors").string() + " | tail -1")
+                .out,
+            "The dog sang,ok,,Animals,0.9079,true\n");
+}
+
 TEST(ReleasedFormats, AStoreOfVersion1GivesItsPagesAndForms) {
   Scratch scratch;
   scratch.write("s.db", contents_of(fixture("store-1.db")));

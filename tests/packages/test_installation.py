@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,31 @@ def test_an_outside_project_finds_the_installed_library(tmp_path):
     assert (
         subprocess.check_output([tmp_path / "build/topic", "espn.com/nba"], env={}) == b"Sports\n"
     )
+
+
+@pytest.mark.parametrize("tag", ["cp310-cp310", "cp312-abi3"])
+def test_a_wheel_is_what_its_name_says(tag):
+    (wheel,) = (ROOT / "build/packages").glob(f"*-{tag}-manylinux_2_28_*.whl")
+    assert wheel.stat().st_size < 120e6
+    verdict = subprocess.check_output(
+        [sys.executable, "-m", "auditwheel", "show", wheel], text=True
+    )
+    glibc = re.search(
+        r'consistent with the following platform tag: "manylinux_2_(\d+)', " ".join(verdict.split())
+    )
+    assert glibc and int(glibc[1]) <= 28, verdict
+
+
+def test_the_archive_has_its_manual_page_completions_and_service(unpacked):
+    for name in [
+        "man/man1/webkind.1",
+        "zsh/site-functions/_webkind",
+        "fish/vendor_completions.d/webkind.fish",
+    ]:
+        assert "annotate" in (unpacked / "share" / name).read_text()
+    assert "webkind serve" in (unpacked / "share/webkind/webkind.service").read_text()
+
+
+def test_the_conda_recipe_has_the_version_of_the_command(unpacked):
+    version = subprocess.check_output([unpacked / "bin/webkind", "--version"], text=True).split()[1]
+    assert f"version: {version}\n" in (ROOT / "packaging/conda/recipe.yaml").read_text()

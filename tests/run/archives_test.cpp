@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <map>
 
 #include "base/limits.h"
 #include "base/strings.h"
@@ -151,6 +152,47 @@ TEST_F(PublicData, EachRealArchiveHasTheRecordsOfItsIndexAndItsPagesDecode) {
                                           HasSubstr("Escopete"), HasSubstr("a WAT file")))
           << path;
   }
+}
+
+TEST(Archives, InflatedAheadGiveTheBytesAndOffsetsOfAStream) {
+  Random random(1);
+  Scratch scratch;
+  // Noise is stored as it is, so these magic numbers stand in the file and are no members.
+  const auto noise = [&](std::size_t size) {
+    std::string bytes;
+    while (bytes.size() < size)
+      bytes += random.below(500) == 0 ? "\x1F\x8B\x08"
+                                      : std::string(1, static_cast<char>(random.below(256)));
+    return bytes;
+  };
+  std::string file;
+  for (int i = 0; i < 120; ++i) {
+    const std::string bytes =
+        i % 3 == 0 ? noise(random.below(40000)) : random_text(random, {"tennis ", "club "}, 90000);
+    file += compress(Compression::gzip, i == 50 ? noise(700000) : bytes) +
+            std::string(i % 20 == 0 ? 3 : 0, '\0');
+  }
+  file[file.size() / 5] ^= 1;
+  const auto read_on = [path = scratch.write("a.gz", file)](std::size_t threads) {
+    ByteStream stream(path);
+    if (threads > 0) stream.inflate_on(threads);
+    std::map<std::uint64_t, std::string> frames;
+    std::string block(50000, '\0');
+    for (std::size_t count = 1; count > 0;) {
+      try {
+        count = stream.read(block);
+        if (count > 0) frames[stream.frame_offset()].append(block, 0, count);
+      } catch (const DamagedStream&) {
+        frames[stream.frame_offset()] = "damaged";
+        stream.skip_damage();
+      }
+    }
+    return frames;
+  };
+  const auto streamed = read_on(0);
+  EXPECT_GE(streamed.size(), 115);
+  EXPECT_TRUE(read_on(1) == streamed);
+  EXPECT_TRUE(read_on(3) == streamed);
 }
 
 }  // namespace

@@ -65,9 +65,9 @@ TEST(FormsVerb, PrintsFieldsAndPicksFormsByIndex) {
   EXPECT_THAT(
       scratch.run("webkind forms a.html").out,
       HasSubstr(
-          R"("form_index":1,"action":"/in","method":"post","fields":[{"name":"s","type":"select","label":"Size","options":["XL"]}])"));
+          R"("form_index":1,"action":"/in","method":"post","fields":[{"name":"s","type":"select","label":"Size","options":["XL"],"role":)"));
   scratch.write("rows.csv", "File,Form Index\na.html,1.0\na.html,2\na.html,-1\n");
-  EXPECT_EQ(scratch.run("webkind forms --input rows.csv --format csv | cut -d, -f3,10-").out,
+  EXPECT_EQ(scratch.run("webkind forms --input rows.csv --format csv | cut -d, -f3,10-12").out,
             "reason,form_index,method,action\n,1,post,/in\nno_such_form,,,\nbad_row,,,\n");
   EXPECT_EQ(scratch.run("webkind text --model form-type hello").exit_code, 2);
 }
@@ -111,6 +111,74 @@ TEST(Explanation, NamesTheWordsOfUrlsAndPages) {
   EXPECT_EQ(words_of(pages.at(0).predictions.at(0), WordOrigin::url).at(0), "rugby");
   EXPECT_THAT(to_json(urls[0]), HasSubstr(R"("words":[{"word":"rugby","weight":)"));
   EXPECT_THAT(to_json(UrlClassifier().classify({"rugby.example"}).at(0)), Not(HasSubstr("words")));
+}
+
+/// Gives the type of the page's only form, and then the roles of its fields.
+Strings type_and_roles(const std::string& html) {
+  const Record record = FormClassifier().classify({{html}}).at(0).at(0);
+  Strings words{label_of(record, "form-type")};
+  for (const FormField& field : record.form.value_or(Form()).fields) {
+    if (!field.role.empty()) words.push_back(field.role);
+  }
+  return words;
+}
+
+TEST(FieldRoles, TellTodaysFormsApart) {
+  EXPECT_THAT(type_and_roles("<div><input placeholder='Member name'><input "
+                             "type=password><button>Log on</button></div>"),
+              ElementsAre("login", "username", "current-password"));
+  EXPECT_THAT(type_and_roles("<h1>Sign in</h1><form method=post><input type=email "
+                             "name=mail><button>Next</button></form>"),
+              ElementsAre("login", "email"));
+  EXPECT_THAT(type_and_roles("<form method=post>Vorname <input name=a>E-Mail <input "
+                             "name=b>Passwort <input type=password name=c>"
+                             "Passwort wiederholen <input type=password name=d><input type=hidden "
+                             "name=e><button>Registrieren</button></form>"),
+              ElementsAre("registration", "given-name", "email", "new-password", "new-password"));
+  EXPECT_THAT(type_and_roles("<form method=post>Card no. <input name=a>Expires <input name=b "
+                             "placeholder=MM/YY>CVC <input name=c><button>Pay 20</button></form>"),
+              ElementsAre("payment", "cc-number", "cc-exp", "cc-csc"));
+  EXPECT_THAT(
+      type_and_roles("<form method=post><h2>Ship to</h2>Full name <input name=a>Street <input "
+                     "name=b>City <input name=c>Postcode <input name=d>"
+                     "Country <select name=e></select><button>Save</button></form>"),
+      ElementsAre("address", "name", "street-address", "address-level2", "postal-code", "country"));
+}
+
+TEST(FieldRoles, PickTheBoxOfAQueryUrl) {
+  const auto pages = FormClassifier().classify(
+      {{"<form action=/find>Postcode <input name=zip><input type=search name=q id=box required "
+        "autocomplete=off><button>Search</button></form>",
+        "https://a.example"}});
+  EXPECT_THAT(
+      to_json(pages.at(0).at(0)),
+      testing::ContainsRegex(
+          R"("role":"search-query","role_score":[.0-9]+,"id":"box","autocomplete":"off","required":true)"));
+  EXPECT_THAT(to_json(pages.at(0).at(0)),
+              HasSubstr(R"("query_url":"https://a.example/find?zip=&q={query}")"));
+}
+
+TEST(FieldTraining, LearnsRolesOfOnesOwn) {
+  Scratch scratch;
+  std::string index = "file,form_index,name,label\n";
+  for (int i = 0; i < 20; ++i) {
+    scratch.write(fmt::format("{}.html", i),
+                  fmt::format("<form>Pet {0} <input name=a{0}>Breed <input name=b{0}></form>", i));
+    index += fmt::format("{0}.html,0,a{0},pet\n{0}.html,0,b{0},breed\n", i);
+  }
+  scratch.write("fields.csv", index + "0.html,0,absent,pet\n");
+  const auto trained = scratch.run("webkind train fields.csv --output roles.safetensors");
+  ASSERT_EQ(trained.exit_code, 0) << trained.err;
+  EXPECT_THAT(trained.err, HasSubstr("no input with the name 'absent'"));
+  scratch.write("new.html", "<form>Breed <input name=x>Pet <input name=y></form>");
+  EXPECT_EQ(
+      scratch.run("webkind forms new.html --model roles.safetensors --format tsv | cut -f7").out,
+      "roles\nx=breed, y=pet\n");
+  EXPECT_THAT(scratch.run("webkind eval fields.csv --model roles.safetensors").out,
+              HasSubstr(R"("items":41,"unanswered":1,"accuracy":0.9756)"));
+  EXPECT_EQ(
+      scratch.run("webkind forms new.html --model roles.safetensors --model field-role").exit_code,
+      2);
 }
 
 }  // namespace

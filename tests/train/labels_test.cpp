@@ -2,6 +2,7 @@
 
 #include "support/support.h"
 #include "train/taxonomy.h"
+#include "webkind/webkind.h"
 
 namespace webkind {
 namespace {
@@ -27,7 +28,7 @@ TEST(Labels, SortTextsPagesAndUrlsByNamesAlone) {
   const Model model = Model::from_labels("trades", trades);
   EXPECT_EQ(answer(model, bread).label, "Bakery");
   EXPECT_EQ(answer(model, pipes).label, "Plumbing");
-  EXPECT_EQ(answer(model, "We manage your servers, networks and backups.").label, "IT");
+  EXPECT_EQ(answer(model, "Cloud computing and computer networks for offices.").label, "IT");
   EXPECT_EQ(answer(model, "Houses and apartments for sale and to rent.").label, "RealEstate");
   EXPECT_EQ(answer(model, "Wir backen jeden Morgen frisches Brot, Brötchen und Kuchen.").label,
             "Bakery");

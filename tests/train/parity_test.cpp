@@ -21,7 +21,7 @@ class Parity : public testing::TestWithParam<Variant> {
     Scratch scratch;
     const DataOptions data = data_at(scratch.write("hosts.csv", labelled_hosts(120)));
     const Dataset dataset = load_dataset(data);
-    corpus_ = build_corpus(Kind::url, dataset.all(), data,
+    corpus_ = build_corpus(dataset, dataset.all(), data,
                            {.architecture = GetParam().architecture,
                             .correct_spelling = false,
                             .characters = GetParam().has_characters,

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "support/support.h"
+#include "web/query_url.h"
 
 namespace webkind {
 namespace {
@@ -135,10 +136,88 @@ TEST(Forms, InAnyTagSoupAreOneForEachStartTagAndShareNoField) {
     const auto forms = forms_of(html);
     std::size_t fields = 0;
     for (const ParsedForm& parsed : forms) fields += parsed.form.fields.size();
-    ASSERT_EQ(forms.size(), count(html, "<form")) << html;
+    const auto elements = std::ranges::count(forms, true, &ParsedForm::has_element);
+    ASSERT_EQ(elements, count(html, "<form")) << html;
     ASSERT_LE(fields, count(html, "<input") + count(html, "<select") + count(html, "<button"))
         << html;
   }
+}
+
+TEST(Forms, OfCustomElementsHaveFieldsUnlessTheyOnlyWrapThem) {
+  const auto forms = forms_of(
+      "<form><ui-input name=a type=email label=Mail></ui-input><mat-form-field><input "
+      "name=b></mat-form-field>"
+      "<ui-text-field name=c label=Town><input name=d></ui-text-field><ui-button "
+      "name=e>Go</ui-button></form>");
+  Strings fields;
+  for (const FormField& field : forms.at(0).form.fields)
+    fields.push_back(field.name + ' ' + field.type + ' ' + field.label);
+  EXPECT_THAT(fields, ElementsAre("a email Mail", "b text ", "d text Town", "e submit Go"));
+}
+
+TEST(Forms, OfLooseFieldsComeAfterAllOthers) {
+  EXPECT_THAT(
+      names_in("<div><input name=user><input type=password name=pw><button type=button "
+               "name=eye>Show</button>"
+               "<button name=in>Enter</button></div><h2>News</h2><input type=email name=mail>"
+               "<button name=join>Join</button><form><input name=own></form><footer><input "
+               "name=q></footer>"),
+      ElementsAre("own", "q", "user pw eye in", "mail join"));
+}
+
+TEST(Forms, OfLooseFieldsEndAtLandmarksAndAreNoMenus) {
+  EXPECT_THAT(
+      names_in(
+          "<header><input type=email name=a></header><main><input type=password name=b></main>"),
+      ElementsAre("a", "b"));
+  EXPECT_THAT(
+      names_in(
+          "<input type=checkbox name=menu><select name=language></select><button>Menu</button>"),
+      ElementsAre());
+}
+
+TEST(Forms, AroundAWholePageLoseItsProseAndHaveTheirPartsListed) {
+  const std::string start =
+      "<form><input type=hidden name=__VIEWSTATE><input name=q><input type=submit name=go "
+      "value=Find><p>" +
+      std::string(400, 'x') + "</p>";
+  EXPECT_THAT(texts_in(start + "</form>"), ElementsAre("Find"));
+  EXPECT_THAT(names_in(start + "<input name=user><input type=password name=pw></form>"),
+              ElementsAre("__VIEWSTATE q go user pw", "__VIEWSTATE q go", "user pw"));
+}
+
+std::string query_url_in(const std::string& html,
+                         const std::string& url = "https://a.example/shop/list?page=2") {
+  const auto page = std::get<PageForms>(parse_forms(html));
+  return query_url_of(page.forms.at(0), page.head, url);
+}
+
+TEST(QueryUrl, HasWhatABrowserWouldSend) {
+  EXPECT_EQ(
+      query_url_in("<form action='find?old=1#top'><input type=hidden name='a b' "
+                   "value='ü&{}'><input name=q value=Hint>"
+                   "<select name=s><option value=1>One<option selected> Two  words "
+                   "</select><select name=t><option value=''>All</select>"
+                   "<input type=checkbox name=c><input type=checkbox name=d checked><input "
+                   "type=hidden name=e disabled>"
+                   "<input type=radio name=r value=1><input type=radio name=r value=2 checked>"
+                   "<input type=submit name=go value=Go><input type=submit name=lucky></form>"),
+      "https://a.example/shop/find?a+b=%C3%BC%26%7B%7D&q={query}&s=Two+words&t=&d=on&r=2&go=Go");
+}
+
+TEST(QueryUrl, IsAbsoluteOrAbsent) {
+  const std::string box = "<input name=q></form>";
+  EXPECT_EQ(query_url_in("<base href=/b/><form>" + box), "https://a.example/shop/list?q={query}");
+  EXPECT_EQ(query_url_in("<base href=/b/><form action=s>" + box),
+            "https://a.example/b/s?q={query}");
+  EXPECT_EQ(query_url_in("<form action=http://b.example/s>" + box, ""),
+            "http://b.example/s?q={query}");
+  EXPECT_EQ(query_url_in("<link rel=canonical href=https://c.example/><form action=/s>" + box, ""),
+            "https://c.example/s?q={query}");
+  EXPECT_EQ(query_url_in("<form action=/s>" + box, ""), "");
+  EXPECT_EQ(query_url_in("<form method=post>" + box), "");
+  EXPECT_EQ(query_url_in("<form action=javascript:go()>" + box), "");
+  EXPECT_EQ(query_url_in("<form><input></form>"), "");
 }
 
 }  // namespace
