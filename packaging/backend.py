@@ -17,8 +17,8 @@ VERSION = (
 )
 NAME = f"webkind-{VERSION}"
 
-# The modules are built against these very versions of libtorch, ONNX Runtime and Arrow. Their makers
-# publish the first for Python up to 3.13, and the second from 3.11.
+# The modules are built against these very versions of libtorch, ONNX Runtime and Arrow. Their
+# makers publish the first for Python up to 3.13, and the second from 3.11.
 METADATA = f"""\
 Metadata-Version: 2.4
 Name: webkind

@@ -22,8 +22,15 @@ EXTRAS = {
 }
 # webkind loads these from the extras before their module, which therefore need not name them.
 FROM_EXTRAS = re.compile(r"lib(torch|c10|arrow|parquet|vips|gio|gobject|glib)")
-# Every manylinux system has it, and exceptions cross libraries only if all share one unwinder.
+# Exceptions cross libraries only if all share one unwinder, so that is the system's. A copy is
+# bundled only for a library that needs one of its newer arithmetic functions.
 UNWINDER = "libgcc_s.so.1"
+NEWER_GCC = re.compile(rb"\0GCC_1\d\.\d+\.\d+\0")
+# These symbol versions are newer than manylinux_2_28 lets a wheel ask of the system.
+NEWER_VERSION = re.compile(
+    rb"(?<=\0)(GLIBCXX_3\.4\.(2[5-9]|[3-9]\d)|CXXABI_1\.3\.(1[2-9]|[2-9]\d)"
+    rb"|GCC_1\d\.\d+\.\d+|ZLIB_NG_[.\d]+)(?=\0)"
+)
 
 
 def patchelf(*words: str | Path) -> str:
@@ -37,7 +44,7 @@ def bundle_needs(binary: Path, environment: Path, lib: Path, bundled: set[str]) 
         source = environment / "lib" / name
         if FROM_EXTRAS.match(name):
             patchelf("--remove-needed", name, binary)
-        elif source.exists() and name != UNWINDER:
+        elif source.exists() and (name != UNWINDER or NEWER_GCC.search(binary.read_bytes())):
             copy = lib / name.replace(".so", "-webkind.so")
             patchelf("--replace-needed", name, copy.name, binary)
             if name not in bundled:
@@ -46,6 +53,13 @@ def bundle_needs(binary: Path, environment: Path, lib: Path, bundled: set[str]) 
                 patchelf("--set-soname", copy.name, copy)
                 bundle_needs(copy, environment, lib, bundled)
     patchelf("--force-rpath", "--set-rpath", "$ORIGIN/../lib", binary)
+
+
+def make_versions_private(binary: Path) -> None:
+    """Only the bundled libraries provide the newer versions, but auditwheel goes by a version's
+    name and not by its library. So each gets a private name, in lower case, where it is defined and
+    where it is needed. Its stored hash stays the same in both places, so the two still match."""
+    binary.write_bytes(NEWER_VERSION.sub(lambda found: found[0].lower(), binary.read_bytes()))
 
 
 def is_under_gpl(licence: str) -> bool:
@@ -86,6 +100,8 @@ def bundle(prefix: Path, environment: Path) -> None:
     bundled: set[str] = set()
     for binary in [prefix / "bin/webkind", *lib.glob("*.so")]:
         bundle_needs(binary, environment, lib, bundled)
+    for binary in [prefix / "bin/webkind", *lib.glob("*.so"), *lib.glob("*-webkind.so.*")]:
+        make_versions_private(binary)
     for module, patterns in EXTRAS.items():
         # In a wheel, site-packages holds the prefix. In the archive, the user fills a folder.
         places = [

@@ -45,7 +45,7 @@ def crawl(web: Web, scratch: Path, *flags: str) -> list[Word]:
 
 
 def rate(*command: Word) -> float:
-    """Both crawlers get one core, since Scrapy can use no more. The server is free to take another."""
+    """Both crawlers get one core, since Scrapy can use no more."""
     start = time.perf_counter()
     pages = output_of("taskset", "--cpu-list", "0", *command).count("\n")
     return pages / (time.perf_counter() - start)

@@ -1,4 +1,4 @@
-"""Categories from their names: alone, with rows, with picked rows, as a tree, and several at once."""
+"""Categories from their names: alone, with rows, as a tree, and several at once."""
 
 import json
 import random

@@ -108,7 +108,8 @@ def domain_rows(data: Path, _scratch: Path) -> list[Row]:
             "fold": fold,
             "set": "contexts",
         }
-        head = f'<title>{html.escape(context.title)}</title><meta name="description" content="{html.escape(context.description)}">'
+        title, description = html.escape(context.title), html.escape(context.description)
+        head = f'<title>{title}</title><meta name="description" content="{description}">'
         pages.append((row, f"{head}<form>{chance.choice(boxes[fold])}</form>"))
     made = [{**row, "file": "", "html": page, "form_index": "0"} for row, page in pages]
     return queries + real + made
@@ -118,7 +119,7 @@ COMMON_FLAGS = "--encoding utf-8 --group-by site --share-vectors --shortest-ngra
 RECIPES = {
     "form-type": (
         type_rows,
-        f"{COMMON_FLAGS} --arch linear --no-lemmatise --balance --style --hash-bits 17",
+        f"{COMMON_FLAGS} --arch linear --no-lemmatise --style --hash-bits 17",
     ),
     "form-domain": (
         domain_rows,
@@ -127,6 +128,7 @@ RECIPES = {
     ),
     "field-role": (
         role_rows,
-        "--kind field --encoding utf-8 --group-by site --share-vectors --label-separator , --arch linear --hash-bits 16 --longest-ngram 4",
+        "--kind field --encoding utf-8 --group-by site --share-vectors --label-separator ,"
+        " --arch linear --hash-bits 16 --longest-ngram 4",
     ),
 }

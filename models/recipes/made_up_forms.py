@@ -1,4 +1,4 @@
-"""Makes forms of the words in written_purposes.txt and written_fields.txt, in many kinds of markup."""
+"""Makes forms in many kinds of markup, from written_purposes.txt and written_fields.txt."""
 
 import random
 from collections.abc import Iterator

@@ -26,7 +26,7 @@ WEIGHT_OF_TEACHER = 0.2
 WEIGHT_OF_OPENINGS = 0.3
 
 
-class Table(torch.nn.Module):
+class Table(torch.nn.Module):  # type: ignore[misc]
     """A word's vector is a linear map of its fixed features, plus a correction of its own."""
 
     def __init__(self, words: list[str], features: Tensor, idfs: Tensor, dimensions: int) -> None:
@@ -55,7 +55,7 @@ class Table(torch.nn.Module):
         lengths = torch.tensor([len(bag) for bag in bags])
         starts = lengths.cumsum(0) - lengths
         sums = functional.embedding_bag(inverse, self.rows(places), starts, mode="sum")
-        return functional.normalize(sums).split([len(group) for group in groups])
+        return tuple(functional.normalize(sums).split([len(group) for group in groups]))
 
 
 @dataclass

@@ -53,7 +53,7 @@ def test_wrong_calls_say_what_is_wrong():
         webkind.UrlClassifier("nope")
     with pytest.raises(TypeError, match="not one item"):
         webkind.UrlClassifier().classify("espn.com")
-    with pytest.raises(ValueError, match="1 pages and 0 urls"):
+    with pytest.raises(ValueError, match="1 items and 0 urls"):
         webkind.PageClassifier().classify(["<p>"], [])
 
 
