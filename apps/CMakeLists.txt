@@ -23,7 +23,8 @@ else()
   target_link_libraries(webkind_command PRIVATE mimalloc)
 endif()
 # These gain little from the time that optimising their libraries takes.
-set_source_files_properties(webkind/arguments.cpp serve/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(webkind/arguments.cpp webkind/running_verbs.cpp webkind/training_verbs.cpp
+  serve/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_dependencies(webkind_command webkind_curl webkind_re2 webkind_zip webkind_parquet webkind_vips webkind_onnx)
 add_custom_target(webkind_with_training DEPENDS webkind_command webkind_torch)

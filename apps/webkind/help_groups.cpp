@@ -69,7 +69,7 @@ std::vector<std::string> examples_of(const std::string& verb) {
       {"image", {"photo.jpg", "photos/ --model image-news"}},
       {"annotate",
        {"shards/ --output labelled/",
-        "shards/ --output science/ --only 'Science & Tech.' --shard 0/10"}},
+        "shards/ --output science/ --only 'Science & Technology' --shard 0/10"}},
       {"crawl",
        {"example.org --store site.db --max-pages 200",
         "example.org --store forms.db --find-forms"}},

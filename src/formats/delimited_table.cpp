@@ -80,6 +80,14 @@ class RowSplitter {
   LineReader* lines_;
 };
 
+/// Cuts a line at any of the separators, since it is not known which one the table has.
+std::vector<std::string> words_of_header(std::string line) {
+  std::ranges::replace_if(line, [](char c) { return c == ';' || c == '\t'; }, ',');
+  std::erase(line, '"');
+  const auto cells = split(line, ",");
+  return {cells.begin(), cells.end()};
+}
+
 class DelimitedTable final : public LineTable {
  public:
   DelimitedTable(std::unique_ptr<LineReader> lines, char usual_separator,
@@ -95,7 +103,7 @@ class DelimitedTable final : public LineTable {
     if (first_line.empty()) return;
     fail_in(name(), fmt::format("no column is named '{}' (the first line is '{}')",
                                 join(expected_columns, "' or '"), first_line) +
-                        with_options("; say which one to use with `columns` ROLE=NAME"));
+                        advice_on_columns(expected_columns, words_of_header(first_line)));
   }
 
  private:

@@ -130,8 +130,7 @@ void EntryReader::require_columns() const {
   };
   const auto exists = [&](const std::string& name) { return find_place(name).has_value(); };
   if (std::ranges::none_of(input_columns(), exists)) {
-    fail(join(input_columns(), "' or '"),
-         with_options("; say which one to use with `columns` ROLE=NAME"));
+    fail(join(input_columns(), "' or '"), advice_on_columns(input_columns(), table_->columns()));
   }
   if (layout_.needs_labels && !label_ && format_ == InputFormat::list) {
     fail_in(table_->name(),

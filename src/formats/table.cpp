@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/option_names.h"
 #include "base/strings.h"
+#include "base/suggestion.h"
 
 namespace webkind {
 
@@ -36,6 +39,17 @@ std::size_t Table::add_column(std::string name) {
   }
   columns_.push_back(std::move(name));
   return columns_.size() - 1;
+}
+
+std::string advice_on_columns(const std::vector<std::string>& expected,
+                              const std::vector<std::string>& present) {
+  for (const std::string& name : expected) {
+    // A role's own name was not typed by the user, and so is no slip.
+    const bool is_typed = !is_among(name, std::array{"url", "text", "file", "html", "label"});
+    if (std::string suggestion = did_you_mean(name, present); is_typed && !suggestion.empty())
+      return suggestion;
+  }
+  return with_options("; say which one to use with `columns` ROLE=NAME");
 }
 
 }  // namespace webkind

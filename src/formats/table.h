@@ -64,4 +64,8 @@ class Table {
 /// Says whether two names differ at most as "form_index" and " Form Index" do.
 bool is_same_column(std::string_view a, std::string_view b);
 
+/// Gives the end of the message for a table that has none of the `expected` columns.
+std::string advice_on_columns(const std::vector<std::string>& expected,
+                              const std::vector<std::string>& present);
+
 }  // namespace webkind

@@ -157,11 +157,10 @@ class Sheet final : public Table {
       }
       if (is_header) return;
     }
-    fail_in(name(),
-            fmt::format("no column is named '{}' (the first row is '{}')",
-                        join(expected_columns, "' or '"), join(first_row, ", ")) +
-                with_options(
-                    "; say which one to use with `columns` ROLE=NAME, or choose another `sheet`"));
+    std::string advice = advice_on_columns(expected_columns, first_row);
+    if (!advice.ends_with('?')) advice += with_options(", or choose another `sheet`");
+    fail_in(name(), fmt::format("no column is named '{}' (the first row is '{}'){}",
+                                join(expected_columns, "' or '"), join(first_row, ", "), advice));
   }
 
   Cell read_cell() {

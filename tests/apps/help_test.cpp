@@ -38,7 +38,7 @@ TEST(Help, SuggestsWhatWasMeant) {
                                     {"url a.org --explian", "'--explain'"},
                                     {"url a.org --model url-topic", "'url-topics'"},
                                     {"url a.org --only Sprots", "'Sports'"},
-                                    {"url --input a.csv --column url=Webiste", "Website"}}) {
+                                    {"url --input a.csv --column url=Webiste", "mean 'Website'"}}) {
     EXPECT_THAT(scratch.run(std::string("webkind ") + call).err, HasSubstr(meant)) << call;
   }
 }
