@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "load_models.h"
-#include "reply_cache.h"
+
 #include "webkind/classifiers.h"
 #include "webkind/error.h"
 
@@ -81,7 +81,9 @@ std::string with_brackets(std::string url) {
   return url;
 }
 
-/// Under concurrency a line starts with its channel, which no URL or host with a port looks like.
+}  // namespace
+
+// Under concurrency a line starts with its channel, which no URL or host with a port looks like.
 std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::string_view lines) {
   cache.refresh();
   std::vector<std::pair<std::string_view, const std::string*>> requests;
@@ -111,8 +113,6 @@ std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::
     replies.append(channel).append(channel.empty() ? "" : " ").append(*reply) += '\n';
   return replies;
 }
-
-}  // namespace
 
 void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions options) {
   struct sigaction action{};

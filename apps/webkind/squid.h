@@ -1,8 +1,14 @@
 #pragma once
 
+#include <string_view>
+#include "reply_cache.h"
+#include "webkind/classifiers.h"
 #include "webkind/options.h"
 
 namespace webkind::command {
+
+/// Gives a line of reply for each line of Squid's.
+std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::string_view lines);
 
 /// Speaks Squid's external_acl_type protocol until standard input ends. After SIGHUP it loads the
 /// models and lists again, and keeps the old ones where that fails.

@@ -34,12 +34,8 @@ def is_short(answer: Answer) -> bool:
 
 
 def duckduckgo_forms(data: Path) -> list[Row]:
-    """form-type counts a change of password as its recovery."""
-    rows = read_fields(data, "duckduckgo/forms.tsv", "duckduckgo")
-    return [
-        {**row, "label": row["label"].replace("change password", "password/login recovery")}
-        for row in rows
-    ]
+    """Four are for a change of password. form-type lacks that label, so they count as wrong."""
+    return read_fields(data, "duckduckgo/forms.tsv", "duckduckgo")
 
 
 def measure_types(data: Path, scratch: Path) -> None:

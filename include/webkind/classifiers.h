@@ -61,8 +61,8 @@ class WEBKIND_API Classifier {
   RunSummary run(const InputOptions& input, const OutputOptions& output, std::ostream& out) const;
   /// The same into a file, which appears whole or not at all. A name that ends in .gz or .zst gets
   /// compressed. A workbook keeps all columns of a table, unless `input` names some.
-  RunSummary run(const InputOptions& input, const OutputOptions& output,
-                 const std::filesystem::path& file) const;
+  [[nodiscard]] RunSummary run(const InputOptions& input, const OutputOptions& output,
+                               const std::filesystem::path& file) const;
 
   /// The same items, as records.
   [[nodiscard]] RecordReader read(const InputOptions& input) const;

@@ -40,7 +40,7 @@ def type_rows(data: Path, _scratch: Path) -> list[Row]:
             "fold": "",
             "set": "written",
         }
-        for number, form in enumerate(made_up_forms(samples=16, foreign_share=0))
+        for number, form in enumerate(made_up_forms(samples=40, foreign_share=0))
     ]
     return read_index(data, "types") + searches + firefox_forms(data) + written
 

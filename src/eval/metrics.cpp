@@ -99,7 +99,9 @@ std::vector<Hits> count_label_sets(std::span<const Outcome> outcomes, Evaluation
   std::vector<Hits> hits(places.size());
   Hits all;
   std::size_t truths = 0;
-  for (const auto& [labels, prediction] : outcomes) {
+  for (const Outcome& outcome : outcomes) {
+    const auto& labels = outcome.labels;
+    const auto& prediction = outcome.prediction;
     for (const std::string& label : std::set(labels.begin(), labels.end())) {
       ++truths;
       if (places.contains(label)) ++evaluation.classes[places[label]].support;

@@ -39,8 +39,7 @@ std::string_view end_of(std::string_view name) {
   std::string_view last;
   for (auto token = tokens.next(); !token.empty(); token = tokens.next())
     before_last = std::exchange(last, token);
-  return before_last.empty() ? last
-                             : std::string_view(before_last.data(), last.data() + last.size());
+  return before_last.empty() ? last : std::string_view(before_last.begin(), last.end());
 }
 
 struct Input {

@@ -102,7 +102,8 @@ std::size_t ByteStream::read_inflated(std::span<char> buffer) {
   if (members.empty() || members.front().start != position()) return 0;
   const GzipMember& member = members.front();
   const std::size_t count = member.bytes.copy(buffer.data(), buffer.size(), given_);
-  if ((given_ += count) == member.bytes.size()) {
+  given_ += count;
+  if (given_ == member.bytes.size()) {
     unread_.remove_prefix(member.end - member.start);
     members.pop_front();
     given_ = 0;

@@ -126,12 +126,21 @@ bool is_bare_host(std::string_view rule) {
          !contains("._-", rule.substr(0, 1)) && !rule.ends_with('.');
 }
 
+bool is_adblock_header(std::string_view line) {
+  return starts_ignoring_case(line, "[adblock") || starts_ignoring_case(line, "[adguard");
+}
+
+/// These lines of Unbound's and of a zone file block nothing.
+bool is_setting(std::string_view line) {
+  return line == "server:" || take(line, "local-data:") || take(line, "$ttl") ||
+         take(line, "$origin");
+}
+
 }  // namespace
 
 ListLine ListSyntax::read(std::string_view line) {
   line = trim(line);
-  if (starts_ignoring_case(line, "[adblock") || starts_ignoring_case(line, "[adguard"))
-    is_adblock_ = true;
+  if (is_adblock_header(line)) is_adblock_ = true;
   if (is_within_zone_header_) {
     is_within_zone_header_ = !contains(line, ")");
     return {};
@@ -144,8 +153,7 @@ ListLine ListSyntax::read(std::string_view line) {
   if (line.starts_with('|') || line.starts_with("@@")) return adblock_rule(line);
   if (take(line, "address=/") || take(line, "local=/")) return dnsmasq_rule(line, false);
   if (take(line, "server=/")) return dnsmasq_rule(line, true);
-  if (line == "server:" || take(line, "local-data:") || take(line, "$ttl") || take(line, "$origin"))
-    return {};
+  if (is_setting(line)) return {};
   const Words words = line.find_first_of(" \t") == npos ? Words() : words_of(line);
   if (words.size() > 1 && words[0] == "local-zone:") return naming({words[1]});
   if (has_word(words, "SOA") || has_word(words, "NS")) {

@@ -376,11 +376,9 @@ namespace webkind::kernels {
 namespace {
 
 /// Lets bench/ measure what a processor without AVX-512 would run.
-[[maybe_unused]] const bool is_held_to_avx2 = []() noexcept {
-  const bool is_asked = secure_getenv("WEBKIND_NO_AVX512") != nullptr;
-  if (is_asked) hwy::DisableTargets(HWY_AVX2 - 1);
-  return is_asked;
-}();
+[[gnu::constructor]] void hold_to_avx2_if_asked() {
+  if (secure_getenv("WEBKIND_NO_AVX512") != nullptr) hwy::DisableTargets(HWY_AVX2 - 1);
+}
 
 }  // namespace
 

@@ -77,26 +77,35 @@ std::string describe_roles(const Form& form) {
   return join(parts, ", ");
 }
 
-/// The indented lines under a row of a table.
+/// These give the lines that stand under a row of a table.
+std::vector<std::string> details_of(const Prediction& prediction) {
+  std::vector<std::string> lines;
+  if (prediction.words && prediction.known) {
+    lines.push_back(fmt::format("{}: {} is known from {}", prediction.label,
+                                prediction.known->entry, join(prediction.known->sources, ", ")));
+  } else if (prediction.words) {
+    lines.push_back(prediction.label + ": " + describe_words(prediction));
+  }
+  if (prediction.labels.size() > 1 && !prediction.model->is_shipped)
+    lines.push_back("labels: " + join(prediction.labels, ", "));
+  if (prediction.top) lines.push_back("top: " + listed(prediction.top));
+  if (prediction.new_classes) lines.push_back("new: " + listed(prediction.new_classes));
+  return lines;
+}
+
+std::vector<std::string> details_of(const Form& form) {
+  std::vector<std::string> lines;
+  if (const std::string roles = describe_roles(form); !roles.empty())
+    lines.push_back("fields: " + roles);
+  if (!form.query_url.empty()) lines.push_back("query: " + form.query_url);
+  return lines;
+}
+
 void append_details(std::string& out, const Record& record) {
   const auto add = [&](const std::string& line) { out += "  " + printable(line) + '\n'; };
-  for (const Prediction& prediction : record.predictions) {
-    if (prediction.words && prediction.known) {
-      add(fmt::format("{}: {} is known from {}", prediction.label, prediction.known->entry,
-                      join(prediction.known->sources, ", ")));
-    } else if (prediction.words) {
-      add(prediction.label + ": " + describe_words(prediction));
-    }
-    if (prediction.labels.size() > 1 && !prediction.model->is_shipped)
-      add("labels: " + join(prediction.labels, ", "));
-    if (prediction.top) add("top: " + listed(prediction.top));
-    if (prediction.new_classes) add("new: " + listed(prediction.new_classes));
-  }
-  if (record.form) {
-    if (const std::string roles = describe_roles(*record.form); !roles.empty())
-      add("fields: " + roles);
-    if (!record.form->query_url.empty()) add("query: " + record.form->query_url);
-  }
+  for (const Prediction& prediction : record.predictions)
+    std::ranges::for_each(details_of(prediction), add);
+  if (record.form) std::ranges::for_each(details_of(*record.form), add);
   if (record.title) add("title: " + *record.title);
   for (const std::string_view line : split(record.text ? std::string_view(*record.text) : "", "\n"))
     add(std::string(line));

@@ -72,7 +72,8 @@ std::size_t end_of_group(Pieces pieces, std::size_t first) {
        ++i) {
     const FormPiece& piece = pieces[i];
     // A box to tick may follow the button, as "Remember me" often does.
-    if (has_input(piece) && gap.is_sent && !(has_type(piece, {"checkbox"}) && i == end)) break;
+    const bool may_follow = has_type(piece, {"checkbox"}) && i == end;
+    if (has_input(piece) && gap.is_sent && !may_follow) break;
     if (gap.is_sent && piece.is_heading) break;
     if (has_input(piece) && !gap.is_sent) gap = {};
     gap.add(piece);

@@ -19,6 +19,11 @@ using Names = std::initializer_list<std::string_view>;
 /// Longer text before a field is prose, and a longer label is cut.
 constexpr std::size_t label_characters = 100;
 
+std::string_view text_before(std::span<const FormPiece> pieces, std::size_t place) {
+  if (place == 0 || pieces[place - 1].field) return {};
+  return first_characters(pieces[place - 1].texts.front().text, label_characters);
+}
+
 /// A field's label is the one that names its id, else the one around it, else its own attribute,
 /// else the text beside it: before it, or after a tick box.
 void find_labels(std::vector<FormPiece>& pieces) {
@@ -33,9 +38,7 @@ void find_labels(std::vector<FormPiece>& pieces) {
     FormPiece& piece = pieces[i];
     if (!piece.field || is_button(*piece.field) || piece.field->type == "hidden") continue;
     FormField& field = *piece.field;
-    if (i > 0 && !pieces[i - 1].field)
-      piece.markup.text_before =
-          first_characters(pieces[i - 1].texts.front().text, label_characters);
+    piece.markup.text_before = text_before(pieces, i);
     // Before the first piece this wraps around, and is then past the end as well.
     const std::size_t beside = field.type == "checkbox" || field.type == "radio" ? i + 1 : i - 1;
     if (const auto named = by_id.find(piece.id); named != by_id.end()) {

@@ -140,7 +140,7 @@ TEST_F(PublicData, Word2vecBinaryIsRead) {
 TEST_F(PublicData, FieldRoleKeepsItsAccuracy) {
   EXPECT_GE(score("field-role", "fields/firefox/test.tsv").accuracy, 0.95);
   EXPECT_GE(score("field-role", "fields/duckduckgo/fields.tsv").accuracy, 0.92);
-  EXPECT_GE(score("form-type", "fields/duckduckgo/forms.tsv").accuracy, 0.91);
+  EXPECT_GE(score("form-type", "fields/duckduckgo/forms.tsv").accuracy, 0.915);
 }
 
 }  // namespace

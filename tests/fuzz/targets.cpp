@@ -12,6 +12,7 @@
 #include "crawl/sitemap.h"
 #include "features/page_passages.h"
 #include "fetch/robots.h"
+#include "formats/entries.h"
 #include "predict/predictor.h"
 #include "run/warc_items.h"
 #include "tasks/found_forms.h"
@@ -105,10 +106,8 @@ void fuzz_model(std::string_view bytes) {
 
 void fuzz_squid(std::string_view bytes) {
   static const UrlClassifier classifier({}, {.filter = {.match = {"Adult"}}});
-  std::istringstream in{std::string(bytes)};
-  std::ostringstream out;
-  command::answer_squid(classifier, in, out);
-  expect(std::ranges::count(out.str(), '\n') ==
+  static command::ReplyCache cache({});
+  expect(std::ranges::count(command::replies_to(classifier, cache, bytes), '\n') ==
          std::ranges::count(bytes, '\n') + (bytes.empty() || bytes.ends_with('\n') ? 0 : 1));
 }
 
