@@ -63,6 +63,22 @@ def rows_beside(
         yield [f"`{name}`", rates[0], peer_name, rates[1], with_range(ratios), *megabytes]
 
 
+def compare_forms(data: Path) -> Iterator[list[object]]:
+    files = sorted({row["file"] for row in indexed(data / "forms/types")})[::5]
+
+    def forms(models: str) -> Cost:
+        """One pass over so few pages would be lost in the noise of the start, so it makes five."""
+        cost = on_all("forms", f"--encoding utf-8 {models}", SMALL_PAGE, *files * 5)()
+        return replace(cost, seconds=cost.seconds / 5)
+
+    works: dict[str, Runner] = {
+        f"forms {models}".strip(): partial(forms, models)
+        for models in ("--model form-type --model field-role", "")
+    }
+    peer = python_peer("forms", "", files)
+    yield from rows_beside("Formasaurus with field types", peer, len(files), works)
+
+
 def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
     folder, pages = work.folder, work.pages
 
@@ -122,20 +138,7 @@ def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
         {"annotate": without_start(annotate(shard), annotate(folder / "one.jsonl"))},
     )
 
-    files = sorted({row["file"] for row in indexed(data / "forms/types")})[::5]
-    # One pass over so few pages would be lost in the start's noise, so webkind makes five.
-    fivefold = on_all("forms", "--encoding utf-8", SMALL_PAGE, *files * 5)
-
-    def forms() -> Cost:
-        cost = fivefold()
-        return replace(cost, seconds=cost.seconds / 5)
-
-    yield from rows_beside(
-        "Formasaurus with field types",
-        python_peer("forms", "", files),
-        len(files),
-        {"forms": forms},
-    )
+    yield from compare_forms(data)
 
     photos = sorted((data / "images/flickr8k/images").iterdir())[:8]
     image = partial(ours, "image", "--model", "image-news", photos[0])

@@ -37,12 +37,12 @@ requirements:
     - libarrow 23.0.0.*
     - libpsl 0.23.*
     - libsqlite 3.*
-    - libtorch 2.8.0 cpu_mkl*
+    - libtorch ==2.8.0 cpu_mkl*
     - libvips 8.18.*
     - libxml2-devel 2.15.*
     - mimalloc 3.4.*
     - minizip 4.0.*
-    - onnxruntime-cpp 1.24.2 *cpu*
+    - onnxruntime-cpp ==1.24.2 *cpu*
     - re2 2025.11.05.*
     - simdjson 4.6.*
     - simdutf 8.2.*
