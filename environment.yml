@@ -28,7 +28,6 @@ dependencies:
   - libtorch=2.8.0=cpu_mkl*
   - libvips=8.18.2
   - libxml2-devel=2.15.4
-  - mimalloc=3.4.1
   - minizip=4.0.9
   - nanobind=2.12.0
   - onnxruntime-cpp=1.24.2=*cpu*

@@ -15,13 +15,7 @@ target_compile_definitions(webkind_command PRIVATE CPPHTTPLIB_LISTEN_BACKLOG=102
 target_link_libraries(webkind_command PRIVATE webkind CLI11::CLI11 fmt::fmt simdjson::simdjson PkgConfig::zlib
   Threads::Threads)
 embed_text(webkind_command serve/page.html serve/openapi.json)
-# A sanitizer brings an allocator of its own.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set_source_files_properties(webkind/allocator.cpp PROPERTIES HEADER_FILE_ONLY ON)
-else()
-  find_package(mimalloc REQUIRED)
-  target_link_libraries(webkind_command PRIVATE mimalloc)
-endif()
+
 # These gain little from the time that optimising their libraries takes.
 set_source_files_properties(webkind/arguments.cpp webkind/running_verbs.cpp webkind/training_verbs.cpp
   serve/server.cpp PROPERTIES COMPILE_OPTIONS -O1)

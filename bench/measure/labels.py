@@ -54,6 +54,8 @@ class Bench:
             + plain(row)
             for row in rows
         ]
+        # fastText reads its lines in order, and would learn only the last label of sorted ones.
+        random.Random(1).shuffle(lines)
         (self.scratch / "peer.txt").write_text("\n".join(lines), encoding="utf-8")
         # It needs about this many updates to converge, however few the rows are.
         epochs = max(25, 50_000 // len(rows))

@@ -40,7 +40,6 @@ requirements:
     - libtorch ==2.8.0 cpu_mkl*
     - libvips 8.18.*
     - libxml2-devel 2.15.*
-    - mimalloc 3.4.*
     - minizip 4.0.*
     - onnxruntime-cpp ==1.24.2 *cpu*
     - re2 2025.11.05.*
