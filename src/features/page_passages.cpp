@@ -84,8 +84,11 @@ std::vector<Passage> passages_of(Page page) {
     }
   };
   // Such a title says where on its site a page is, and nothing of its topic.
-  constexpr std::array stock_titles{"home", "home page", "homepage", "index", "start", "welcome", "untitled", "untitled document", "main page"};
-  add(page.title, is_among(to_lower(page.title), stock_titles) ? furniture_weight * link_weight : title_weight);
+  constexpr std::array stock_titles{"home",     "home page", "homepage", "index",
+                                    "start",    "welcome",   "untitled", "untitled document",
+                                    "main page"};
+  add(page.title,
+      is_among(to_lower(page.title), stock_titles) ? furniture_weight * link_weight : title_weight);
   add(page.section, title_weight);
   add(page.description, description_weight);
   add(page.keywords, keywords_weight);
