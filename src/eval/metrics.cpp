@@ -89,6 +89,11 @@ bool gives_label_sets(const Outcome& outcome) {
   return outcome.prediction && !outcome.prediction->model->label_thresholds.empty();
 }
 
+std::span<const std::string> given_labels(const Outcome& outcome) {
+  if (!outcome.prediction) return {};
+  return outcome.prediction->labels;
+}
+
 /// Counts every label of every item, for the classes' supports too.
 std::vector<Hits> count_label_sets(std::span<const Outcome> outcomes, Evaluation& evaluation) {
   std::map<std::string, std::size_t> places;
@@ -101,13 +106,11 @@ std::vector<Hits> count_label_sets(std::span<const Outcome> outcomes, Evaluation
   std::size_t truths = 0;
   for (const Outcome& outcome : outcomes) {
     const auto& labels = outcome.labels;
-    const auto& prediction = outcome.prediction;
     for (const std::string& label : std::set(labels.begin(), labels.end())) {
       ++truths;
       if (places.contains(label)) ++evaluation.classes[places[label]].support;
     }
-    if (!prediction) continue;
-    for (const std::string& label : prediction->labels) {
+    for (const std::string& label : given_labels(outcome)) {
       for (Hits* count : {&all, &hits[places.at(label)]}) {
         ++count->given;
         count->right += is_among(label, labels) ? 1 : 0;
