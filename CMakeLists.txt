@@ -10,6 +10,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # clang-tidy cannot read the flags of GCC's module scan.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# Some packages ask for this later on. The flags would then change, and everything would be built
+# again, when CMake runs a second time.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+
 # The build tree has the shape of an installation, so that the library finds its libtorch module
 # and its models from its own place.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
