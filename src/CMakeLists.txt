@@ -11,7 +11,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(webkind_internal STATIC ${sources})
 target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(webkind_internal PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
-target_compile_options(webkind_internal PRIVATE -fno-semantic-interposition)
+# These spare calls in the inner loops. Nothing reads errno after a function of mathematics.
+target_compile_options(webkind_internal PRIVATE -fno-semantic-interposition -fno-plt -fno-math-errno)
 target_link_libraries(webkind_internal PUBLIC fmt::fmt PRIVATE
   hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(webkind_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY internal

@@ -78,10 +78,15 @@ std::string_view trim_unicode(std::string_view text) {
 
 std::string_view first_characters(std::string_view text, std::size_t count) {
   if (text.size() <= count) return text;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (starts_character(text[i]) && count-- == 0) return text.substr(0, i);
+  // No character is shorter than a byte, so as many bytes as are still wanted can pass at once.
+  std::size_t end = 0;
+  while (count > 0 && end < text.size()) {
+    const std::string_view part = text.substr(end, count);
+    count -= count_characters(part);
+    end += part.size();
   }
-  return text;
+  while (end < text.size() && !starts_character(text[end])) ++end;
+  return text.substr(0, end);
 }
 
 std::size_t count_characters(std::string_view text) {

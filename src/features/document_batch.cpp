@@ -19,6 +19,13 @@ std::vector<const Reading*> DocumentBatch::read(const Reader& reader,
   return readings;
 }
 
+Matrix& DocumentBatch::directions(const Network& network, std::vector<const Reading*> readings) {
+  for (Directions& each : directions_) {
+    if (network.has_directions_of(*each.network) && each.readings == readings) return each.rows;
+  }
+  return directions_.emplace_back(&network, std::move(readings)).rows;
+}
+
 const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& sites,
                                                           std::size_t place) {
   if (known_sites_.empty()) {

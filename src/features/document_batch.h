@@ -7,6 +7,7 @@
 
 #include "features/reader.h"
 #include "model/known_sites.h"
+#include "nn/network.h"
 
 namespace webkind {
 
@@ -32,6 +33,10 @@ class DocumentBatch {
   /// Gives what `reader` makes of the documents at these places, none of which may be null.
   std::vector<const Reading*> read(const Reader& reader, std::span<const std::size_t> places);
 
+  /// Gives the place for the directions of these readings. Another network that finds the same ones
+  /// may have filled it in.
+  Matrix& directions(const Network& network, std::vector<const Reading*> readings);
+
   /// Looks up the document at this place, which must have a URL, once for all models.
   const std::optional<KnownSite>& known_site(const KnownSites& sites, std::size_t place);
 
@@ -41,8 +46,15 @@ class DocumentBatch {
     Readings by_place;
   };
 
+  struct Directions {
+    const Network* network = nullptr;
+    std::vector<const Reading*> readings;
+    Matrix rows;
+  };
+
   std::vector<const Document*> documents_;
   std::vector<Shared> readings_;
+  std::vector<Directions> directions_;
   std::vector<std::optional<KnownSite>> known_sites_;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -28,23 +29,16 @@ enum class Feature : std::uint8_t {
   structure
 };
 
-inline RunningHash hash_of(Feature feature) {
+constexpr RunningHash hash_of(Feature feature) {
   return RunningHash(static_cast<std::uint64_t>(feature));
 }
 
-/// Gives a group of features a length of its own, so that a large group cannot drown a small one.
-inline void append_at_length(std::vector<WeightedRow> part, float length,
-                             std::vector<WeightedRow>& all) {
-  float squares = 1e-12F;
-  for (const WeightedRow feature : part) squares += feature.weight * feature.weight;
-  for (WeightedRow& feature : part) feature.weight *= length / std::sqrt(squares);
-  all.insert(all.end(), part.begin(), part.end());
-}
-
-/// Collects hashed features as rows of the linear part's weights.
+/// Collects hashed features as rows of the linear part's weights, in one group or several.
 class FeatureList {
  public:
-  explicit FeatureList(std::size_t hash_bits) : rows_(std::uint64_t{1} << hash_bits) {}
+  /// The first group starts with `features`.
+  explicit FeatureList(std::size_t hash_bits, std::vector<WeightedRow> features = {})
+      : features_(std::move(features)), rows_(std::uint64_t{1} << hash_bits) {}
 
   void add(RunningHash hash, float weight) {
     features_.push_back({bucket_of(hash.value(), rows_), weight});
@@ -70,16 +64,32 @@ class FeatureList {
     }
   }
 
-  /// Adds up equal features, and damps those that a text repeats.
+  /// Adds up the group's equal features, and damps those that a text repeats.
   void merge() {
-    merge_equal_rows(features_);
-    for (WeightedRow& feature : features_) feature.weight = damped(feature.weight);
+    merge_equal_rows(features_, group_start_);
+    for (WeightedRow& feature : group()) feature.weight = damped(feature.weight);
   }
 
-  void reserve(std::size_t count) { features_.reserve(count); }
+  /// Gives the group a length of its own, so that a large group cannot drown a small one.
+  void end_group(float length) {
+    const auto square = [](WeightedRow feature) { return feature.weight * feature.weight; };
+    const std::span features = group();
+    const float scale = length / std::sqrt(std::transform_reduce(features.begin(), features.end(),
+                                                                 1e-12F, std::plus(), square));
+    for (WeightedRow& feature : features) feature.weight *= scale;
+    group_start_ = features_.size();
+  }
+
+  /// Makes room for this many more.
+  void reserve(std::size_t count) {
+    if (features_.size() + count > features_.capacity())
+      features_.reserve((2 * features_.size()) + count);
+  }
   std::vector<WeightedRow> take() { return std::exchange(features_, {}); }
 
  private:
+  std::span<WeightedRow> group() { return std::span(features_).subspan(group_start_); }
+
   /// Gives the logarithm of one more than `count`, within two parts in a million. It has no branch,
   /// so a loop over it runs on vectors.
   static float damped(float count) {
@@ -101,6 +111,7 @@ class FeatureList {
 
   std::vector<WeightedRow> features_;
   std::uint64_t rows_;
+  std::size_t group_start_ = 0;
 };
 
 }  // namespace webkind

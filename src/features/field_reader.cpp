@@ -73,8 +73,8 @@ struct FieldReading final : Reading {
 
   [[nodiscard]] std::vector<WeightedRow> features(
       const Preprocessing& preprocessing) const override {
-    std::vector<WeightedRow> all;
     FeatureList features(preprocessing.hash_bits);
+    features.reserve(512);
     for (std::size_t i = 0; i < clues.size(); ++i) {
       const auto& [part, text] = clues[i];
       RunningHash seed = hash_of(Feature::mark).add(static_cast<char>(part));
@@ -88,9 +88,9 @@ struct FieldReading final : Reading {
                             preprocessing.longest_ngram);
       if (i + 1 < clues.size() && clues[i + 1].part == part) continue;
       features.merge();
-      append_at_length(features.take(), traits_of(part).length, all);
+      features.end_group(traits_of(part).length);
     }
-    return all;
+    return features.take();
   }
 
   std::vector<Clue> clues;

@@ -53,9 +53,8 @@ struct FormReading final : TextReading {
 /// Each aspect has a length of its own, so that a long text cannot drown one password field.
 std::vector<WeightedRow> FormReading::features(const Preprocessing& preprocessing) const {
   if (!preprocessing.markup) return TextReading::features(preprocessing);
-  std::vector<WeightedRow> all;
-  append_at_length(TextReading::features(preprocessing), 1, all);
-  FeatureList features(preprocessing.hash_bits);
+  FeatureList features(preprocessing.hash_bits, TextReading::features(preprocessing));
+  features.end_group(1);
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const auto& [aspect, text] = marks[i];
     features.add(hash_of(Feature::mark).add(static_cast<char>(aspect)).add(text), 1);
@@ -67,9 +66,9 @@ std::vector<WeightedRow> FormReading::features(const Preprocessing& preprocessin
     }
     if (i + 1 < marks.size() && marks[i + 1].aspect == aspect) continue;
     features.merge();
-    append_at_length(features.take(), length_of(aspect), all);
+    features.end_group(length_of(aspect));
   }
-  return all;
+  return features.take();
 }
 
 }  // namespace

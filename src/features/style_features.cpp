@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "base/strings.h"
-#include "features/feature_list.h"
 
 namespace webkind {
 namespace {
@@ -20,7 +19,7 @@ constexpr std::size_t path_bytes = 160;
 /// Longer words are about the topic, and the phrases only note that one stands there.
 constexpr std::size_t longest_style_word = 5;
 
-bool is_in_word(char c) { return is_letter(c) || !is_ascii(c); }
+constexpr bool is_in_word(char c) { return is_letter(c) || !is_ascii(c); }
 
 /// Takes a word, a number or a mark, with any spaces before it. It is empty at the end.
 std::string_view take_token(std::string_view& text) {
@@ -35,8 +34,10 @@ std::string_view take_token(std::string_view& text) {
 }
 
 /// A number counts by its length.
+char plain_letter(char c) { return is_digit(c) ? '0' : to_lower(c); }
+
 RunningHash& add_token(RunningHash& hash, std::string_view token) {
-  for (const char c : token) hash.add(is_digit(c) ? '0' : to_lower(c));
+  for (const char c : token) hash.add(plain_letter(c));
   return hash.add(' ');
 }
 
@@ -59,14 +60,55 @@ void add_address(const Url& url, FeatureList& features) {
   features.add(hash_of(Feature::shape).add('-').add(rough(std::ranges::count(url.path, '-'))), 1);
 }
 
+/// Gives where the tokens that `take_token` would take start and end, in turns. It has no branch,
+/// since a text has hundreds of them and their lengths cannot be predicted.
+std::span<const std::uint16_t> token_bounds(std::string_view text) {
+  enum : std::uint8_t { space = 0, word = 1, digit = 2, mark = 4 };
+  static constexpr auto kinds = [] {
+    std::array<std::uint8_t, 256> all{};
+    for (std::size_t byte = 0; byte < all.size(); ++byte) {
+      const auto c = static_cast<char>(byte);
+      if (c != ' ') all[byte] = is_digit(c) ? digit : mark;
+      if (is_in_word(c)) all[byte] = word;
+    }
+    return all;
+  }();
+  thread_local std::vector<std::uint16_t> buffer((2 * phrase_bytes) + 2);
+  std::uint16_t* const bounds = buffer.data();
+  std::size_t count = 0;
+  unsigned last = space;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const unsigned kind = kinds[static_cast<unsigned char>(text[at])];
+    bounds[count] = bounds[count + 1] = static_cast<std::uint16_t>(at);
+    const unsigned goes_on = kind & last & (word | digit);
+    count += static_cast<std::size_t>(last > goes_on) + static_cast<std::size_t>(kind > goes_on);
+    last = kind;
+  }
+  // Spaces at the end give one more token, which is empty.
+  bounds[count] = bounds[count + 1] = static_cast<std::uint16_t>(text.size());
+  return {bounds, text.empty() ? 0 : count + (last == space ? 2 : 1)};
+}
+
+/// `text` has at most `phrase_bytes`.
 void add_phrases(std::string_view text, FeatureList& features) {
+  // The two stand-ins for longer words come last, so every token has five bytes to read.
+  std::string letters = std::string(text) + "word_name_";
+  for (char& c : letters) c = plain_letter(c);
+  const auto bounds = token_bounds(text);
+  features.reserve(bounds.size());
   RunningHash after_last = hash_of(Feature::phrase);
-  while (!text.empty()) {
-    std::string_view token = take_token(text);
-    if (token.size() > longest_style_word) token = is_upper(token[0]) ? "Name_" : "word_";
+  for (std::size_t i = 0; i < bounds.size(); i += 2) {
+    const std::size_t size = bounds[i + 1] - bounds[i];
+    const std::array<std::size_t, 2> starts{
+        bounds[i], text.size() + (size > 0 && is_upper(text[bounds[i]]) ? longest_style_word : 0)};
+    const char* token = &letters[starts[size > longest_style_word ? 1 : 0]];
     RunningHash alone = hash_of(Feature::phrase);
-    features.add(add_token(alone, token), 1);
-    features.add(add_token(after_last, token), 1);
+    for (std::size_t place = 0; place < longest_style_word; ++place) {
+      for (RunningHash* hash : {&alone, &after_last})
+        *hash = RunningHash::choose(place < size, RunningHash(*hash).add(token[place]), *hash);
+    }
+    features.add(alone.add(' '), 1);
+    features.add(after_last.add(' '), 1);
     after_last = alone;
   }
 }
@@ -109,20 +151,18 @@ void add_structure(std::string_view structure, FeatureList& features) {
 
 }  // namespace
 
-std::vector<WeightedRow> with_style(std::vector<WeightedRow> words, const TextDocument& text,
-                                    const Preprocessing& preprocessing) {
-  std::vector<WeightedRow> all;
-  append_at_length(std::move(words), 1, all);
-  FeatureList features(preprocessing.hash_bits);
+void add_style(const TextDocument& text, const Preprocessing& preprocessing,
+               FeatureList& features) {
+  features.end_group(1);
   const auto end_group = [&](float length) {
     features.merge();
-    append_at_length(features.take(), length, all);
+    features.end_group(length);
   };
   if (preprocessing.address && text.address) {
     add_address(*text.address, features);
     end_group(preprocessing.style ? 1.5F * address_length : address_length);
   }
-  if (!preprocessing.style) return all;
+  if (!preprocessing.style) return;
   std::vector<std::string_view> lines;
   std::size_t left = phrase_bytes;
   for (const Passage& passage : text.passages) {
@@ -136,7 +176,6 @@ std::vector<WeightedRow> with_style(std::vector<WeightedRow> words, const TextDo
   end_group(lines_length);
   add_structure(text.structure, features);
   end_group(structure_length);
-  return all;
 }
 
 }  // namespace webkind

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "features/documents.h"
+#include "features/feature_list.h"
 #include "model/description.h"
-#include "nn/input.h"
 
 namespace webkind {
 
@@ -10,7 +10,6 @@ namespace webkind {
 /// preprocessing asks for them. A topic shows in the words, but a format in what reading them
 /// drops: stop words, punctuation, the shape of lines, and markup. Model files rely on exactly
 /// these.
-std::vector<WeightedRow> with_style(std::vector<WeightedRow> words, const TextDocument& text,
-                                    const Preprocessing& preprocessing);
+void add_style(const TextDocument& text, const Preprocessing& preprocessing, FeatureList& features);
 
 }  // namespace webkind

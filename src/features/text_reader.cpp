@@ -64,9 +64,9 @@ std::vector<WeightedRow> TextReading::features(const Preprocessing& preprocessin
   for (const auto& [word, weight] : glossed_words)
     features.add(hash_of(Feature::glossed_word).add(word), weight);
   features.merge();
-  if (document == nullptr || (!preprocessing.address && !preprocessing.style))
-    return features.take();
-  return with_style(features.take(), *document, preprocessing);
+  if (document != nullptr && (preprocessing.address || preprocessing.style))
+    add_style(*document, preprocessing, features);
+  return features.take();
 }
 
 std::unique_ptr<Reading> TextReader::read(const Document& document) const {

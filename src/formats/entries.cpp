@@ -148,8 +148,11 @@ void EntryReader::require_columns() const {
 }
 
 std::string EntryReader::cell_text(const std::optional<Place>& place) const {
-  const Cell cell = cell_at(place);
-  return cell.is_json && cell.text == "null" ? std::string() : std::string(trim(cell.text));
+  if (!place || place->column >= row_.cells.size()) return {};
+  const auto text_of = [](const Cell& cell) {
+    return cell.is_json && cell.text == "null" ? std::string() : std::string(trim(cell.text));
+  };
+  return place->field.empty() ? text_of(row_.cells[place->column]) : text_of(cell_at(place));
 }
 
 std::vector<std::string> EntryReader::labels() const {

@@ -4,8 +4,10 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "base/strings.h"
 #include "base/utf8.h"
@@ -13,7 +15,22 @@
 namespace webkind {
 namespace {
 
-bool needs_escape(char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; }
+constexpr bool needs_escape(char c) {
+  return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20;
+}
+
+/// Says whether the text can stand between quotes as it is.
+bool is_plain(std::string_view text) {
+  static constexpr auto special = [] {
+    std::array<std::uint8_t, 256> set{};
+    for (std::size_t byte = 0; byte < set.size(); ++byte)
+      set[byte] = byte >= 0x80 || needs_escape(static_cast<char>(byte)) ? 1 : 0;
+    return set;
+  }();
+  unsigned found = 0;
+  for (const char c : text) found |= special[static_cast<unsigned char>(c)];
+  return found == 0;
+}
 
 /// JSON allows these as they are, but Python's `splitlines` would cut a record at them.
 bool ends_line(std::int32_t character) {
@@ -25,6 +42,10 @@ void append_escaped(std::string& out, std::string_view text) {
   for (std::size_t end = 0; end < text.size();) {
     const std::size_t start = end;
     const char first = text[start];
+    if (is_ascii(first) && !needs_escape(first)) {
+      ++end;
+      continue;
+    }
     const std::int32_t character = take_character(text, end);
     if (!needs_escape(first) && !ends_line(character)) continue;
     out.append(text, written, start - written);
@@ -44,7 +65,7 @@ void append_escaped(std::string& out, std::string_view text) {
 
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';
-  if (std::ranges::all_of(text, [](char c) { return is_ascii(c) && !needs_escape(c); })) {
+  if (is_plain(text)) {
     out.append(text);
   } else if (is_utf8(text)) {
     append_escaped(out, text);
@@ -54,7 +75,7 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
 }
 
-void append_score(std::string& out, float score) {
+char* write_score(char* out, float score) {
   constexpr float whole = 10000;
   const auto rest = static_cast<unsigned>(std::clamp(std::lrint(score * whole), 0L, 10000L));
   const auto digit = [&](unsigned place) { return std::uint64_t{'0' + (rest / place % 10)}; };
@@ -63,8 +84,13 @@ void append_score(std::string& out, float score) {
   const std::uint64_t text = digit(10000) | (std::uint64_t{'.'} << 8U) | (digit(1000) << 16U) |
                              (digit(100) << 24U) | (digit(10) << 32U) | (digit(1) << 40U);
   const auto needs = [&](unsigned place) { return static_cast<std::size_t>(rest % place != 0); };
-  out.append(reinterpret_cast<const char*>(&text), 6);
-  out.erase(out.size() - 3 + needs(1000) + needs(100) + needs(10));
+  std::memcpy(out, &text, score_bytes);
+  return out + 3 + needs(1000) + needs(100) + needs(10);
+}
+
+void append_score(std::string& out, float score) {
+  std::array<char, score_bytes> text{};
+  out.append(text.data(), static_cast<std::size_t>(write_score(text.data(), score) - text.data()));
 }
 
 std::string json_string(std::string_view text) {

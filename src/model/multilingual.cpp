@@ -1,9 +1,7 @@
 #include "model/multilingual.h"
 
-#include <map>
-#include <mutex>
-
 #include "model/model_file.h"
+#include "model/shared_by_place.h"
 
 namespace webkind {
 
@@ -17,14 +15,9 @@ std::shared_ptr<const Multilingual> Multilingual::shipped() {
 }
 
 std::shared_ptr<const Multilingual> Multilingual::of(const Tensors& all) {
-  static std::mutex mutex;
-  static std::map<const char*, std::weak_ptr<const Multilingual>> by_place;
-  const std::scoped_lock lock(mutex);
-  std::erase_if(by_place, [](const auto& placed) { return placed.second.expired(); });
-  auto& known = by_place[require<std::uint8_t>(all, "glossary.contents", {any_size}).bytes.data()];
-  auto shared = known.lock();
-  if (!shared) known = shared = std::make_shared<const Multilingual>(all);
-  return shared;
+  static SharedByPlace<Multilingual> tables;
+  return tables.of(require<std::uint8_t>(all, "glossary.contents", {any_size}),
+                   [&] { return std::make_shared<const Multilingual>(all); });
 }
 
 }  // namespace webkind

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/shared_by_place.h"
 #include "model/word_lists.h"
 #include "webkind/error.h"
 
@@ -96,6 +97,12 @@ std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors) {
 }
 
 WordIndex read_vocabulary(const Tensors& tensors) { return read_words(tensors, "vocabulary"); }
+
+std::shared_ptr<const WordIndex> shared_vocabulary(const Tensors& tensors) {
+  static SharedByPlace<WordIndex> indexes;
+  return indexes.of(require<std::uint8_t>(tensors, "vocabulary", {any_size}),
+                    [&] { return std::make_shared<const WordIndex>(read_vocabulary(tensors)); });
+}
 
 void write_vocabulary(const WordIndex& words, Tensors& tensors) {
   tensors["vocabulary"] = Tensor::of_text(words.lines());

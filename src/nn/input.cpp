@@ -5,7 +5,8 @@
 
 namespace webkind {
 
-void merge_equal_rows(std::vector<WeightedRow>& rows) {
+void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start) {
+  const std::span rows = std::span(all).subspan(start);
   constexpr std::uint32_t vacant = UINT32_MAX;
   struct Slot {
     std::uint32_t row = vacant;
@@ -30,7 +31,7 @@ void merge_equal_rows(std::vector<WeightedRow>& rows) {
     rows[place].weight += each.weight;
     kept += is_new;
   }
-  rows.resize(kept);
+  all.resize(start + kept);
 }
 
 }  // namespace webkind

@@ -12,8 +12,9 @@ struct WeightedRow {
   float weight = 1;
 };
 
-/// Adds up the weights of equal rows, in the place of the first.
-void merge_equal_rows(std::vector<WeightedRow>& rows);
+/// Adds up the weights of equal rows, each in the place of the first. Those before `start` are left
+/// as they are.
+void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start = 0);
 
 /// One item as numbers: all that the parts of a model see of it.
 struct Input {

@@ -58,6 +58,11 @@ class RowTable {
   /// A multiple of lane_block.
   [[nodiscard]] std::size_t width() const { return values_.shape[1]; }
 
+  /// Says whether both lie in one place in memory, as the shipped vectors do for all models.
+  [[nodiscard]] bool is_same_table(const RowTable& other) const {
+    return values_.bytes.data() == other.values_.bytes.data();
+  }
+
   void add_rows(std::span<const WeightedRow> rows, float* sum) const;
   /// Starts to fetch them from memory.
   void prefetch(std::span<const WeightedRow> rows) const;

@@ -17,8 +17,11 @@ std::size_t stored_bytes(std::size_t rows, std::size_t columns) {
   return (rows * (columns + 1)) + lane_block;
 }
 
-/// A row is used once, and should not push the word tables out of the cache.
-void prefetch(const std::int8_t* row) { __builtin_prefetch(row, 0, 0); }
+/// What the kernel reads of a row often lies across two cache lines.
+[[gnu::always_inline]] inline void prefetch(const std::int8_t* row, std::size_t columns) {
+  __builtin_prefetch(row);
+  __builtin_prefetch(row + padded(columns) - 1);
+}
 
 }  // namespace
 
@@ -62,10 +65,10 @@ Matrix LinearPart::logits(std::span<const Input> inputs) const {
     // The next input's rows are asked for one by one, so that the sums go on while they come.
     const std::span next = inputs[std::min(i + 1, inputs.size() - 1)].features;
     scaled.resize(inputs[i].features.size());
-    for (std::size_t j = scaled.size(); j < next.size(); ++j) prefetch(row(next[j].row));
+    for (std::size_t j = scaled.size(); j < next.size(); ++j) prefetch(row(next[j].row), columns_);
     float squares = 1e-12F;
     for (std::size_t j = 0; j < scaled.size(); ++j) {
-      if (j < next.size()) prefetch(row(next[j].row));
+      if (j < next.size()) prefetch(row(next[j].row), columns_);
       const std::int8_t* values = row(inputs[i].features[j].row);
       const float value = inputs[i].features[j].weight * static_cast<float>(values[columns_]);
       scaled[j] = {values, std::max(value, -coarse_step * value)};

@@ -1,14 +1,14 @@
 #include "nn/network.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+
 #include <optional>
 
 #include "nn/background.h"
 #include "nn/kernels.h"
 #include "nn/layers.h"
 #include "nn/recurrent_network.h"
+#include "nn/vectors.h"
 #include "nn/word_layer.h"
 #include "webkind/error.h"
 
@@ -36,31 +36,39 @@ class AverageNetwork final : public Network {
 
   [[nodiscard]] Matrix logits_and_directions(std::span<const Input> inputs,
                                              Matrix& directions) const override {
-    directions = Matrix(inputs.size(), centre_.shape[0]);
-    for (std::size_t i = 0; i < inputs.size(); ++i) find_direction(inputs[i], directions[i]);
+    if (directions.rows() == 0) {
+      directions = Matrix(inputs.size(), centre_.shape[0]);
+      for (std::size_t i = 0; i < inputs.size(); ++i) find_direction(inputs[i], directions[i]);
+    }
     Matrix logits = output_.apply(directions);
     if (background_) background_->add_to_last(directions, logits);
     return logits;
   }
 
+  [[nodiscard]] bool has_directions_of(const Network& other) const override {
+    const auto* average = dynamic_cast<const AverageNetwork*>(&other);
+    return average != nullptr && vectors_.is_same_table(average->vectors_) &&
+           word_weights_.bytes == average->word_weights_.bytes &&
+           centre_.bytes == average->centre_.bytes;
+  }
+
  private:
   void find_direction(const Input& input, std::span<float> sum) const {
-    std::vector<WeightedRow> rows;
-    rows.reserve(input.length());
-    float total_weight = 0;
+    std::vector<WeightedRow> rows(input.length());
+    std::size_t known = 0;
     for (std::size_t i = 0; i < input.length(); ++i) {
-      const std::uint32_t row = input.word(i).front().row;
-      if (row == vectors_.rows()) continue;
-      rows.push_back({row, input.word_weight(i) * word_weights_.values<float>()[row]});
-      total_weight += rows.back().weight;
+      rows[known] = {input.word(i).front().row, input.word_weight(i)};
+      known += rows[known].row < vectors_.rows() ? 1 : 0;
     }
+    rows.resize(known);
     merge_equal_rows(rows);
+    float total_weight = 0;
+    for (WeightedRow& each : rows)
+      total_weight += each.weight *= word_weights_.values<float>()[each.row];
     vectors_.prefetch(rows);
     vectors_.add_rows(rows, sum.data());
-    for (std::size_t i = 0; i < sum.size(); ++i)
-      sum[i] -= total_weight * centre_.values<float>()[i];
-    const float length = std::sqrt(std::inner_product(sum.begin(), sum.end(), sum.begin(), 0.0F));
-    for (float& value : sum) value /= std::max(length, 1e-12F);
+    add_scaled(centre_.values<float>(), -total_weight, sum);
+    to_unit_length(sum);
   }
 
   RowTable vectors_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -49,7 +50,7 @@ const std::vector<std::string>& score_keys(const std::shared_ptr<const ModelInfo
   if (const auto found = known.find(model); found != known.end()) return found->second;
   if (known.size() == 8) known.clear();
   std::vector<std::string>& keys = known[model];
-  for (const std::string& label : model->labels) keys.push_back(',' + json_string(label) + ':');
+  for (const std::string& label : model->labels) keys.push_back(json_string(label) + ':');
   return keys;
 }
 
@@ -64,11 +65,17 @@ void append_scores(std::string& out, const Prediction& prediction) {
   const float least = prediction.model->is_newer || prediction.model->is_tree ? 0.001F : 0;
   const std::vector<std::string>& keys = score_keys(prediction.model);
   out += R"(,"scores":{)";
+  const std::size_t start = out.size();
+  std::size_t room = 0;
+  for (const std::string& key : keys) room += key.size() + score_bytes + 1;
+  out.resize(start + room);
+  char* end = &out[start];
   for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
     if (prediction.scores[i] < least) continue;
-    out.append(keys[i], out.back() == '{' ? 1 : 0);
-    append_score(out, prediction.scores[i]);
+    end = write_score(std::ranges::copy(keys[i], end).out, prediction.scores[i]);
+    *end++ = ',';
   }
+  out.resize(std::max(start, static_cast<std::size_t>(end - out.data()) - 1));
   out += '}';
 }
 

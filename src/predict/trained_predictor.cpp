@@ -20,9 +20,9 @@ TrainedPredictor::TrainedPredictor(const Archive& archive, const Description& de
                     label_space().is_exclusive);
   }
   if (description.network != NetworkType::none) {
-    if (reads_words(description.network)) vocabulary_ = read_vocabulary(archive.tensors);
+    if (reads_words(description.network)) vocabulary_ = shared_vocabulary(archive.tensors);
     network_ = load_network(description.network, archive.tensors,
-                            table_rows(preprocessing, vocabulary_), classes);
+                            table_rows(preprocessing, *vocabulary_), classes);
   }
   if (description.network == NetworkType::average)
     novelty_ = Novelty::read(archive.tensors, classes);
@@ -52,7 +52,7 @@ void TrainedPredictor::answer(DocumentBatch& documents, std::span<Answer> answer
   for (std::size_t i = 0; i < documents.size(); ++i) {
     if (documents[i] != nullptr && !answers[i].is_given()) open.push_back(i);
   }
-  std::vector<Answer> given = score(documents.read(*reader_, open));
+  std::vector<Answer> given = score(documents.read(*reader_, open), documents);
   for (std::size_t i = 0; i < open.size(); ++i) answers[open[i]] = std::move(given[i]);
 }
 
@@ -62,28 +62,33 @@ std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
   if (reading->words.empty()) return {};
   if (network_) {
     const auto attention =
-        network_->attention(reading->encode(reader_->preprocessing(), vocabulary_));
+        network_->attention(reading->encode(reader_->preprocessing(), *vocabulary_));
     if (!attention.empty()) return explain_by_attention(*reading, attention);
   }
   return explain_by_leaving_out(*reading, [&](const Reading& each) {
-    return log_odds(score(std::array{&each}).front().scores, label, info()->labels.size());
+    DocumentBatch alone({&document});
+    return log_odds(score(std::array{&each}, alone).front().scores, label, info()->labels.size());
   });
 }
 
-std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> readings) const {
+std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> readings,
+                                            DocumentBatch& batch) const {
   std::vector<Input> inputs;
+  std::vector<const Reading*> scored;
   std::vector<std::size_t> places;
   inputs.reserve(readings.size());
   for (std::size_t i = 0; i < readings.size(); ++i) {
     if (readings[i]->is_empty()) continue;
-    Input input = readings[i]->encode(reader_->preprocessing(), vocabulary_);
+    Input input = readings[i]->encode(reader_->preprocessing(), *vocabulary_);
     if (!knows(input)) continue;
     inputs.push_back(std::move(input));
+    scored.push_back(readings[i]);
     places.push_back(i);
   }
   const std::size_t classes = info()->labels.size();
   const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);
-  Matrix directions;
+  Matrix none;
+  Matrix& directions = network_ ? batch.directions(*network_, std::move(scored)) : none;
   const Matrix network = network_ ? network_->logits_and_directions(inputs, directions)
                                   : Matrix(inputs.size(), classes);
   const bool gives_directions = network_ && info()->architecture == labels_architecture;

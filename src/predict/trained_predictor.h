@@ -47,11 +47,12 @@ class TrainedPredictor final : public Predictor {
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
-  [[nodiscard]] std::vector<Answer> score(std::span<const Reading* const> readings) const;
+  [[nodiscard]] std::vector<Answer> score(std::span<const Reading* const> readings,
+                                          DocumentBatch& batch) const;
   [[nodiscard]] bool knows(const Input& input) const;
 
   std::unique_ptr<const Reader> reader_;
-  WordIndex vocabulary_;
+  std::shared_ptr<const WordIndex> vocabulary_ = std::make_shared<const WordIndex>();
   std::optional<LinearPart> linear_;
   std::unique_ptr<const Network> network_;
   std::optional<Novelty> novelty_;

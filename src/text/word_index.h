@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -64,7 +65,8 @@ class WordIndex {
   /// agree in place and fingerprint, and comparing the letters would cost another cache line.
   [[nodiscard]] std::size_t slot_of(RunningHash hash) const {
     std::size_t at = place_of(hash);
-    while (slots_[at].fingerprint != fingerprint_of(hash) && slots_[at].number != vacant)
+    // One test serves for both ends of the search, since which one comes cannot be predicted.
+    while (std::min(slots_[at].fingerprint ^ fingerprint_of(hash), slots_[at].number ^ vacant) != 0)
       at = at + 1 == slots_.size() ? 0 : at + 1;
     return at;
   }

@@ -2,12 +2,17 @@
 
 #include <cmath>
 #include <map>
+#include <regex>
+#include <set>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "features/feature_list.h"
 #include "features/reader.h"
+#include "features/style_features.h"
 #include "support/support.h"
 #include "text/tokens.h"
+#include "webkind/webkind.h"
 
 namespace webkind {
 namespace {
@@ -52,6 +57,63 @@ TEST(Shortcuts, HashingWordsAsTheyAreFoundGivesThePreprocessorsWords) {
       ASSERT_EQ(reading->hashes.at(i).as_feature.state(),
                 hash_of(Feature::word).add(words[i]).state());
     }
+  }
+}
+
+TEST(Shortcuts, PhrasesAreEachTokenAndEachPairOfThem) {
+  const std::regex token_pattern(" *((?:[a-zA-Z]|é)+|[0-9]+|[^ ])");
+  const Strings parts{"a", "The", "Tennis", "racket", " ", "  ", ".", "7", "2026", "é", "\n"};
+  constexpr std::size_t bits = 24;
+  Random random(1);
+  for (int round = 0; round < 300; ++round) {
+    TextDocument document;
+    const std::string text = "I " + random_text(random, parts, 20) + '!';
+    document.passages.push_back({text});
+    std::set<std::uint32_t> expected;
+    std::string last;
+    for (std::sregex_iterator match(text.begin(), text.end(), token_pattern), end; match != end;
+         ++match) {
+      std::string token = (*match)[1];
+      if (token.size() > 5) token = is_upper(token[0]) ? "name_" : "word_";
+      std::ranges::replace_if(token, is_digit, '0');
+      token = to_lower(token) + ' ';
+      for (const std::string& phrase : {token, last + token})
+        expected.insert(bucket_of(hash_of(Feature::phrase).add(phrase).value(), 1U << bits));
+      last = token;
+    }
+    FeatureList features(bits);
+    add_style(document, {.hash_bits = bits, .style = true}, features);
+    // The phrases are the first group, and that of the lines follows.
+    std::set<std::uint32_t> found;
+    const auto all = features.take();
+    for (const WeightedRow each : std::span(all).first(std::min(expected.size(), all.size())))
+      found.insert(each.row);
+    ASSERT_EQ(found, expected) << text;
+  }
+}
+
+TEST(Shortcuts, FirstCharactersEndWhereTheNextOneStarts) {
+  Random random(1);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string text = random_text(random, pieces(), 12);
+    const std::size_t count = random.below(30);
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < count && end < text.size(); ++i) take_character(text, end);
+    ASSERT_EQ(first_characters(text, count), text.substr(0, end)) << count;
+  }
+}
+
+TEST(Shortcuts, ModelsThatShareTheirDirectionsAnswerAsEachDoesAlone) {
+  const Strings texts{"How to bake bread at home, in five steps", "", "qqqzzz",
+                      "The council voted on Tuesday to raise the tax"};
+  const Strings names{"web-topics", "text-topics", "web-formats"};
+  const auto together =
+      TextClassifier({Model::load(names[0]), Model::load(names[1]), Model::load(names[2])})
+          .classify(texts);
+  for (const std::string& name : names) {
+    const auto alone = TextClassifier({Model::load(name)}).classify(texts);
+    for (const std::size_t i : {0U, 3U})
+      EXPECT_EQ(together[i].prediction_of(name)->scores, alone[i].predictions.at(0).scores) << name;
   }
 }
 
