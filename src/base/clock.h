@@ -8,10 +8,12 @@
 namespace webkind {
 
 /// Writes a time as in "2026-01-31T12:00:00Z".
-inline std::string utc_time(std::chrono::system_clock::time_point time) {
-  return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(time));
+inline std::string utc_time(std::chrono::sys_seconds time) {
+  return fmt::format("{:%FT%TZ}", time);
 }
 
-inline std::string utc_now() { return utc_time(std::chrono::system_clock::now()); }
+inline std::string utc_now() {
+  return utc_time(std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
+}
 
 }  // namespace webkind

@@ -77,7 +77,7 @@ class SquidLog final : public LineTable {
   std::string parse(Line& line, Row& row) override {
     const auto request = request_in(line.text);
     if (!request) return "not in Squid's native, common or combined log format";
-    row.cells = {{utc_time(std::chrono::system_clock::from_time_t(request->time))},
+    row.cells = {{utc_time(std::chrono::sys_seconds(std::chrono::seconds(request->time)))},
                  {std::string(request->client)},
                  {std::string(request->user == "-" ? "" : request->user)},
                  {std::string(request->url)}};

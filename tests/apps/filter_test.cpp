@@ -132,6 +132,13 @@ TEST(AccessLogs, AreReadInEveryFormatAndBehindSyslog) {
   }
 }
 
+TEST(AccessLogs, KeepAYearThatIsFarFromToday) {
+  Scratch scratch;
+  scratch.write(
+      "log", "10.0.0.7 - - [14/Nov/3023:22:13:20 +0000] \"GET http://a.example/ HTTP/1.1\" 200 9");
+  EXPECT_THAT(scratch.run("webkind url < log").out, HasSubstr(R"("time":"3023-11-14T22:13:20Z")"));
+}
+
 TEST(BlockLists, ExportACategoryOfTheTableAndReadBackInEveryFormat) {
   Scratch scratch;
   scratch.write("known.csv",
