@@ -16,7 +16,7 @@ from recipes.public_suffixes import PublicSuffixes, parents_of
 from recipes.tables import labelled_lines, own_lines, read_tsv
 
 # This is the day on which the lists or our own labels last changed.
-DATE = "2026-12-26"
+DATE = "2026-12-27"
 OWN_SOURCE = "webkind"
 OWN_SCORES = (0.95, 0.85)
 SUFFIX_TRUST = 0.93
