@@ -47,21 +47,18 @@ class FeatureList {
   /// The n-grams that start after `host_end` are those of a path.
   void add_ngrams(RunningHash seed, std::string_view text, std::size_t shortest,
                   std::size_t longest, std::size_t host_end = SIZE_MAX) {
-    thread_local std::vector<RunningHash> buffer;
-    buffer.assign(text.size(), seed);
-    // All starts grow by a letter at a time, so that no hash waits for another.
-    for (std::size_t length = 1; length <= std::min(longest, text.size()); ++length) {
-      const auto hashes = std::span(buffer).first(text.size() - length + 1);
-      for (std::size_t start = 0; start < hashes.size(); ++start)
-        hashes[start].add(text[start + length - 1]);
-      if (length < shortest) continue;
-      features_.resize(features_.size() + hashes.size());
-      const auto added = std::span(features_).last(hashes.size());
-      for (std::size_t start = 0; start < hashes.size(); ++start) {
-        added[start] = {bucket_of(hashes[start].value(), rows_),
-                        start > host_end ? path_ngram_weight : 1};
-      }
+    const std::size_t count = features_.size();
+    features_.resize(count + (text.size() * (std::max(longest + 1, shortest) - shortest)));
+    WeightedRow* added = features_.data() + count;
+    const std::uint64_t rows = rows_;
+    const std::size_t stem = std::max<std::size_t>(shortest, 1) - 1;
+    for (std::size_t start = 0; start + stem < text.size(); ++start) {
+      const float weight = start > host_end ? path_ngram_weight : 1;
+      RunningHash hash = RunningHash(seed).add({&text[start], stem});
+      for (std::size_t i = start + stem; i < std::min(start + longest, text.size()); ++i)
+        *added++ = {bucket_of(hash.add(text[i]).value(), rows), weight};
     }
+    features_.resize(static_cast<std::size_t>(added - features_.data()));
   }
 
   /// Adds up the group's equal features, and damps those that a text repeats.

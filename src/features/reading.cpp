@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "base/hash.h"
 #include "base/strings.h"
@@ -39,41 +40,47 @@ void append_character_rows(const std::string& word, std::size_t first_row, std::
 bool is_number(const std::string& word) { return is_digit(word.front()); }
 
 Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
-  std::size_t rows = words.size();
-  thread_local std::vector<RunningHash> buffer;
-  buffer.resize(words.size());
-  const std::span keys = buffer;
   const bool is_hashed = hashes.size() == words.size();
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    keys[i] = is_hashed ? hashes[i].in_vocabulary : RunningHash().add(words[i]);
-    vocabulary.prefetch(keys[i]);
-    if (preprocessing.character_rows > 0) rows += 2 * words[i].size();
-  }
+  thread_local std::vector<WordHashes> own_hashes;
+  own_hashes.resize(is_hashed ? 0 : words.size());
+  std::ranges::transform(
+      std::span(words).first(own_hashes.size()), own_hashes.begin(),
+      [](const std::string& word) { return WordHashes{RunningHash().add(word)}; });
+  const std::span<const WordHashes> keys = is_hashed ? hashes : own_hashes;
+  for (const WordHashes& key : keys) vocabulary.prefetch(key.in_vocabulary);
   // The features come between, while the vocabulary's slots are on their way.
   Input input{.features = preprocessing.hash_bits == 0 ? std::vector<WeightedRow>()
                                                        : features(preprocessing),
+              .word_ends = std::vector<std::uint32_t>(words.size()),
               .word_weights = weights};
-  input.rows.reserve(rows);
-  input.word_ends.reserve(words.size());
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());
+  const auto row_of = [&](std::size_t word) {
+    return std::min(vocabulary.number_of(keys[word].in_vocabulary), unknown);
+  };
+  if (preprocessing.character_rows > 0) {
+    std::size_t rows = words.size();
+    for (const std::string& word : words) rows += 2 * word.size();
+    input.rows.reserve(rows);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      input.rows.push_back({row_of(i)});
+      append_character_rows(words[i], unknown + 1, preprocessing.character_rows, input.rows);
+      input.word_ends[i] = static_cast<std::uint32_t>(input.rows.size());
+    }
+    return input;
+  }
+  input.rows.resize(keys.size());
+  std::iota(input.word_ends.begin(), input.word_ends.end(), 1U);
   unsigned known_words = 0;
   unsigned all_words = 0;
-  for (const std::string& word : words) {
-    const std::uint32_t row = std::min(vocabulary.number_of(keys[input.length()]), unknown);
-    input.rows.push_back({row});
-    if (preprocessing.character_rows > 0) {
-      append_character_rows(word, unknown + 1, preprocessing.character_rows, input.rows);
-    }
-    input.word_ends.push_back(static_cast<std::uint32_t>(input.rows.size()));
-    const auto is_word = static_cast<unsigned>(!is_number(word));
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const std::uint32_t row = input.rows[i].row = row_of(i);
+    const auto is_word = static_cast<unsigned>(!is_number(words[i]));
     all_words += is_word;
     known_words += is_word & static_cast<unsigned>(row != unknown);
   }
-  if (preprocessing.character_rows == 0) {
-    input.familiarity =
-        std::min(1.0F, static_cast<float>(known_words) /
-                           (familiar_share * static_cast<float>(std::max(all_words, 1U))));
-  }
+  input.familiarity =
+      std::min(1.0F, static_cast<float>(known_words) /
+                         (familiar_share * static_cast<float>(std::max(all_words, 1U))));
   return input;
 }
 

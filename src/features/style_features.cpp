@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/strings.h"
+#include "text/runs.h"
 
 namespace webkind {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::size_t path_bytes = 160;
 /// Longer words are about the topic, and the phrases only note that one stands there.
 constexpr std::size_t longest_style_word = 5;
 
-constexpr bool is_in_word(char c) { return is_letter(c) || !is_ascii(c); }
+bool is_in_word(char c) { return is_letter(c) || !is_ascii(c); }
 
 /// Takes a word, a number or a mark, with any spaces before it. It is empty at the end.
 std::string_view take_token(std::string_view& text) {
@@ -60,57 +61,34 @@ void add_address(const Url& url, FeatureList& features) {
   features.add(hash_of(Feature::shape).add('-').add(rough(std::ranges::count(url.path, '-'))), 1);
 }
 
-/// Gives where the tokens that `take_token` would take start and end, in turns. It has no branch,
-/// since a text has hundreds of them and their lengths cannot be predicted.
-std::span<const std::uint16_t> token_bounds(std::string_view text) {
-  enum : std::uint8_t { space = 0, word = 1, digit = 2, mark = 4 };
-  static constexpr auto kinds = [] {
-    std::array<std::uint8_t, 256> all{};
-    for (std::size_t byte = 0; byte < all.size(); ++byte) {
-      const auto c = static_cast<char>(byte);
-      if (c != ' ') all[byte] = is_digit(c) ? digit : mark;
-      if (is_in_word(c)) all[byte] = word;
-    }
-    return all;
-  }();
-  thread_local std::vector<std::uint16_t> buffer((2 * phrase_bytes) + 2);
-  std::uint16_t* const bounds = buffer.data();
-  std::size_t count = 0;
-  unsigned last = space;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const unsigned kind = kinds[static_cast<unsigned char>(text[at])];
-    bounds[count] = bounds[count + 1] = static_cast<std::uint16_t>(at);
-    const unsigned goes_on = kind & last & (word | digit);
-    count += static_cast<std::size_t>(last > goes_on) + static_cast<std::size_t>(kind > goes_on);
-    last = kind;
-  }
-  // Spaces at the end give one more token, which is empty.
-  bounds[count] = bounds[count + 1] = static_cast<std::uint16_t>(text.size());
-  return {bounds, text.empty() ? 0 : count + (last == space ? 2 : 1)};
-}
-
-/// `text` has at most `phrase_bytes`.
+/// Adds each token that `take_token` would take, and each pair of neighbours.
 void add_phrases(std::string_view text, FeatureList& features) {
   // The two stand-ins for longer words come last, so every token has five bytes to read.
   std::string letters = std::string(text) + "word_name_";
   for (char& c : letters) c = plain_letter(c);
-  const auto bounds = token_bounds(text);
-  features.reserve(bounds.size());
   RunningHash after_last = hash_of(Feature::phrase);
-  for (std::size_t i = 0; i < bounds.size(); i += 2) {
-    const std::size_t size = bounds[i + 1] - bounds[i];
-    const std::array<std::size_t, 2> starts{
-        bounds[i], text.size() + (size > 0 && is_upper(text[bounds[i]]) ? longest_style_word : 0)};
-    const char* token = &letters[starts[size > longest_style_word ? 1 : 0]];
-    RunningHash alone = hash_of(Feature::phrase);
-    for (std::size_t place = 0; place < longest_style_word; ++place) {
-      for (RunningHash* hash : {&alone, &after_last})
-        *hash = RunningHash::choose(place < size, RunningHash(*hash).add(token[place]), *hash);
+  // Hashing five letters and choosing afterwards is quicker than a loop of unpredictable length.
+  const auto add = [&](const char* token, std::size_t size) {
+    std::array<RunningHash, longest_style_word + 1> alone{hash_of(Feature::phrase)};
+    std::array<RunningHash, longest_style_word + 1> paired{after_last};
+    for (std::size_t i = 0; i < longest_style_word; ++i) {
+      alone[i + 1] = RunningHash(alone[i]).add(token[i]);
+      paired[i + 1] = RunningHash(paired[i]).add(token[i]);
     }
-    features.add(alone.add(' '), 1);
-    features.add(after_last.add(' '), 1);
-    after_last = alone;
+    after_last = RunningHash(alone[size]).add(' ');
+    features.add(after_last, 1);
+    features.add(RunningHash(paired[size]).add(' '), 1);
+  };
+  const std::span runs = find_runs(text, Marks::kept);
+  features.reserve(2 * (runs.size() + 1));
+  for (const auto [start, end] : runs) {
+    const std::size_t stand_in =
+        text.size() + (static_cast<std::size_t>(is_upper(text[start])) * longest_style_word);
+    const std::array<std::size_t, 2> starts{start, stand_in};
+    add(&letters[starts[static_cast<std::size_t>(end - start > longest_style_word)]],
+        std::min<std::size_t>(end - start, longest_style_word));
   }
+  if (text.ends_with(' ')) add(letters.data(), 0);
 }
 
 void add_lines(std::span<const std::string_view> lines, FeatureList& features) {

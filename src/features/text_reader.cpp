@@ -4,45 +4,15 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "features/content_words.h"
 #include "features/feature_list.h"
 #include "features/language.h"
 #include "features/style_features.h"
 #include "text/foreign_words.h"
-#include "text/stop_words.h"
+
 #include "text/tokens.h"
 
 namespace webkind {
-
-namespace {
-
-/// Does what Preprocessor does where it only drops stop words, as for most texts. A loop over a
-/// word's letters costs a wrong guess of where it ends, so this one finds and hashes it at once.
-void append_content_words(std::string_view text, std::size_t limit, Reading& reading) {
-  const WordIndex& stop_words = stop_word_index();
-  for (std::size_t at = 0; at < text.size() && reading.words.size() < limit;) {
-    WordHashes hashes{.as_feature = hash_of(Feature::word)};
-    const std::size_t start = at;
-    for (; at < text.size() && is_lower(text[at]); ++at) {
-      hashes.in_vocabulary.add(text[at]);
-      hashes.as_feature.add(text[at]);
-    }
-    std::string_view word = text.substr(start, at - start);
-    const char next = at < text.size() ? text[at] : ' ';
-    if (!is_ascii(next) || is_upper(next) || (word.empty() && is_digit(next))) {
-      word = Tokenizer(text.substr(start)).next();
-      if (word.empty()) return;
-      at = static_cast<std::size_t>(word.data() - text.data()) + word.size();
-      hashes = {RunningHash().add(word), hash_of(Feature::word).add(word)};
-    } else if (!is_digit(next)) {
-      ++at;
-    }
-    if (word.empty() || stop_words.has(hashes.in_vocabulary)) continue;
-    reading.words.emplace_back(word);
-    reading.hashes.push_back(hashes);
-  }
-}
-
-}  // namespace
 
 Input TextReading::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
   return encode_words(preprocessing, vocabulary);

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+
 #include <cmath>
 #include <cstring>
 
@@ -78,14 +78,21 @@ void append_json_string(std::string& out, std::string_view text) {
 char* write_score(char* out, float score) {
   constexpr float whole = 10000;
   const auto rest = static_cast<unsigned>(std::clamp(std::lrint(score * whole), 0L, 10000L));
-  const auto digit = [&](unsigned place) { return std::uint64_t{'0' + (rest / place % 10)}; };
-  // Put together in a register: bytes that were just stored one by one are slow to copy.
-  static_assert(std::endian::native == std::endian::little);
-  const std::uint64_t text = digit(10000) | (std::uint64_t{'.'} << 8U) | (digit(1000) << 16U) |
-                             (digit(100) << 24U) | (digit(10) << 32U) | (digit(1) << 40U);
-  const auto needs = [&](unsigned place) { return static_cast<std::size_t>(rest % place != 0); };
-  std::memcpy(out, &text, score_bytes);
-  return out + 3 + needs(1000) + needs(100) + needs(10);
+  static constexpr auto pairs = [] {
+    std::array<std::array<char, 2>, 100> all{};
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i] = {static_cast<char>('0' + (i / 10)), static_cast<char>('0' + (i % 10))};
+    return all;
+  }();
+  const unsigned high = rest / 100 % 100;
+  const unsigned low = rest % 100;
+  out[0] = rest == 10000 ? '1' : '0';
+  out[1] = '.';
+  std::memcpy(out + 2, pairs[high].data(), 2);
+  std::memcpy(out + 4, pairs[low].data(), 2);
+  // Zeros at the end are left out, except for the first decimal.
+  const auto count = [](unsigned number) { return static_cast<std::size_t>(number != 0); };
+  return out + 3 + count((high % 10) | low) + count(low) + count(low % 10);
 }
 
 void append_score(std::string& out, float score) {

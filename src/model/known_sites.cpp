@@ -40,7 +40,9 @@ std::optional<KnownSite> KnownSites::find(const Url& url) const {
         site && (is_whole || name.size() >= domain_size_of(url)))
       return site;
     if (name.starts_with("www.")) continue;
-    if (const auto suffix = look_up(name, true); suffix && name.size() <= domain_size_of(url))
+    // No domain has fewer than two labels.
+    if (const auto suffix = look_up(name, true);
+        suffix && (std::ranges::count(name, '.') < 2 || name.size() <= domain_size_of(url)))
       return suffix;
     if (!contains(name, ".")) return std::nullopt;
   }

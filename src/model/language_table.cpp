@@ -1,6 +1,7 @@
 #include "model/language_table.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
@@ -11,6 +12,7 @@
 #include "model/word_lists.h"
 #include "text/foreign_words.h"
 #include "text/neighbours.h"
+#include "text/runs.h"
 #include "text/tokens.h"
 #include "webkind/error.h"
 
@@ -56,29 +58,29 @@ void append_features(std::string_view word, std::vector<WeightedRow>& features) 
 /// Says whether the text is so full of English's own small words that no other language need be
 /// weighed. Most of the web is, and this takes a tenth of the time.
 bool is_plainly_english(std::string_view text) {
+  constexpr std::size_t longest_small_word = 5;
   static const WordIndex small_words =
       WordIndex::of({"the", "and", "of", "to", "that", "with", "this", "are", "you", "from", "have",
                      "your", "for", "is", "it", "by", "our", "which"});
-  std::size_t words = 0;
+  const std::string lower = to_lower(text) + std::string(longest_small_word, ' ');
+  const std::span words = find_runs(lower, Marks::dropped);
   std::size_t small = 0;
-  std::size_t wide_bytes = 0;
   std::uint32_t kinds = 0;
-  RunningHash word;
-  for (const char c : text) {
-    if (c != ' ') {
-      word.add(c);
-      wide_bytes += is_ascii(c) ? 0 : 1;
-      continue;
-    }
-    ++words;
-    if (const std::uint32_t number = small_words.number_of(std::exchange(word, {}));
-        number < small_words.size()) {
-      ++small;
-      kinds |= 1U << number;
-    }
+  for (const auto [start, end] : words) {
+    // Hashing all letters that could count is quicker than a loop of unpredictable length.
+    std::array<RunningHash, longest_small_word + 2> hashes;
+    for (std::size_t i = 0; i < longest_small_word; ++i)
+      hashes[i + 1] = RunningHash(hashes[i]).add(lower[start + i]);
+    const std::uint32_t number =
+        small_words.number_of(hashes[std::min<std::size_t>(end - start, hashes.size() - 1)]);
+    const auto is_small = static_cast<std::uint32_t>(number < small_words.size());
+    small += is_small;
+    kinds |= is_small << (number % 32);
   }
+  const auto wide_bytes =
+      static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return !is_ascii(c); }));
   // Dutch and Danish have some of these words, but not the first two.
-  return (kinds & 3U) != 0 && std::popcount(kinds) >= 5 && 7 * small >= words &&
+  return (kinds & 3U) != 0 && std::popcount(kinds) >= 5 && 7 * small >= words.size() &&
          30 * wide_bytes < text.size();
 }
 

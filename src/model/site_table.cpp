@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "base/limits.h"
@@ -110,9 +111,11 @@ const SiteProfile* SiteTable::find(std::string_view name, bool is_suffix) const 
 
 std::vector<std::string> SiteTable::sources_of(const SiteProfile& profile) const {
   std::vector<std::string> agreeing;
-  for (std::size_t source = 0; source < sources_.size(); ++source) {
-    if ((profile.sources[source / 8] & (1U << (source % 8))) != 0)
-      agreeing.push_back(sources_[source]);
+  auto bits = std::bit_cast<std::uint32_t>(profile.sources);
+  agreeing.reserve(static_cast<std::size_t>(std::popcount(bits)));
+  for (; bits != 0; bits &= bits - 1) {
+    const auto source = static_cast<std::size_t>(std::countr_zero(bits));
+    if (source < sources_.size()) agreeing.push_back(sources_[source]);
   }
   return agreeing;
 }

@@ -53,12 +53,17 @@ std::string fold_spelling(std::string_view text) {
   std::string folded = fold(text);
   if (is_ascii(folded)) return folded;
   std::string plain;
+  std::size_t copied = 0;
   for (std::size_t position = 0; position < folded.size();) {
     const std::size_t start = position;
-    if (!is_optional_mark(take_character(folded, position)))
-      plain.append(folded, start, position - start);
+    if (is_ascii(folded[position])) {
+      ++position;
+    } else if (is_optional_mark(take_character(folded, position))) {
+      plain.append(folded, copied, start - copied);
+      copied = position;
+    }
   }
-  return plain;
+  return plain.append(folded, copied);
 }
 
 void break_token(std::string_view token, std::vector<std::string_view>& words) {

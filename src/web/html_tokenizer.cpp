@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "text/byte_block.h"
 #include "web/character_references.h"
 
 namespace webkind {
@@ -27,6 +29,15 @@ constexpr ByteSet between_attributes = with_spaces("/");
 constexpr ByteSet after_tag_name = with_spaces("/>");
 constexpr ByteSet after_attribute_name = with_spaces("/>=");
 constexpr ByteSet after_bare_value = with_spaces(">");
+
+/// Counts the small letters, digits and hyphens that `text` starts with, as far as one look shows.
+/// Most names have no other bytes.
+std::size_t plain_prefix(std::string_view text) {
+  if (text.size() < ByteBlock::size) return 0;
+  const ByteBlock block(text.data());
+  return static_cast<std::size_t>(
+      std::countr_one(block.within('a', 'z') | block.within('0', '9') | block.within('-', '-')));
+}
 
 /// Says whether `text` starts with `name`, and that is all of a tag's name.
 bool starts_with_name(std::string_view text, std::string_view name) {
@@ -148,6 +159,10 @@ class HtmlTokenizer {
   }
 
   std::string_view take_value() {
+    if (rest_.starts_with("=\"")) {
+      rest_.remove_prefix(2);
+      return take_through('"');
+    }
     take_while(spaces, true);
     if (!rest_.starts_with('=')) return {};
     take(1);
@@ -158,15 +173,17 @@ class HtmlTokenizer {
 
   /// Returns false where the page ends inside the tag.
   bool read_tag() {
-    name_ = take_while(after_tag_name, false);
-    if (std::ranges::any_of(name_, is_upper)) name_ = lower_name_ = to_lower(name_);
+    const std::size_t plain = plain_prefix(rest_);
+    name_ = take_while(after_tag_name, false, plain);
+    if (name_.size() > plain) name_ = lower_name_ = to_lower(name_);
     attributes_.raw_.clear();
     attributes_.present_ = 0;
     if (!attributes_.resolved_.empty()) attributes_.resolved_.clear();
     while (true) {
       is_self_closing_ = take_while(between_attributes, true).ends_with('/');
       if (rest_.empty() || rest_.front() == '>') return !take(1).empty();
-      const std::string_view name = take_while(after_attribute_name, false, 1);
+      const std::string_view name =
+          take_while(after_attribute_name, false, std::max<std::size_t>(plain_prefix(rest_), 1));
       const std::string_view value = take_value();
       attributes_.present_ |= Attributes::bit_of(name);
       if (attributes_.raw_.size() < limits::attributes) attributes_.raw_.emplace_back(name, value);

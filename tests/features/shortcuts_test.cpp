@@ -41,12 +41,12 @@ TEST(Shortcuts, FoldingInStretchesEqualsFoldingEachWord) {
 }
 
 TEST(Shortcuts, HashingWordsAsTheyAreFoundGivesThePreprocessorsWords) {
-  const Preprocessing settings{.steps = {.drop_stop_words = true}, .max_words = 9};
+  const Preprocessing settings{.steps = {.drop_stop_words = true}, .max_words = 30};
   const auto reader = Reader::make(Kind::text, settings, {});
   Random random(1);
   for (int round = 0; round < 2000; ++round) {
     TextDocument document;
-    document.passages.push_back({"first " + random_text(random, pieces(), 25)});
+    document.passages.push_back({"first " + random_text(random, pieces(), 60)});
     Strings words;
     Preprocessor(settings.steps, nullptr)
         .append_words(fold(document.passages[0].text), settings.max_words, words);
@@ -67,7 +67,7 @@ TEST(Shortcuts, PhrasesAreEachTokenAndEachPairOfThem) {
   Random random(1);
   for (int round = 0; round < 300; ++round) {
     TextDocument document;
-    const std::string text = "I " + random_text(random, parts, 20) + '!';
+    const std::string text = "I " + random_text(random, parts, 60) + '!';
     document.passages.push_back({text});
     std::set<std::uint32_t> expected;
     std::string last;
@@ -88,6 +88,27 @@ TEST(Shortcuts, PhrasesAreEachTokenAndEachPairOfThem) {
     const auto all = features.take();
     for (const WeightedRow each : std::span(all).first(std::min(expected.size(), all.size())))
       found.insert(each.row);
+    ASSERT_EQ(found, expected) << text;
+  }
+}
+
+TEST(Shortcuts, NgramsAreAllPartsOfTheirLengths) {
+  constexpr std::size_t bits = 24;
+  Random random(1);
+  for (int round = 0; round < 500; ++round) {
+    const std::string text = random_text(random, pieces(), 3);
+    const std::size_t shortest = 1 + random.below(4);
+    const std::size_t longest = random.below(7);
+    std::multiset<std::uint32_t> expected;
+    for (std::size_t length = shortest; length <= longest; ++length) {
+      for (std::size_t start = 0; start + length <= text.size(); ++start)
+        expected.insert(
+            bucket_of(RunningHash().add(text.substr(start, length)).value(), 1U << bits));
+    }
+    FeatureList features(bits);
+    features.add_ngrams({}, text, shortest, longest);
+    std::multiset<std::uint32_t> found;
+    for (const WeightedRow each : features.take()) found.insert(each.row);
     ASSERT_EQ(found, expected) << text;
   }
 }
