@@ -17,7 +17,7 @@ class SharedByPlace {
   std::shared_ptr<const Made> of(const Tensor& tensor, Make make) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(by_place_, [](const auto& placed) { return placed.second.expired(); });
-    auto& known = by_place_[tensor.bytes.data()];
+    auto& known = by_place_[tensor.bytes.begin()];
     auto shared = known.lock();
     if (!shared) known = shared = make();
     return shared;
@@ -25,7 +25,7 @@ class SharedByPlace {
 
  private:
   std::mutex mutex_;
-  std::map<const char*, std::weak_ptr<const Made>> by_place_;
+  std::map<std::string_view::iterator, std::weak_ptr<const Made>> by_place_;
 };
 
 }  // namespace webkind

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace webkind {
 
@@ -14,7 +15,9 @@ class ByteBlock {
  public:
   static constexpr std::size_t size = 16;
 
-  explicit ByteBlock(const char* bytes) : bytes_(reinterpret_cast<const std::uint8_t*>(bytes)) {}
+  /// Takes the start of `text`, which must be long enough.
+  explicit ByteBlock(std::string_view text)
+      : bytes_(reinterpret_cast<const std::uint8_t*>(text.data())) {}
 
   /// Gives a bit for each byte from `first` to `last`. The first byte has the lowest bit.
   [[nodiscard]] std::uint64_t within(std::uint8_t first, std::uint8_t last) const {

@@ -29,7 +29,7 @@ ByteKinds kinds_at_start(std::string_view text, Marks marks) {
   ByteKinds kinds;
   std::uint64_t spaces = 0;
   for (std::size_t at = 0; at < stride; at += ByteBlock::size) {
-    const ByteBlock block(&text[at]);
+    const ByteBlock block({&text[at], ByteBlock::size});
     kinds.letters |= (block.within('a', 'z') | block.within('A', 'Z') | block.within(128, 255))
                      << at;
     kinds.digits |= block.within('0', '9') << at;

@@ -34,7 +34,7 @@ constexpr ByteSet after_bare_value = with_spaces(">");
 /// Most names have no other bytes.
 std::size_t plain_prefix(std::string_view text) {
   if (text.size() < ByteBlock::size) return 0;
-  const ByteBlock block(text.data());
+  const ByteBlock block(text);
   return static_cast<std::size_t>(
       std::countr_one(block.within('a', 'z') | block.within('0', '9') | block.within('-', '-')));
 }

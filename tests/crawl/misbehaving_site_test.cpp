@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <latch>
 #include <set>
 
 #include "base/strings.h"
@@ -34,6 +35,7 @@ class MisbehavingSite {
           [this, host](const std::string& target) { return answer(host, target); },
           fmt::format("127.0.1.{}", host + 1));
     }
+    are_all_up_.count_down();
   }
 
   [[nodiscard]] std::string url(std::size_t host, std::size_t page) const {
@@ -44,6 +46,7 @@ class MisbehavingSite {
 
  private:
   std::string answer(std::size_t host, const std::string& target) {
+    are_all_up_.wait();
     if (target == "/robots.txt")
       return response(
           200, "User-agent: *\nDisallow: /x?z=\nSitemap: " + servers_[slow]->url("/map\n"), "");
@@ -72,6 +75,7 @@ class MisbehavingSite {
   }
 
   std::size_t pages_;
+  std::latch are_all_up_{1};
   std::array<std::size_t, host_count> turns_{};
   std::atomic<bool> was_forbidden_asked_for_ = false;
   std::array<std::unique_ptr<LoopbackServer>, host_count> servers_;
