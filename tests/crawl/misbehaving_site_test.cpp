@@ -34,12 +34,13 @@ class MisbehavingSite {
       servers_[host] = std::make_unique<LoopbackServer>(
           [this, host](const std::string& target) { return answer(host, target); },
           fmt::format("127.0.1.{}", host + 1));
+      origins_[host] = servers_[host]->url("");
     }
     are_all_up_.count_down();
   }
 
   [[nodiscard]] std::string url(std::size_t host, std::size_t page) const {
-    return servers_[host % host_count]->url(fmt::format("/p?z={}&a=1", page % pages_));
+    return fmt::format("{}/p?z={}&a=1", origins_[host % host_count], page % pages_);
   }
 
   [[nodiscard]] bool was_asked_for_forbidden_pages() const { return was_forbidden_asked_for_; }
@@ -48,8 +49,8 @@ class MisbehavingSite {
   std::string answer(std::size_t host, const std::string& target) {
     are_all_up_.wait();
     if (target == "/robots.txt")
-      return response(
-          200, "User-agent: *\nDisallow: /x?z=\nSitemap: " + servers_[slow]->url("/map\n"), "");
+      return response(200, "User-agent: *\nDisallow: /x?z=\nSitemap: " + origins_[slow] + "/map\n",
+                      "");
     if (target == "/map")
       return response(200, "<urlset><url><loc>" + url(forwarding, 1) + "</loc></url></urlset>", "");
     if (target.starts_with("/x")) was_forbidden_asked_for_ = true;
@@ -75,6 +76,8 @@ class MisbehavingSite {
   }
 
   std::size_t pages_;
+  /// A host may still be answering after another's server has gone.
+  std::array<std::string, host_count> origins_;
   std::latch are_all_up_{1};
   std::array<std::size_t, host_count> turns_{};
   std::atomic<bool> was_forbidden_asked_for_ = false;
