@@ -279,10 +279,24 @@ def measure_targets(work: Workloads) -> None:
     print_table(["work", "a second on AVX2", "on AVX-512"], rows, name="speed-targets")
 
 
+def print_corpus_cost(rows: list[list[object]]) -> None:
+    _, own_rate, peer, peer_rate, *_ = next(row for row in rows if row[0] == "`annotate`")
+    print_table(
+        ["a billion documents with", "core-hours"],
+        (
+            [name, round(1e9 / int(str(rate).replace(",", "")) / 3600)]
+            for name, rate in [("`annotate`", own_rate), (peer, peer_rate)]
+        ),
+        name="corpus-cost",
+    )
+
+
 def measure(data: Path, scratch: Path) -> None:
     work = Workloads.write(data, scratch)
     header = ["work", "a second", "peer", "its rate", "times as fast", "peak MB", "the peer's"]
-    print_table(header, compare(data, work), name="speed")
+    rows = list(compare(data, work))
+    print_table(header, rows, name="speed")
+    print_corpus_cost(rows)
     measure_starts(work)
     measure_threads(work)
     measure_bounds(work)
