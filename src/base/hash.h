@@ -22,14 +22,6 @@ class RunningHash {
     return *this;
   }
 
-  /// Where a word ends cannot be predicted, so loops over many words choose with this and not with
-  /// a branch. It gives `first` if `takes_first`, and else `second`.
-  static constexpr RunningHash choose(bool takes_first, RunningHash first, RunningHash second) {
-    const std::uint64_t mask = -static_cast<std::uint64_t>(takes_first);
-    first.state_ = (first.state_ & mask) ^ (second.state_ & ~mask);
-    return first;
-  }
-
   /// The upper half of the state, which every byte has stirred.
   [[nodiscard]] constexpr std::uint32_t value() const {
     return static_cast<std::uint32_t>(state_ >> 32U);

@@ -29,7 +29,7 @@ enum class Feature : std::uint8_t {
   structure
 };
 
-constexpr RunningHash hash_of(Feature feature) {
+inline RunningHash hash_of(Feature feature) {
   return RunningHash(static_cast<std::uint64_t>(feature));
 }
 

@@ -42,10 +42,10 @@ bool is_number(const std::string& word) { return is_digit(word.front()); }
 Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
   const bool is_hashed = hashes.size() == words.size();
   thread_local std::vector<WordHashes> own_hashes;
-  own_hashes.resize(is_hashed ? 0 : words.size());
-  std::ranges::transform(
-      std::span(words).first(own_hashes.size()), own_hashes.begin(),
-      [](const std::string& word) { return WordHashes{RunningHash().add(word)}; });
+  if (!is_hashed) {
+    own_hashes.clear();
+    for (const std::string& word : words) own_hashes.push_back({RunningHash().add(word)});
+  }
   const std::span<const WordHashes> keys = is_hashed ? hashes : own_hashes;
   for (const WordHashes& key : keys) vocabulary.prefetch(key.in_vocabulary);
   // The features come between, while the vocabulary's slots are on their way.

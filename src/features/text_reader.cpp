@@ -9,7 +9,6 @@
 #include "features/language.h"
 #include "features/style_features.h"
 #include "text/foreign_words.h"
-
 #include "text/tokens.h"
 
 namespace webkind {

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <map>
-#include <utility>
 
 #include "base/hash.h"
 #include "base/strings.h"
@@ -68,6 +67,7 @@ bool is_plainly_english(std::string_view text) {
   std::uint32_t kinds = 0;
   for (const auto [start, end] : words) {
     // Hashing all letters that could count is quicker than a loop of unpredictable length.
+    // The last hash stays that of no letters, and stands for every longer word.
     std::array<RunningHash, longest_small_word + 2> hashes;
     for (std::size_t i = 0; i < longest_small_word; ++i)
       hashes[i + 1] = RunningHash(hashes[i]).add(lower[start + i]);

@@ -1,7 +1,6 @@
 #include "nn/network.h"
 
 #include <algorithm>
-
 #include <optional>
 
 #include "nn/background.h"

@@ -11,14 +11,7 @@
 namespace webkind {
 namespace {
 
-/// The key is one of our own, which need no escapes.
 void append_key(std::string& out, std::string_view key) {
-  if (out.back() != '{') out += ',';
-  out += '"';
-  out.append(key).append("\":");
-}
-
-void append_users_key(std::string& out, std::string_view key) {
   if (out.back() != '{') out += ',';
   append_json_string(out, key);
   out += ':';
@@ -87,7 +80,7 @@ void append_scores(std::string& out, const Prediction& prediction) {
 }
 
 void append_prediction(std::string& out, const Prediction& prediction) {
-  append_users_key(out, prediction.model->name);
+  append_key(out, prediction.model->name);
   out += "{\"label\":";
   append_json_string(out, prediction.label);
   out += ",\"score\":";
@@ -132,7 +125,7 @@ void append_tags(std::string& out, const std::vector<Tag>& tags) {
   if (tags.empty()) return;
   out += ",\"tags\":{";
   for (const Tag& tag : tags) {
-    append_users_key(out, tag.name);
+    append_key(out, tag.name);
     append_score(out, tag.score);
   }
   out += '}';
@@ -205,7 +198,7 @@ void append_json(std::string& out, const Record& record, bool with_input) {
   if (!record.columns.empty()) {
     out += ",\"columns\":{";
     for (const auto& column : record.columns) {
-      append_users_key(out, column.name);
+      append_key(out, column.name);
       out += column.is_json ? column.value : json_string(column.value);
     }
     out += '}';

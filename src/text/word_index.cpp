@@ -5,30 +5,35 @@
 #include <utility>
 
 namespace webkind {
+namespace {
+
+/// Gives where each line starts, and then where the last ends. Lines are too short for a search or
+/// a branch to pay.
+std::vector<std::uint32_t> starts_of_lines(std::string_view lines) {
+  lines = lines.substr(0, lines.rfind('\n') + 1);
+  std::vector<std::uint32_t> starts(static_cast<std::size_t>(std::ranges::count(lines, '\n')) + 1);
+  std::size_t line = 1;
+  for (std::uint32_t at = 0; at < lines.size(); ++at) {
+    starts[line] = at + 1;
+    line += static_cast<std::size_t>(lines[at] == '\n');
+  }
+  return starts;
+}
+
+}  // namespace
 
 WordIndex::WordIndex(std::string lines)
     : WordIndex(std::make_shared<const std::string>(std::move(lines))) {}
 
 WordIndex::WordIndex(std::string_view lines, std::shared_ptr<const void> owner)
-    : lines_(lines),
-      owner_(std::move(owner)),
-      starts_(static_cast<std::size_t>(std::ranges::count(lines, '\n')) + 1) {
+    : lines_(lines), owner_(std::move(owner)), starts_(starts_of_lines(lines)) {
   // In a small table spare capacity is cheap, and lets most searches for other words end at once.
   slots_.resize((2 * size()) + std::min<std::size_t>(8 * size(), 1024) + 1);
   std::array<RunningHash, 64> hashes;
-  std::uint32_t at = 0;
   for (std::size_t first = 0; first < size(); first += hashes.size()) {
     const std::size_t count = std::min(hashes.size(), size() - first);
-    // Lines are too short for a search or a branch to pay.
-    RunningHash hash;
-    for (std::size_t i = 0; i < count;) {
-      const char byte = lines[at++];
-      hashes[i] = hash;
-      starts_[first + i + 1] = at;
-      hash = RunningHash::choose(byte == '\n', {}, hash.add(byte));
-      i += static_cast<std::size_t>(byte == '\n');
-    }
-    for (std::size_t i = 0; i < count; ++i) prefetch(hashes[i]);
+    for (std::size_t i = 0; i < count; ++i)
+      prefetch(hashes[i] = RunningHash().add((*this)[first + i]));
     for (std::size_t i = 0; i < count; ++i) {
       Slot& slot = slots_[slot_of(hashes[i])];
       if (slot.number == vacant)

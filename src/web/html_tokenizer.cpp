@@ -159,10 +159,6 @@ class HtmlTokenizer {
   }
 
   std::string_view take_value() {
-    if (rest_.starts_with("=\"")) {
-      rest_.remove_prefix(2);
-      return take_through('"');
-    }
     take_while(spaces, true);
     if (!rest_.starts_with('=')) return {};
     take(1);
