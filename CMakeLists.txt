@@ -3,6 +3,7 @@ project(webkind VERSION 0.2.0 LANGUAGES CXX)
 
 option(WEBKIND_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEBKIND_BUILD_PYTHON "Offer the Python binding as a target" ${PROJECT_IS_TOP_LEVEL})
+option(WEBKIND_COMPILE_BY_FOLDER "Compile the files of each folder together" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,6 +32,20 @@ function(embed_text target)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
   endforeach()
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
+# Compiles each folder of a target as one file. Most of the compiler's time goes into the headers
+# and templates that the files of a folder share.
+function(compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${WEBKIND_COMPILE_BY_FOLDER} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
 endfunction()
 
 # An installation uses the libraries that it was built with, until scripts/install bundles them.

@@ -8,6 +8,7 @@ find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(webkind_command ${sources})
+compile_by_folder(webkind_command)
 set_target_properties(webkind_command PROPERTIES OUTPUT_NAME webkind)
 target_include_directories(webkind_command PRIVATE .)
 target_include_directories(webkind_command SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})

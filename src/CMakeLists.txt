@@ -9,6 +9,9 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
 # All of the code, for the modules, tests and tools that reach below the public API.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(webkind_internal STATIC ${sources})
+compile_by_folder(webkind_internal)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(nn/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(webkind_internal PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
 # These spare calls in the inner loops. Nothing reads errno after a function of mathematics.

@@ -7,6 +7,7 @@ include(GoogleTest)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX /tests/fuzz/)
 add_executable(webkind_tests ${sources})
+compile_by_folder(webkind_tests)
 target_include_directories(webkind_tests PRIVATE . ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(webkind_tests PRIVATE
   webkind_internal GTest::gmock_main hwy::hwy LibXml2::LibXml2 simdjson::simdjson)

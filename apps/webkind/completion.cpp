@@ -7,7 +7,7 @@ namespace webkind::command {
 namespace {
 
 /// The shell runs this, so the names are those of the models that are installed.
-constexpr std::string_view model_names =
+constexpr std::string_view list_of_models =
     "webkind models --format tsv 2>/dev/null | cut -f1 | tail -n +2";
 
 /// Leaves out what a shell would read as its own syntax within a description.
@@ -44,14 +44,14 @@ std::string for_bash(const std::vector<VerbHelp>& verbs) {
 }}
 complete -o default -F _webkind webkind
 )sh",
-                     values, model_names, flags, names);
+                     values, list_of_models, flags, names);
 }
 
 std::string for_zsh(const std::vector<VerbHelp>& verbs) {
   std::string out = fmt::format(
       "#compdef webkind\n\n_webkind_models() {{\n  compadd $({}) || _files\n}}\n\n"
       "if ((CURRENT == 2)); then\n  local -a verbs=(\n",
-      model_names);
+      list_of_models);
   for (const VerbHelp& verb : verbs)
     out += fmt::format("    '{}:{}'\n", verb.name, plain(verb.summary));
   out +=
@@ -79,7 +79,7 @@ std::string for_fish(const std::vector<VerbHelp>& verbs) {
     for (const FlagHelp& flag : verb.flags) {
       std::string value = flag.value.empty() ? "" : " -r";
       if (!flag.choices.empty()) value = fmt::format(" -x -a '{}'", fmt::join(flag.choices, " "));
-      if (flag.names[0] == "--model") value += fmt::format(" -a '({})'", model_names);
+      if (flag.names[0] == "--model") value += fmt::format(" -a '({})'", list_of_models);
       for (const std::string& name : flag.names)
         out +=
             fmt::format("complete -c webkind -n '__fish_seen_subcommand_from {}' -l {}{} -d '{}'\n",

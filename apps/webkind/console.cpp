@@ -19,7 +19,7 @@ std::string time_left(double fraction, double seconds) {
                      left % 60);
 }
 
-std::string describe(const RunProgress& progress, std::string_view things) {
+std::string rate_line(const RunProgress& progress, std::string_view things) {
   return fmt::format(
       "{} {}, {:.0f} a second{}", progress.items, things,
       static_cast<double>(progress.items) / progress.seconds,
@@ -91,12 +91,12 @@ void Console::show(const TrainingProgress& progress) {
                      progress.stage));
 }
 
-void Console::show(const RunProgress& progress) { redraw(describe(progress, "items")); }
+void Console::show(const RunProgress& progress) { redraw(rate_line(progress, "items")); }
 
 void Console::show(const CrawlProgress& progress) { redraw(describe(progress)); }
 
 void Console::show(const AnnotationProgress& progress) {
-  redraw(describe({progress.documents, progress.fraction, progress.seconds}, "documents"));
+  redraw(rate_line({progress.documents, progress.fraction, progress.seconds}, "documents"));
 }
 
 void Console::clear_progress() {

@@ -19,6 +19,8 @@ inline constexpr std::size_t row_bytes = 16 * mebibyte;
 /// On one page: forms, and the fields and runs of text in them.
 inline constexpr std::size_t forms = 10000;
 inline constexpr std::size_t form_pieces = 200000;
+/// Elements that are nested deeper count as part of the one at this depth.
+inline constexpr std::size_t element_depth = 256;
 /// Past these, the rest of a tag's attributes, of a page's links, of a robots.txt and of a
 /// sitemap's URLs is not read.
 inline constexpr std::size_t attributes = 256;

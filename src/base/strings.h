@@ -8,6 +8,8 @@
 /// ASCII helpers for syntax: tags, schemes, column names. Human text goes through text/.
 namespace webkind {
 
+inline constexpr auto npos = std::string_view::npos;
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }

@@ -42,7 +42,7 @@ std::string_view end_of(std::string_view name) {
   return before_last.empty() ? last : std::string_view(before_last.begin(), last.end());
 }
 
-struct Input {
+struct GroupedField {
   const FormField* field = nullptr;
   const FieldMarkup* markup = nullptr;
   std::string name;
@@ -109,7 +109,7 @@ class FieldDescriber {
     for (const std::string& constraint : markup->constraints) add(Part::shape, constraint);
   }
 
-  void add_own(const Input& input) {
+  void add_own(const GroupedField& input) {
     const auto& [field, markup, name, caption] = input;
     add(Part::name, name);
     add(Part::name, std::string(end_of(name)));
@@ -126,13 +126,13 @@ class FieldDescriber {
     if (markup->text_before != field->label) add(Part::nearby, clue_text(markup->text_before));
   }
 
-  void add_neighbour(Part part, const Input& neighbour) {
+  void add_neighbour(Part part, const GroupedField& neighbour) {
     add(part, std::string(end_of(neighbour.name)));
     add(part, std::string(first_characters(neighbour.caption, clue_characters / 2)));
   }
 
   std::string_view form_type_;
-  std::vector<Input> inputs_;
+  std::vector<GroupedField> inputs_;
   /// These say what the form is for: its buttons, its heading and its action.
   std::vector<std::string> purposes_;
   std::size_t boxes_ = 0;

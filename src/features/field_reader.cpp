@@ -37,7 +37,9 @@ const PartTraits& traits_of(Part part) {
   return all.at(static_cast<std::size_t>(part));
 }
 
-std::string describe(const Clue& clue) { return traits_of(clue.part).name + (": " + clue.text); }
+std::string describe_clue(const Clue& clue) {
+  return traits_of(clue.part).name + (": " + clue.text);
+}
 
 /// Counts each word, and each pair of neighbours.
 void add_words(RunningHash seed, std::string_view text, FeatureList& features) {
@@ -61,13 +63,13 @@ struct FieldReading final : Reading {
 
   [[nodiscard]] std::vector<std::string> markup() const override {
     std::vector<std::string> described(clues.size());
-    std::ranges::transform(clues, described.begin(), describe);
+    std::ranges::transform(clues, described.begin(), describe_clue);
     return described;
   }
 
   [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override {
     auto rest = std::make_unique<FieldReading>(*this);
-    std::erase_if(rest->clues, [&](const Clue& clue) { return describe(clue) == word.word; });
+    std::erase_if(rest->clues, [&](const Clue& clue) { return describe_clue(clue) == word.word; });
     return rest;
   }
 

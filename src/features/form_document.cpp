@@ -16,7 +16,7 @@ namespace {
 using Role = FormText::Role;
 
 // These are the weights of one word, where a word of a label has 1.
-constexpr float link_weight = 0.3F;
+constexpr float form_link_weight = 0.3F;
 constexpr float name_weight = 0.5F;
 /// The options of a drop-down share this, or a list of towns would drown the labels.
 constexpr float drop_down_weight = 4;
@@ -35,7 +35,7 @@ std::vector<Passage> passages_of(const ParsedForm& parsed) {
     const Role role = text->role;
     const auto end = std::find_if(text, parsed.texts.end(),
                                   [&](const FormText& next) { return next.role != role; });
-    float weight = role == Role::link ? link_weight : 1;
+    float weight = role == Role::link ? form_link_weight : 1;
     if (role == Role::option)
       weight = std::min(1.0F, drop_down_weight / static_cast<float>(end - text));
     for (; text != end; ++text) passages.push_back({text->text, weight});

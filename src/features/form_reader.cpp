@@ -13,9 +13,9 @@ namespace {
 /// The forms paper counts a form of fewer words as short.
 constexpr std::size_t few_words = 10;
 /// A word of the form itself has a weight of 1.
-constexpr float description_weight = 0.6F;
+constexpr float page_description_weight = 0.6F;
 
-std::string describe(const Mark& mark) {
+std::string describe_mark(const Mark& mark) {
   constexpr std::array aspects{"shape",  "action", "form", "name",         "hidden",  "class",
                                "button", "label",  "link", "autocomplete", "heading", "address"};
   return aspects.at(static_cast<std::size_t>(mark.aspect)) + (": " + mark.text);
@@ -33,14 +33,15 @@ struct FormReading final : TextReading {
 
   [[nodiscard]] std::vector<std::string> markup() const override {
     std::vector<std::string> described(marks.size());
-    std::ranges::transform(marks, described.begin(), describe);
+    std::ranges::transform(marks, described.begin(), describe_mark);
     return described;
   }
 
   [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override {
     auto rest = std::make_unique<FormReading>(*this);
     if (word.origin == WordOrigin::markup) {
-      std::erase_if(rest->marks, [&](const Mark& mark) { return describe(mark) == word.word; });
+      std::erase_if(rest->marks,
+                    [&](const Mark& mark) { return describe_mark(mark) == word.word; });
     } else {
       rest->silence(word.word);
     }
@@ -82,7 +83,7 @@ std::unique_ptr<Reading> FormReader::read(const Document& document) const {
     const bool reads_page = preprocessing().markup && preprocessing().address;
     if (reads_page || (preprocessing().page_title && reading->words.size() < few_words))
       append_words(form->page_title, 1, *reading);
-    if (reads_page) append_words(form->page_description, description_weight, *reading);
+    if (reads_page) append_words(form->page_description, page_description_weight, *reading);
     if (preprocessing().markup) reading->marks = with_glosses(form->marks);
   }
   if (std::ranges::all_of(reading->words, is_number)) {

@@ -13,8 +13,6 @@
 namespace webkind {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Cuts one row into cells, taking further lines from `lines`, if given, while a quote is open.
 class RowSplitter {
  public:

@@ -9,7 +9,6 @@ namespace webkind {
 namespace {
 
 using Words = std::vector<std::string_view>;
-constexpr auto npos = std::string_view::npos;
 
 ListLine skipped(std::string cause) { return {.fault = std::move(cause)}; }
 

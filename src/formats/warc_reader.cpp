@@ -14,7 +14,7 @@
 namespace webkind {
 namespace {
 
-constexpr std::size_t block_bytes = 256 * limits::kibibyte;
+constexpr std::size_t warc_block_bytes = 256 * limits::kibibyte;
 constexpr std::size_t head_bytes = 256 * limits::kibibyte;
 
 constexpr std::string_view version_start = "WARC/1.";
@@ -61,7 +61,7 @@ std::optional<HttpResponse> WarcRecord::take_response() {
 }
 
 WarcReader::WarcReader(const std::filesystem::path& path, WarcPlace start)
-    : stream_(path, start.offset), block_(block_bytes, '\0'), end_{start.offset, 0} {
+    : stream_(path, start.offset), block_(warc_block_bytes, '\0'), end_{start.offset, 0} {
   take(start.skipped, nullptr);
 }
 

@@ -18,7 +18,7 @@
 namespace webkind {
 namespace {
 
-constexpr std::size_t rows = 16384;
+constexpr std::size_t ngram_rows = 16384;
 /// A word's trigrams repeat each other, so each counts less than the word.
 constexpr float trigram_weight = 0.3F;
 /// In nats: most of the web is English, which decides a text of a word or two.
@@ -29,7 +29,7 @@ constexpr double least_known_share = 0.4;
 
 void append_features(std::string_view word, std::vector<WeightedRow>& features) {
   const auto add = [&](RunningHash hash, float weight) {
-    features.push_back({bucket_of(hash.value(), rows), weight});
+    features.push_back({bucket_of(hash.value(), ngram_rows), weight});
   };
   add(RunningHash(1).add(word), 1);
   if (is_ascii(word)) {
@@ -102,7 +102,7 @@ bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& 
 LanguageTable::LanguageTable(const Tensors& tensors)
     : languages_(read_words(tensors, "glossary.languages")),
       glossed_(read_words(tensors, "glossary.glossed")),
-      likelihoods_(tensors, "glossary.likelihoods", rows) {
+      likelihoods_(tensors, "glossary.likelihoods", ngram_rows) {
   if (padded(languages_.size()) != likelihoods_.width())
     throw Error("the table of languages is malformed");
 }
@@ -114,19 +114,19 @@ void LanguageTable::store(std::span<const WordShare> words, const WordIndex& glo
   for (const auto& [language, word, share] : words) {
     if (languages.empty() || languages.back() != language) {
       languages.push_back(language);
-      counts.emplace_back(rows, 3e-6);
+      counts.emplace_back(ngram_rows, 3e-6);
     }
     std::vector<WeightedRow> features;
     append_features(word, features);
     for (const WeightedRow feature : features) counts.back()[feature.row] += share;
   }
-  Matrix likelihoods(rows, languages.size());
+  Matrix likelihoods(ngram_rows, languages.size());
   for (std::size_t language = 0; language < languages.size(); ++language) {
     double total = 0;
     for (const double count : counts[language]) total += count;
-    for (std::size_t row = 0; row < rows; ++row)
+    for (std::size_t row = 0; row < ngram_rows; ++row)
       likelihoods[row][language] =
-          static_cast<float>(std::log(rows * counts[language][row] / total));
+          static_cast<float>(std::log(ngram_rows * counts[language][row] / total));
   }
   RowTable::store(likelihoods, "glossary.likelihoods", tensors);
   tensors["glossary.languages"] = Tensor::of_text(WordIndex::of(languages).lines());

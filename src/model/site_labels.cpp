@@ -8,14 +8,14 @@
 namespace webkind {
 namespace {
 
-struct Category {
+struct SiteCategory {
   std::string_view label;
   /// This is where the Open Directory, whose topics url-topics has, files such sites.
   std::string_view topic;
   std::string_view ut1_folders;
 };
 
-constexpr auto categories = std::to_array<Category>({
+constexpr auto category_table = std::to_array<SiteCategory>({
     {"Adult", "Adult", "porn"},
     {"Gambling", "Gambling", "arjel"},
     {"Dating", "Society"},
@@ -66,16 +66,16 @@ constexpr std::array never_for_kids{"Adult", "Gambling", "Dating", "Drugs", "Wea
 
 std::span<const std::string_view> site_labels() {
   static constexpr auto labels = [] {
-    std::array<std::string_view, categories.size()> all{};
-    std::ranges::transform(categories, all.begin(), &Category::label);
+    std::array<std::string_view, category_table.size()> all{};
+    std::ranges::transform(category_table, all.begin(), &SiteCategory::label);
     return all;
   }();
   return labels;
 }
 
 std::string_view site_label_in(std::string_view model_name, std::string_view site_label) {
-  const auto* category = std::ranges::find(categories, site_label, &Category::label);
-  if (category == categories.end()) return {};
+  const auto* category = std::ranges::find(category_table, site_label, &SiteCategory::label);
+  if (category == category_table.end()) return {};
   if (model_name == site_categories_name) return category->label;
   if (model_name == "url-topics") return category->topic;
   return model_name == "url-kids" && is_among(site_label, never_for_kids) ? "Other" : "";
@@ -83,7 +83,7 @@ std::string_view site_label_in(std::string_view model_name, std::string_view sit
 
 std::string_view site_label_named(std::string_view name) {
   const std::string lower = to_lower(name);
-  for (const Category& category : categories) {
+  for (const SiteCategory& category : category_table) {
     if (equal_ignoring_case(name, category.label) ||
         is_among(lower, split(category.ut1_folders, " ")))
       return category.label;

@@ -16,7 +16,7 @@ namespace webkind {
 namespace {
 
 // Sixteen bits of a name's hash choose its bucket, and the next 24 are its fingerprint.
-constexpr std::size_t buckets = 1U << 16U;
+constexpr std::size_t site_buckets = 1U << 16U;
 constexpr std::size_t fingerprint_bytes = 3;
 constexpr std::size_t entry_bytes = fingerprint_bytes + sizeof(std::uint16_t);
 constexpr std::size_t most_name_bytes = 256 * limits::mebibyte;
@@ -42,7 +42,7 @@ void append_bytes(std::string& out, const void* bytes, std::size_t count) {
 
 SiteTable::SiteTable(const Archive& archive)
     : starts_(require<std::uint8_t>(archive.tensors, "starts",
-                                    {(buckets + 1) * sizeof(std::uint32_t)})),
+                                    {(site_buckets + 1) * sizeof(std::uint32_t)})),
       entries_(require<std::uint8_t>(archive.tensors, "entries", {any_size})),
       profiles_(require<std::uint8_t>(archive.tensors, "profiles", {any_size})),
       names_(require<std::uint8_t>(archive.tensors, "names", {any_size})),
@@ -72,7 +72,7 @@ Archive SiteTable::pack(const std::map<std::string, SiteProfile>& sites,
   std::string starts;
   std::string entries;
   auto next = by_key.begin();
-  for (std::size_t bucket = 0; bucket <= buckets; ++bucket) {
+  for (std::size_t bucket = 0; bucket <= site_buckets; ++bucket) {
     const auto start = static_cast<std::uint32_t>(entries.size() / entry_bytes);
     append_bytes(starts, &start, sizeof start);
     for (; next != by_key.end() && bucket_of_key(next->first) == bucket; ++next) {

@@ -18,7 +18,7 @@ OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   return document;
 }
 
-OrFault<TextDocument> parse(const Item& item, const ClassifierOptions& options) {
+OrFault<TextDocument> parse_text(const Item& item, const ClassifierOptions& options) {
   if (item.fault) return *item.fault;
   const std::string_view url = options.use_url ? std::string_view(item.url) : "";
   if (!item.has_bytes()) return document_of(item.text(), url);
@@ -44,7 +44,7 @@ class TextTask final : public Task {
   void run(Batch& batch) const override {
     std::vector<std::optional<TextDocument>> texts;
     for (Item& item : batch.items) {
-      Record& record = open(item, parse(item, options()), batch, texts);
+      Record& record = open(item, parse_text(item, options()), batch, texts);
       if (auto& text = texts.back(); text && languages_)
         record.language = text->language = language_of(*text, *languages_);
     }

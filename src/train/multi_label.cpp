@@ -9,8 +9,8 @@
 namespace webkind {
 namespace {
 
-constexpr int newton_steps = 30;
-constexpr float least_weight = 0.02F;
+constexpr int platt_steps = 30;
+constexpr float least_slope = 0.02F;
 /// With fewer items of a label, its best threshold is mostly luck.
 constexpr std::size_t enough_positives = 20;
 
@@ -65,7 +65,7 @@ Calibration stepped(Calibration from, std::span<const LabelSlope> slopes, double
   const double determinant = (curvature[0][0] * curvature[1][1]) - (both * both);
   const auto move = [&](float& weight, double change) {
     const float before = weight;
-    weight = std::max(static_cast<float>(weight - (stride * change / determinant)), least_weight);
+    weight = std::max(static_cast<float>(weight - (stride * change / determinant)), least_slope);
     return weight - before;
   };
   const float linear =
@@ -103,7 +103,7 @@ Calibration calibrate_each_label(std::span<const HeldOut> answers) {
                    .biases = std::vector<float>(answers.front().linear.size())};
   std::vector<LabelSlope> slopes = slopes_at(answers, best);
   double stride = 1;
-  for (int step = 0; step < newton_steps; ++step) {
+  for (int step = 0; step < platt_steps; ++step) {
     Calibration next = stepped(best, slopes, stride);
     std::vector<LabelSlope> next_slopes = slopes_at(answers, next);
     const double gain = best.loss - next.loss;

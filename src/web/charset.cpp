@@ -12,7 +12,6 @@
 namespace webkind {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t meta_search_bytes = 256 * limits::kibibyte;
 
 struct Charset {

@@ -23,9 +23,9 @@ bool is_landmark(std::string_view name) {
                   Names{"form", "header", "footer", "nav", "aside", "dialog", "main", "article"});
 }
 
-class Outliner final : public HtmlHandler {
+class FormOutliner final : public HtmlHandler {
  public:
-  explicit Outliner(Reach reach) : reach_(reach) {}
+  explicit FormOutliner(Reach reach) : reach_(reach) {}
 
   void start_tag(std::string_view name, const Attributes& attributes) override {
     if (name == "svg") ++open_drawings_;
@@ -280,7 +280,7 @@ class Outliner final : public HtmlHandler {
 }  // namespace
 
 FormOutline outline_forms(std::string_view html, Reach reach) {
-  Outliner outliner(reach);
+  FormOutliner outliner(reach);
   tokenize_html(html, outliner);
   return outliner.finish();
 }

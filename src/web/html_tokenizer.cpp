@@ -13,8 +13,6 @@
 namespace webkind {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 using ByteSet = std::array<bool, 256>;
 
 constexpr ByteSet with_spaces(std::string_view bytes) {

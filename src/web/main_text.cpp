@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/strings.h"
 #include "text/word_index.h"
 #include "web/elements.h"
@@ -12,8 +13,6 @@
 
 namespace webkind {
 namespace {
-
-constexpr std::size_t max_depth = 256;
 
 // These were chosen on the training pages of WCXB.
 /// A shorter paragraph counts as prose only in proportion.
@@ -80,7 +79,7 @@ class Outliner final : public HtmlHandler {
     Open element = open_.back();
     if (!element.is_unseen && breaks_line(name, traits)) end_block();
     if (name == "td" || name == "th") append_collapsed(block_.text, " ");
-    if (traits.is_void || open_.size() == max_depth) return;
+    if (traits.is_void || open_.size() == limits::element_depth) return;
     element.name = name;
     element.is_unseen = element.is_unseen || traits.is_unseen;
     element.is_link = element.is_link || name == "a";

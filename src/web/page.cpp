@@ -20,8 +20,6 @@
 namespace webkind {
 namespace {
 
-/// Elements nested deeper share the region of the one at this depth.
-constexpr std::size_t max_depth = 256;
 /// Reading stops here, far past what any model takes in.
 constexpr std::size_t max_paragraphs = 20000;
 constexpr std::size_t enough_content = 10000;
@@ -78,7 +76,7 @@ class PageBuilder final : public HtmlHandler {
         .look = detail_ == PageDetail::all ? look_of(name, attributes, outer.look) : Look()};
     if (element.is_link != outer.is_link) append_collapsed(paragraph_.text, " ");
     const bool starts_unseen = element.region == Region::unseen && outer.region != Region::unseen;
-    if (open_.size() < max_depth || starts_unseen) open_.push_back(std::move(element));
+    if (open_.size() < limits::element_depth || starts_unseen) open_.push_back(std::move(element));
   }
 
   void end_tag(std::string_view name) override {

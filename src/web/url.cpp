@@ -20,7 +20,6 @@
 namespace webkind {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t longest_host = 1024;
 constexpr std::array<std::string_view, 5> web_schemes{"http", "https", "ftp", "ws", "wss"};
 constexpr std::array<std::string_view, 9> hostless_schemes{
