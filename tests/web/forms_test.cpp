@@ -22,7 +22,7 @@ Strings names_in(const std::string& html) {
   return all;
 }
 
-Strings texts_in(const std::string& html) {
+Strings form_texts_in(const std::string& html) {
   Strings texts;
   const auto forms = forms_of(html);
   for (const FormText& text : forms.at(0).texts) texts.push_back(text.text);
@@ -58,7 +58,7 @@ TEST(Forms, RunAcrossTheCellsOfATable) {
 TEST(Forms, LeftOpenSwallowNeitherTheNextFormNorThePage) {
   EXPECT_THAT(names_in("<form><input name=a><form><input name=b></form><input name=c>"),
               ElementsAre("a", "b"));
-  EXPECT_THAT(texts_in("<form>Town <input><p>An article about something else"),
+  EXPECT_THAT(form_texts_in("<form>Town <input><p>An article about something else"),
               ElementsAre("Town"));
 }
 
@@ -88,10 +88,11 @@ TEST(Forms, InScriptsAndCommentsAreNone) {
 }
 
 TEST(Forms, ShowTheirTextsButNotScriptsOrHiddenValues) {
-  EXPECT_THAT(texts_in("<form>Find <b>a</b> book<script>x()</script><input placeholder=Title>"
-                       "<input type=hidden value=secret><select><option>New<option>Used</select>"
-                       "<input type=submit value=Go><button><img alt=Lucky></button></form>"),
-              ElementsAre("Find a book", "Title", "New", "Used", "Go", "Lucky"));
+  EXPECT_THAT(
+      form_texts_in("<form>Find <b>a</b> book<script>x()</script><input placeholder=Title>"
+                    "<input type=hidden value=secret><select><option>New<option>Used</select>"
+                    "<input type=submit value=Go><button><img alt=Lucky></button></form>"),
+      ElementsAre("Find a book", "Title", "New", "Used", "Go", "Lucky"));
 }
 
 TEST(Forms, LabelTheirFields) {
@@ -107,9 +108,9 @@ TEST(Forms, LabelTheirFields) {
 TEST(Forms, LeaveOutDropDownsOfMoreThanThirtyOptions) {
   std::string options;
   for (int i = 0; i < 30; ++i) options += "<option>x";
-  EXPECT_EQ(texts_in("<form><select>" + options + "</select></form>").size(), 30);
+  EXPECT_EQ(form_texts_in("<form><select>" + options + "</select></form>").size(), 30);
   const std::string longer = "<form>Town<select>" + options + "<option>x</select></form>";
-  EXPECT_THAT(texts_in(longer), ElementsAre("Town"));
+  EXPECT_THAT(form_texts_in(longer), ElementsAre("Town"));
   EXPECT_THAT(forms_of(longer).at(0).form.fields.at(0).options, ElementsAre());
 }
 
@@ -181,7 +182,7 @@ TEST(Forms, AroundAWholePageLoseItsProseAndHaveTheirPartsListed) {
       "<form><input type=hidden name=__VIEWSTATE><input name=q><input type=submit name=go "
       "value=Find><p>" +
       std::string(400, 'x') + "</p>";
-  EXPECT_THAT(texts_in(start + "</form>"), ElementsAre("Find"));
+  EXPECT_THAT(form_texts_in(start + "</form>"), ElementsAre("Find"));
   EXPECT_THAT(names_in(start + "<input name=user><input type=password name=pw></form>"),
               ElementsAre("__VIEWSTATE q go user pw", "__VIEWSTATE q go", "user pw"));
 }
