@@ -67,7 +67,7 @@ const ItemKind& text_kind() {
       .model_kinds = {Kind::text, Kind::page},
       .make_task = construct<TextTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
-        return shared_document(parse(item, options));
+        return shared_document(parse_text(item, options));
       }};
   return kind;
 }
