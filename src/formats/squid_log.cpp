@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "base/clock.h"
+#include "base/limits.h"
 #include "base/strings.h"
 
 namespace webkind {
@@ -33,7 +34,8 @@ std::optional<Request> native_request(Fields fields) {
   if (fields.size() < 8 || !contains(fields[3], "/")) return std::nullopt;
   std::uint32_t seconds = 0;
   const auto [end, code] = std::from_chars(fields[0].begin(), fields[0].end(), seconds);
-  if (code != std::errc() || end == fields[0].end() || *end != '.' ||
+  // A time with fewer digits has been cut off.
+  if (code != std::errc() || end - fields[0].begin() < 9 || end == fields[0].end() || *end != '.' ||
       !std::all_of(end + 1, fields[0].end(), is_digit))
     return std::nullopt;
   return Request{seconds, fields[2], fields[7], fields[6],
@@ -54,6 +56,7 @@ std::optional<Request> common_request(Fields fields) {
 }
 
 std::optional<Request> request_in(std::string_view line) {
+  if (line.size() > 2 * limits::url_bytes) return std::nullopt;
   const auto all = split(line, " ");
   for (std::size_t start = 0; start < std::min(all.size(), longest_prefix); ++start) {
     if (const auto request = native_request(Fields(all).subspan(start))) return request;
@@ -88,7 +91,10 @@ class SquidLog final : public LineTable {
 
 }  // namespace
 
-bool is_squid_log_line(std::string_view line) { return request_in(line).has_value(); }
+std::optional<std::string_view> requested_url(std::string_view line) {
+  const auto request = request_in(line);
+  return request ? std::optional(request->url) : std::nullopt;
+}
 
 std::unique_ptr<Table> open_squid_log(std::unique_ptr<LineReader> lines,
                                       const std::string& url_column) {

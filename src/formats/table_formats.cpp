@@ -1,7 +1,10 @@
 #include "formats/table_formats.h"
 
 #include <algorithm>
+#include <ranges>
 
+#include "base/files.h"
+#include "base/limits.h"
 #include "base/strings.h"
 #include "formats/delimited_table.h"
 #include "formats/folder_walk.h"
@@ -18,15 +21,22 @@ constexpr std::string_view fasttext_prefix = "__label__";
 
 class List final : public LineTable {
  public:
-  List(std::unique_ptr<LineReader> lines, const std::string& column) : LineTable(std::move(lines)) {
+  List(std::unique_ptr<LineReader> lines, const std::string& column, bool holds_addresses)
+      : LineTable(std::move(lines)), holds_addresses_(holds_addresses) {
     add_column(column);
   }
 
  private:
   std::string parse(Line& line, Row& row) override {
-    row.cells.push_back({std::string(trim(line.text))});
+    const std::string_view item = trim(line.text);
+    // A stray line of a log gives its address alone, since the rest of it names a person.
+    const auto requested =
+        holds_addresses_ && contains(item, " ") ? requested_url(item) : std::nullopt;
+    row.cells.push_back({std::string(requested.value_or(item))});
     return {};
   }
+
+  bool holds_addresses_;
 };
 
 /// fastText takes every word with the prefix for a label, wherever in the line it stands.
@@ -57,15 +67,43 @@ class FastTextLines final : public LineTable {
   }
 };
 
-/// Tells the format of a list by its first line.
-InputFormat format_of_list(LineReader& lines) {
+bool starts_html(std::string_view line) {
+  return starts_ignoring_case(line, "<html") || starts_ignoring_case(line, "<!doctype html");
+}
+
+/// Tells a log by its first lines, since it may open with notices or with half a line. A pipe's
+/// writer is waited for only after a notice, which is words with a colon among them.
+bool is_log(LineReader& lines) {
+  constexpr std::size_t most_lines = 1000;
+  constexpr std::size_t enough_evidence = 20;
+  std::vector<Line> seen;
+  std::size_t bytes = 0;
+  std::size_t requests = 0;
+  std::size_t addresses = 0;
+  for (Line line; lines.next(line);) {
+    const std::string& text = seen.emplace_back(std::move(line)).text;
+    const bool is_request = requested_url(text).has_value();
+    requests += is_request ? 1 : 0;
+    addresses += holds_nothing(text) || contains(trim(text), " ") ? 0 : 1;
+    bytes += text.size();
+    const bool is_notice = requests + addresses == 0 && contains(text, ": ");
+    if (seen.size() == most_lines || bytes > limits::mebibyte ||
+        requests + addresses == enough_evidence || !(is_notice || lines.is_ready()))
+      break;
+  }
+  for (Line& line : std::views::reverse(seen)) lines.put_back(std::move(line));
+  return requests > 0 && requests >= addresses;
+}
+
+InputFormat format_of_list(LineReader& lines, bool holds_addresses) {
   for (Line line; lines.next(line);) {
     if (holds_nothing(line.text)) continue;
-    const InputFormat format =
-        contains(line.text, fasttext_prefix) ? InputFormat::fasttext : InputFormat::list;
-    const bool is_log = is_squid_log_line(line.text);
+    if (holds_addresses && starts_html(trim(line.text)))
+      fail_in(lines.name(), "it is an HTML page, not a list or a log");
+    const bool has_labels = contains(line.text, fasttext_prefix);
     lines.put_back(std::move(line));
-    return is_log ? InputFormat::squid : format;
+    if (holds_addresses && is_log(lines)) return InputFormat::squid;
+    return has_labels ? InputFormat::fasttext : InputFormat::list;
   }
   return InputFormat::list;
 }
@@ -99,14 +137,15 @@ std::unique_ptr<Table> open_table(const std::filesystem::path& path, const Table
     const char usual_separator = format == InputFormat::csv ? ',' : '\t';
     return open_delimited_table(std::move(lines), usual_separator, expected_columns);
   }
-  if (format == InputFormat::list) format = format_of_list(*lines);
   // As texts, the lines of a log are just lines.
-  if (format == InputFormat::squid && !is_among("text", expected_columns))
+  const bool holds_addresses = line_column != "text";
+  if (format == InputFormat::list) format = format_of_list(*lines, holds_addresses);
+  if (format == InputFormat::squid && holds_addresses)
     return open_squid_log(std::move(lines), line_column);
   if (format == InputFormat::fasttext) {
     return std::make_unique<FastTextLines>(std::move(lines), line_column);
   }
-  return std::make_unique<List>(std::move(lines), line_column);
+  return std::make_unique<List>(std::move(lines), line_column, holds_addresses);
 }
 
 }  // namespace webkind

@@ -11,6 +11,8 @@
 #include "formats/json.h"
 #include "output/record_json.h"
 #include "report/json_fields.h"
+#include "report/local_host.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {
@@ -52,6 +54,28 @@ std::vector<Component> components_of(element record) {
   return components;
 }
 
+/// Gives the host of a record that is plainly about an address. Any other input, and any line that
+/// could not be read, may name a person, and an IP address may be a client's.
+std::string anonymous_input(element record) {
+  const std::string input = text_of(record, "input");
+  const bool is_of_a_url = text_of(record, "status") == "ok" && !record["language"].is_string() &&
+                           !record["caption"].is_string() && !record["form_index"].is_number() &&
+                           !contains(input, " ");
+  const auto parsed = parse_url(is_web_address(input) || is_of_a_url ? input : "");
+  const Url* url = std::get_if<Url>(&parsed);
+  return url != nullptr && !url->host_is_ip_address && !is_local(*url) ? url->host : "(left out)";
+}
+
+/// Only what is named here gets into the row, so a new field of records cannot leak.
+std::string anonymous_row(element record, std::vector<Prediction> predictions) {
+  std::string row;
+  append_json(row, {.input = anonymous_input(record),
+                    .reason = text_of(record, "reason"),
+                    .predictions = std::move(predictions),
+                    .language = text_of(record, "language")});
+  return row;
+}
+
 template <class Map, class Format>
 std::string json_object(const Map& map, Format format) {
   std::vector<std::string> members;
@@ -90,13 +114,15 @@ void Digest::add_record(element record) {
     sure += prediction.sure ? 1 : 0;
   }
   if (rows_.size() == limits::report_rows) return;
+  if (is_anonymous_) {
+    rows_.push_back(anonymous_row(record, std::move(brief.predictions)));
+    return;
+  }
   std::string& row = rows_.emplace_back();
   append_json(row, with_deciding_components(brief, components));
   row.pop_back();
   for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
                           "action", "fields", "query_url", "columns"}) {
-    // Any kept column might name a person.
-    if (is_anonymous_ && std::string_view(key) == "columns") continue;
     if (element value; record[key].get(value) == simdjson::SUCCESS)
       row += fmt::format(",\"{}\":{}", key, simdjson::minify(value));
   }
@@ -110,9 +136,9 @@ std::string Digest::json(const std::string& title) const {
   };
   return fmt::format(
       R"({{"title":{},"records":{},"unsure":{},"reasons":{},"shares":{},"traffic":{},"evaluations":[{}],"rows":[{}]}})",
-      json_string(title), records_, unsure_, json_object(reasons_, number),
-      json_object(shares_, of_model), traffic_.json(), fmt::join(evaluations_, ","),
-      fmt::join(rows_, ",\n"));
+      json_string(is_anonymous_ ? "Report" : title), records_, unsure_,
+      json_object(reasons_, number), json_object(shares_, of_model), traffic_.json(),
+      fmt::join(evaluations_, ","), fmt::join(rows_, ",\n"));
 }
 
 }  // namespace webkind

@@ -5,9 +5,11 @@
 
 #include <set>
 
+#include "base/strings.h"
 #include "formats/json.h"
 #include "model/site_labels.h"
 #include "report/json_fields.h"
+#include "report/local_host.h"
 #include "web/url.h"
 
 namespace webkind {
@@ -55,6 +57,7 @@ bool Traffic::add(element record) {
       people_.try_emplace(user.empty() ? text_of(columns, "client") : user, people_.size())
           .first->second;
   ++person.requests;
+  if (is_anonymous_) clients_.insert(to_lower(text_of(columns, "client")));
 
   const auto url = parse_url(text_of(record, "input"));
   if (!std::holds_alternative<Url>(url)) {
@@ -63,6 +66,7 @@ bool Traffic::add(element record) {
   }
   const Found answer = answer_of(record);
   const Site site{.host = std::get<Url>(url).host,
+                  .is_local = is_local(std::get<Url>(url)),
                   .label = text_of(answer, "label"),
                   .basis = answer["known"].is_object() ? "known" : "guessed",
                   .is_sure = value_or(answer["sure"], false),
@@ -85,12 +89,16 @@ std::string Traffic::site_json(const Site& site, const Visits& visits) const {
     for (const auto& [person, counts] : visits.by_person)
       people.push_back(fmt::format("[{},{},{}]", person, counts.requests, counts.denied));
   }
+  // A device can be asked for by its own address, and a list can be named after a person.
+  const bool hides_host = is_anonymous_ && (clients_.contains(site.host) || site.is_local);
+  const bool hides_list = is_anonymous_ && !site.list.empty();
   return fmt::format(
       R"({{"host":{},"label":{},"score":{},"basis":"{}","sure":{},"match":{},"list":{},)"
       R"("requests":{},"denied":{},"users":{},"people":[{}]}})",
-      json_string(site.host), json_string(site.label), visits.score, site.basis, site.is_sure,
-      site.matches, json_string(site.list), visits.all.requests, visits.all.denied,
-      visits.by_person.size(), fmt::join(people, ","));
+      json_string(hides_host ? "(a local device)" : site.host), json_string(site.label),
+      visits.score, site.basis, site.is_sure, site.matches,
+      json_string(hides_list ? "one of your own" : site.list), visits.all.requests,
+      visits.all.denied, visits.by_person.size(), fmt::join(people, ","));
 }
 
 std::string Traffic::categories_json() const {

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "report/local_time.h"
@@ -26,6 +27,7 @@ class Traffic {
   /// A host with what was made of it. Its paths can differ in that, and then it is several sites.
   struct Site {
     std::string host;
+    bool is_local = false;
     std::string label;
     /// It is "known" or "guessed".
     std::string basis;
@@ -45,7 +47,7 @@ class Traffic {
   struct Visits {
     Counts all;
     double score = 0;
-    /// People are known by their numbers. Nobody is noted for an unsure guess.
+    /// Counts by user id. Nobody is noted for an unsure guess.
     std::map<std::size_t, Counts> by_person;
   };
 
@@ -62,6 +64,7 @@ class Traffic {
   bool is_anonymous_;
   std::map<Site, Visits> sites_;
   std::map<std::string, Person> people_;
+  std::set<std::string> clients_;
   std::map<std::string, std::size_t> by_hour_;
   std::string first_minute_;
   std::string last_minute_;
