@@ -60,7 +60,9 @@ class WEBKIND_API Classifier {
   /// Throws Error, after the records so far, if a list or table cannot be read.
   RunSummary run(const InputOptions& input, const OutputOptions& output, std::ostream& out) const;
   /// The same into a file, which appears whole or not at all. A name that ends in .gz or .zst gets
-  /// compressed. A workbook keeps all columns of a table, unless `input` names some.
+  /// compressed. A workbook keeps all columns of a table, unless `input` names some. Throws
+  /// UsageError for a file that the run reads. Earlier results stay, and Error is thrown, where no
+  /// item or not every file could be read.
   [[nodiscard]] RunSummary run(const InputOptions& input, const OutputOptions& output,
                                const std::filesystem::path& file) const;
 
@@ -78,6 +80,8 @@ class WEBKIND_API Classifier {
 
  private:
   std::shared_ptr<const Pipeline> pipeline_;
+  /// The models, lists and tables that it was made from.
+  std::vector<std::filesystem::path> files_;
 };
 
 /// Classifies URLs and hosts, by default with url-topics, url-kids and site-categories. It never

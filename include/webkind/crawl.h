@@ -21,8 +21,7 @@ WEBKIND_API CrawlProgress crawl(const std::vector<std::string>& seeds, const Cra
 /// Writes one self-contained HTML file, atomically. Each of `results` is a store, or JSON Lines of
 /// records or of evaluations.
 WEBKIND_API void write_report(const std::vector<std::filesystem::path>& results,
-                              const std::filesystem::path& output);
-WEBKIND_API void write_report(const std::vector<std::filesystem::path>& results,
-                              const std::filesystem::path& output, const ReportOptions& options);
+                              const std::filesystem::path& output,
+                              const ReportOptions& options = {});
 
 }  // namespace webkind

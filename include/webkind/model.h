@@ -36,9 +36,12 @@ class WEBKIND_API Model {
 
  private:
   friend struct ModelAccess;
-  explicit Model(std::shared_ptr<const LoadedModel> loaded) : loaded_(std::move(loaded)) {}
+  explicit Model(std::shared_ptr<const LoadedModel> loaded, std::filesystem::path file = {})
+      : loaded_(std::move(loaded)), file_(std::move(file)) {}
 
   std::shared_ptr<const LoadedModel> loaded_;
+  /// The file that it was read from, which no output may replace.
+  std::filesystem::path file_;
 };
 
 }  // namespace webkind

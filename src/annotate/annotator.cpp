@@ -125,7 +125,7 @@ class Annotator {
       current_ = std::make_shared<Shard>(waiting_.front(),
                                          output_name_of(waiting_.front(), options_->format));
       waiting_.pop_front();
-      current_->draft = std::make_unique<DraftFile>(folder_.draft_of(current_->name));
+      current_->draft = std::make_unique<DraftFile>(options_->output / current_->name);
     }
     const std::shared_ptr<Shard> shard = current_;
     const auto size = static_cast<double>(FileStamp::of(shard->input).size);
@@ -185,7 +185,7 @@ class Annotator {
   void publish(Shard& shard) {
     shard.writer->finish();
     folder_.write_note(shard.name, shard.input, shard.counts);
-    if (shard.draft) shard.draft->publish_as(options_->output / shard.name);
+    if (shard.draft) shard.draft->publish();
     add_up(summary_, shard.counts);
     ++summary_.shards_written;
   }

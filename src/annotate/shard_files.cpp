@@ -6,6 +6,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/draft_file.h"
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
@@ -82,10 +83,6 @@ OutputFolder::OutputFolder(fs::path path, const std::string& settings) : path_(s
 
 fs::path OutputFolder::note_of(const fs::path& shard) {
   return shard.parent_path() / ".webkind" / (shard.filename().string() + ".done");
-}
-
-fs::path OutputFolder::draft_of(const std::string& name) const {
-  return path_ / ".webkind" / (name + ".part");
 }
 
 std::optional<AnnotationSummary> OutputFolder::finished(const std::string& name,

@@ -24,7 +24,6 @@ class OutputFolder {
   OutputFolder(std::filesystem::path path, const std::string& settings);
 
   static std::filesystem::path note_of(const std::filesystem::path& shard);
-  [[nodiscard]] std::filesystem::path draft_of(const std::string& name) const;
 
   /// Gives the counts of a shard that is finished. Throws Error where a file of that name is not
   /// the shard of this input.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "annotate/shard_reader.h"
+#include "base/draft_file.h"
 #include "base/files.h"
 #include "tasks/task.h"
 

@@ -1,10 +1,12 @@
 #include "webkind/classifiers.h"
+#include <ranges>
 #include <utility>
 
 #include "api/model_access.h"
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "formats/folder_walk.h"
 #include "formats/table_formats.h"
 #include "output/block_list.h"
 #include "output/labelling_picker.h"
@@ -87,7 +89,10 @@ RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
                 : pipeline.open(input).items,
       output);
   DistinctHosts hosts(*items, output.format);
-  return pipeline.run(hosts, nullptr, writer);
+  const RunSummary summary = pipeline.run(hosts, nullptr, writer);
+  if (summary.items > 0 && hosts.count() == 0)
+    throw Error("the input names no host, so there is nothing to make a block list of");
+  return summary;
 }
 
 RunSummary write_records(const Pipeline& pipeline, const InputOptions& input,
@@ -139,7 +144,18 @@ struct RecordReader::Run {
 
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
                        const ClassifierOptions& options)
-    : pipeline_(std::make_shared<const Pipeline>(kind, ModelAccess::loaded(models), options)) {}
+    : pipeline_(std::make_shared<const Pipeline>(kind, ModelAccess::loaded(models), options)),
+      files_{options.learned_weights, options.encoder} {
+  std::ranges::transform(models, std::back_inserter(files_), ModelAccess::file);
+  for (const auto* lists : {&options.known, &options.filter.allow, &options.filter.deny})
+    std::ranges::copy(*lists, std::back_inserter(files_));
+  // A folder of known sites has a folder of lists for each category.
+  for (const auto& known : options.known) {
+    if (!is_folder(known)) continue;
+    for (const auto& category : list_folder(known) | std::views::filter(is_folder))
+      std::ranges::copy(list_folder(category), std::back_inserter(files_));
+  }
+}
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
                            std::ostream& out) const {
@@ -150,10 +166,11 @@ RunSummary Classifier::run(const InputOptions& input, const OutputOptions& outpu
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
                            const std::filesystem::path& file) const {
-  for (const auto& path : input.files) {
-    if (std::error_code ignored; equivalent(path, file, ignored))
-      throw UsageError(with_options("`output` names the input itself"));
-  }
+  std::vector<std::filesystem::path> inputs = files_;
+  std::ranges::copy(input.files, std::back_inserter(inputs));
+  inputs.push_back(input.store);
+  if (pipeline_->task().kind().comes_as_file())
+    std::ranges::copy(input.arguments, std::back_inserter(inputs));
   InputOptions settled = input;
   const auto is_table = [&](const auto& path) {
     return !is_among(input.format.value_or(format_of(path)),
@@ -162,9 +179,9 @@ RunSummary Classifier::run(const InputOptions& input, const OutputOptions& outpu
   if (output.format == OutputFormat::xlsx && input.keep.empty() && input.arguments.empty() &&
       !input.files.empty() && std::ranges::all_of(input.files, is_table))
     settled.keep = {"all"};
-  OutputFile out(file, output.format);
+  OutputFile out(file, output.format, std::move(inputs));
   const RunSummary summary = write_records(*pipeline_, settled, output, out.stream());
-  out.publish();
+  out.publish(summary);
   return summary;
 }
 

@@ -1,12 +1,10 @@
 #include "webkind/crawl.h"
 
 #include "api/model_access.h"
-#include "base/files.h"
-#include "base/option_names.h"
+#include "base/draft_file.h"
 #include "crawl/crawler.h"
 #include "report/report.h"
 #include "tasks/kinds.h"
-#include "webkind/error.h"
 
 namespace webkind {
 
@@ -26,18 +24,10 @@ CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& o
 }
 
 void write_report(const std::vector<std::filesystem::path>& results,
-                  const std::filesystem::path& output) {
-  write_report(results, output, {});
-}
-
-void write_report(const std::vector<std::filesystem::path>& results,
                   const std::filesystem::path& output, const ReportOptions& options) {
-  for (const auto& path : results) {
-    if (std::error_code ignored; equivalent(path, output, ignored))
-      throw UsageError(with_options("`output` names the results themselves"));
-  }
-  require_writable(output);
-  write_atomically(output, report_of(results, options));
+  DraftFile draft(output, results);
+  draft.append(report_of(results, options));
+  draft.publish();
 }
 
 }  // namespace webkind

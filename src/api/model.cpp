@@ -10,12 +10,15 @@
 
 namespace webkind {
 
-Model Model::load(const std::string& name_or_path) { return Model(load_model(name_or_path)); }
+Model Model::load(const std::string& name_or_path) {
+  return Model(load_model(name_or_path), name_or_path);
+}
 
 Model Model::from_labels(const std::string& file_or_iab, const LabelOptions& options) {
   const Taxonomy taxonomy = Taxonomy::load(file_or_iab, options.encoding);
   try {
-    return Model(model_of(model_from_names(name_of_labels(file_or_iab), taxonomy, options)));
+    return Model(model_of(model_from_names(name_of_labels(file_or_iab), taxonomy, options)),
+                 file_or_iab);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

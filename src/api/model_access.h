@@ -16,6 +16,8 @@ struct ModelAccess {
     for (const Model& model : models) all.push_back(model.loaded_);
     return all;
   }
+
+  static const std::filesystem::path& file(const Model& model) { return model.file_; }
 };
 
 }  // namespace webkind

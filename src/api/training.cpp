@@ -1,6 +1,7 @@
 #include "webkind/training.h"
 
 #include "api/model_access.h"
+#include "base/draft_file.h"
 #include "base/files.h"
 #include "base/option_names.h"
 #include "combine/weigher.h"
@@ -99,10 +100,15 @@ TrainingSummary train(const DataOptions& data, const std::filesystem::path& outp
   if (options.architecture.empty() && options.labels.empty() && holds_captions(data))
     settled.architecture = Captioner::architecture;
   if (settled.name.empty()) settled.name = output.stem().string();
-  std::error_code ignored;
-  if (equivalent(data.path, output, ignored) || equivalent(options.labels, output, ignored))
-    throw UsageError(with_options("`output` names the training data itself"));
-  require_writable(output);
+  std::vector<std::filesystem::path> inputs{data.path,
+                                            data.store,
+                                            options.labels,
+                                            options.vectors,
+                                            options.extension_texts,
+                                            options.pretraining_texts,
+                                            data.reading.encoder};
+  inputs.insert(inputs.end(), options.component_models.begin(), options.component_models.end());
+  require_replaceable(output, inputs);
   TrainedModel trained = train_any(data, settled);
   if (options.share_vectors) share_vectors(trained.archive);
   write_model_file(output, std::move(trained.archive));

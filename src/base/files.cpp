@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <mutex>
 #include <string>
 #include <system_error>
 
@@ -24,13 +24,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail_with_code(const fs::path& file, int code) {
-  fail_in(file, std::generic_category().message(code));
-}
+std::mutex watches_mutex;
+std::vector<ReadWatch*> watches;
+/// Spares readers the lock where nothing is watched. A forked child may find it taken for good.
+std::atomic<bool> has_watches = false;
 
 int open_for_reading(const fs::path& path) {
   const int descriptor = path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY);
-  if (descriptor < 0) fail_with_code(path, errno);
+  if (descriptor < 0) fail_with_errno(path, errno);
   return descriptor;
 }
 
@@ -49,8 +50,38 @@ void fail_in(const fs::path& file, std::string_view cause) {
   throw Error(file.string() + ": " + std::string(cause));
 }
 
+void fail_with_errno(const fs::path& file, int code) {
+  fail_in(file, std::generic_category().message(code));
+}
+
+ReadWatch::ReadWatch(const fs::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return;
+  device_ = status.st_dev;
+  inode_ = status.st_ino;
+  const std::scoped_lock lock(watches_mutex);
+  watches.push_back(this);
+  has_watches = true;
+}
+
+ReadWatch::~ReadWatch() {
+  const std::scoped_lock lock(watches_mutex);
+  std::erase(watches, this);
+  has_watches = !watches.empty();
+}
+
+void ReadWatch::note_read(int descriptor) {
+  struct stat status{};
+  if (!has_watches || ::fstat(descriptor, &status) != 0) return;
+  const std::scoped_lock lock(watches_mutex);
+  for (ReadWatch* watch : watches) {
+    if (watch->device_ == status.st_dev && watch->inode_ == status.st_ino) watch->was_read_ = true;
+  }
+}
+
 InputFile::InputFile(fs::path path) : name_(std::move(path)), descriptor_(open_for_reading(name_)) {
   if (name_ == "-") name_ = "standard input";
+  ReadWatch::note_read(descriptor_);
 }
 
 InputFile::~InputFile() { ::close(descriptor_); }
@@ -61,7 +92,7 @@ std::size_t InputFile::read(std::span<char> buffer) const {
     const auto count = ::read(descriptor_, buffer.data(), buffer.size());
     has_terminal_ended_ = count == 0 && !buffer.empty() && ::isatty(descriptor_) != 0;
     if (count >= 0) return static_cast<std::size_t>(count);
-    if (errno != EINTR) fail_with_code(name_, errno);
+    if (errno != EINTR) fail_with_errno(name_, errno);
   }
 }
 
@@ -78,7 +109,7 @@ bool InputFile::is_ready() const {
 LoadedFile::LoadedFile(const fs::path& path) {
   const InputFile file(path);
   struct stat status{};
-  if (::fstat(file.descriptor(), &status) != 0) fail_with_code(path, errno);
+  if (::fstat(file.descriptor(), &status) != 0) fail_with_errno(path, errno);
   if (!S_ISREG(status.st_mode)) fail_in(path, "not a regular file");
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size == 0) return;
@@ -86,7 +117,7 @@ LoadedFile::LoadedFile(const fs::path& path) {
   constexpr std::size_t huge_page = 2UL * 1024 * 1024;
   capacity_ = size < huge_page / 2 ? size : (size + huge_page - 1) / huge_page * huge_page;
   address_ = ::mmap(nullptr, capacity_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (address_ == MAP_FAILED) fail_with_code(path, errno);
+  if (address_ == MAP_FAILED) fail_with_errno(path, errno);
   ::madvise(address_, capacity_, MADV_HUGEPAGE);
   try {
     const std::span room(static_cast<char*>(address_), size);
@@ -119,7 +150,7 @@ bool is_standard_input_idle() {
 AppendedFile::AppendedFile(fs::path path)
     : path_(std::move(path)),
       descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) fail_with_code(path_, errno);
+  if (descriptor_ < 0) fail_with_errno(path_, errno);
   if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
   ::close(descriptor_);
   fail_in(path_, "another run is writing to it");
@@ -136,54 +167,20 @@ void AppendedFile::append(std::string_view bytes) {
   if (write_all(descriptor_, bytes)) return;
   const int code = errno;
   std::ignore = ::ftruncate(descriptor_, static_cast<off_t>(before));
-  fail_with_code(path_, code);
+  fail_with_errno(path_, code);
 }
 
 void AppendedFile::sync() const {
   // A pipe or a device has nothing to sync.
-  if (::fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_code(path_, errno);
-}
-
-DraftFile::~DraftFile() {
-  if (!draft_.empty()) ::unlink(draft_.c_str());
-}
-
-void DraftFile::publish_as(const fs::path& path) {
-  file_.sync();
-  if (::rename(draft_.c_str(), path.c_str()) != 0) fail_with_code(path, errno);
-  draft_.clear();
+  if (::fdatasync(descriptor_) != 0 && errno != EINVAL) fail_with_errno(path_, errno);
 }
 
 std::string AppendedFile::read(std::uint64_t offset, std::size_t count) const {
   std::string bytes(count, '\0');
   const auto size = ::pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset));
-  if (size < 0) fail_with_code(path_, errno);
+  if (size < 0) fail_with_errno(path_, errno);
   bytes.resize(static_cast<std::size_t>(size));
   return bytes;
-}
-
-void write_atomically(const fs::path& path, std::string_view bytes) {
-  static std::atomic<unsigned> serial = 0;
-  require_writable(path);
-  const fs::path draft =
-      path.string() + ".part-" + std::to_string(::getpid()) + "-" + std::to_string(serial++);
-  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
-  if (descriptor < 0) fail_with_code(path, errno);
-  const bool is_written = write_all(descriptor, bytes) && ::fsync(descriptor) == 0 &&
-                          ::rename(draft.c_str(), path.c_str()) == 0;
-  const int code = errno;
-  ::close(descriptor);
-  if (is_written) return;
-  ::unlink(draft.c_str());
-  fail_with_code(path, code);
-}
-
-void require_writable(const fs::path& path) {
-  std::error_code ignored;
-  const auto status = fs::status(path, ignored);
-  if (fs::exists(status) && !fs::is_regular_file(status)) fail_in(path, "not a regular file");
-  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  if (::access(folder.c_str(), W_OK) != 0) fail_with_code(path, errno);
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -11,6 +12,27 @@ namespace webkind {
 
 /// Throws Error with the message "FILE: CAUSE".
 [[noreturn]] void fail_in(const std::filesystem::path& file, std::string_view cause);
+/// The same, with the system's words for the error `code`.
+[[noreturn]] void fail_with_errno(const std::filesystem::path& file, int code);
+
+/// Notices whether an InputFile opens a file, under any of its names, while the watch exists.
+class ReadWatch {
+ public:
+  explicit ReadWatch(const std::filesystem::path& path);
+  ReadWatch(const ReadWatch&) = delete;
+  ReadWatch& operator=(const ReadWatch&) = delete;
+  ~ReadWatch();
+
+  [[nodiscard]] bool was_read() const { return was_read_; }
+
+ private:
+  friend class InputFile;
+  static void note_read(int descriptor);
+
+  std::uint64_t device_ = 0;
+  std::uint64_t inode_ = 0;
+  std::atomic<bool> was_read_ = false;
+};
 
 /// A file that is open for reading; "-" is standard input.
 class InputFile {
@@ -88,34 +110,8 @@ class AppendedFile {
   int descriptor_;
 };
 
-/// A file that is written under one name, and gets its own only once it is whole.
-class DraftFile {
- public:
-  /// Takes over what a killed run has left there. Throws Error where another run is at work on it.
-  explicit DraftFile(std::filesystem::path draft) : file_(draft), draft_(std::move(draft)) {
-    resize_file(draft_, 0);
-  }
-  DraftFile(const DraftFile&) = delete;
-  DraftFile& operator=(const DraftFile&) = delete;
-  ~DraftFile();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
-  void append(std::string_view bytes) { file_.append(bytes); }
-  void publish_as(const std::filesystem::path& path);
-
- private:
-  AppendedFile file_;
-  std::filesystem::path draft_;
-};
-
 /// Returns false, with the cause in errno, where not all bytes could be written.
 bool write_all(int descriptor, std::string_view bytes);
-
-/// Afterwards `path` holds either all of `bytes` or what it held before.
-void write_atomically(const std::filesystem::path& path, std::string_view bytes);
-
-/// Throws what `write_atomically` would, so that long work is not done in vain.
-void require_writable(const std::filesystem::path& path);
 
 /// A folder's entries by name, without hidden ones.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <mutex>
 
+#include "base/draft_file.h"
 #include "base/files.h"
 #include "base/strings.h"
 #include "webkind/error.h"

@@ -24,6 +24,8 @@ class DistinctHosts final : public ItemSource {
   DistinctHosts(ItemSource& items, OutputFormat format) : items_(&items), format_(format) {}
 
   bool next(Item& item) override;
+  /// The number of hosts so far.
+  [[nodiscard]] std::size_t count() const { return seen_.size(); }
 
  private:
   ItemSource* items_;

@@ -5,18 +5,10 @@
 #include "webkind/error.h"
 
 namespace webkind {
-namespace {
 
-/// The draft has a fixed name, so that a run takes over what a killed one has left.
-std::filesystem::path draft_of(const std::filesystem::path& path) {
-  require_writable(path);
-  return path.parent_path() / ('.' + path.filename().string() + ".part");
-}
-
-}  // namespace
-
-OutputFile::OutputFile(const std::filesystem::path& path, OutputFormat format)
-    : path_(path), draft_(draft_of(path)) {
+OutputFile::OutputFile(const std::filesystem::path& path, OutputFormat format,
+                       std::vector<std::filesystem::path> inputs)
+    : path_(path), draft_(path, std::move(inputs)) {
   const std::string extension = to_lower(path.extension().string());
   if (extension == ".gz") compression_ = Compression::gzip;
   if (extension == ".zst") compression_ = Compression::zstd;
@@ -32,25 +24,35 @@ int OutputFile::sync() {
   return 0;
 }
 
-void OutputFile::write_buffer() try {
+void OutputFile::write_buffer() {
   if (workbook_) {
-    workbook_->add(view());
+    with_name([&] { workbook_->add(view()); });
   } else {
     draft_.append(compression_ ? compress(*compression_, view()) : str());
   }
   str("");
+}
+
+void OutputFile::with_name(const std::function<void()>& write) const try {
+  write();
 } catch (const Error& error) {
   fail_in(path_, error.what());
 }
 
-void OutputFile::publish() {
+void OutputFile::publish(const RunSummary& summary) {
+  const auto keep_old = [&](const std::string& cause) {
+    fail_in(path_,
+            "left as it was, because " + cause +
+                (summary.first_error.empty() ? "" : "; the first error: " + summary.first_error));
+  };
+  if (draft_.would_overwrite() && summary.errors == summary.items)
+    keep_old(summary.items == 0 ? "the input is empty" : "every item failed");
   write_buffer();
-  try {
-    if (workbook_) workbook_->pack(draft_.path());
-  } catch (const Error& error) {
-    fail_in(path_, error.what());
-  }
-  draft_.publish_as(path_);
+  if (workbook_) with_name([&] { workbook_->pack(draft_.path()); });
+  if (draft_.would_overwrite() && summary.unreadable > 0)
+    keep_old("not all input could be read; the other results are in " +
+             draft_.publish_beside(".partial").string());
+  draft_.publish();
 }
 
 }  // namespace webkind

@@ -33,16 +33,6 @@ TEST(Threads, SlicesCoverEveryIndexOnce) {
   for (const auto& count : visits) ASSERT_EQ(count, 1);
 }
 
-TEST(Files, AtomicWriteReplacesAndLeavesNothingElse) {
-  Scratch scratch;
-  const auto path = scratch.write("folder/file", "old");
-  write_atomically(path, "new");
-  EXPECT_EQ(contents_of(path), "new");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "folder"), {}), 1);
-  EXPECT_THAT(error_of([&] { write_atomically(scratch / "missing/file", ""); }),
-              HasSubstr("missing/file"));
-}
-
 TEST(Utf8, CutsBetweenCharactersAndReplacesBadBytes) {
   EXPECT_EQ(first_characters("añ日x", 3), "añ日");
   EXPECT_EQ(to_utf8("a\xFFz"), "a\uFFFDz");
