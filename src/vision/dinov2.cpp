@@ -65,7 +65,9 @@ fs::path expanded_path(const char* variable) {
 
 /// Looks for the cache in the same order as huggingface_hub does.
 fs::path hub_cache() {
-  if (auto folder = expanded_path("HF_HUB_CACHE"); !folder.empty()) return folder;
+  for (const char* variable : {"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}) {
+    if (auto folder = expanded_path(variable); !folder.empty()) return folder;
+  }
   if (auto folder = expanded_path("HF_HOME"); !folder.empty()) return folder / "hub";
   const fs::path caches = expanded_path("XDG_CACHE_HOME");
   return (caches.empty() ? path_in_environment("HOME") / ".cache" : caches) / "huggingface/hub";

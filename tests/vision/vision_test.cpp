@@ -67,6 +67,24 @@ TEST(Encoders, AMissingOneNamesItsDownloadAndAWrongOneItsFile) {
   EXPECT_THAT(error_of([&] { load_encoder({}, "yolo-0"); }), HasSubstr("`encoder`"));
 }
 
+// The order and the expansions are those of huggingface_hub's constants.py.
+TEST(Encoders, AreSoughtWhereHfDownloadPutsThem) {
+  Scratch scratch;
+  scratch.write("a.png", contents_of(fixture("dot.png")));
+  for (const auto& [variables, folder] : std::vector<std::pair<std::string, std::string>>{
+           {"", "/none/.cache/huggingface/hub"},
+           {"XDG_CACHE_HOME=/x", "/x/huggingface/hub"},
+           {"XDG_CACHE_HOME=/x HF_HOME='~/h'", "/none/h/hub"},
+           {"HF_HOME=/h HUGGINGFACE_HUB_CACHE=/old", "/old"},
+           {"HUGGINGFACE_HUB_CACHE='~/old'", "/none/old"},
+           {"DISK=/d HUGGINGFACE_HUB_CACHE='$DISK/${DISK}/$UNSET'", "/d//d/$UNSET"},
+           {"HUGGINGFACE_HUB_CACHE=/old HF_HUB_CACHE=/new", "/new"}}) {
+    EXPECT_THAT(scratch.run("HOME=/none " + variables + " webkind image a.png").err,
+                HasSubstr("is not in " + folder + ';'))
+        << variables;
+  }
+}
+
 TEST(Encoders, AnOnnxGraphIsReadOrRefusedOnAnyBytes) {
   using namespace std::string_literals;
   const std::string graph = "\x08\x07\x3A\x0E\x0A\x0C\x0A\x01x\x12\x01y\x22\x04Relu"s;
