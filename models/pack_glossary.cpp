@@ -10,6 +10,7 @@
 #include "model/model_file.h"
 #include "model/multilingual.h"
 #include "model/word_tables.h"
+#include "model/catalogue.h"
 #include "text/foreign_words.h"
 
 namespace webkind {

@@ -11,6 +11,7 @@
 #include "model/model_file.h"
 #include "model/vector_files.h"
 #include "nn/layers.h"
+#include "model/catalogue.h"
 #include "text/stop_words.h"
 
 namespace webkind {

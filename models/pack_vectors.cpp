@@ -12,6 +12,7 @@
 #include "formats/line_reader.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
+#include "model/catalogue.h"
 #include "model/word_tables.h"
 
 namespace webkind {

@@ -136,6 +136,7 @@ void add_all(nb::module_& module) {
   const nb::exception<Error> error(module, "Error");
   const nb::exception<UsageError> usage_error(module, "UsageError", error);
   module.attr("version") = version();
+  module.attr("corpus_models") = Model::defaults(Kind::text, Purpose::corpus);
   add_options(module);
   nb::class_<RecordReader>(module, "RecordReader")
       .def("next", [](RecordReader& reader) { return json_of(reader.next()); }, WithoutGil());

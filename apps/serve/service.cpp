@@ -51,15 +51,9 @@ std::vector<Model> page_defaults(const std::vector<Model>& named) {
 /// Gives the models for pages, with only those URL models that can help a text model.
 std::vector<Model> for_pages(const std::vector<Model>& models, const std::vector<Model>& further) {
   std::vector<Model> chosen = of_kinds(models, {Kind::text, Kind::page, Kind::image});
-  const std::vector<std::string> labels =
-      of_kinds(models, {Kind::text, Kind::page}).front().info().labels;
-  for (const Model& model : of_kinds(models, {Kind::url})) {
-    const auto is_shared = [&](const std::string& label) {
-      return std::ranges::find(labels, label) != labels.end();
-    };
-    if (!model.info().is_newer && model.info().architecture != "labels" &&
-        std::ranges::count_if(model.info().labels, is_shared) >= 2)
-      chosen.push_back(model);
+  const Model of_texts = of_kinds(models, {Kind::text, Kind::page}).front();
+  for (const Model& model : models) {
+    if (model.helps(of_texts) && model.info().architecture != "labels") chosen.push_back(model);
   }
   chosen.insert(chosen.end(), further.begin(), further.end());
   return chosen;

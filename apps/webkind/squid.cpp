@@ -23,11 +23,9 @@ std::atomic<bool> must_reload = false;
 
 /// Gives site-categories, and the other default models only for the labels that it lacks.
 std::vector<Model> models_for(std::vector<std::string> match) {
-  std::vector<std::string> names = Model::defaults(Kind::url);
-  std::ranges::stable_partition(names, [](const auto& name) { return name == "site-categories"; });
   std::vector<Model> models;
   std::vector<Model> all;
-  for (const std::string& name : names) {
+  for (const std::string& name : Model::defaults(Kind::url, Purpose::filter)) {
     if (match.empty()) break;
     const Model& model = all.emplace_back(Model::load(name));
     std::size_t found = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,6 +12,15 @@
 namespace webkind {
 
 struct LoadedModel;
+
+/// What a run is for, where that changes its default models.
+enum class Purpose : std::uint8_t {
+  general,
+  /// Annotating the texts and pages of a corpus.
+  corpus,
+  /// Filtering URLs. The model whose labels a filter goes by first is named first.
+  filter
+};
 
 /// A loaded model. It never changes: copies are cheap, and threads may share it.
 class WEBKIND_API Model {
@@ -30,9 +40,13 @@ class WEBKIND_API Model {
   static std::vector<std::string> shipped();
 
   /// Names the shipped models that classify this kind unless others are given.
-  static std::vector<std::string> defaults(Kind kind);
+  static std::vector<std::string> defaults(Kind kind, Purpose purpose = Purpose::general);
 
   [[nodiscard]] const ModelInfo& info() const;
+
+  /// Says whether this URL model, on a page, weighs in on the answer of `text_model` and gives no
+  /// prediction of its own.
+  [[nodiscard]] bool helps(const Model& text_model) const;
 
  private:
   friend struct ModelAccess;

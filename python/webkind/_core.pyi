@@ -2,6 +2,7 @@ import os
 from enum import Enum
 
 version: str
+corpus_models: list[str]
 
 class Error(Exception): ...
 class UsageError(Error): ...

@@ -7,6 +7,7 @@ from datatrove.data import Document
 from datatrove.pipeline.filters.base_filter import BaseFilter
 
 from webkind import TextClassifier
+from webkind._core import corpus_models
 
 __all__ = ["Annotator"]
 
@@ -21,7 +22,7 @@ class Annotator(BaseFilter):  # type: ignore[misc, unused-ignore]
 
     def __init__(
         self,
-        models: str | Iterable[str] = ("web-topics", "web-formats"),
+        models: str | Iterable[str] = tuple(corpus_models),
         *,
         only: str | Iterable[str] = (),
         exclusion_writer: Any = None,  # noqa: ANN401

@@ -12,6 +12,7 @@
 #include "output/record_filter.h"
 #include "tasks/kinds.h"
 #include "tasks/models.h"
+#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -220,7 +221,7 @@ AnnotationSummary run_annotation(const std::vector<fs::path>& inputs,
   }
   const std::vector<fs::path> shards = shards_among(inputs, options.output);
   require_distinct_names(shards, options);
-  if (models.empty()) models = load_models({"web-topics", "web-formats"});
+  if (models.empty()) models = load_models(default_model_names(Kind::text, Purpose::corpus));
   reading.images = ImageUse::never;
   return Annotator(options, models, reading).run(shards);
 }

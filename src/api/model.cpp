@@ -1,8 +1,8 @@
 #include "webkind/model.h"
 
 #include "base/files.h"
-#include "model/model_file.h"
-#include "tasks/kinds.h"
+#include "model/catalogue.h"
+#include "combine/url_help.h"
 #include "tasks/models.h"
 #include "train/label_model.h"
 #include "webkind/error.h"
@@ -33,7 +33,13 @@ Model Model::from_labels(const std::string& name, const std::vector<Category>& c
 
 std::vector<std::string> Model::shipped() { return shipped_names(); }
 
-std::vector<std::string> Model::defaults(Kind kind) { return default_model_names(kind); }
+std::vector<std::string> Model::defaults(Kind kind, Purpose purpose) {
+  return default_model_names(kind, purpose);
+}
+
+bool Model::helps(const Model& text_model) const {
+  return UrlHelp::is_possible(text_model.info(), info());
+}
 
 const ModelInfo& Model::info() const { return *loaded_->info(); }
 

@@ -2,14 +2,14 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {
 
 std::shared_ptr<const KnownSites> KnownSites::shipped() {
   std::vector<SiteTable> tables;
-  for (const char* name : shipped_site_table_names) {
+  for (const std::string& name : site_table_names()) {
     if (FileStamp::of(shipped_path(name)) == FileStamp()) continue;
     const Archive& archive = shipped_table(name);
     try {

@@ -4,17 +4,14 @@
 #include <xxhash.h>
 
 #include <charconv>
-#include <mutex>
 
 #include "base/draft_file.h"
 #include "base/files.h"
-#include "base/strings.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
 
-constexpr std::string_view extension = ".safetensors";
 constexpr std::string_view checksum_opening = R"("checksum":")";
 constexpr std::size_t checksum_digits = 16;
 
@@ -51,11 +48,6 @@ void check_version(const std::map<std::string, std::string>& metadata) {
   }
 }
 
-std::filesystem::path shipped_folder() {
-  if (auto chosen = path_in_environment("WEBKIND_MODELS"); !chosen.empty()) return chosen;
-  return library_folder().parent_path() / "share/webkind/models";
-}
-
 }  // namespace
 
 Archive read_model_file(const std::filesystem::path& path) {
@@ -78,34 +70,6 @@ void write_model_file(const std::filesystem::path& path, Archive archive) {
   std::string bytes = serialize_safetensors(archive);
   bytes.replace(checksum_place(bytes), checksum_digits, checksum_of(bytes));
   write_atomically(path, bytes);
-}
-
-std::filesystem::path shipped_path(const std::string& name) {
-  return shipped_folder() / (name + std::string(extension));
-}
-
-const Archive& shipped_table(const char* name) {
-  static std::mutex mutex;
-  static std::map<std::pair<std::filesystem::path, FileStamp>, Archive> tables;
-  const std::pair key(shipped_path(name), FileStamp::of(shipped_path(name)));
-  const std::scoped_lock lock(mutex);
-  if (!tables.contains(key)) tables.emplace(key, read_model_file(key.first));
-  return tables.at(key);
-}
-
-std::vector<std::string> shipped_names() {
-  if (std::error_code ignored; !is_directory(shipped_folder(), ignored))
-    throw Error("the shipped models are not in " + shipped_folder().string() +
-                "; WEBKIND_MODELS can name their folder");
-  std::vector<std::string> names;
-  for (const auto& path : list_folder(shipped_folder())) {
-    if (path.extension() == extension && path.stem() != shipped_vectors_name &&
-        path.stem() != shipped_lexicon_name && path.stem() != shipped_topic_vectors_name &&
-        path.stem() != shipped_glossary_name && !is_among(path.stem(), shipped_site_table_names)) {
-      names.push_back(path.stem().string());
-    }
-  }
-  return names;
 }
 
 }  // namespace webkind

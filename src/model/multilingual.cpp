@@ -1,6 +1,6 @@
 #include "model/multilingual.h"
 
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "model/shared_by_place.h"
 
 namespace webkind {

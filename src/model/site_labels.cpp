@@ -77,8 +77,8 @@ std::string_view site_label_in(std::string_view model_name, std::string_view sit
   const auto* category = std::ranges::find(category_table, site_label, &SiteCategory::label);
   if (category == category_table.end()) return {};
   if (model_name == site_categories_name) return category->label;
-  if (model_name == "url-topics") return category->topic;
-  return model_name == "url-kids" && is_among(site_label, never_for_kids) ? "Other" : "";
+  if (model_name == url_topics_name) return category->topic;
+  return model_name == url_kids_name && is_among(site_label, never_for_kids) ? "Other" : "";
 }
 
 std::string_view site_label_named(std::string_view name) {

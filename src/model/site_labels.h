@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
-namespace webkind {
+#include "model/catalogue.h"
 
-inline constexpr const char* site_categories_name = "site-categories";
+namespace webkind {
 
 /// Gives the labels of site-categories. The files of known sites store their places.
 std::span<const std::string_view> site_labels();

@@ -1,7 +1,7 @@
 #include "model/topic_vectors.h"
 
 #include "base/strings.h"
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "nn/layers.h"
 
 namespace webkind {

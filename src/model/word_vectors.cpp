@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/strings.h"
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "model/word_tables.h"
 #include "nn/layers.h"
 #include "webkind/error.h"

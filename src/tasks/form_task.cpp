@@ -9,6 +9,7 @@
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
 #include "web/query_url.h"
+#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -73,7 +74,7 @@ class FormTask final : public Task {
     bool is_search = std::ranges::any_of(
         record.predictions, [](const Prediction& each) { return each.label == "search"; });
     if (roles_) {
-      const Prediction* known = record.prediction_of("form-type");
+      const Prediction* known = record.prediction_of(form_type_name);
       const std::string type =
           known != nullptr && known->model->is_shipped ? known->label : type_of(form.document);
       add_roles(form.parsed, type);

@@ -4,6 +4,7 @@
 
 #include "features/form_document.h"
 #include "tasks/content.h"
+#include "model/catalogue.h"
 #include "tasks/models.h"
 
 namespace webkind {
@@ -44,7 +45,7 @@ OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& option
 }
 
 const Predictor& form_type_model() {
-  static const auto model = load_model("form-type");
+  static const auto model = load_model(form_type_name);
   return dynamic_cast<const Predictor&>(*model);
 }
 

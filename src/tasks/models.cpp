@@ -1,5 +1,7 @@
 #include "tasks/models.h"
 
+#include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "base/files.h"
@@ -8,10 +10,10 @@
 #include "combine/weigher.h"
 #include "model/known_sites.h"
 #include "model/model_file.h"
-#include "model/site_labels.h"
 #include "model/word_vectors.h"
 #include "predict/captioner.h"
 #include "predict/trained_predictor.h"
+#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -37,25 +39,42 @@ bool is_shipped_model(const std::filesystem::path& path, const Archive& archive)
 
 void mark_as_shipped(ModelInfo& info) {
   info.is_shipped = true;
-  info.is_newer = is_among(info.name, std::array{site_categories_name, "page-type", "web-topics",
-                                                 "web-formats", "field-role"});
-  if (info.name != site_categories_name) return;
+  info.is_newer = role_of(info) == ModelRole::site_categories ||
+                  role_of(info) == ModelRole::reads_address || info.kind == Kind::field;
+  if (role_of(info) != ModelRole::site_categories) return;
   info.is_multi_label = true;
   const auto known = KnownSites::shipped();
   for (const SiteTable& table : known->tables() | std::views::reverse)
     info.card += '\n' + table.card();
 }
 
-}  // namespace
-
-std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped) {
-  const std::string architecture = read_info(archive).architecture;
-  if (architecture == Captioner::architecture) return std::make_shared<const Captioner>(archive);
-  if (architecture == Weigher::architecture) return std::make_shared<const Weigher>(archive);
+std::shared_ptr<const LoadedModel> load_classifier(Archive& archive, bool is_shipped) {
   restore_shared_vectors(archive);
   Description description = Description::read(archive);
   if (is_shipped) mark_as_shipped(description.info);
   return std::make_shared<const TrainedPredictor>(archive, description);
+}
+
+template <class Loaded>
+std::shared_ptr<const LoadedModel> load_as(Archive& archive, bool /*is_shipped*/) {
+  return std::make_shared<const Loaded>(archive);
+}
+
+struct ModelLoader {
+  std::string_view architecture;
+  std::shared_ptr<const LoadedModel> (*load)(Archive& archive, bool is_shipped);
+};
+
+/// A file of any other architecture is a classifier, whose description names its parts.
+constexpr std::array model_loaders{ModelLoader{Captioner::architecture, load_as<Captioner>},
+                                   ModelLoader{Weigher::architecture, load_as<Weigher>}};
+
+}  // namespace
+
+std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped) {
+  const auto* loader =
+      std::ranges::find(model_loaders, read_info(archive).architecture, &ModelLoader::architecture);
+  return (loader == model_loaders.end() ? load_classifier : loader->load)(archive, is_shipped);
 }
 
 LoadedModels load_models(const std::vector<std::string>& names_or_paths) {

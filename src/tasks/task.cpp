@@ -11,7 +11,7 @@
 #include "base/strings.h"
 #include "combine/url_help.h"
 #include "combine/weigher.h"
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "predict/cascade.h"
 #include "predict/explanation.h"
 #include "web/charset.h"

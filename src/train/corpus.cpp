@@ -14,7 +14,7 @@
 #include "base/strings.h"
 #include "base/threads.h"
 #include "features/reader.h"
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "model/vector_files.h"
 #include "train/extension_fitting.h"
 #include "train/prototypes.h"

@@ -6,7 +6,7 @@
 #include "base/strings.h"
 #include "features/reader.h"
 #include "model/label_paths.h"
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "nn/vectors.h"
 #include "text/tokens.h"
 

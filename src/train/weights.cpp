@@ -11,12 +11,12 @@
 #include "base/threads.h"
 #include "formats/folder_walk.h"
 #include "run/given_items.h"
-#include "tasks/kinds.h"
 #include "tasks/models.h"
 #include "tasks/page_task.h"
 #include "train/card.h"
 #include "train/fitting.h"
 #include "train/labelled_items.h"
+#include "model/catalogue.h"
 #include "train/network_task.h"
 
 namespace webkind {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "model/model_file.h"
+#include "model/catalogue.h"
 #include "support/browser.h"
 #include "support/server.h"
 #include "webkind/webkind.h"

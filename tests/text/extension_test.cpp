@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "model/model_file.h"
 #include "model/word_tables.h"
+#include "model/catalogue.h"
 #include "support/support.h"
 
 namespace webkind {

@@ -7,6 +7,7 @@
 #include "support/support.h"
 #include "text/preprocessor.h"
 #include "text/stemmer.h"
+#include "model/catalogue.h"
 #include "text/tokens.h"
 
 namespace webkind {
