@@ -19,6 +19,7 @@
 #include "train/settings.h"
 #include "train/trainer.h"
 #include "train/weights.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -40,16 +41,13 @@ void restate_precisions(std::vector<Evaluation>& evaluations, const EvaluationOp
     models.push_back(std::make_shared<const ModelInfo>(std::move(model)));
   }
   for (const auto& [name, share] : options.prevalence) {
+    // A label's true share is the same for every model that has it, so this only checks the name.
+    if (!name.empty()) choose_label(name, models);
     for (std::size_t i = 0; i < models.size(); ++i) {
-      if (name.empty()) {
-        for (std::size_t label = 0; label < models[i]->labels.size(); ++label) {
-          restate_precision(evaluations[i], label, share);
-        }
-        continue;
-      }
-      for (const LabelChoice& choice : choose_label(name, models)) {
-        if (choice.model == models[i].get()) restate_precision(evaluations[i], choice.label, share);
-      }
+      for (std::size_t label = 0; name.empty() && label < models[i]->labels.size(); ++label)
+        restate_precision(evaluations[i], label, share);
+      for (const LabelChoice& choice : labels_named(name, *models[i]))
+        restate_precision(evaluations[i], choice.label, share);
     }
   }
 }
@@ -129,10 +127,10 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
   };
   if (data.label_separator.empty() && std::ranges::any_of(models, gives_label_sets))
     reading.label_separator = ",";
-  for (const Kind kind : {Kind::url, Kind::form, Kind::field}) {
-    const auto is_of_kind = [&](const Model& model) { return model.info().kind == kind; };
-    if (!data.kind && std::ranges::all_of(models, is_of_kind)) reading.kind = kind;
-  }
+  const KindTraits& first = traits_of(models.front().info().kind);
+  const auto is_like_first = [&](const Model& model) { return model.info().kind == first.kind; };
+  if (!data.kind && first.decides_evaluation && std::ranges::all_of(models, is_like_first))
+    reading.kind = first.kind;
   auto [kind, items, labels] = read_labelled_items(reading);
   const Pipeline pipeline(kind, loaded, data.reading);
   const std::vector<Record> records = pipeline.classify(std::move(items));
@@ -171,7 +169,7 @@ TrainingOptions training_like(const Model& model, TrainingOptions options) {
   if (options.name.empty()) options.name = model.info().name;
   if (options.architecture.empty()) options.architecture = model.info().architecture;
   options.multi_label = options.multi_label || !model.info().label_thresholds.empty();
-  if (model.info().labels.empty() || model.info().kind == Kind::image) return options;
+  if (model.info().labels.empty() || traits_of(model.info().kind).has_pixels) return options;
   const auto& trained =
       dynamic_cast<const TrainedPredictor&>(*ModelAccess::loaded({model}).front());
   const Preprocessing& preprocessing = trained.reader().preprocessing();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/option_names.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -60,7 +61,7 @@ PageCombiner::PageCombiner(const Predictors& models, const ClassifierOptions& op
 }
 
 bool PageCombiner::reads_text(std::size_t model) const {
-  return kind_of(model) == Kind::text || kind_of(model) == Kind::page;
+  return traits_of(kind_of(model)).is_prose;
 }
 
 bool PageCombiner::only_helps(std::size_t model) const {

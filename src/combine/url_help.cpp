@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/catalogue.h"
+#include "model/kind_traits.h"
 #include "base/strings.h"
 
 namespace webkind {
@@ -30,8 +32,9 @@ bool UrlHelp::is_possible(const ModelInfo& text_model, const ModelInfo& url_mode
   const auto is_shared = [&](const std::string& label) {
     return is_among(label, url_model.labels);
   };
-  return (text_model.kind == Kind::text || text_model.kind == Kind::page) &&
-         url_model.kind == Kind::url && !url_model.is_newer && !text_model.is_newer &&
+  return traits_of(text_model.kind).is_prose && url_model.kind == Kind::url &&
+         role_of(url_model) != ModelRole::site_categories &&
+         role_of(text_model) != ModelRole::reads_address &&
          std::ranges::count_if(text_model.labels, is_shared) >= 2;
 }
 

@@ -15,8 +15,7 @@ class UrlHelp {
   /// Gives the address's share of the weight in the joint answer.
   static float url_share();
 
-  /// It takes two shared labels to prefer one. The categories of sites are not topics, though some
-  /// have the same names.
+  /// The models must share two labels, since help only moves probability among those.
   static bool is_possible(const ModelInfo& text_model, const ModelInfo& url_model);
 
   /// Moves probability among the shared labels only; the others keep theirs.

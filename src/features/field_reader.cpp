@@ -22,7 +22,7 @@ struct PartTraits {
   bool is_own;
 };
 
-const PartTraits& traits_of(Part part) {
+const PartTraits& traits_of_part(Part part) {
   static constexpr std::array<PartTraits, 11> all{{{"shape", 1.2F, false},
                                                    {"name", 1.3F, true},
                                                    {"label", 1.3F, true},
@@ -38,7 +38,7 @@ const PartTraits& traits_of(Part part) {
 }
 
 std::string describe_clue(const Clue& clue) {
-  return traits_of(clue.part).name + (": " + clue.text);
+  return traits_of_part(clue.part).name + (": " + clue.text);
 }
 
 /// Counts each word, and each pair of neighbours.
@@ -84,13 +84,13 @@ struct FieldReading final : Reading {
       if (part == Part::form) seed.add(clues.front().text);
       features.add(RunningHash(seed).add('=').add(text), 2);
       if (part != Part::shape)
-        add_words(traits_of(part).is_own ? hash_of(Feature::word) : seed, text, features);
-      if (traits_of(part).is_own)
+        add_words(traits_of_part(part).is_own ? hash_of(Feature::word) : seed, text, features);
+      if (traits_of_part(part).is_own)
         features.add_ngrams(hash_of(Feature::ngram), '^' + text + '$', preprocessing.shortest_ngram,
                             preprocessing.longest_ngram);
       if (i + 1 < clues.size() && clues[i + 1].part == part) continue;
       features.merge();
-      features.end_group(traits_of(part).length);
+      features.end_group(traits_of_part(part).length);
     }
     return features.take();
   }

@@ -11,7 +11,7 @@ namespace webkind {
 UrlFilter::UrlFilter(const ClassifierOptions& options,
                      const std::vector<std::shared_ptr<const ModelInfo>>& models)
     : threshold_(options.filter.threshold),
-      labels_(choose_labels(options.filter.match, models, Preference::newer_models)),
+      labels_(choose_labels(options.filter.match, in_filter_order(models))),
       lists_(options.filter, options.on_warning) {
   if (const bool is_share = threshold_ >= 0 && threshold_ <= 1; !is_share)
     throw UsageError(with_options("`threshold` must be from 0 to 1"));

@@ -8,29 +8,28 @@
 
 #include "base/limits.h"
 #include "formats/json.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {
 namespace {
 
 // The names are in the order of their enumerations.
-constexpr auto kind_names =
-    std::to_array<std::string_view>({"url", "text", "page", "form", "image", "field"});
 constexpr auto network_names =
     std::to_array<std::string_view>({"none", "features", "average", "pooled", "cnn", "gru", "bigru",
                                      "cnn-bigru", "bilstm-attention", "bilstm-mean", "bilstm-max"});
 constexpr auto smoothing_names =
     std::to_array<std::string_view>({"add-one", "good-turing", "interpolation", "kneser-ney"});
 
-template <class Enumeration, std::size_t count>
-Enumeration read_name(const Archive& archive, const std::string& key,
-                      const std::array<std::string_view, count>& names) {
-  const auto* found = std::ranges::find(names, archive.entry(key));
-  if (found == names.end()) {
+/// Finds the row of `table` that the metadata names under `key`.
+template <class Table, class Name = std::identity>
+auto find_named(const Archive& archive, const std::string& key, const Table& table, Name name = {}) {
+  const auto found = std::ranges::find(table, archive.entry(key), name);
+  if (found == table.end()) {
     throw Error(fmt::format("its {} is '{}', which this webkind cannot classify with", key,
                             archive.entry(key)));
   }
-  return static_cast<Enumeration>(found - names.begin());
+  return found;
 }
 
 Preprocessing read_preprocessing(simdjson::dom::element json) {
@@ -87,7 +86,7 @@ void write_label_space(const ModelInfo& info, Archive& archive) {
 }  // namespace
 
 ModelInfo read_info(const Archive& archive) {
-  const Kind kind = read_name<Kind>(archive, "kind", kind_names);
+  const Kind kind = find_named(archive, "kind", all_kind_traits(), &KindTraits::name)->kind;
   return {.name = archive.entry("name"),
           .kind = kind,
           .architecture = archive.entry("architecture"),
@@ -106,7 +105,7 @@ Description Description::read(const Archive& archive) {
   Description description;
   ModelInfo& info = description.info;
   info = read_info(archive);
-  description.network = read_name<NetworkType>(archive, "network", network_names);
+  description.network = network_named(*find_named(archive, "network", network_names));
   if (archive.metadata.contains("form_type")) info.form_type = archive.entry("form_type");
   info.labels = parse_json_array(archive.entry("labels")).value_or(std::vector<std::string>());
   if (info.labels.size() < 2 || info.labels.size() > limits::labels) {
@@ -125,9 +124,10 @@ Description Description::read(const Archive& archive) {
   if (preprocessing.multilingual)
     preprocessing.own_languages =
         parse_json_array(archive.entry("own_languages")).value_or(std::vector<std::string>());
-  if ((info.kind == Kind::image) != (description.network == NetworkType::features))
+  const bool has_pixels = traits_of(info.kind).has_pixels;
+  if (has_pixels != (description.network == NetworkType::features))
     throw Error("its network does not fit its kind");
-  if (info.kind == Kind::image) {
+  if (has_pixels) {
     preprocessing.encoder = archive.entry("encoder");
   } else if ((description.network == NetworkType::none && preprocessing.hash_bits == 0) ||
              preprocessing.max_words == 0) {
@@ -140,11 +140,11 @@ void Description::write(Archive& archive) const {
   const WordSteps& steps = preprocessing.steps;
   const bool needs_version_3 = preprocessing.address || preprocessing.style ||
                                archive.tensors.contains("prior_shift") ||
-                               info.architecture == labels_architecture || info.kind == Kind::field;
+                               info.architecture == labels_architecture || traits_of(info.kind).first_format_version == 3;
   write_info(info, archive);
   archive.metadata["network"] = name_of(network);
   if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
-  if (info.kind == Kind::image) archive.metadata["encoder"] = preprocessing.encoder;
+  if (traits_of(info.kind).has_pixels) archive.metadata["encoder"] = preprocessing.encoder;
   write_label_space(info, archive);
   archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
   archive.metadata["preprocessing"] = fmt::format(
@@ -166,7 +166,7 @@ void Description::write(Archive& archive) const {
     archive.metadata["format_version"] = needs_version_3 ? "3" : "2";
 }
 
-std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+std::string_view name_of(Kind kind) { return traits_of(kind).name; }
 
 std::string_view name_of(NetworkType type) {
   return network_names.at(static_cast<std::size_t>(type));

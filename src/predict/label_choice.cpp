@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "base/suggestion.h"
 #include "model/label_paths.h"
+#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -29,31 +30,26 @@ namespace {
 
 }  // namespace
 
-std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models,
-                                      Preference preference) {
+std::vector<LabelChoice> labels_named(const std::string& name, const ModelInfo& model) {
   std::vector<LabelChoice> choices;
-  for (const auto& model : models) {
-    for (std::size_t label = 0; label < model->labels.size(); ++label) {
-      const std::string& spelling = model->labels[label];
-      if (name == spelling || name == model->name + ':' + spelling ||
-          (model->is_tree && name == last_name_of(spelling)))
-        choices.push_back({model.get(), label});
-    }
+  for (std::size_t label = 0; label < model.labels.size(); ++label) {
+    const std::string& spelling = model.labels[label];
+    if (name == spelling || name == model.name + ':' + spelling ||
+        (model.is_tree && name == last_name_of(spelling)))
+      choices.push_back({&model, label});
   }
-  if (choices.empty()) refuse_label(name, models);
-  const auto is_preferred = [&](const LabelChoice& choice) {
-    return choice.model->is_newer == (preference == Preference::newer_models);
-  };
-  // A user's own model is never set aside.
-  const auto stands_back = [&](const LabelChoice& choice) {
-    return choice.model->is_shipped && !is_preferred(choice);
-  };
-  if (std::ranges::any_of(choices, is_preferred)) std::erase_if(choices, stands_back);
   return choices;
 }
 
-std::vector<LabelChoice> choose_labels(std::span<const std::string> names, const ModelInfos& models,
-                                       Preference preference) {
+std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models) {
+  for (const auto& model : models) {
+    if (auto choices = labels_named(name, *model); !choices.empty()) return choices;
+  }
+  refuse_label(name, models);
+}
+
+std::vector<LabelChoice> choose_labels(std::span<const std::string> names,
+                                       const ModelInfos& models) {
   std::set<std::string> known;
   for (const auto& model : models) {
     for (const std::string& label : model->labels) known.insert({label, model->name + ':' + label});
@@ -66,12 +62,18 @@ std::vector<LabelChoice> choose_labels(std::span<const std::string> names, const
     };
     std::size_t count = std::min<std::size_t>(names.size(), 8);
     while (count > 1 && !known.contains(joined(count))) --count;
-    for (const LabelChoice& choice : choose_label(joined(count), models, preference)) {
+    for (const LabelChoice& choice : choose_label(joined(count), models)) {
       if (!is_among(choice, choices)) choices.push_back(choice);
     }
     names = names.subspan(count);
   }
   return choices;
+}
+
+ModelInfos in_filter_order(ModelInfos models) {
+  std::ranges::stable_partition(
+      models, [](const auto& model) { return role_of(*model) == ModelRole::site_categories; });
+  return models;
 }
 
 }  // namespace webkind

@@ -1,9 +1,8 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
-
-#include <span>
 
 #include "predict/loaded_model.h"
 
@@ -17,16 +16,19 @@ struct LabelChoice {
   bool operator==(const LabelChoice&) const = default;
 };
 
-/// Says which models a bare label means where both older and newer shipped ones have it.
-enum class Preference : std::uint8_t { older_models, newer_models };
+/// Finds "LABEL" or "MODEL:LABEL" in one model. In a tree, the last name of a path finds every
+/// label that ends in it.
+std::vector<LabelChoice> labels_named(const std::string& name, const ModelInfo& model);
 
-/// Says what "LABEL" or "MODEL:LABEL" means among `models`. Throws UsageError if it means nothing.
-std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models,
-                                      Preference preference = Preference::older_models);
+/// Finds a label in the first of `models` that has it. Throws UsageError if none does.
+std::vector<LabelChoice> choose_label(const std::string& name, const ModelInfos& models);
 
-/// The same for several names. Where a list was cut at its commas, the pieces of a label that has a
-/// comma are joined again.
-std::vector<LabelChoice> choose_labels(std::span<const std::string> names, const ModelInfos& models,
-                                       Preference preference = Preference::older_models);
+/// Does the same for several names. Where a list was cut at its commas, the pieces of a label that
+/// has a comma are joined again.
+std::vector<LabelChoice> choose_labels(std::span<const std::string> names,
+                                       const ModelInfos& models);
+
+/// Gives the order in which a filter looks for a label: site-categories, and then the others.
+ModelInfos in_filter_order(ModelInfos models);
 
 }  // namespace webkind

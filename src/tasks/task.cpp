@@ -118,13 +118,6 @@ void Task::add_predictions(const Document& document, std::span<Answer> answers, 
     if (options_.new_classes > 0)
       prediction.new_classes = best_labels(prediction, options_.new_classes, keywords);
   }
-  // What was empty before a newer model joined the defaults stays so, unless its site is known.
-  const auto is_newer_guess = [](const Prediction& each) {
-    return each.model->is_newer && !each.known;
-  };
-  if (!std::ranges::all_of(reported_, &ModelInfo::is_newer) &&
-      std::ranges::all_of(record.predictions, is_newer_guess))
-    record.predictions.clear();
   if (!record.predictions.empty()) {
     record.tags = tags_.apply(record);
   } else if (record.caption.empty()) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/kind_traits.h"
 #include "base/strings.h"
 
 namespace webkind {
@@ -63,7 +64,7 @@ std::string write_card(const TrainingSummary& summary, const Corpus& corpus,
   const ModelInfo& model = summary.model;
   const Preprocessing& preprocessing = corpus.settings.preprocessing;
   std::string card = card_heading(model, options);
-  card += model.kind == Kind::image ? "- Encoder: " + preprocessing.encoder
+  card += traits_of(model.kind).has_pixels ? "- Encoder: " + preprocessing.encoder
                                     : "- Preprocessing: " + describe_steps(preprocessing);
   card += '\n';
   card += describe_extension(corpus, options);

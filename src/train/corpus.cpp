@@ -198,7 +198,7 @@ Corpus build_corpus(const Dataset& dataset, std::vector<const Sample*> samples,
   const auto labels = [&] {
     return corpus.prototypes ? corpus.prototypes->info.labels : labels_of(samples, data);
   };
-  corpus.settings = choose_settings(options, kind, samples.size(), labels().size());
+  corpus.settings = choose_settings(options, traits_of(kind), samples.size(), labels().size());
   // The linear part knows nothing of parents, and would set them against their children.
   if (corpus.prototypes && corpus.prototypes->info.is_tree)
     corpus.settings.preprocessing.hash_bits = 0;

@@ -12,6 +12,7 @@
 #include "tasks/kinds.h"
 #include "text/tokens.h"
 #include "vision/encoder.h"
+#include "model/kind_traits.h"
 #include "web/charset.h"
 
 namespace webkind {
@@ -105,7 +106,7 @@ Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
   if (!data.reading.encoding.empty()) require_charset(data.reading.encoding);
   auto& [kind, items, labels] = labelled;
   const ItemKind& of_kind = item_kind(kind);
-  const auto encoder = kind == Kind::image ? load_encoder(data.reading.encoder) : nullptr;
+  const auto encoder = traits_of(kind).has_pixels ? load_encoder(data.reading.encoder) : nullptr;
   Dataset dataset{.kind = kind,
                   .samples = std::vector<Sample>(items.size()),
                   .encoder = encoder ? encoder->name() : ""};
@@ -139,7 +140,7 @@ Dataset gather_dataset(LabelledItems labelled, const DataOptions& data,
   }
   bad.report(data, "with nothing to read");
   const std::size_t copies =
-      kind == Kind::text || kind == Kind::page ? group_copies(dataset.samples) : 0;
+      traits_of(kind).is_prose ? group_copies(dataset.samples) : 0;
   if (copies > 0)
     warn(data,
          std::to_string(copies) +

@@ -12,6 +12,7 @@
 #include "model/description.h"
 #include "train/prototypes.h"
 #include "train/trainer.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -19,7 +20,7 @@ namespace {
 
 void add_prototypes(const Taxonomy& taxonomy, bool has_other,
                     const std::function<void(const std::string&)>& warn, Dataset& dataset) {
-  if (!is_among(dataset.kind, std::array{Kind::url, Kind::text, Kind::page}))
+  if (!traits_of(dataset.kind).takes_label_names)
     throw UsageError(with_options("`labels` is for URLs, texts and pages"));
   dataset.prototypes = std::make_shared<const Prototypes>(taxonomy, dataset.kind, has_other);
   dataset.credit = taxonomy.credit;

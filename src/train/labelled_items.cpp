@@ -16,6 +16,7 @@
 #include "tasks/kinds.h"
 #include "text/tokens.h"
 #include "web/url.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -160,19 +161,20 @@ LabelledItems read_labelled_items(const DataOptions& data) {
   const Kind kind =
       data.kind.value_or(found == Kind::url && !data.store.empty() ? Kind::page : found);
   const ItemKind& of_kind = item_kind(kind);
+  const KindTraits& traits = traits_of(kind);
   const PageSupply supply(data.store, {}, false);
   if (of_kind.comes_as_html() && !is_table) {
     // A saved page comes with its images and styles.
     std::erase_if(entries, [](const Entry& entry) { return !has_html_extension(entry.path); });
     if (entries.empty()) fail_in(data.path, "the class folders hold no HTML files");
   }
-  if (kind == Kind::image && !is_table)
+  if (traits.has_pixels && !is_table)
     std::erase_if(entries, [](const Entry& entry) { return !has_image_extension(entry.path); });
   LabelledItems labelled{.kind = kind};
   for (Entry& entry : entries) {
-    if ((kind == Kind::url || (found == Kind::url && of_kind.comes_as_html())) && entry.url.empty())
+    if ((traits.is_address || (found == Kind::url && of_kind.comes_as_html())) && entry.url.empty())
       entry.url = std::exchange(entry.text, {});
-    if (kind == Kind::form && !entry.form_index) entry.form_index = 0;
+    if (traits.is_form && !entry.form_index) entry.form_index = 0;
     labelled.labels.push_back(std::move(entry.labels));
     labelled.items.push_back(of_kind.item_of(std::move(entry)));
     if (of_kind.comes_as_html()) supply.provide(labelled.items.back(), false);

@@ -7,6 +7,7 @@
 #include "model/word_tables.h"
 #include "nn/vectors.h"
 #include "train/name_reading.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 // models/recipes/topic_scaling.py fits the scaling to these same steps and numbers.
@@ -142,7 +143,7 @@ Prototypes::Prototypes(const Taxonomy& taxonomy, Kind kind, bool has_other)
     biases.push_back(scaling.other_bias);
     store_background(vectors.topics(), names, scaling.background_share, tensors);
   }
-  if (kind == Kind::url) silence_url_syntax(vocabulary, tensors);
+  if (traits_of(kind).is_address) silence_url_syntax(vocabulary, tensors);
   network = load();
 }
 

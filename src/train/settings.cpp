@@ -50,13 +50,13 @@ void check_labels(TrainingOptions& options) {
         "`multi_label`, `vectors`, `characters`, `tune_vectors` and `pretraining_texts`"));
 }
 
-NetworkType network_of(const TrainingOptions& options, Kind kind, std::size_t rows) {
+NetworkType network_of(const TrainingOptions& options, const KindTraits& kind, std::size_t rows) {
   if (options.architecture == labels_architecture) return NetworkType::average;
   if (options.architecture != "hybrid") return network_named(options.architecture);
-  if (kind == Kind::field) return NetworkType::none;
+  if (!kind.takes_network) return NetworkType::none;
   const bool needs_layers =
       options.characters.value_or(false) || options.tune_vectors.value_or(false);
-  return needs_layers || (kind == Kind::url && rows >= few_rows) ? NetworkType::pooled
+  return needs_layers || (kind.is_address && rows >= few_rows) ? NetworkType::pooled
                                                                  : NetworkType::average;
 }
 
@@ -68,12 +68,12 @@ std::size_t default_hash_bits(std::size_t rows, std::size_t classes) {
 }
 
 /// The hyperparameters of the URL paper. It leaves the width of the GRU open.
-Settings paper_defaults(Kind kind) {
-  return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
+Settings paper_defaults(const KindTraits& kind) {
+  return {.preprocessing = {.steps = {.split_words = kind.is_address,
                                       .drop_stop_words = true,
                                       .stem = true,
                                       .correct_spelling = true},
-                            .max_words = kind == Kind::url ? 30U : 200U},
+                            .max_words = kind.max_words.value_or(200)},
           .network = {.optimizer = Optimizer::rmsprop,
                       .width = 100,
                       .batch_size = 128,
@@ -85,12 +85,12 @@ Settings paper_defaults(Kind kind) {
 }
 
 /// The forms paper gives its preprocessing and extension, and no hyperparameters.
-Settings lstm_defaults(Kind kind, std::size_t rows) {
-  return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
+Settings lstm_defaults(const KindTraits& kind, std::size_t rows) {
+  return {.preprocessing = {.steps = {.split_words = kind.is_address,
                                       .drop_stop_words = true,
                                       .lemmatise = true},
-                            .max_words = kind == Kind::url ? 30U : 100U,
-                            .extension_rounds = kind == Kind::form ? 3U : 0U},
+                            .max_words = kind.max_words.value_or(100),
+                            .extension_rounds = kind.is_form ? 3U : 0U},
           .network = {.optimizer = Optimizer::adamw,
                       .width = rows < few_rows ? 32U : 64U,
                       .batch_size = rows < few_rows ? 32U : 128U,
@@ -100,12 +100,12 @@ Settings lstm_defaults(Kind kind, std::size_t rows) {
           .max_epochs = 30};
 }
 
-Settings own_defaults(NetworkType type, Kind kind, std::size_t rows) {
+Settings own_defaults(NetworkType type, const KindTraits& kind, std::size_t rows) {
   const bool is_average = type == NetworkType::average;
-  return {.preprocessing = {.steps = {.split_words = kind == Kind::url,
-                                      .drop_stop_words = kind != Kind::url,
-                                      .lemmatise = kind == Kind::form},
-                            .max_words = kind == Kind::url ? 30U : 2000U},
+  return {.preprocessing = {.steps = {.split_words = kind.is_address,
+                                      .drop_stop_words = !kind.is_address,
+                                      .lemmatise = kind.is_form},
+                            .max_words = kind.max_words.value_or(2000)},
           .network = {.optimizer = Optimizer::adamw,
                       .width = 64,
                       .batch_size = rows < few_rows ? 32U : 256U,
@@ -115,7 +115,7 @@ Settings own_defaults(NetworkType type, Kind kind, std::size_t rows) {
           .max_epochs = rows < few_rows ? 60U : 20U};
 }
 
-Settings defaults_for(NetworkType type, Kind kind, std::size_t rows) {
+Settings defaults_for(NetworkType type, const KindTraits& kind, std::size_t rows) {
   if (has_lstm(type)) return lstm_defaults(kind, rows);
   return type >= NetworkType::cnn ? paper_defaults(kind) : own_defaults(type, kind, rows);
 }
@@ -133,7 +133,7 @@ Settings image_settings(const TrainingOptions& options) {
 }
 
 /// Refuses the options that only the data's kind and size can rule out.
-void require_fit(const Settings& settings, const TrainingOptions& options, Kind kind) {
+void require_fit(const Settings& settings, const TrainingOptions& options, const KindTraits& kind) {
   const Preprocessing& preprocessing = settings.preprocessing;
   const auto refuse_if = [](bool is_wrong, const char* message) {
     if (is_wrong) throw UsageError(with_options(message));
@@ -144,18 +144,18 @@ void require_fit(const Settings& settings, const TrainingOptions& options, Kind 
   refuse_if(options.share_vectors && !has_shareable_part,
             "`share_vectors` needs `architecture` average on all of the shipped vectors, or "
             "`multilingual`");
-  refuse_if(kind != Kind::form &&
+  refuse_if(!kind.is_form &&
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
             "`markup`, `page_title` and `form_type` are for forms");
   refuse_if((preprocessing.style || preprocessing.address) && !preprocessing.markup &&
-                (!has_linear_part(options) || (kind != Kind::text && kind != Kind::page)),
+                (!has_linear_part(options) || !kind.is_prose),
             "`address` and `style` are for texts, pages and forms with `markup`, and need "
             "`architecture` hybrid or linear");
-  refuse_if(kind == Kind::field && settings.network.type != NetworkType::none,
+  refuse_if(!kind.takes_network && settings.network.type != NetworkType::none,
             "fields take `architecture` linear");
   refuse_if(preprocessing.markup && !has_linear_part(options),
             "`markup` needs `architecture` hybrid or linear");
-  refuse_if(kind == Kind::url &&
+  refuse_if(kind.is_address &&
                 (preprocessing.extension_rounds > 0 || !options.pretraining_texts.empty()),
             "`extension_rounds` and `pretraining_texts` are not for URLs");
   refuse_if(!options.extension_texts.empty() && preprocessing.extension_rounds == 0,
@@ -212,9 +212,9 @@ TrainingOptions checked(TrainingOptions options) {
   return options;
 }
 
-Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t rows,
+Settings choose_settings(const TrainingOptions& options, const KindTraits& kind, std::size_t rows,
                          std::size_t classes) {
-  if (kind == Kind::image) return image_settings(options);
+  if (kind.has_pixels) return image_settings(options);
   const NetworkType type = network_of(options, kind, rows);
   Settings settings = defaults_for(type, kind, rows);
   const auto take = [](auto& setting, const auto& option) { setting = option.value_or(setting); };
@@ -224,7 +224,7 @@ Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t 
   take(preprocessing.steps.drop_stop_words, options.drop_stop_words);
   take(preprocessing.steps.lemmatise, options.lemmatise);
   take(preprocessing.extension_rounds, options.extension_rounds);
-  preprocessing.markup = options.markup.value_or(kind == Kind::form && has_linear_part(options));
+  preprocessing.markup = options.markup.value_or(kind.is_form && has_linear_part(options));
   preprocessing.multilingual =
       options.multilingual.value_or(type < NetworkType::cnn && options.vectors.empty());
   take(preprocessing.page_title, options.page_title);

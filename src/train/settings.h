@@ -4,6 +4,7 @@
 
 #include "model/description.h"
 #include "train/network_task.h"
+#include "model/kind_traits.h"
 #include "webkind/options.h"
 
 namespace webkind {
@@ -24,7 +25,7 @@ inline constexpr std::size_t few_rows = 5000;
 /// `options` with an architecture. Throws UsageError for one that is out of range or does not fit.
 TrainingOptions checked(TrainingOptions options);
 
-Settings choose_settings(const TrainingOptions& options, Kind kind, std::size_t rows,
+Settings choose_settings(const TrainingOptions& options, const KindTraits& kind, std::size_t rows,
                          std::size_t classes);
 
 }  // namespace webkind

@@ -18,6 +18,7 @@
 #include "train/network_task.h"
 #include "train/prototype_learner.h"
 #include "train/validation.h"
+#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -127,7 +128,7 @@ std::vector<HeldOut> validate(std::vector<ValidationSplit> splits, std::vector<P
 /// Only a network that sums word vectors can tell, and only of texts.
 void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
   if (corpus.settings.network.type != NetworkType::average || corpus.prototypes ||
-      (kind != Kind::text && kind != Kind::page))
+      !traits_of(kind).is_prose)
     return;
   constexpr std::size_t most_texts = 20000;
   std::vector<Input> inputs;
@@ -197,7 +198,7 @@ ModelInfo info_of(const Corpus& corpus, Kind kind, const TrainingOptions& option
                        : ModelInfo{.labels = corpus.labels, .sure_threshold = never_sure};
   info.name = options.name;
   info.kind = kind;
-  info.architecture = kind == Kind::image ? "linear" : options.architecture;
+  info.architecture = traits_of(kind).has_pixels ? "linear" : options.architecture;
   info.form_type = options.form_type;
   info.is_multi_label = options.multi_label;
   return info;

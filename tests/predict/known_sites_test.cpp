@@ -29,7 +29,7 @@ TEST(KnownSites, TheLongestEntryWinsAndNoneReachesAcrossAPublicSuffix) {
     EXPECT_EQ(said_of(classifier, host), "guessed") << host;
 }
 
-TEST(KnownSites, ServeTheOlderModelsTooUnlessTheyAreSwitchedOff) {
+TEST(KnownSites, ServeTheOtherUrlModelsTooUnlessTheyAreSwitchedOff) {
   EXPECT_EQ(said_of(UrlClassifier(), "cnn.com", "url-topics"), "News cnn.com");
   EXPECT_EQ(said_of(UrlClassifier(), "youtube.com", "url-topics"), "Arts youtube.com");
   EXPECT_EQ(said_of(UrlClassifier(), "bet365.com", "url-kids"), "Other bet365.com");

@@ -61,6 +61,26 @@ TEST(ShippedModels, SeeThroughMenusAndReadAPageOfLinks) {
   EXPECT_THAT(labels_of(records, "text-topics"), ElementsAre("Science", "Sports", "no_text"));
 }
 
+TEST(ShippedModels, AnswerTheSameWhicheverModelsRunBesideThem) {
+  const std::vector<HtmlPage> pages{{"<p>qzxv wkjq", "https://qzxv.example/forum/thread-12"}};
+  const Record alone = PageClassifier({Model::load("page-type")}).classify(pages).at(0);
+  const Record together = PageClassifier().classify(pages).at(0);
+  EXPECT_EQ(together.status, Status::ok);
+  ASSERT_EQ(together.predictions.size(), 1);
+  EXPECT_EQ(together.predictions[0].scores, alone.predictions.at(0).scores);
+}
+
+TEST(ShippedModels, TakeNoAnswerFromTheMarkupOrAddressOfAPageWithoutContent) {
+  const PageClassifier classifier(
+      {Model::load("text-topics"), Model::load("page-type"), Model::load("site-categories")});
+  const std::string url = "https://rugby.example/shop/1";
+  const auto records =
+      classifier.classify({{"<div id=root><img src=a.png></div><script src=app.js></script>", url},
+                           {"<h1>Page not found</h1>", url}});
+  for (const char* model : {"text-topics", "page-type", "site-categories"})
+    EXPECT_THAT(labels_of(records, model), ElementsAre("script_shell", "error_page")) << model;
+}
+
 TEST(ShippedModels, UseAddressAndSectionUnlessTheyAreWithheld) {
   const std::string body = "<p>Welcome. Read about us.";
   const std::vector<HtmlPage> pages{

@@ -1,0 +1,32 @@
+#include "model/catalogue.h"
+
+#include "support/support.h"
+
+namespace webkind {
+namespace {
+
+TEST(Catalogue, NamesTheDefaultsOfTheManual) {
+  EXPECT_THAT(Model::defaults(Kind::url), ElementsAre("url-topics", "url-kids", "site-categories"));
+  EXPECT_THAT(Model::defaults(Kind::url, Purpose::filter),
+              ElementsAre("site-categories", "url-topics", "url-kids"));
+  EXPECT_THAT(Model::defaults(Kind::text), ElementsAre("text-topics"));
+  EXPECT_THAT(Model::defaults(Kind::text, Purpose::corpus),
+              ElementsAre("web-topics", "web-formats"));
+  EXPECT_THAT(Model::defaults(Kind::page), ElementsAre("text-topics", "url-topics", "page-type"));
+  EXPECT_THAT(default_model_names(Kind::page, Purpose::general, false),
+              ElementsAre("text-topics", "page-type"));
+  EXPECT_THAT(Model::defaults(Kind::form), ElementsAre("form-type", "form-domain", "field-role"));
+  EXPECT_THAT(Model::defaults(Kind::image), ElementsAre("captioner"));
+}
+
+TEST(Catalogue, OnlyAModelOfTopicsHelpsAndOnlyOneThatReadsNoAddressIsHelped) {
+  const Model topics = Model::load("text-topics");
+  const Model of_urls = Model::load("url-topics");
+  EXPECT_TRUE(of_urls.helps(topics));
+  EXPECT_FALSE(of_urls.helps(Model::load("web-topics")));
+  EXPECT_FALSE(Model::load("site-categories").helps(topics));
+  EXPECT_FALSE(topics.helps(topics));
+}
+
+}  // namespace
+}  // namespace webkind
