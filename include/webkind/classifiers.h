@@ -102,10 +102,10 @@ class WEBKIND_API TextClassifier : public Classifier {
                           const ClassifierOptions& options = {})
       : Classifier(Kind::text, models, options) {}
 
-  [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& texts) const;
-  /// Each text has its address in `urls`, or an empty string. Some models read those too.
+  /// Unless `urls` is empty, each text has its address there, or an empty string. Some models read
+  /// those too.
   [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& texts,
-                                             const std::vector<std::string>& urls) const;
+                                             const std::vector<std::string>& urls = {}) const;
 };
 
 struct HtmlPage {

@@ -33,7 +33,7 @@ struct ModelInfo {
   /// columns come last, and a label without a model's name means it only where no other model has
   /// that label.
   bool is_newer = false;
-  /// It is that of the model's file, and tells two models of one name apart.
+  /// Checksum of the model file, which tells two models of one name apart.
   std::string checksum;
   /// A model from `train --multi-label` has a score for each label from which that label applies.
   std::vector<float> label_thresholds;
@@ -86,7 +86,7 @@ struct Prediction {
   /// This is the label's id, where the taxonomy has ids.
   std::string id;
   /// A model that was made from labels gives the item's topic vector here, at unit length.
-  std::vector<float> direction;
+  std::vector<float> embedding;
 };
 
 enum class ComponentType : std::uint8_t { title, description, paragraph, image };
@@ -181,7 +181,7 @@ struct Record {
   std::vector<Prediction> predictions;
   std::optional<Source> source;
   std::vector<Column> columns;
-  /// For a form: its place on the page, from 0, and what it holds.
+  /// For a form: its index on the page, from 0, and what it holds.
   std::optional<std::size_t> form_index;
   std::optional<Form> form;
   /// A page has its components here under ClassifierOptions::components.

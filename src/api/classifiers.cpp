@@ -227,17 +227,12 @@ std::vector<Record> UrlClassifier::classify(const std::vector<std::string>& urls
       items_of(urls, [](const std::string& url) { return Item{.url = url}; }));
 }
 
-std::vector<Record> TextClassifier::classify(const std::vector<std::string>& texts) const {
-  return pipeline().classify(
-      items_of(texts, [](const std::string& text) { return Item{.content = PlainText{text}}; }));
-}
-
 std::vector<Record> TextClassifier::classify(const std::vector<std::string>& texts,
                                              const std::vector<std::string>& urls) const {
-  if (urls.size() != texts.size()) throw UsageError("there must be a URL for each text");
+  if (!urls.empty() && urls.size() != texts.size()) throw UsageError("there must be a URL for each text");
   std::vector<Item> items(texts.size());
   for (std::size_t i = 0; i < items.size(); ++i)
-    items[i] = {.url = urls[i], .content = PlainText{texts[i]}};
+    items[i] = {.url = urls.empty() ? "" : urls[i], .content = PlainText{texts[i]}};
   return pipeline().classify(std::move(items));
 }
 

@@ -74,7 +74,7 @@ std::optional<LabellingPicker::Candidate> LabellingPicker::candidate_of(
     const Item& item, const Record& record) const {
   const Prediction* prediction = record.prediction_of(task_->reported_models().front()->name);
   if (prediction == nullptr || !writer_->keeps(record)) return std::nullopt;
-  Candidate candidate{.record = record, .place = prediction->direction};
+  Candidate candidate{.record = record, .place = prediction->embedding};
   add_training_columns(item, candidate.record);
   std::vector<float> scores = prediction->scores;
   if (candidate.place.empty()) {
