@@ -8,7 +8,7 @@
 
 #include "features/reader.h"
 #include "model/model_file.h"
-#include "train/dataset.h"
+#include "train/data/dataset.h"
 
 namespace webkind {
 namespace {

@@ -7,10 +7,10 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/line_reader.h"
+#include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/multilingual.h"
 #include "model/word_tables.h"
-#include "model/catalogue.h"
 #include "text/foreign_words.h"
 
 namespace webkind {

@@ -8,8 +8,8 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "model/model_file.h"
 #include "model/catalogue.h"
+#include "model/model_file.h"
 #include "model/word_tables.h"
 
 namespace webkind {

@@ -8,10 +8,10 @@
 
 #include "base/limits.h"
 #include "formats/byte_stream.h"
+#include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
 #include "nn/layers.h"
-#include "model/catalogue.h"
 #include "text/stop_words.h"
 
 namespace webkind {

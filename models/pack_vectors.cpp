@@ -10,9 +10,9 @@
 #include "base/strings.h"
 #include "formats/byte_stream.h"
 #include "formats/line_reader.h"
+#include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"
-#include "model/catalogue.h"
 #include "model/word_tables.h"
 
 namespace webkind {

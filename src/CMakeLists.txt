@@ -7,7 +7,9 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
   icu-uc libbrotlidec libdeflate libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf sqlite3 zlib-ng)
 
 # All of the code, for the modules, tests and tools that reach below the public API.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# These folders hold the modules.
+list(FILTER sources EXCLUDE REGEX "/(curl|onnx|parquet|re2|torch|vips|zip)/[^/]*$")
 add_library(webkind_internal STATIC ${sources})
 compile_by_folder(webkind_internal)
 # Highway includes this file again for each instruction set.

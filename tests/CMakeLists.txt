@@ -4,7 +4,7 @@ find_package(hwy REQUIRED)
 find_package(LibXml2 REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
 list(FILTER sources EXCLUDE REGEX /tests/fuzz/)
 add_executable(webkind_tests ${sources})
 compile_by_folder(webkind_tests)

@@ -1,6 +1,6 @@
 """Fits what turns cosines into probabilities, across sets of labels that the table has not seen.
 
-`prototypes` and `background` must do as src/train/prototypes.cpp does.
+`prototypes` and `background` must do as src/train/labels/prototypes.cpp does.
 """
 
 import random

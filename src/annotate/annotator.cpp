@@ -9,10 +9,10 @@
 #include "annotate/shard_writer.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "model/catalogue.h"
 #include "output/record_filter.h"
 #include "tasks/kinds.h"
 #include "tasks/models.h"
-#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {

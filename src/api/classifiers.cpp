@@ -229,7 +229,8 @@ std::vector<Record> UrlClassifier::classify(const std::vector<std::string>& urls
 
 std::vector<Record> TextClassifier::classify(const std::vector<std::string>& texts,
                                              const std::vector<std::string>& urls) const {
-  if (!urls.empty() && urls.size() != texts.size()) throw UsageError("there must be a URL for each text");
+  if (!urls.empty() && urls.size() != texts.size())
+    throw UsageError("there must be a URL for each text");
   std::vector<Item> items(texts.size());
   for (std::size_t i = 0; i < items.size(); ++i)
     items[i] = {.url = urls.empty() ? "" : urls[i], .content = PlainText{texts[i]}};

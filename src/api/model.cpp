@@ -1,8 +1,8 @@
 #include "webkind/model.h"
 
 #include "base/files.h"
-#include "model/catalogue.h"
 #include "combine/url_help.h"
+#include "model/catalogue.h"
 #include "tasks/models.h"
 #include "train/label_model.h"
 #include "webkind/error.h"

@@ -6,6 +6,7 @@
 #include "base/option_names.h"
 #include "combine/weigher.h"
 #include "eval/metrics.h"
+#include "model/kind_traits.h"
 #include "model/model_file.h"
 #include "model/word_vectors.h"
 #include "predict/captioner.h"
@@ -13,13 +14,12 @@
 #include "predict/trained_predictor.h"
 #include "run/pipeline.h"
 #include "train/captions.h"
+#include "train/corpus/settings.h"
 #include "train/cross_validation.h"
+#include "train/data/labelled_items.h"
 #include "train/label_model.h"
-#include "train/labelled_items.h"
-#include "train/settings.h"
 #include "train/trainer.h"
 #include "train/weights.h"
-#include "model/kind_traits.h"
 #include "webkind/error.h"
 
 namespace webkind {

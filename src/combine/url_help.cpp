@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/strings.h"
 #include "model/catalogue.h"
 #include "model/kind_traits.h"
-#include "base/strings.h"
 
 namespace webkind {
 namespace {

@@ -23,7 +23,8 @@ constexpr auto smoothing_names =
 
 /// Finds the row of `table` that the metadata names under `key`.
 template <class Table, class Name = std::identity>
-auto find_named(const Archive& archive, const std::string& key, const Table& table, Name name = {}) {
+auto find_named(const Archive& archive, const std::string& key, const Table& table,
+                Name name = {}) {
   const auto found = std::ranges::find(table, archive.entry(key), name);
   if (found == table.end()) {
     throw Error(fmt::format("its {} is '{}', which this webkind cannot classify with", key,
@@ -138,9 +139,9 @@ Description Description::read(const Archive& archive) {
 
 void Description::write(Archive& archive) const {
   const WordSteps& steps = preprocessing.steps;
-  const bool needs_version_3 = preprocessing.address || preprocessing.style ||
-                               archive.tensors.contains("prior_shift") ||
-                               info.architecture == labels_architecture || traits_of(info.kind).first_format_version == 3;
+  const bool needs_version_3 =
+      preprocessing.address || preprocessing.style || archive.tensors.contains("prior_shift") ||
+      info.architecture == labels_architecture || traits_of(info.kind).first_format_version == 3;
   write_info(info, archive);
   archive.metadata["network"] = name_of(network);
   if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;

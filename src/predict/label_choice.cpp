@@ -5,8 +5,8 @@
 
 #include "base/strings.h"
 #include "base/suggestion.h"
-#include "model/label_paths.h"
 #include "model/catalogue.h"
+#include "model/label_paths.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -6,10 +6,10 @@
 #include "base/strings.h"
 #include "features/field_document.h"
 #include "features/language.h"
+#include "model/catalogue.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
 #include "web/query_url.h"
-#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {

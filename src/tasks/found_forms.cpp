@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "features/form_document.h"
-#include "tasks/content.h"
 #include "model/catalogue.h"
+#include "tasks/content.h"
 #include "tasks/models.h"
 
 namespace webkind {

@@ -1,15 +1,15 @@
 #include "tasks/kinds.h"
 
-#include <array>
 #include <algorithm>
+#include <array>
 
+#include "model/catalogue.h"
 #include "tasks/field_task.h"
 #include "tasks/form_task.h"
 #include "tasks/image_task.h"
 #include "tasks/models.h"
 #include "tasks/page_task.h"
 #include "tasks/text_task.h"
-#include "model/catalogue.h"
 #include "tasks/url_task.h"
 
 namespace webkind {

@@ -8,12 +8,12 @@
 #include "base/strings.h"
 #include "base/suggestion.h"
 #include "combine/weigher.h"
+#include "model/catalogue.h"
 #include "model/known_sites.h"
 #include "model/model_file.h"
 #include "model/word_vectors.h"
 #include "predict/captioner.h"
 #include "predict/trained_predictor.h"
-#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {

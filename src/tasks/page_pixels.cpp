@@ -1,8 +1,8 @@
 #include "tasks/page_pixels.h"
 
+#include "model/catalogue.h"
 #include "tasks/models.h"
 #include "web/image_tags.h"
-#include "model/catalogue.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -16,9 +16,9 @@
 #include "run/pipeline.h"
 #include "tasks/image_task.h"
 #include "train/card.h"
-#include "train/fitting.h"
-#include "train/labelled_items.h"
-#include "train/network_task.h"
+#include "train/data/labelled_items.h"
+#include "train/learners/network_task.h"
+#include "train/validation/fitting.h"
 
 namespace webkind {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "model/kind_traits.h"
 #include "base/strings.h"
+#include "model/kind_traits.h"
 
 namespace webkind {
 namespace {
@@ -65,7 +65,7 @@ std::string write_card(const TrainingSummary& summary, const Corpus& corpus,
   const Preprocessing& preprocessing = corpus.settings.preprocessing;
   std::string card = card_heading(model, options);
   card += traits_of(model.kind).has_pixels ? "- Encoder: " + preprocessing.encoder
-                                    : "- Preprocessing: " + describe_steps(preprocessing);
+                                           : "- Preprocessing: " + describe_steps(preprocessing);
   card += '\n';
   card += describe_extension(corpus, options);
   if (reads_words(corpus.settings.network.type)) {

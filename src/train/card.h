@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "train/corpus.h"
+#include "train/corpus/corpus.h"
 #include "webkind/evaluation.h"
 
 namespace webkind {

@@ -8,7 +8,7 @@
 #include "base/option_names.h"
 #include "eval/metrics.h"
 #include "predict/trained_predictor.h"
-#include "train/folds.h"
+#include "train/data/folds.h"
 #include "train/trainer.h"
 
 namespace webkind {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "train/dataset.h"
+#include "train/data/dataset.h"
 #include "webkind/evaluation.h"
 
 namespace webkind {

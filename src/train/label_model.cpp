@@ -10,9 +10,9 @@
 #include "base/strings.h"
 #include "base/suggestion.h"
 #include "model/description.h"
-#include "train/prototypes.h"
-#include "train/trainer.h"
 #include "model/kind_traits.h"
+#include "train/labels/prototypes.h"
+#include "train/trainer.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/safetensors.h"
-#include "train/dataset.h"
-#include "train/taxonomy.h"
+#include "train/data/dataset.h"
+#include "train/labels/taxonomy.h"
 
 namespace webkind {
 

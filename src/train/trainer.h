@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "model/safetensors.h"
-#include "train/dataset.h"
+#include "train/data/dataset.h"
 #include "webkind/evaluation.h"
 #include "webkind/options.h"
 

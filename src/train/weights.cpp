@@ -10,14 +10,14 @@
 #include "base/strings.h"
 #include "base/threads.h"
 #include "formats/folder_walk.h"
+#include "model/catalogue.h"
 #include "run/given_items.h"
 #include "tasks/models.h"
 #include "tasks/page_task.h"
 #include "train/card.h"
-#include "train/fitting.h"
-#include "train/labelled_items.h"
-#include "model/catalogue.h"
-#include "train/network_task.h"
+#include "train/data/labelled_items.h"
+#include "train/learners/network_task.h"
+#include "train/validation/fitting.h"
 
 namespace webkind {
 namespace {

@@ -23,9 +23,10 @@ Strings chosen(const Strings& names, const ModelInfos& models) {
 }
 
 TEST(LabelChoice, ABareLabelIsThatOfTheFirstModelThatHasIt) {
-  EXPECT_THAT(chosen({"Games", "News", "Chat", "url-topics:Games", "Food", " Drink"}, three_models()),
-              ElementsAre("mine:Games", "url-topics:News", "site-categories:Chat",
-                          "url-topics:Games", "mine:Food, Drink"));
+  EXPECT_THAT(
+      chosen({"Games", "News", "Chat", "url-topics:Games", "Food", " Drink"}, three_models()),
+      ElementsAre("mine:Games", "url-topics:News", "site-categories:Chat", "url-topics:Games",
+                  "mine:Food, Drink"));
   EXPECT_THAT(error_of([] { chosen({"Gmes"}, three_models()); }),
               HasSubstr("did you mean 'Games'?"));
 }

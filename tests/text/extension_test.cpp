@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "base/strings.h"
+#include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/word_tables.h"
-#include "model/catalogue.h"
 #include "support/support.h"
 
 namespace webkind {

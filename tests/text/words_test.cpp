@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/word_tables.h"
 #include "model/word_vectors.h"
 #include "support/support.h"
 #include "text/preprocessor.h"
 #include "text/stemmer.h"
-#include "model/catalogue.h"
 #include "text/tokens.h"
 
 namespace webkind {

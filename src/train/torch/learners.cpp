@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/random.h"
-#include "train/network_task.h"
+#include "train/learners/network_task.h"
 #include "train/torch/average_network.h"
 #include "train/torch/caption_learner.h"
 #include "train/torch/feature_network.h"

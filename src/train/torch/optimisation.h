@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/random.h"
-#include "train/network_task.h"
+#include "train/learners/network_task.h"
 
 /// The training of every network shares these parts.
 namespace webkind::training {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "train/network_task.h"
+#include "train/learners/network_task.h"
 #include "train/torch/sparse_table.h"
 
 namespace webkind::training {

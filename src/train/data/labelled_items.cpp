@@ -1,0 +1,185 @@
+#include "train/data/labelled_items.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "base/files.h"
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "formats/folder_walk.h"
+#include "model/kind_traits.h"
+#include "run/page_supply.h"
+#include "tasks/kinds.h"
+#include "text/tokens.h"
+#include "web/url.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+void read_table(const std::filesystem::path& path, EntryLayout layout,
+                std::vector<Entry>& entries) {
+  EntryReader table(path, std::move(layout));
+  for (Entry entry; table.next(entry);) entries.push_back(std::move(entry));
+}
+
+/// Each file is an entry or, for URLs, a list of them, as block lists are laid out.
+std::vector<Entry> read_class_folders(const DataOptions& data) {
+  if (!data.group_by.empty())
+    throw UsageError(with_options("`group_by` needs a table, not a folder"));
+  std::vector<Entry> entries;
+  for (const auto& folder : list_folder(data.path)) {
+    if (!is_folder(folder)) continue;
+    const std::size_t first = entries.size();
+    FolderWalk walk;
+    walk.enter(folder);
+    while (const auto path = walk.next()) {
+      if (data.kind == Kind::url) {
+        read_table(
+            *path,
+            {.roles = item_kind(Kind::url).roles, .format = data.format, .columns = data.columns},
+            entries);
+      } else {
+        entries.push_back({.file = path->string(), .path = *path});
+      }
+    }
+    for (Entry& entry : std::span(entries).subspan(first))
+      entry.labels = {folder.filename().string()};
+  }
+  if (entries.empty()) fail_in(data.path, "expected a folder for each class, with files in it");
+  return entries;
+}
+
+bool looks_like_url(const std::string& text) {
+  return contains(text, ".") && !contains(text, " ") &&
+         std::holds_alternative<Url>(parse_url(text));
+}
+
+template <class Test>
+bool holds_for_most(const std::vector<Entry>& entries, Test test) {
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(entries, test)) > entries.size();
+}
+
+/// A table of forms may have a column of names too, but it has one row for each form.
+bool lists_fields(const std::vector<Entry>& entries) {
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view, std::size_t>> forms;
+  for (const Entry& entry : entries) {
+    if (!entry.field) return false;
+    forms.emplace(entry.file, entry.url, entry.html, entry.form_index.value_or(0));
+  }
+  return 3 * forms.size() < 2 * entries.size();
+}
+
+Kind kind_of(const std::vector<Entry>& entries) {
+  if (lists_fields(entries)) return Kind::field;
+  if (std::ranges::any_of(entries, [](const Entry& entry) { return entry.form_index.has_value(); }))
+    return Kind::form;
+  if (std::ranges::any_of(entries, [](const Entry& entry) {
+        return has_html_extension(entry.path) || (!entry.html.empty() && entry.text.empty());
+      })) {
+    return Kind::page;
+  }
+  if (holds_for_most(entries, [](const Entry& entry) { return has_image_extension(entry.path); }))
+    return Kind::image;
+  const bool has_urls = holds_for_most(entries, [](const Entry& entry) {
+    return entry.path.empty() &&
+           (entry.text.empty() ? !entry.url.empty() : looks_like_url(entry.text));
+  });
+  return has_urls ? Kind::url : Kind::text;
+}
+
+void drop_unlabelled(const DataOptions& data, std::vector<Entry>& entries) {
+  RowTally blank;
+  RowTally malformed;
+  std::erase_if(entries, [&](const Entry& entry) {
+    if (!entry.labels.empty()) return false;
+    if (entry.fault) {
+      malformed.add(entry.fault->message);
+    } else {
+      blank.add(fmt::format("row {}", entry.source.value_or(Source()).row));
+    }
+    return true;
+  });
+  blank.report(data, "skipped for a blank label");
+  malformed.report(data, "skipped as malformed");
+}
+
+void warn_of_near_labels(const DataOptions& data, const std::vector<Entry>& entries) {
+  std::set<std::string> labels;
+  for (const Entry& entry : entries) labels.insert(entry.labels.begin(), entry.labels.end());
+  std::map<std::string, std::string> spellings;
+  for (const auto& label : labels) {
+    const auto [other, is_new] = spellings.emplace(bare_words(label), label);
+    if (is_new) continue;
+    warn(data,
+         fmt::format("the labels '{}' and '{}' differ only in {}, and count as two", other->second,
+                     label,
+                     fold(other->second) == fold(label) ? "letter case" : "spaces or punctuation"));
+  }
+}
+
+}  // namespace
+
+Roles roles_of(std::optional<Kind> kind) { return kind ? item_kind(*kind).roles : Roles(); }
+
+void warn(const DataOptions& data, const std::string& message) {
+  if (data.on_warning) data.on_warning(data.path.string() + ": " + message);
+}
+
+void RowTally::report(const DataOptions& data, std::string_view fate) const {
+  if (count_ == 0) return;
+  warn(data, fmt::format("{} {} {} ({}{})", count_, count_ == 1 ? "row" : "rows", fate,
+                         count_ == 1 ? "" : "the first: ", first_cause_));
+}
+
+LabelledItems read_labelled_items(const DataOptions& data) {
+  const bool is_table = !is_folder(data.path);
+  std::vector<Entry> entries;
+  if (is_table) {
+    EntryLayout layout{.roles = roles_of(data.kind),
+                       .format = data.format,
+                       .columns = data.columns,
+                       .needs_labels = true,
+                       .label_separator = data.label_separator,
+                       .encoding = data.reading.encoding,
+                       .sheet = data.sheet};
+    if (!data.group_by.empty()) layout.keep = {data.group_by};
+    read_table(data.path, std::move(layout), entries);
+  } else {
+    entries = read_class_folders(data);
+  }
+  drop_unlabelled(data, entries);
+  if (entries.empty()) fail_in(data.path, "there are no labelled rows");
+  warn_of_near_labels(data, entries);
+
+  const Kind found = kind_of(entries);
+  const Kind kind =
+      data.kind.value_or(found == Kind::url && !data.store.empty() ? Kind::page : found);
+  const ItemKind& of_kind = item_kind(kind);
+  const KindTraits& traits = traits_of(kind);
+  const PageSupply supply(data.store, {}, false);
+  if (of_kind.comes_as_html() && !is_table) {
+    // A saved page comes with its images and styles.
+    std::erase_if(entries, [](const Entry& entry) { return !has_html_extension(entry.path); });
+    if (entries.empty()) fail_in(data.path, "the class folders hold no HTML files");
+  }
+  if (traits.has_pixels && !is_table)
+    std::erase_if(entries, [](const Entry& entry) { return !has_image_extension(entry.path); });
+  LabelledItems labelled{.kind = kind};
+  for (Entry& entry : entries) {
+    if ((traits.is_address || (found == Kind::url && of_kind.comes_as_html())) && entry.url.empty())
+      entry.url = std::exchange(entry.text, {});
+    if (traits.is_form && !entry.form_index) entry.form_index = 0;
+    labelled.labels.push_back(std::move(entry.labels));
+    labelled.items.push_back(of_kind.item_of(std::move(entry)));
+    if (of_kind.comes_as_html()) supply.provide(labelled.items.back(), false);
+  }
+  return labelled;
+}
+
+}  // namespace webkind

@@ -1,0 +1,99 @@
+#include "train/labels/name_embeddings.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/strings.h"
+#include "features/reader.h"
+#include "model/catalogue.h"
+#include "model/label_paths.h"
+#include "nn/vectors.h"
+#include "text/tokens.h"
+
+namespace webkind {
+namespace {
+
+/// A word of a description has a weight of 1.
+constexpr float name_weight = 2;
+/// This is beside the category's own direction, which has a weight of 1.
+constexpr float parent_weight = 0.8F;
+constexpr float known_share_of_english = 0.8F;
+
+/// As a word "it" says nothing, but in capitals it names a trade.
+std::string spelled_out(std::string_view name) {
+  std::string words;
+  Tokenizer tokens(name);
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next())
+    words.append(token == "IT" ? "computer information technology" : token) += ' ';
+  return words;
+}
+
+class NameReader {
+ public:
+  NameReader(const Taxonomy& taxonomy, const WordIndex& vocabulary)
+      : vocabulary_(&vocabulary), tables_{.multilingual = Multilingual::shipped()} {
+    std::string all;
+    for (const Category& category : taxonomy.categories())
+      all.append(last_name_of(category.label)).append(" ").append(category.description) += ' ';
+    // A list of names is too short to be taken for another language on its letters alone.
+    const Input input = encode({all}, "en", false);
+    if (known_words(input) < known_share_of_english * static_cast<float>(input.length()))
+      language_ = tables_.multilingual->language_of(all);
+  }
+
+  /// A name that is not known as it stands may be foreign, or run together as in "RealEstate".
+  Input read(const Category& category) {
+    Input best = encode(category, language_, false);
+    for (const bool splits : {false, true}) {
+      if (best.familiarity == 1) break;
+      Input other = encode(category, splits ? "en" : unknown_language, splits);
+      if (other.familiarity > best.familiarity) best = std::move(other);
+    }
+    return best;
+  }
+
+ private:
+  [[nodiscard]] float known_words(const Input& input) const {
+    return static_cast<float>(std::ranges::count_if(
+        input.rows, [&](WeightedRow word) { return word.row < vocabulary_->size(); }));
+  }
+
+  Input encode(const Category& category, std::string_view language, bool splits) {
+    if (splits && !tables_.dictionary)
+      tables_.dictionary = read_dictionary(shipped_table(shipped_vectors_name).tensors);
+    const Preprocessing settings{.steps = {.split_words = splits, .drop_stop_words = true},
+                                 .max_words = 500};
+    TextDocument text;
+    text.passages = {{spelled_out(last_name_of(category.label)), name_weight},
+                     {spelled_out(category.description)}};
+    text.language = language;
+    return Reader::make(Kind::text, settings, tables_)->read(text)->encode(settings, *vocabulary_);
+  }
+
+  const WordIndex* vocabulary_;
+  WordTables tables_;
+  std::string_view language_ = "en";
+};
+
+}  // namespace
+
+Matrix directions_of_names(const Taxonomy& taxonomy, const Network& network,
+                           const WordIndex& vocabulary) {
+  NameReader reader(taxonomy, vocabulary);
+  std::vector<Input> inputs;
+  inputs.reserve(taxonomy.categories().size());
+  for (const Category& category : taxonomy.categories()) inputs.push_back(reader.read(category));
+  Matrix directions;
+  std::ignore = network.logits_and_directions(inputs, directions);
+  std::map<std::string_view, std::size_t> places;
+  for (const Category& category : taxonomy.categories()) {
+    const std::size_t place = places.size();
+    places.emplace(category.label, place);
+    if (category.parent.empty()) continue;
+    add_scaled(directions[places.at(category.parent)], parent_weight, directions[place]);
+    to_unit_length(directions[place]);
+  }
+  return directions;
+}
+
+}  // namespace webkind

@@ -1,0 +1,150 @@
+#include "train/labels/prototypes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "model/kind_traits.h"
+#include "model/word_tables.h"
+#include "nn/vectors.h"
+#include "train/labels/name_embeddings.h"
+#include "webkind/error.h"
+
+// models/recipes/topic_scaling.py fits the scaling to these same steps and numbers.
+
+namespace webkind {
+namespace {
+
+constexpr float sharpness_of_self_training = 20;
+/// A text of the sample goes to no category that it is less near to than this.
+constexpr float least_cosine = 0.25F;
+/// The mean of a category's texts has this weight beside its name, once there are enough of them.
+constexpr float weight_of_texts = 2;
+constexpr float enough_texts = 5;
+
+/// A topic of the web that lies nearer than this to some category is not background.
+constexpr float covered_cosine = 0.55F;
+constexpr float sharpness_of_background = 13;
+/// This stands for the topics that the sample lacks, and keeps the background from being empty.
+constexpr float cosine_of_the_rest = 0.2F;
+
+/// Siblings are alike, so they share their parent's probability, but not as strictly as dice do.
+constexpr float sharing_among_siblings = 0.3F;
+
+/// The scaling was fitted on sets of up to some thirty labels. Among hundreds, the many that do not
+/// fit would together take most of the probability, unless the logits are spread further.
+TopicVectors::Scaling scaling_for(std::size_t labels, TopicVectors::Scaling scaling) {
+  const float spread = 1 + (0.19F * std::log(std::max(static_cast<float>(labels) / 30, 1.0F)));
+  return {spread * scaling.sharpness, spread * scaling.background_share,
+          spread * scaling.other_bias, scaling.sure_threshold};
+}
+
+/// Moves each name towards the texts of the sample that choose it, which is self-training.
+void move_towards_texts(const Matrix& sample, Matrix& names) {
+  const Matrix cosines = dot_products(sample, names);
+  Matrix sums(names.rows(), names.width());
+  std::vector<float> counts(names.rows());
+  std::vector<float> shares(names.rows() + 1);
+  for (std::size_t text = 0; text < sample.rows(); ++text) {
+    std::ranges::copy(cosines[text], shares.begin());
+    shares.back() = least_cosine;
+    for (float& share : shares) share *= sharpness_of_self_training;
+    softmax(shares);
+    for (std::size_t label = 0; label < names.rows(); ++label) {
+      counts[label] += shares[label];
+      add_scaled(sample[text], shares[label], sums[label]);
+    }
+  }
+  for (std::size_t label = 0; label < names.rows(); ++label) {
+    if (dot(names[label], names[label]) == 0) continue;
+    add_scaled(sums[label], weight_of_texts / (counts[label] + enough_texts), names[label]);
+    to_unit_length(names[label]);
+  }
+}
+
+void store_background(const Matrix& topics, const Matrix& categories, float share,
+                      Tensors& tensors) {
+  const Matrix cosines = dot_products(topics, categories);
+  std::vector<float> weights(topics.width());
+  std::vector<float> biases{sharpness_of_background * cosine_of_the_rest};
+  for (std::size_t topic = 0; topic < topics.rows(); ++topic) {
+    if (std::ranges::max(cosines[topic]) >= covered_cosine) continue;
+    for (const float value : topics[topic]) weights.push_back(sharpness_of_background * value);
+    biases.push_back(0);
+  }
+  tensors["network.background.weight"] =
+      Tensor::of(std::move(weights), {biases.size(), topics.width()});
+  tensors["network.background.bias"] = Tensor::of(std::move(biases));
+  tensors["network.background.share"] = Tensor::of(std::vector{share});
+}
+
+/// Without these, the root with the most descendants would gather the most probability.
+std::vector<float> biases_in_tree(const Taxonomy& taxonomy) {
+  std::map<std::string_view, float> children;
+  for (const Category& category : taxonomy.categories()) ++children[category.parent];
+  std::map<std::string_view, float> by_label;
+  std::vector<float> biases;
+  for (const Category& category : taxonomy.categories()) {
+    const float own = -sharing_among_siblings * std::log1p(children[category.label]);
+    biases.push_back(by_label[category.label] = by_label[category.parent] + own);
+  }
+  return biases;
+}
+
+/// In an address these are syntax, though in a text they speak of computers.
+void silence_url_syntax(const WordIndex& vocabulary, Tensors& tensors) {
+  std::vector<float> weights(vocabulary.size(), 1);
+  for (const char* word :
+       {"asp", "aspx", "cgi", "co", "com", "default", "en", "htm", "html", "http", "https", "id",
+        "index", "jsp", "net", "org", "page", "php", "www"}) {
+    if (const auto row = vocabulary.find(word)) weights[*row] = 0;
+  }
+  tensors["network.word_weights"] = Tensor::of(std::move(weights));
+}
+
+ModelInfo info_of(const Taxonomy& taxonomy, bool has_other) {
+  ModelInfo info{.is_tree = taxonomy.is_tree(), .has_other = has_other};
+  for (const Category& category : taxonomy.categories()) {
+    info.labels.push_back(category.label);
+    info.ids.push_back(category.id);
+  }
+  if (has_other) info.labels.push_back(taxonomy.other());
+  if (info.labels.size() < 2) throw UsageError("a forced choice needs at least two categories");
+  const bool has_ids = !std::ranges::all_of(info.ids, &std::string::empty);
+  info.ids.resize(has_ids ? info.labels.size() : 0);
+  return info;
+}
+
+}  // namespace
+
+Prototypes::Prototypes(const Taxonomy& taxonomy, Kind kind, bool has_other)
+    : info(info_of(taxonomy, has_other)), biases(biases_in_tree(taxonomy)) {
+  const TopicVectors vectors = TopicVectors::shipped();
+  const std::size_t labels = info.labels.size();
+  const TopicVectors::Scaling scaling = scaling_for(labels, vectors.scaling());
+  info.sure_threshold = scaling.sure_threshold;
+  sharpness = scaling.sharpness;
+  tensors = vectors.network_tensors();
+  vocabulary = read_vocabulary(tensors);
+  directions = Matrix(labels, vectors.dimensions());
+  tensors["network.output.weight"] = tensor_of(directions);
+  tensors["network.output.bias"] = Tensor::of(std::vector<float>(labels));
+  const auto load = [&] {
+    return load_network(NetworkType::average, tensors, vocabulary.size() + 1, labels);
+  };
+
+  Matrix names = directions_of_names(taxonomy, *load(), vocabulary);
+  move_towards_texts(vectors.sample(), names);
+  for (std::size_t label = 0; label < names.rows(); ++label) {
+    set_row(directions, label, names[label]);
+    if (dot(names[label], names[label]) == 0) unknown.push_back(info.labels[label]);
+  }
+  if (has_other) {
+    biases.push_back(scaling.other_bias);
+    store_background(vectors.topics(), names, scaling.background_share, tensors);
+  }
+  if (traits_of(kind).is_address) silence_url_syntax(vocabulary, tensors);
+  network = load();
+}
+
+}  // namespace webkind
