@@ -35,11 +35,11 @@ nb::bytes json_lines_of(const std::vector<Record>& records) {
   return nb::bytes(lines.data(), lines.size());
 }
 
-/// A lone surrogate makes a bad item, not a failed batch.
+/// A lone surrogate becomes bytes that do not decode, so it marks its item and fails no batch.
 std::string bytes_of(nb::handle item) {
   const auto bytes =
       nb::isinstance<nb::str>(item)
-          ? nb::steal<nb::bytes>(PyUnicode_AsEncodedString(item.ptr(), "utf-8", "replace"))
+          ? nb::steal<nb::bytes>(PyUnicode_AsEncodedString(item.ptr(), "utf-8", "surrogatepass"))
           : nb::cast<nb::bytes>(item);
   return {bytes.c_str(), bytes.size()};
 }

@@ -200,6 +200,9 @@ struct Record {
   /// A page has these under ClassifierOptions::main_text. Each paragraph is on a line of its own.
   std::optional<std::string> title;
   std::optional<std::string> text;
+  /// What is amiss with an item that was still read: "truncated" where it was cut off before it
+  /// reached us, and "bad_bytes" where some of it did not decode.
+  std::vector<std::string> warnings;
 
   /// Returns null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

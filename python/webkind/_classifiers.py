@@ -18,7 +18,7 @@ Column = Iterable[object]
 
 
 def _decoded(value: bytes | None) -> str | None:
-    return None if value is None else value.decode(errors="replace")
+    return None if value is None else value.decode(errors="surrogateescape")
 
 
 def _items_of(column: Column) -> list[str | bytes]:

@@ -26,6 +26,7 @@ class _Outcome(TypedDict):
 class Record(_Outcome, total=False):
     reason: str
     error: str
+    warnings: list[Literal["truncated", "bad_bytes"]]
     language: str
     predictions: dict[str, Prediction]
     caption: str

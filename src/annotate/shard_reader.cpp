@@ -118,7 +118,8 @@ class JsonShard final : public ShardReader {
                      ? std::optional<std::string>(text)
                      : std::nullopt;
         }));
-    rows.objects.push_back(is_utf8(line.text) ? std::move(line.text) : to_utf8(line.text));
+    const bool has_bad_bytes = rows.items.back().warnings.has_bad_bytes = !is_utf8(line.text);
+    rows.objects.push_back(has_bad_bytes ? to_utf8(line.text) : std::move(line.text));
   }
 
   /// A field may be missing from some rows, so the check waits until it has seen a few.

@@ -57,6 +57,18 @@ struct Fault {
     record.status = status;
     record.reason = reason;
     record.error = message;
+    if (status == Status::error) record.warnings.clear();
+  }
+};
+
+/// What is amiss with an item that can still be read.
+struct Warnings {
+  bool is_truncated = false;
+  bool has_bad_bytes = false;
+
+  void mark(Record& record) const {
+    if (is_truncated) record.warnings.emplace_back("truncated");
+    if (has_bad_bytes) record.warnings.emplace_back("bad_bytes");
   }
 };
 

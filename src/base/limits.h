@@ -16,9 +16,12 @@ inline constexpr std::size_t image_pixels = 64000000;
 inline constexpr std::size_t decoded_image_bytes = 3 * image_pixels;
 /// A line of a list or a row of a table.
 inline constexpr std::size_t row_bytes = 16 * mebibyte;
-/// On one page: forms, and the fields and runs of text in them.
+/// On one page: forms, their fields, and those together with their options and runs of text.
 inline constexpr std::size_t forms = 10000;
+inline constexpr std::size_t form_fields = 50000;
 inline constexpr std::size_t form_pieces = 200000;
+/// What the records of one page's forms repeat in all: addresses, and the columns that are kept.
+inline constexpr std::size_t repeated_form_bytes = 128 * mebibyte;
 /// Elements that are nested deeper count as part of the one at this depth.
 inline constexpr std::size_t element_depth = 256;
 /// Past these, the rest of a tag's attributes, of a page's links, of a robots.txt and of a

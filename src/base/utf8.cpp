@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 
 #include <simdjson.h>
+#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
@@ -26,6 +27,16 @@ icu::UnicodeString from_latin10(std::string_view bytes) {
   return text;
 }
 
+/// ICU calls this for bytes that do not decode. `context` points to a pointer to the outcome.
+void note_and_substitute(const void* context, UConverterToUnicodeArgs* arguments, const char* bytes,
+                         std::int32_t count, UConverterCallbackReason reason, UErrorCode* code) {
+  if (reason > UCNV_IRREGULAR) return;
+  Decoded& decoded = **static_cast<Decoded* const*>(context);
+  decoded = std::max(
+      decoded, *code == U_TRUNCATED_CHAR_FOUND ? Decoded::all_but_last_character : Decoded::partly);
+  UCNV_TO_U_CALLBACK_SUBSTITUTE(nullptr, arguments, bytes, count, reason, code);
+}
+
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
 }  // namespace
@@ -41,15 +52,27 @@ bool is_binary(std::string_view bytes) {
 
 std::string to_utf8(std::string_view bytes, const std::string& charset) {
   if (charset == "UTF-8" && is_utf8(bytes)) return std::string(bytes);
-  const icu::UnicodeString text =
-      charset == "ISO-8859-16"
-          ? from_latin10(bytes)
-          : icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()),
-                               charset.c_str());
-  if (text.isBogus() != 0) throw UsageError("unknown encoding '" + charset + "'");
-  std::string converted;
-  text.toUTF8String(converted);
-  return converted;
+  std::string text;
+  append_utf8(text, bytes, charset);
+  return text;
+}
+
+Decoded append_utf8(std::string& text, std::string_view bytes, const std::string& charset) {
+  Decoded decoded = Decoded::all;
+  if (charset == "ISO-8859-16") {
+    from_latin10(bytes).toUTF8String(text);
+    return decoded;
+  }
+  Decoded* const outcome = &decoded;
+  UErrorCode code = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &code));
+  ucnv_setToUCallBack(converter.getAlias(), note_and_substitute, static_cast<const void*>(&outcome),
+                      nullptr, nullptr, &code);
+  if (U_FAILURE(code) != 0) throw UsageError("unknown encoding '" + charset + "'");
+  icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(),
+                     code)
+      .toUTF8String(text);
+  return decoded;
 }
 
 std::int32_t take_character(std::string_view text, std::size_t& position) {

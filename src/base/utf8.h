@@ -18,6 +18,12 @@ bool is_binary(std::string_view bytes);
 /// Throws UsageError for an unknown charset.
 std::string to_utf8(std::string_view bytes, const std::string& charset = "UTF-8");
 
+enum class Decoded : std::uint8_t { all, all_but_last_character, partly };
+
+/// As `to_utf8`, but appends to `text`, and says how much of `bytes` decoded. The last character
+/// is set apart only where the bytes end within it.
+Decoded append_utf8(std::string& text, std::string_view bytes, const std::string& charset);
+
 /// The character at `position`, which moves past it. Bad bytes give U+FFFD.
 std::int32_t take_character(std::string_view text, std::size_t& position);
 

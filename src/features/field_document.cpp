@@ -18,6 +18,8 @@ using Part = FieldDocument::Part;
 
 constexpr std::size_t clue_characters = 60;
 constexpr std::size_t most_buttons = 2;
+/// A field takes kilobytes on its way through a model.
+constexpr std::size_t fields_at_once = 256;
 /// From here on, one more makes no difference.
 constexpr std::size_t many = 4;
 
@@ -68,7 +70,7 @@ class FieldDescriber {
     purposes_.push_back(name_text(form.form.action.substr(0, form.form.action.find('?'))));
   }
 
-  std::vector<FieldDocument> describe_all() {
+  void describe_all(const std::function<void(std::vector<FieldDocument>&)>& use) {
     std::vector<FieldDocument> documents;
     for (std::size_t place = 0; place < inputs_.size(); ++place) {
       add_shape(place);
@@ -78,8 +80,10 @@ class FieldDescriber {
       for (const std::string& purpose : purposes_) add(Part::form, purpose);
       std::ranges::stable_sort(clues_, {}, &FieldDocument::Clue::part);
       documents.emplace_back().clues = std::exchange(clues_, {});
+      if (documents.size() < fields_at_once && place + 1 < inputs_.size()) continue;
+      use(documents);
+      documents.clear();
     }
-    return documents;
   }
 
  private:
@@ -143,8 +147,9 @@ class FieldDescriber {
 
 }  // namespace
 
-std::vector<FieldDocument> field_documents_of(const ParsedForm& form, std::string_view form_type) {
-  return FieldDescriber(form, form_type).describe_all();
+void describe_fields(const ParsedForm& form, std::string_view form_type,
+                     const std::function<void(std::vector<FieldDocument>&)>& use) {
+  FieldDescriber(form, form_type).describe_all(use);
 }
 
 }  // namespace webkind

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -8,8 +9,9 @@
 
 namespace webkind {
 
-/// Gives a document for each of the form's inputs, in their order. `form_type` is the label that
-/// the shipped form-type gives the form.
-std::vector<FieldDocument> field_documents_of(const ParsedForm& form, std::string_view form_type);
+/// Hands `use` a document for each of the form's inputs, in their order, and a few hundred at a
+/// time. `form_type` is the label that the shipped form-type gives the form.
+void describe_fields(const ParsedForm& form, std::string_view form_type,
+                     const std::function<void(std::vector<FieldDocument>&)>& use);
 
 }  // namespace webkind

@@ -57,7 +57,7 @@ void ByteStream::read_dictionary() {
     std::string bytes(count, '\0');
     for (std::span<char> rest = bytes; !rest.empty();) {
       const std::size_t taken = read(rest);
-      if (taken == 0) throw DamagedStream(name(), "the compressed data is cut off");
+      if (taken == 0) throw TruncatedStream(name());
       rest = rest.subspan(taken);
     }
     return bytes;
@@ -124,7 +124,7 @@ std::size_t ByteStream::decompress(std::span<char> buffer) {
     if (step.produced > 0) return step.produced;
     if (!unread_.empty() || decompressor_->damage != nullptr || refill()) continue;
     if (decompressor_->is_between_frames) return 0;
-    throw DamagedStream(name(), "the compressed data is cut off");
+    throw TruncatedStream(name());
   }
   throw DamagedStream(name(),
                       std::string("the compressed data is damaged: ") + decompressor_->damage);
@@ -157,19 +157,29 @@ void ByteStream::skip_damage() {
 }
 
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit) {
-  ByteStream stream(path);
-  std::error_code code;
-  const std::size_t stored = file_size(path, code);
-  if (!code && stored > limit) return std::nullopt;
-  std::string bytes(code ? block_bytes : stored + 1, '\0');
+  std::string bytes;
+  return read_file(path, limit, bytes) ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+bool read_file(const std::filesystem::path& path, std::size_t limit, std::string& bytes) {
   std::size_t size = 0;
-  while (const std::size_t count = stream.read(std::span(bytes).subspan(size))) {
-    size += count;
-    if (size > limit) return std::nullopt;
-    if (size == bytes.size()) bytes.resize(std::min(4 * size, limit + 1));
+  try {
+    ByteStream stream(path);
+    std::error_code code;
+    const std::size_t stored = file_size(path, code);
+    if (!code && stored > limit) return false;
+    bytes.resize(code ? block_bytes : stored + 1);
+    while (const std::size_t count = stream.read(std::span(bytes).subspan(size))) {
+      size += count;
+      if (size > limit) return false;
+      if (size == bytes.size()) bytes.resize(std::min(4 * size, limit + 1));
+    }
+  } catch (const TruncatedStream&) {
+    bytes.resize(size);
+    throw;
   }
   bytes.resize(size);
-  return bytes;
+  return true;
 }
 
 std::string content_extension(const std::filesystem::path& path) {

@@ -25,6 +25,13 @@ class DamagedStream : public Error {
   std::size_t cause_;
 };
 
+/// The compressed data ends within a frame, and was sound until then.
+class TruncatedStream : public DamagedStream {
+ public:
+  explicit TruncatedStream(const std::filesystem::path& file)
+      : DamagedStream(file, "the compressed data is cut off") {}
+};
+
 /// The bytes of a plain, gzip or zstd file. Damage throws DamagedStream, after all the bytes before
 /// it.
 class ByteStream {
@@ -79,6 +86,8 @@ class ByteStream {
 
 /// A whole file, decompressed, or nothing if that is more than `limit` bytes.
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
+/// The same into `bytes`, which hold what came before the cut where it throws TruncatedStream.
+bool read_file(const std::filesystem::path& path, std::size_t limit, std::string& bytes);
 
 /// The extension in lower case, looking past a compression suffix: ".csv" for "a.CSV.gz".
 std::string content_extension(const std::filesystem::path& path);

@@ -116,16 +116,18 @@ Decompressed decompress(Compression format, std::string_view bytes, std::size_t 
   const auto decompressor = Decompressor::make(format);
   std::string plain;
   std::size_t size = 0;
+  bool is_truncated = true;
   while (size <= limit && decompressor->damage == nullptr) {
     if (size == plain.size())
       plain.resize(std::min(std::max(2 * size, (4 * bytes.size()) + 1024), limit + 1));
     const auto [consumed, produced] = decompressor->run(bytes, std::span(plain).subspan(size));
     bytes.remove_prefix(consumed);
     size += produced;
+    is_truncated = !decompressor->is_between_frames && (is_truncated || produced > 0);
     if (consumed + produced == 0) break;
   }
   plain.resize(size);
-  return {std::move(plain), bytes.empty() && decompressor->is_between_frames};
+  return {std::move(plain), bytes.empty() && decompressor->is_between_frames, is_truncated};
 }
 
 namespace {

@@ -46,6 +46,8 @@ struct Decompressed {
   std::string bytes;
   /// Says whether the input was used up, and ended with a frame.
   bool is_whole = false;
+  /// Says whether the bytes break off within a frame. Padding after the last frame is no such end.
+  bool is_truncated = false;
 };
 
 /// As much as can be read. It stops soon after `limit` bytes.

@@ -19,9 +19,15 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+/// A body with one layer of chunks or compression undone.
+struct Unwrapped {
+  std::string bytes;
+  bool is_truncated = false;
+};
+
 /// Returns nothing where `body` does not start with a chunk. Unless the head announces chunks, they
 /// must run to their proper end.
-std::optional<std::string> without_chunks(std::string_view body, bool is_announced) {
+std::optional<Unwrapped> without_chunks(std::string_view body, bool is_announced) {
   std::optional<std::string> joined;
   while (!body.empty()) {
     const std::string_view line = take_line(body);
@@ -29,31 +35,45 @@ std::optional<std::string> without_chunks(std::string_view body, bool is_announc
     std::size_t size = 0;
     const auto [end, code] = std::from_chars(digits.begin(), digits.end(), size, 16);
     if (code != std::errc() || end != digits.end()) break;
-    if (size == 0) return joined.value_or("");
+    if (size == 0) return Unwrapped{std::move(joined).value_or("")};
     const std::string_view chunk = body.substr(0, size);
     body.remove_prefix(chunk.size());
     if (!trim(take_line(body)).empty()) break;
     (joined ? *joined : joined.emplace()).append(chunk);
   }
-  return is_announced ? joined : std::nullopt;
+  if (!is_announced || !joined) return std::nullopt;
+  return Unwrapped{std::move(*joined), true};
 }
 
 /// Returns nothing where the body is not compressed.
-std::optional<std::string> without_compression(std::string_view body, std::string_view announced,
-                                               std::size_t limit) {
-  if (const auto format = compression_by_magic(body)) return decompress(*format, body, limit).bytes;
+std::optional<Unwrapped> without_compression(std::string_view body, std::string_view announced,
+                                             std::size_t limit) {
+  if (const auto format = compression_by_magic(body)) {
+    Decompressed plain = decompress(*format, body, limit);
+    return Unwrapped{std::move(plain.bytes), plain.is_truncated};
+  }
   if (announced.empty() && is_utf8(body.substr(0, body.substr(0, 64).rfind('<') + 1)) &&
       trim(body).starts_with('<'))
     return std::nullopt;
   // These have no magic number, so the proof is that they decode.
   for (const Compression format : {Compression::zlib, Compression::brotli, Compression::deflate}) {
     const bool is_announced = contains(announced, format == Compression::brotli ? "br" : "deflate");
-    auto [bytes, is_whole] = decompress(format, body, limit);
-    if (!bytes.empty() &&
-        (is_whole || bytes.size() > limit || (is_announced && bytes.size() > body.size())))
-      return std::move(bytes);
+    auto [bytes, is_whole, is_truncated] = decompress(format, body, limit);
+    if (!bytes.empty() && (is_whole || bytes.size() > limit ||
+                           (is_announced && (bytes.size() > body.size() || is_binary(body)))))
+      return Unwrapped{std::move(bytes), is_truncated};
   }
   return std::nullopt;
+}
+
+bool is_shorter_than_announced(const HttpResponse& response) {
+  // An archive that has decoded a body often keeps the length of what was sent.
+  const std::string_view coding = response.field("Content-Encoding");
+  if (!coding.empty() && !equal_ignoring_case(coding, "identity")) return false;
+  const std::string_view digits = response.field("Content-Length");
+  std::uint64_t length = 0;
+  std::from_chars(digits.begin(), digits.end(), length);
+  return response.body.size() < length;
 }
 
 }  // namespace
@@ -65,11 +85,6 @@ std::string_view field_of(std::string_view head, std::string_view name) {
       return trim(line.substr(name.size() + 1));
   }
   return {};
-}
-
-bool is_html_type(std::string_view content_type) {
-  return starts_ignoring_case(content_type, "text/html") ||
-         starts_ignoring_case(content_type, "application/xhtml");
 }
 
 std::optional<HttpResponse> HttpResponse::parse(std::string message) {
@@ -111,17 +126,23 @@ bool HttpResponse::is_html() const {
 
 OrFault<PageBytes> HttpResponse::decoded(std::size_t limit) const {
   PageBytes page{.charset = charset_of_content_type(field("Content-Type")).value_or("")};
-  page.bytes = without_chunks(body, contains(to_lower(field("Transfer-Encoding")), "chunked"))
-                   .value_or(body);
+  const bool is_chunked = contains(to_lower(field("Transfer-Encoding")), "chunked");
+  auto joined = without_chunks(body, is_chunked);
+  page.is_truncated = is_truncated || (joined ? joined->is_truncated
+                                              : !is_chunked && is_shorter_than_announced(*this));
+  page.bytes = joined ? std::move(joined->bytes) : std::string(body);
   // A server may compress a file that is compressed already.
   std::string announced = to_lower(field("Content-Encoding"));
   for (int layer = 0; layer < 2 && page.bytes.size() <= limit; ++layer) {
     auto plain = without_compression(page.bytes, std::exchange(announced, ""), limit);
     if (!plain) break;
-    page.bytes = std::move(*plain);
+    page.bytes = std::move(plain->bytes);
+    page.is_truncated = page.is_truncated || plain->is_truncated;
   }
   if (page.bytes.size() > limit)
     return Fault::error(reason::too_large, fmt::format("larger than {} bytes", limit));
+  if (page.charset.empty() && !archived_charset.empty() && !declared_charset(page.bytes))
+    page.charset = archived_charset;
   return page;
 }
 

@@ -11,21 +11,24 @@ namespace webkind {
 /// A body from an archive, a store or the web, without chunks and compression.
 struct PageBytes {
   std::string bytes;
-  /// This is the charset that the HTTP header declared, if any.
+  /// This is the charset that the HTTP header or the archive declared, if any.
   std::string charset;
+  /// Whether the bytes are only the start of the body.
+  bool is_truncated = false;
 };
 
 /// The value of a field in the head of an HTTP message or a WARC record; empty where it has none.
 std::string_view field_of(std::string_view head, std::string_view name);
-
-/// Says whether a Content-Type is that of HTML.
-bool is_html_type(std::string_view content_type);
 
 /// An HTTP response as it was sent.
 struct HttpResponse {
   /// The status line and the fields, with the empty line after them.
   std::string head;
   std::string body;
+  /// Whether the body is known to be cut off, whatever its own framing shows.
+  bool is_truncated = false;
+  /// The charset that an archive states. It counts where neither the head nor the page names one.
+  std::string archived_charset;
 
   /// Returns nothing where `message` does not start as a response.
   static std::optional<HttpResponse> parse(std::string message);

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/folder_walk.h"
+#include "web/charset.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -50,14 +51,26 @@ std::string WarcRecord::address(std::string_view name) const {
       value.starts_with('<') && value.ends_with('>') ? value.substr(1, value.size() - 2) : value);
 }
 
+std::string WarcRecord::charset() const {
+  for (const std::string_view name : {"Content-Type", "WARC-Identified-Payload-Type"}) {
+    if (auto charset = charset_of_content_type(field(name))) return std::move(*charset);
+  }
+  return {};
+}
+
 std::optional<HttpResponse> WarcRecord::take_response() {
   const std::string_view type = field("WARC-Type");
   if (type != "response" && type != "resource") return std::nullopt;
-  if (type == "response" && starts_ignoring_case(block, "HTTP/"))
-    return HttpResponse::parse(std::move(block));
-  return HttpResponse{
-      fmt::format("HTTP/1.1 200 OK\r\nContent-Type: {}\r\n\r\n", field("Content-Type")),
-      std::move(block)};
+  std::optional<HttpResponse> response =
+      type == "response" && starts_ignoring_case(block, "HTTP/")
+          ? HttpResponse::parse(std::move(block))
+          : HttpResponse{
+                fmt::format("HTTP/1.1 200 OK\r\nContent-Type: {}\r\n\r\n", field("Content-Type")),
+                std::move(block)};
+  if (!response) return std::nullopt;
+  response->is_truncated = is_truncated;
+  response->archived_charset = charset();
+  return response;
 }
 
 WarcReader::WarcReader(const std::filesystem::path& path, WarcPlace start)
@@ -129,11 +142,18 @@ void WarcReader::read_rest(WarcRecord& record) {
     return;
   }
   record.is_too_large = length > limits::document_bytes + head_bytes;
+  // It stays so where damage throws within the block.
+  record.is_truncated = true;
   const bool is_whole = read_block(record, length);
+  record.is_truncated = !is_whole || !record.field("WARC-Truncated").empty() ||
+                        !record.field("WARC-Segment-Number").empty();
   const bool is_at_end = !fill();
   const std::string_view next = trim(unread_.substr(0, 16)).substr(0, version_start.size() - 2);
   if (is_whole && version_start.starts_with(next)) return;
+  // Line ends follow a block. Anything else is more of it, which too small a length has left out.
+  if (has_seen_warc_ && !is_at_end && !is_space(unread_.front())) record.is_truncated = true;
   if (give_back_swallowed(record) || (!is_whole && !is_at_end)) {
+    record.is_truncated = true;
     distrusts_lengths_ = true;
     record.is_too_large = record.is_too_large && record.block.size() >= limits::document_bytes;
     note_damage(record.place.offset, "the record's length is wrong");

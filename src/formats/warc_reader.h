@@ -23,12 +23,16 @@ struct WarcRecord {
   /// A record past the limit of a document keeps only the start of its block.
   std::string block;
   bool is_too_large = false;
+  /// Whether the block lacks its end, by its head's own word or by damage to the file.
+  bool is_truncated = false;
   /// Where this is set, there is no record but damage: its offset and cause.
   std::string damage;
 
   [[nodiscard]] std::string_view field(std::string_view name) const { return field_of(head, name); }
   /// Gives an address without the angle brackets of WARC 1.0's grammar.
   [[nodiscard]] std::string address(std::string_view name = "WARC-Target-URI") const;
+  /// The charset that the head states for the payload; empty where it states none.
+  [[nodiscard]] std::string charset() const;
   /// Takes the block. A resource comes as if it had been served.
   [[nodiscard]] std::optional<HttpResponse> take_response();
 };

@@ -173,6 +173,7 @@ void append_json(std::string& out, const Record& record, bool with_input) {
   append_field(out, "status", name_of(record.status));
   if (!record.reason.empty()) append_field(out, "reason", record.reason);
   if (!record.error.empty()) append_field(out, "error", record.error);
+  if (!record.warnings.empty()) out += ",\"warnings\":" + json_array(record.warnings);
   if (record.form_index) out += ",\"form_index\":" + std::to_string(*record.form_index);
   if (record.form) {
     append_field(out, "action", record.form->action);

@@ -5,8 +5,8 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "base/utf8.h"
 #include "web/address.h"
+#include "web/charset.h"
 
 namespace webkind {
 namespace {
@@ -59,26 +59,6 @@ class ImageIndex final : public ImageSource {
   mutable std::unordered_map<std::size_t, WarcPlace> places_;
 };
 
-/// Returns false for a record that is no item.
-bool take_content(WarcRecord& record, const std::shared_ptr<const ImageSource>& images,
-                  Item& item) {
-  if (record.field("WARC-Type") == "conversion" &&
-      starts_ignoring_case(record.field("Content-Type"), "text/plain")) {
-    item.content = PlainText{to_utf8(record.block)};
-    if (trim(item.text()).empty()) item.fault = Fault::empty(reason::blank);
-    return true;
-  }
-  auto response = record.take_response();
-  if (!response ||
-      !(response->is_html() || is_html_type(record.field("WARC-Identified-Payload-Type"))))
-    return false;
-  if (const int kind = response->status() / 100; kind >= 3)
-    item.fault = Fault::empty(kind == 3 ? reason::redirect : reason::error_page);
-  item.content =
-      std::make_shared<const WebPage>(WebPage{.body = std::move(*response), .images = images});
-  return true;
-}
-
 }  // namespace
 
 WarcItems::WarcItems(const std::filesystem::path& path, bool has_images, std::size_t threads)
@@ -88,8 +68,50 @@ WarcItems::WarcItems(const std::filesystem::path& path, bool has_images, std::si
   reader_.inflate_on(threads);
 }
 
+bool WarcItems::next_record(WarcRecord& record) {
+  if (!ahead_) return reader_.next(record);
+  record = std::move(*ahead_);
+  ahead_.reset();
+  return true;
+}
+
+std::string WarcItems::charset_in_metadata_of(const WarcRecord& response) {
+  WarcRecord next;
+  if (!reader_.next(next)) return {};
+  const bool is_about_it = next.field("WARC-Type") == "metadata" &&
+                           next.field("WARC-Concurrent-To") == response.field("WARC-Record-ID");
+  auto charset =
+      is_about_it ? charset_of_label(field_of(next.block, "charset-detected")) : std::nullopt;
+  ahead_ = std::move(next);
+  return std::move(charset).value_or("");
+}
+
+bool WarcItems::take_content(WarcRecord& record, Item& item) {
+  if (record.field("WARC-Type") == "conversion" &&
+      starts_ignoring_case(record.field("Content-Type"), "text/plain")) {
+    item.warnings.is_truncated = record.is_truncated;
+    const std::string charset = record.charset();
+    std::string buffer;
+    item.content = PlainText{std::string(
+        decode(record.block, charset.empty() ? "UTF-8" : charset, buffer, item.warnings))};
+    if (trim(item.text()).empty()) item.fault = Fault::empty(reason::blank);
+    return true;
+  }
+  auto response = record.take_response();
+  const std::string_view identified_type = record.field("WARC-Identified-Payload-Type");
+  if (!response || !(response->is_html() || is_html_type(identified_type))) return false;
+  if (const int kind = response->status() / 100; kind >= 3)
+    item.fault = Fault::empty(kind == 3 ? reason::redirect : reason::error_page);
+  // Other archives have no such metadata, and a pipe's next record is not waited for in vain.
+  if (!identified_type.empty() && response->archived_charset.empty())
+    response->archived_charset = charset_in_metadata_of(record);
+  item.content =
+      std::make_shared<const WebPage>(WebPage{.body = std::move(*response), .images = images_});
+  return true;
+}
+
 bool WarcItems::next(Item& item) {
-  for (WarcRecord record; reader_.next(record);) {
+  for (WarcRecord record; next_record(record);) {
     item = {};
     if (!has_warned_of_wat_ && record.field("WARC-Type") == "metadata" &&
         contains(record.block, "\"Envelope\"") &&
@@ -102,7 +124,7 @@ bool WarcItems::next(Item& item) {
     if (!record.damage.empty()) {
       item.name = path_.string();
       item.fault = Fault::error(reason::unreadable, std::move(record.damage));
-    } else if (!take_content(record, images_, item)) {
+    } else if (!take_content(record, item)) {
       continue;
     }
     if (record.is_too_large) item.fault = Fault::error(reason::too_large, "larger than 32 MiB");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "formats/warc_reader.h"
 #include "tasks/item.h"
@@ -19,6 +21,14 @@ class WarcItems final : public ItemSource {
   }
 
  private:
+  bool next_record(WarcRecord& record);
+  /// Common Crawl states a page's charset in a metadata record right after the response.
+  std::string charset_in_metadata_of(const WarcRecord& response);
+  /// Returns false for a record that is no item.
+  bool take_content(WarcRecord& record, Item& item);
+
+  /// A record that has been read, and not been used.
+  std::optional<WarcRecord> ahead_;
   bool has_warned_of_wat_ = false;
   std::filesystem::path path_;
   WarcReader reader_;

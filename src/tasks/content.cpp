@@ -11,6 +11,7 @@ namespace webkind {
 OrFault<ItemBytes> ItemBytes::of(const Item& item, const ClassifierOptions& options) {
   ItemBytes content;
   content.url_ = item.url;
+  content.warnings_ = item.warnings;
   std::string charset;
   if (const auto* given = std::get_if<GivenBytes>(&item.content)) {
     content.given_ = given->bytes;
@@ -20,25 +21,38 @@ OrFault<ItemBytes> ItemBytes::of(const Item& item, const ClassifierOptions& opti
     if (auto* fault = std::get_if<Fault>(&decoded)) return std::move(*fault);
     content.owned_ = std::move(std::get<PageBytes>(decoded).bytes);
     charset = std::move(std::get<PageBytes>(decoded).charset);
+    if (std::get<PageBytes>(decoded).is_truncated) content.warnings_.is_truncated = true;
     if (!page->final_url.empty()) content.url_ = page->final_url;
-  } else {
-    try {
-      auto bytes = read_file(*item.path(), limits::document_bytes);
-      if (!bytes)
-        return Fault::error(reason::too_large, item.path()->string() + ": larger than 32 MiB");
-      content.owned_ = std::move(*bytes);
-    } catch (const Error& error) {
-      return Fault::error(reason::unreadable, error.what());
-    }
+  } else if (auto fault = content.read(*item.path())) {
+    return std::move(*fault);
   }
-  if (auto saved = read_mhtml(content.bytes())) {
+  if (auto mhtml = read_mhtml(content.bytes())) {
+    if (auto* fault = std::get_if<Fault>(&*mhtml)) {
+      if (item.path() != nullptr) fault->message.insert(0, item.path()->string() + ": ");
+      return std::move(*fault);
+    }
+    auto& saved = std::get<SavedPage>(*mhtml);
     content.given_ = {};
-    content.owned_ = std::move(saved->html);
-    charset = std::move(saved->charset);
-    if (content.url_.empty()) content.url_ = std::move(saved->url);
+    content.owned_ = std::move(saved.html);
+    charset = std::move(saved.charset);
+    if (content.url_.empty()) content.url_ = std::move(saved.url);
+    if (saved.is_truncated) content.warnings_.is_truncated = true;
   }
   content.encoding_ = encoding_of(content.bytes(), charset, options);
   return content;
+}
+
+std::optional<Fault> ItemBytes::read(const std::filesystem::path& path) {
+  try {
+    if (!read_file(path, limits::document_bytes, owned_))
+      return Fault::error(reason::too_large, path.string() + ": larger than 32 MiB");
+  } catch (const TruncatedStream& error) {
+    if (owned_.empty()) return Fault::error(reason::unreadable, error.what());
+    warnings_.is_truncated = true;
+  } catch (const Error& error) {
+    return Fault::error(reason::unreadable, error.what());
+  }
+  return std::nullopt;
 }
 
 std::string_view encoding_of(std::string_view bytes, std::string_view header_charset,

@@ -21,21 +21,27 @@ class ItemBytes {
   [[nodiscard]] std::string_view encoding() const { return encoding_; }
   /// Gives the address after any redirects.
   [[nodiscard]] std::string_view url() const { return url_; }
+  [[nodiscard]] Warnings& warnings() { return warnings_; }
 
  private:
+  std::optional<Fault> read(const std::filesystem::path& path);
+
+  Warnings warnings_;
   std::string owned_;
   std::string_view given_;
   std::string encoding_;
   std::string url_;
 };
 
-/// Gives what `parse` makes of the item's bytes. An error in a file names that file.
+/// Gives what `parse` makes of the item's bytes. An error in a file names that file. What is
+/// amiss with the bytes is left in `warnings`.
 template <class Parse>
-auto parse_bytes(const Item& item, const ClassifierOptions& options, Parse parse)
-    -> std::invoke_result_t<Parse, const ItemBytes&> {
+auto parse_bytes(const Item& item, const ClassifierOptions& options, Parse parse,
+                 Warnings* warnings = nullptr) -> std::invoke_result_t<Parse, ItemBytes&> {
   auto bytes = ItemBytes::of(item, options);
   if (auto* fault = std::get_if<Fault>(&bytes)) return std::move(*fault);
   auto parsed = parse(std::get<ItemBytes>(bytes));
+  if (warnings != nullptr) *warnings = std::get<ItemBytes>(bytes).warnings();
   auto* fault = std::get_if<Fault>(&parsed);
   if (fault != nullptr && !fault->message.empty() && item.path() != nullptr)
     fault->message = item.path()->string() + ": " + fault->message;

@@ -33,8 +33,16 @@ OrFault<FieldDocument> parse(const Item& item, const ClassifierOptions& options)
   if (auto* fault = std::get_if<Fault>(&found)) return std::move(*fault);
   const FieldKey key = item.field ? *item.field : FieldKey();
   for (const FoundForm& form : std::get<FoundForms>(found).forms) {
-    if (const auto place = find_input(form.parsed, key))
-      return std::move(field_documents_of(form.parsed, type_of(form.document))[*place]);
+    const auto wanted = find_input(form.parsed, key);
+    if (!wanted) continue;
+    FieldDocument document;
+    std::size_t index = 0;
+    describe_fields(form.parsed, type_of(form.document), [&](std::vector<FieldDocument>& some) {
+      for (FieldDocument& each : some) {
+        if (index++ == *wanted) document = std::move(each);
+      }
+    });
+    return document;
   }
   return Fault::error(
       reason::no_such_field,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "features/field_document.h"
@@ -38,6 +39,17 @@ std::shared_ptr<const Predictor> field_model_among(const LoadedModels& models) {
   return model == models.end() ? nullptr : std::dynamic_pointer_cast<const Predictor>(*model);
 }
 
+/// Each form's record has a copy of the item's name and columns, and a `query_url` that starts with
+/// the page's address or base.
+bool repeats_too_much(const FoundForms& page, const Record& of_page) {
+  std::size_t bytes = of_page.input.size() + page.url.size() + page.head.base.size() +
+                      page.head.canonical_url.size();
+  if (of_page.source) bytes += of_page.source->record_id.size();
+  for (const Column& column : of_page.columns)
+    bytes += sizeof column + column.name.size() + column.value.size();
+  return bytes * page.forms.size() > limits::repeated_form_bytes;
+}
+
 class FormTask final : public Task {
  public:
   FormTask(const LoadedModels& models, const ClassifierOptions& options)
@@ -52,8 +64,11 @@ class FormTask final : public Task {
 
   void run(Batch& batch) const override {
     for (Item& item : batch.items) {
-      auto found = find_forms(item, options());
+      auto found = find_forms(item, options(), &item.warnings);
       Record& record = start_record(item, batch);
+      if (const auto* page = std::get_if<FoundForms>(&found);
+          page != nullptr && repeats_too_much(*page, record))
+        found = forms_repeat_too_much();
       if (const auto* fault = std::get_if<Fault>(&found)) {
         fault->mark(record);
         continue;
@@ -110,18 +125,18 @@ class FormTask final : public Task {
   }
 
   void add_roles(ParsedForm& form, std::string_view type) const {
-    const std::vector<FieldDocument> documents = field_documents_of(form, type);
-    DocumentBatch batch = DocumentBatch::of(documents);
-    std::vector<Answer> answers = roles_->answer_all(batch);
-    auto next = answers.begin();
-    for (FormField& field : form.form.fields) {
-      if (!is_input(field)) continue;
-      Answer& given = *next++;
-      if (!given.is_given()) continue;
-      Prediction prediction = roles_->predict(std::move(given));
-      field.role = std::move(prediction.label);
-      field.role_score = prediction.score;
-    }
+    auto next = form.form.fields.begin();
+    describe_fields(form, type, [&](const std::vector<FieldDocument>& documents) {
+      DocumentBatch batch = DocumentBatch::of(documents);
+      for (Answer& answer : roles_->answer_all(batch)) {
+        next = std::find_if(next, form.form.fields.end(), is_input);
+        FormField& field = *next++;
+        if (!answer.is_given()) continue;
+        Prediction prediction = roles_->predict(std::move(answer));
+        field.role = std::move(prediction.label);
+        field.role_score = prediction.score;
+      }
+    });
   }
 
   std::shared_ptr<const Predictor> roles_;

@@ -10,9 +10,8 @@
 namespace webkind {
 namespace {
 
-OrFault<FoundForms> forms_in(const ItemBytes& page, std::optional<std::size_t> only,
-                             bool uses_url) {
-  auto parsed = parse_forms(page.bytes(), page.encoding());
+OrFault<FoundForms> forms_in(ItemBytes& page, std::optional<std::size_t> only, bool uses_url) {
+  auto parsed = parse_forms(page.bytes(), page.encoding(), &page.warnings());
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   auto& [head, forms] = std::get<PageForms>(parsed);
   if (forms.empty()) return Fault::empty(reason::no_forms);
@@ -34,12 +33,13 @@ OrFault<FoundForms> forms_in(const ItemBytes& page, std::optional<std::size_t> o
 
 }  // namespace
 
-OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options) {
+OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options,
+                               Warnings* warnings) {
   if (item.fault) return *item.fault;
   if (item.has_bytes())
-    return parse_bytes(item, options, [&](const ItemBytes& page) {
-      return forms_in(page, item.part, options.use_url);
-    });
+    return parse_bytes(
+        item, options, [&](ItemBytes& page) { return forms_in(page, item.part, options.use_url); },
+        warnings);
   if (!item.text().empty()) return Fault::empty(reason::no_forms);
   return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
 }

@@ -27,7 +27,8 @@ struct FoundForms {
 };
 
 /// Gives all forms of the item's page, or the one that is its `part`.
-OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options);
+OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options,
+                               Warnings* warnings = nullptr);
 
 /// Gives the shipped form-type, whose label every model of fields reads.
 const Predictor& form_type_model();

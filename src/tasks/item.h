@@ -53,6 +53,8 @@ struct Item {
   std::size_t place = 0;
   /// This picks one field of the form that `part` picks.
   std::shared_ptr<const FieldKey> field;
+  /// A source notes here what it has seen, and the task adds what shows in decoding.
+  Warnings warnings;
 
   /// Each of these is empty or null where the content is something else.
   [[nodiscard]] std::string_view text() const {

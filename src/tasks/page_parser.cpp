@@ -1,6 +1,7 @@
 #include "tasks/page_parser.h"
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "features/page_passages.h"
 #include "tasks/content.h"
 #include "web/main_text.h"
@@ -47,14 +48,15 @@ std::optional<Url> address_of(const ItemBytes& html, const Page& page) {
   return address || !contains(page.canonical_url, "//") ? address : usable_url(page.canonical_url);
 }
 
-OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, const ItemBytes& html,
+OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, ItemBytes& html,
                                  std::vector<ImageFile>& found_images) {
   const ClassifierOptions& options = *parser.options;
   const ImageUse use = parser.pixels == nullptr ? ImageUse::never : options.images;
   const bool needs_all =
       parser.shows_components || options.strategy != Strategy::whole || use == ImageUse::always;
-  auto parsed = parse_page(html.bytes(), html.encoding(),
-                           needs_all ? PageDetail::all : PageDetail::topic, parser.with_structure);
+  auto parsed =
+      parse_page(html.bytes(), html.encoding(), needs_all ? PageDetail::all : PageDetail::topic,
+                 parser.with_structure, &html.warnings());
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   Page& page = std::get<Page>(parsed);
   const auto placeholder = placeholder_reason(page);
@@ -89,14 +91,16 @@ OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, con
 
 }  // namespace
 
-OrFault<PageDocument> PageParser::parse(const Item& item, std::vector<ImageFile>& images) const {
+OrFault<PageDocument> PageParser::parse(const Item& item, std::vector<ImageFile>& images,
+                                        Warnings* warnings) const {
   if (item.fault) return *item.fault;
   if (item.has_bytes())
-    return parse_bytes(item, *options, [&](const ItemBytes& html) {
-      return parse_html(*this, item, html, images);
-    });
+    return parse_bytes(
+        item, *options, [&](ItemBytes& html) { return parse_html(*this, item, html, images); },
+        warnings);
   if (item.text().empty() && !item.url.empty()) return not_fetched();
   if (auto fault = fault_of_text(item.text())) return std::move(*fault);
+  if (warnings != nullptr && !is_utf8(item.text())) warnings->has_bad_bytes = true;
   PageDocument document;
   document.passages.push_back({std::string(item.text())});
   if (options->main_text) document.main_text = item.text();

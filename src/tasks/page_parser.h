@@ -17,7 +17,8 @@ struct PageParser {
   bool with_structure = false;
 
   /// Leaves in `images` those that were read from the page's ImageSource.
-  OrFault<PageDocument> parse(const Item& item, std::vector<ImageFile>& images) const;
+  OrFault<PageDocument> parse(const Item& item, std::vector<ImageFile>& images,
+                              Warnings* warnings = nullptr) const;
 };
 
 }  // namespace webkind

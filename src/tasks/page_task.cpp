@@ -68,7 +68,7 @@ void PageTask::run(Batch& batch) const {
         .with_cues = !options().learned_weights.empty(),
         .with_structure = std::ranges::any_of(models(), &Predictor::reads_style)};
     std::vector<ImageFile> images;
-    Record& record = open(item, parser.parse(item, images), batch, pages);
+    Record& record = open(item, parser.parse(item, images, &item.warnings), batch, pages);
     if (auto& page = pages.back(); page && languages_)
       record.language = page->language = language_of(*page, *languages_);
     if (auto& page = pages.back(); page && page->main_text) {

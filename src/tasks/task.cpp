@@ -86,6 +86,7 @@ Record& Task::start_record(Item& item, Batch& batch) const {
   record.source = std::move(item.source);
   record.columns = std::move(item.columns);
   record.was_denied = item.was_denied;
+  item.warnings.mark(record);
   batch.ends.push_back(batch.records.size());
   return record;
 }

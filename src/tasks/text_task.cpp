@@ -18,18 +18,25 @@ OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   return document;
 }
 
-OrFault<TextDocument> parse_text(const Item& item, const ClassifierOptions& options) {
+OrFault<TextDocument> parse_text(const Item& item, const ClassifierOptions& options,
+                                 Warnings* warnings = nullptr) {
   if (item.fault) return *item.fault;
   const std::string_view url = options.use_url ? std::string_view(item.url) : "";
-  if (!item.has_bytes()) return document_of(item.text(), url);
-  return parse_bytes(item, options, [&](const ItemBytes& file) -> OrFault<TextDocument> {
-    if (std::string buffer; !options.encoding.empty())
-      return document_of(decode(file.bytes(), options.encoding, buffer), url);
-    if (is_binary(file.bytes()) || !is_utf8(file.bytes()))
+  if (!item.has_bytes()) {
+    if (warnings != nullptr && !is_utf8(item.text())) warnings->has_bad_bytes = true;
+    return document_of(item.text(), url);
+  }
+  const auto parse_file = [&](ItemBytes& file) -> OrFault<TextDocument> {
+    const bool is_named = !options.encoding.empty();
+    std::string buffer;
+    const std::string_view text =
+        decode(file.bytes(), is_named ? options.encoding : "UTF-8", buffer, file.warnings());
+    if (!is_named && (is_binary(text) || file.warnings().has_bad_bytes))
       return Fault::error(reason::unreadable,
                           with_options("not UTF-8 text; name its charset with `encoding`"));
-    return document_of(file.bytes(), url);
-  });
+    return document_of(text, url);
+  };
+  return parse_bytes(item, options, parse_file, warnings);
 }
 
 class TextTask final : public Task {
@@ -44,7 +51,7 @@ class TextTask final : public Task {
   void run(Batch& batch) const override {
     std::vector<std::optional<TextDocument>> texts;
     for (Item& item : batch.items) {
-      Record& record = open(item, parse_text(item, options()), batch, texts);
+      Record& record = open(item, parse_text(item, options(), &item.warnings), batch, texts);
       if (auto& text = texts.back(); text && languages_)
         record.language = text->language = language_of(*text, *languages_);
     }

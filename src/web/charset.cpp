@@ -118,6 +118,11 @@ std::string require_charset(std::string_view label) {
   return *charset;
 }
 
+bool is_html_type(std::string_view content_type) {
+  return starts_ignoring_case(content_type, "text/html") ||
+         starts_ignoring_case(content_type, "application/xhtml");
+}
+
 std::optional<std::string> charset_of_content_type(std::string_view content_type) {
   return charset_of_label(parameter(content_type, "charset"));
 }
@@ -129,8 +134,8 @@ std::optional<std::string> charset_of_bom(std::string_view bytes) {
   return std::nullopt;
 }
 
-std::string declared_charset(std::string_view html) {
-  if (auto charset = charset_of_bom(html)) return std::move(*charset);
+std::optional<std::string> declared_charset(std::string_view html) {
+  if (auto charset = charset_of_bom(html)) return charset;
   html = html.substr(0, meta_search_bytes);
   MetaCharset meta;
   tokenize_html(html, meta);
@@ -138,12 +143,18 @@ std::string declared_charset(std::string_view html) {
     meta.charset = charset_of_label(parameter(html.substr(0, html.find('>')), "encoding"));
   }
   // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-  return !meta.charset || meta.charset->starts_with("UTF-16") ? "UTF-8" : *meta.charset;
+  return meta.charset && meta.charset->starts_with("UTF-16") ? "UTF-8" : meta.charset;
 }
 
-std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer) {
+std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer,
+                        Warnings& warnings) {
   const std::string charset = require_charset(label);
-  if (charset != "UTF-8" || !is_utf8(bytes)) bytes = buffer = to_utf8(bytes, charset);
+  if (charset != "UTF-8" || !is_utf8(bytes)) {
+    buffer.clear();
+    const Decoded expected = warnings.is_truncated ? Decoded::all_but_last_character : Decoded::all;
+    if (append_utf8(buffer, bytes, charset) > expected) warnings.has_bad_bytes = true;
+    bytes = buffer;
+  }
   return bytes.substr(bytes.starts_with(utf8_bom) ? utf8_bom.size() : 0);
 }
 

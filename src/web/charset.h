@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/fault.h"
+
 namespace webkind {
 
 /// ICU's name for the charset that browsers mean by `label` (WHATWG Encoding, section 4.2).
@@ -12,16 +14,21 @@ std::optional<std::string> charset_of_label(std::string_view label);
 /// The same, but throws UsageError for an unknown label.
 std::string require_charset(std::string_view label);
 
+/// Says whether a Content-Type is that of HTML.
+bool is_html_type(std::string_view content_type);
+
 /// Gives the charset of a Content-Type such as "text/html; charset=koi8-r".
 std::optional<std::string> charset_of_content_type(std::string_view content_type);
 
 std::optional<std::string> charset_of_bom(std::string_view bytes);
 
-/// The charset of a byte order mark, else of a meta tag or XML declaration, else UTF-8.
-std::string declared_charset(std::string_view html);
+/// The charset of a byte order mark, else of a meta tag or XML declaration.
+std::optional<std::string> declared_charset(std::string_view html);
 
 /// `bytes` as UTF-8 without a byte order mark: where they are, or in `buffer` if they have to be
-/// converted. Throws UsageError for an unknown `label`.
-std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer);
+/// converted. Throws UsageError for an unknown `label`. Bad bytes are noted in `warnings`, except
+/// for the half character in which a truncated item ends.
+std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer,
+                        Warnings& warnings);
 
 }  // namespace webkind

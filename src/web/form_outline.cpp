@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "web/elements.h"
 #include "web/field_tags.h"
 #include "web/html_tokenizer.h"
@@ -46,8 +47,8 @@ class FormOutliner final : public HtmlHandler {
       is_labelled_option_ = !text_.empty();
     } else if (name == "label") {
       end_text();
-      label_ = ++labels_;
-      label_for_ = attributes["for"];
+      label_ = outline_.label_targets.size();
+      outline_.label_targets.emplace_back(attributes["for"]);
     } else if (name == "img") {
       if (is_wanted()) append_collapsed(text_, " " + std::string(attributes["alt"]) + " ");
     } else if (name == "a" && inside_ == Role::plain) {
@@ -90,7 +91,7 @@ class FormOutliner final : public HtmlHandler {
     }
     if (raw_element_ == "textarea") append_to_value(text);
     if (raw_element_.empty() && is_in_heading_) {
-      if (heading_.size() < heading_reach) append_collapsed(heading_, text);
+      if (heading_.size() < heading_reach) append_to_heading(text);
     } else if (raw_element_.empty()) {
       bytes_after_heading_ += trim(text).size();
     }
@@ -98,7 +99,9 @@ class FormOutliner final : public HtmlHandler {
   }
 
   [[nodiscard]] bool is_done() const override {
-    return outline_.elements.size() > limits::forms || outline_.pieces.size() > limits::form_pieces;
+    return outline_.elements.size() > limits::forms || fields_ > limits::form_fields ||
+           outline_.pieces.size() + inner_texts_ > limits::form_pieces ||
+           outline_.label_targets.size() > limits::form_pieces;
   }
 
   FormOutline finish() {
@@ -133,6 +136,12 @@ class FormOutliner final : public HtmlHandler {
     bytes_after_heading_ = 0;
   }
 
+  /// Every form under a heading gets a copy of it, so it is kept short.
+  void append_to_heading(std::string_view text) {
+    append_collapsed(heading_, text);
+    heading_.resize(first_characters(heading_, heading_reach).size());
+  }
+
   void start_form(const Attributes& attributes) {
     leave_all();
     if (!outline_.elements.empty())
@@ -158,10 +167,11 @@ class FormOutliner final : public HtmlHandler {
 
   void start_field(std::string_view tag, std::string_view control, const Attributes& attributes) {
     leave_element();
-    const std::string outer_label = drop_custom_element();
+    std::string outer_label = drop_custom_element();
+    ++fields_;
     FormPiece& piece = add_piece();
     read_field_tag(tag, control, attributes, piece);
-    if (piece.field && piece.field->label.empty()) piece.field->label = outer_label;
+    if (piece.field && piece.field->label.empty()) piece.field->label = std::move(outer_label);
     if (tag != control) {
       custom_element_ = tag;
       custom_piece_ = outline_.pieces.size() - 1;
@@ -179,7 +189,8 @@ class FormOutliner final : public HtmlHandler {
   std::string drop_custom_element() {
     if (std::exchange(custom_element_, {}).empty()) return {};
     const auto piece = outline_.pieces.begin() + static_cast<std::ptrdiff_t>(custom_piece_);
-    std::string label = piece->field.value_or(FormField()).label;
+    std::string label = piece->field ? std::move(piece->field->label) : "";
+    --fields_;
     outline_.pieces.erase(piece);
     return label;
   }
@@ -217,7 +228,6 @@ class FormOutliner final : public HtmlHandler {
     if (!is_in_field()) {
       FormPiece& piece = add_piece();
       piece.texts.push_back({std::move(text), inside_});
-      if (label_) piece.label_for = label_for_;
       return;
     }
     FormPiece& piece = outline_.pieces.back();
@@ -227,6 +237,7 @@ class FormOutliner final : public HtmlHandler {
     if (!piece.field || (inside_ == Role::option && ++options_ > most_options)) return;
     if (inside_ == Role::option) piece.field->options.push_back(text);
     if (inside_ == Role::button) piece.field->label = text;
+    ++inner_texts_;
     piece.texts.push_back({std::move(text), inside_});
   }
 
@@ -269,9 +280,10 @@ class FormOutliner final : public HtmlHandler {
   std::size_t options_ = 0;
   /// A browser shows an option's label instead of its text.
   bool is_labelled_option_ = false;
-  std::size_t labels_ = 0;
+  std::size_t fields_ = 0;
+  /// Options and the faces of buttons, which are kept within their field's piece.
+  std::size_t inner_texts_ = 0;
   std::optional<std::size_t> label_;
-  std::string label_for_;
   /// The open element whose text is not shown as it stands.
   std::string raw_element_;
   std::size_t open_drawings_ = 0;

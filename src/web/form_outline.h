@@ -22,9 +22,7 @@ struct FormPiece {
   std::string id;
   std::string form_id;
   std::string style;
-  /// For a text in a label: the id that the label is for, or else the number of that label.
-  /// A field has the number of the label around it.
-  std::string label_for;
+  /// The index of the label around it.
   std::optional<std::size_t> label;
   FieldMarkup markup;
   /// The number grows at each end of a form, a header, a dialog or the like.
@@ -47,7 +45,9 @@ struct FormOutline {
   PageHead head;
   std::vector<FormElement> elements;
   std::vector<FormPiece> pieces;
-  /// Says whether reading stopped at the limit of forms or pieces.
+  /// The `for` attribute of each label.
+  std::vector<std::string> label_targets;
+  /// Says whether reading stopped at the limit of forms, fields or pieces.
   bool is_too_large = false;
 };
 

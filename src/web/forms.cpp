@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/strings.h"
@@ -26,13 +27,19 @@ std::string_view text_before(std::span<const FormPiece> pieces, std::size_t plac
 
 /// A field's label is the one that names its id, else the one around it, else its own attribute,
 /// else the text beside it: before it, or after a tick box.
-void find_labels(std::vector<FormPiece>& pieces) {
-  std::map<std::string, std::string> by_id;
+void find_labels(FormOutline& outline) {
+  std::vector<FormPiece>& pieces = outline.pieces;
+  std::map<std::string_view, std::string> by_id;
   std::map<std::size_t, std::string> by_number;
+  std::optional<std::size_t> last_label;
+  std::string* label = nullptr;
   for (const FormPiece& piece : pieces) {
     if (piece.field || !piece.label) continue;
-    std::string& label = piece.label_for.empty() ? by_number[*piece.label] : by_id[piece.label_for];
-    label += (label.empty() ? "" : " ") + piece.texts.front().text;
+    if (std::exchange(last_label, piece.label) != piece.label || label == nullptr) {
+      const std::string& target = outline.label_targets[*piece.label];
+      label = target.empty() ? &by_number[*piece.label] : &by_id[target];
+    }
+    label->append(label->empty() ? "" : " ").append(piece.texts.front().text);
   }
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     FormPiece& piece = pieces[i];
@@ -122,11 +129,14 @@ bool wraps_page(const ParsedForm& form) {
                              [](const FormField& field) { return field.name == "__VIEWSTATE"; });
 }
 
-/// Leaves the wrapper only the texts near its fields. Where it holds several forms, each is added.
-void unwrap(std::span<const FormPiece> pieces, std::size_t wrapper,
-            std::vector<ParsedForm>& forms) {
+/// Leaves the wrapper only the texts near its fields. Where it holds several forms, each is added,
+/// with a copy of the action. Returns false where those copies pass their limit.
+bool unwrap(std::span<const FormPiece> pieces, std::size_t wrapper, std::vector<ParsedForm>& forms,
+            std::size_t& repeated_bytes) {
   const auto groups = group_fields(pieces);
-  if (groups.empty()) return;
+  if (groups.empty()) return true;
+  repeated_bytes += groups.size() * forms[wrapper].form.action.size();
+  if (repeated_bytes > limits::repeated_form_bytes) return false;
   forms[wrapper].texts.clear();
   for (const auto& group : groups) {
     ParsedForm part = form_of_group(group);
@@ -135,6 +145,7 @@ void unwrap(std::span<const FormPiece> pieces, std::size_t wrapper,
     part.form.method = forms[wrapper].form.method;
     if (groups.size() > 1) forms.push_back(std::move(part));
   }
+  return true;
 }
 
 void add_loose_groups(std::span<const FormPiece> pieces, std::vector<ParsedForm>& forms) {
@@ -148,11 +159,13 @@ void add_loose_groups(std::span<const FormPiece> pieces, std::vector<ParsedForm>
 }
 
 /// Reads the page again with all of its text, for the forms that have no element to themselves.
-void add_groups(std::string_view html, std::vector<ParsedForm>& forms) {
+/// Returns false where they repeat too much.
+bool add_groups(std::string_view html, std::vector<ParsedForm>& forms) {
   FormOutline outline = outline_forms(html, Reach::whole_page);
-  if (outline.is_too_large) return;
-  find_labels(outline.pieces);
+  if (outline.is_too_large) return true;
+  find_labels(outline);
   const auto owners = find_owners(outline);
+  std::size_t repeated_bytes = 0;
   std::vector<bool> are_wrappers;
   for (const ParsedForm& form : std::span(forms).first(outline.elements.size()))
     are_wrappers.push_back(wraps_page(form));
@@ -164,20 +177,35 @@ void add_groups(std::string_view html, std::vector<ParsedForm>& forms) {
       add_loose_groups(run, forms);
     } else if (are_wrappers[*owner]) {
       are_wrappers[*owner] = false;
-      unwrap(run, *owner, forms);
+      if (!unwrap(run, *owner, forms, repeated_bytes)) return false;
     }
   }
+  return true;
+}
+
+Fault too_many_forms() {
+  return Fault::error(reason::too_large,
+                      "the page has more than 10,000 forms, 50,000 fields, or 200,000 fields, "
+                      "options and texts in them");
 }
 
 }  // namespace
 
-OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding) {
+Fault forms_repeat_too_much() {
+  return Fault::error(reason::too_large,
+                      "the records of the page's forms would repeat more than 128 MiB of addresses "
+                      "and columns");
+}
+
+OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding,
+                               Warnings* warnings) {
   std::string buffer;
-  auto html = html_of(bytes, encoding, buffer);
+  auto html = html_of(bytes, encoding, buffer, warnings);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
   FormOutline outline = outline_forms(std::get<std::string_view>(html), Reach::forms);
+  if (outline.is_too_large) return too_many_forms();
   std::vector<FormPiece>& pieces = outline.pieces;
-  find_labels(pieces);
+  find_labels(outline);
   const auto owners = find_owners(outline);
 
   PageForms page{.head = std::move(outline.head)};
@@ -200,13 +228,12 @@ OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding
     }
   }
   const std::size_t search_boxes = page.forms.size() - outline.elements.size();
-  if (!outline.is_too_large && (loose_inputs > search_boxes || search_boxes > 1 ||
-                                std::ranges::any_of(page.forms, wraps_page)))
-    add_groups(std::get<std::string_view>(html), page.forms);
-  if (outline.is_too_large || page.forms.size() > limits::forms) {
-    return Fault::error(reason::too_large,
-                        "the page has more than 10,000 forms, or 200,000 fields and texts in them");
-  }
+  outline = {};
+  if ((loose_inputs > search_boxes || search_boxes > 1 ||
+       std::ranges::any_of(page.forms, wraps_page)) &&
+      !add_groups(std::get<std::string_view>(html), page.forms))
+    return forms_repeat_too_much();
+  if (page.forms.size() > limits::forms) return too_many_forms();
   return page;
 }
 

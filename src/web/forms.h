@@ -81,6 +81,10 @@ struct PageForms {
   std::vector<ParsedForm> forms;
 };
 
-OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding = {});
+/// The fault of a page that is past `limits::repeated_form_bytes`.
+Fault forms_repeat_too_much();
+
+OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding = {},
+                               Warnings* warnings = nullptr);
 
 }  // namespace webkind

@@ -48,11 +48,15 @@ std::string_view best_of_srcset(std::string_view set) {
 
 }  // namespace
 
-std::string_view image_address(const Attributes& attributes) {
+std::string_view lazy_address(const Attributes& attributes) {
   for (const std::string_view name : {"data-src", "data-lazy-src", "data-original", "data-lazy"}) {
     if (const auto address = trim(attributes[name]); !address.empty()) return address;
   }
-  if (const auto lazy = best_of_srcset(attributes["data-srcset"]); !lazy.empty()) return lazy;
+  return best_of_srcset(attributes["data-srcset"]);
+}
+
+std::string_view image_address(const Attributes& attributes) {
+  if (const auto lazy = lazy_address(attributes); !lazy.empty()) return lazy;
   const std::string_view plain = trim(attributes["src"]);
   if (!plain.empty() && !plain.starts_with("data:")) return plain;
   const std::string_view of_set = best_of_srcset(attributes["srcset"]);

@@ -7,6 +7,9 @@
 
 namespace webkind {
 
+/// The address that a script is to load, from an attribute such as `data-src`; else empty.
+std::string_view lazy_address(const Attributes& attributes);
+
 /// The address that an img or source tag means: that of a lazy-loading attribute before the
 /// stand-in in `src`, and of a `srcset` the smallest that is large enough.
 std::string_view image_address(const Attributes& attributes);

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/fault.h"
+
 namespace webkind {
 
 /// The page within an MHTML file (RFC 2557), which is how browsers save one whole.
@@ -12,9 +14,12 @@ struct SavedPage {
   /// These are empty where the file does not give them.
   std::string charset;
   std::string url;
+  /// Whether the file ends within the page's part.
+  bool is_truncated = false;
 };
 
-/// Gives nothing where the bytes are no MHTML with a page in it.
-std::optional<SavedPage> read_mhtml(std::string_view bytes);
+/// Reads the root part, and none of the frames and resources. Gives nothing for other bytes than
+/// MHTML or a mail in HTML, and a fault for MHTML without a page.
+std::optional<OrFault<SavedPage>> read_mhtml(std::string_view bytes);
 
 }  // namespace webkind

@@ -11,6 +11,7 @@
 #include "web/charset.h"
 #include "web/elements.h"
 #include "web/html_tokenizer.h"
+#include "web/image_list.h"
 #include "web/image_tags.h"
 #include "web/json_ld.h"
 #include "web/links.h"
@@ -23,7 +24,6 @@ namespace {
 /// Reading stops here, far past what any model takes in.
 constexpr std::size_t max_paragraphs = 20000;
 constexpr std::size_t enough_content = 10000;
-constexpr std::size_t max_images = 200;
 /// A page with less running text than this may have its real text elsewhere, or be a placeholder.
 constexpr std::size_t little_content = 200;
 constexpr std::size_t max_markup = 4000;
@@ -58,6 +58,7 @@ class PageBuilder final : public HtmlHandler {
     // The body ends whatever the head left open.
     if (name == "body" && page_.paragraphs.empty()) open_.resize(1);
     if (name == "script") page_.has_scripts = true;
+    if (name == "noscript" && !around_noscript_) around_noscript_ = open_.back().region;
     if (content_bytes_ < 3 * little_content && read_sparse_page(name, attributes)) return;
     const OpenElement& outer = open_.back();
     if (outer.region != Region::unseen) {
@@ -66,6 +67,8 @@ class PageBuilder final : public HtmlHandler {
         note_structure(name, attributes);
       if (traits.is_void) read_void_element(name, attributes);
       is_in_title_ = name == "title" && page_.title.empty() && !has_enough();
+    } else if (around_noscript_ && name == "img") {
+      read_image(attributes);
     }
     if (traits.is_void) return;
     OpenElement element{
@@ -81,6 +84,7 @@ class PageBuilder final : public HtmlHandler {
 
   void end_tag(std::string_view name) override {
     is_in_title_ = false;
+    if (name == "noscript") around_noscript_.reset();
     const auto element = std::find_if(open_.rbegin(), open_.rend() - 1,
                                       [&](const OpenElement& each) { return each.name == name; });
     if (element != open_.rend() - 1) open_.erase(element.base() - 1, open_.end());
@@ -93,6 +97,7 @@ class PageBuilder final : public HtmlHandler {
     if (element.region == Region::unseen) return;
     const bool is_blank = trim(text).empty();
     if (is_blank && paragraph_.text.empty()) return;
+    if (!is_blank) images_.note_text();
     if (!is_blank && element.region != paragraph_.region) end_paragraph();
     if (paragraph_.text.empty()) {
       paragraph_.region = element.region;
@@ -115,6 +120,7 @@ class PageBuilder final : public HtmlHandler {
   Page finish() {
     end_paragraph();
     page_.title = collapsed(page_.title.empty() ? social_title_ : page_.title);
+    page_.images = images_.take();
     return std::move(page_);
   }
 
@@ -193,15 +199,14 @@ class PageBuilder final : public HtmlHandler {
 
   void read_image(const Attributes& attributes) {
     std::string of_picture = std::exchange(picture_source_, {});
-    const OpenElement& outer = open_.back();
-    if (outer.region == Region::notice || page_.images.size() == max_images) return;
+    const Region region = around_noscript_.value_or(open_.back().region);
+    if (region == Region::notice || region == Region::unseen || images_.is_full()) return;
     const std::string_view own = image_address(attributes);
-    PageImage image{.address = own.empty() ? std::move(of_picture) : std::string(own),
-                    .alt = collapsed(attributes["alt"]),
-                    .region = outer.region,
-                    .place = page_.paragraphs.size()};
-    if (image.address.empty() && image.alt.empty()) return;
-    if (!is_icon(attributes, image.address)) page_.images.push_back(std::move(image));
+    images_.add({.address = own.empty() ? std::move(of_picture) : std::string(own),
+                 .alt = collapsed(attributes["alt"]),
+                 .region = region,
+                 .place = page_.paragraphs.size()},
+                attributes, around_noscript_.has_value());
   }
 
   void read_meta(std::string_view name, std::string_view content) {
@@ -243,6 +248,9 @@ class PageBuilder final : public HtmlHandler {
   std::string social_title_;
   /// The sources of a picture element offer this address to the image that follows them.
   std::string picture_source_;
+  ImageList images_;
+  /// The region in which the open noscript element stands.
+  std::optional<Region> around_noscript_;
   /// The first one stands for the document and is never closed.
   std::vector<OpenElement> open_{1};
   bool is_in_title_ = false;
@@ -280,23 +288,25 @@ bool is_mostly_undecoded(const Page& page) {
 }  // namespace
 
 OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encoding,
-                                  std::string& buffer) {
+                                  std::string& buffer, Warnings* warnings) {
   if (bytes.size() > limits::document_bytes) {
     return Fault::error(reason::too_large, "the page is larger than 32 MiB");
   }
   if (bytes.starts_with("%PDF-") || bytes.starts_with("WARC/")) {
     return Fault::error(reason::not_html, "a PDF or WARC file, not an HTML page");
   }
+  Warnings unwanted;
   const std::string_view html =
-      decode(bytes, encoding.empty() ? declared_charset(bytes) : encoding, buffer);
+      decode(bytes, encoding.empty() ? declared_charset(bytes).value_or("UTF-8") : encoding, buffer,
+             warnings == nullptr ? unwanted : *warnings);
   if (is_binary(html)) return Fault::error(reason::not_html, "binary data, not an HTML page");
   return html;
 }
 
 OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding, PageDetail detail,
-                         bool with_structure) {
+                         bool with_structure, Warnings* warnings) {
   std::string buffer;
-  auto html = html_of(bytes, encoding, buffer);
+  auto html = html_of(bytes, encoding, buffer, warnings);
   if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
   PageBuilder builder(detail, Elsewhere::skipped, with_structure);
   tokenize_html(std::get<std::string_view>(html), builder);

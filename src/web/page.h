@@ -74,13 +74,14 @@ struct Page {
 /// A page's bytes as UTF-8, from `encoding` or, if that is empty, from the charset that it
 /// declares. They are put in `buffer` if they have to be converted.
 OrFault<std::string_view> html_of(std::string_view bytes, std::string_view encoding,
-                                  std::string& buffer);
+                                  std::string& buffer, Warnings* warnings = nullptr);
 
 /// For its topic alone, a page is read without the look of its text, and only until it has said
 /// enough.
 enum class PageDetail : std::uint8_t { topic, all };
 
 OrFault<Page> parse_page(std::string_view bytes, std::string_view encoding = {},
-                         PageDetail detail = PageDetail::all, bool with_structure = false);
+                         PageDetail detail = PageDetail::all, bool with_structure = false,
+                         Warnings* warnings = nullptr);
 
 }  // namespace webkind

@@ -121,6 +121,26 @@ TEST(Forms, PastTheLimitAreRefused) {
   EXPECT_EQ(std::get<Fault>(parse_forms(html + "<form>")).reason, "too_large");
 }
 
+TEST(Forms, PastTheLimitsOfFieldsAndOptionsAreRefused) {
+  const auto times = [](std::size_t count, const std::string& part) {
+    std::string html;
+    while (count-- > 0) html += part;
+    return html;
+  };
+  const std::string full = "<form>" + times(50000, "<input>");
+  EXPECT_EQ(forms_of(full).at(0).form.fields.size(), 50000);
+  const std::string groups = times(200, "<nav><input type=password></nav>");
+  for (const std::string& html :
+       {full + "<input>", "<form>" + times(7000, "<select>" + times(30, "<option>a")),
+        "<form action=" + std::string(1000000, 'a') + "><input name=__VIEWSTATE>" + groups})
+    EXPECT_EQ(std::get<Fault>(parse_forms(html)).reason, "too_large");
+}
+
+TEST(Forms, KeepOnlyTheStartOfAHeadingThatManyMayShare) {
+  EXPECT_EQ(forms_of("<h1>" + std::string(5000, 'a') + "</h1><form><input>").at(0).heading.size(),
+            300);
+}
+
 TEST(Forms, InAnyTagSoupAreOneForEachStartTagAndShareNoField) {
   Random random(1);
   const Strings pieces{"<form id=f>", "</form>",   "<input>",  "<input form=f>",

@@ -37,6 +37,28 @@ TEST(Page, BreaksParagraphsAtBlocksAndSkipsWhatIsUnseen) {
       ElementsAre("One bold line", "Two", "a", "b"));
 }
 
+TEST(Page, TakesAnImageFromNoscriptOnceAndNoCounterOfVisitors) {
+  const auto images_in = [](const std::string& html) {
+    Strings images;
+    for (const PageImage& image : page_of("<p>" + std::string(300, 'a') + html).images)
+      images.push_back(image.address + ' ' + image.alt);
+    return images;
+  };
+  const std::string fallback = "<noscript><img src=a.png alt=Goal></noscript>";
+  for (const std::string scripted :
+       {"", "<img>", "<img alt=Goal>", "<img src=data:image/gif,x>", "<img data-src=a.png>",
+        "<img src=blank.gif alt=Goal>", "<img src=data:image/svg+xml,x alt=Goal>"}) {
+    EXPECT_THAT(images_in(scripted + fallback), ElementsAre("a.png Goal")) << scripted;
+    EXPECT_THAT(images_in(fallback + scripted), ElementsAre("a.png Goal")) << scripted;
+  }
+  EXPECT_THAT(images_in("<img src=b.png alt=Net>" + fallback),
+              ElementsAre("b.png Net", "a.png Goal"));
+  EXPECT_THAT(images_in("<noscript><img src=//a.example/p?id=1 alt=counter></noscript>"
+                        "<noscript><img src=a.png width=1 height=1></noscript><template>" +
+                        fallback + "</template>"),
+              ElementsAre());
+}
+
 TEST(Page, SetsMenusAndCookieBannersApart) {
   const std::string_view html =
       "<nav><a href=/>Home</a></nav><div class='has-sidebar'><p>Bake the cookies</p><div "
