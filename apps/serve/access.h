@@ -1,17 +1,24 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "service.h"
 
 namespace webkind::command {
 
-/// Says whether an Authorization header has the server's token.
-bool has_token(std::string_view authorization, const ServeOptions& options);
+/// What a web page of some origin may do with the server.
+enum class PageAccess : std::uint8_t {
+  none,
+  /// Its requests are answered, but without CORS headers, so only the server's own page can read.
+  send,
+  read
+};
 
-/// Says whether a web page from this origin may call the server. Without a token, all that keeps
-/// others from a server on loopback is that it is there, and a browser would let any page through.
-bool allows_origin(std::string_view origin, const ServeOptions& options);
+/// Without a token, a server on loopback is protected only by its address, and a browser would let
+/// any page send to it. Such a server therefore refuses the origins that it does not trust.
+PageAccess access_of(std::string_view origin, const ServeOptions& options);
 
 std::string lower_case(std::string_view text);
 

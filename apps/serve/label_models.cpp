@@ -11,6 +11,9 @@ namespace webkind::command {
 namespace {
 
 constexpr std::size_t kept_models = 8;
+constexpr std::size_t most_categories = 2000;
+/// This holds the 500 characters that a label may have.
+constexpr std::size_t most_name_bytes = 2000;
 
 Category category_of(simdjson::dom::element given) {
   if (given.is_string()) return {std::string(given.get_string().value())};
@@ -37,7 +40,14 @@ Model make(simdjson::dom::element labels, const LabelOptions& options) try {
     return Model::from_labels("iab", options);
   if (!labels.is_array()) throw Refusal(400, R"(labels must be a list of categories, or "iab")");
   std::vector<Category> categories;
-  for (const auto each : simdjson::dom::array(labels)) categories.push_back(category_of(each));
+  for (const auto each : simdjson::dom::array(labels)) {
+    const Category& added = categories.emplace_back(category_of(each));
+    if (categories.size() > most_categories)
+      throw Refusal(400, fmt::format("labels: there may be {} categories", most_categories));
+    if (std::max({added.label.size(), added.parent.size(), added.id.size()}) > most_name_bytes)
+      throw Refusal(400, fmt::format("labels: a label, a parent or an id may have {} bytes",
+                                     most_name_bytes));
+  }
   return Model::from_labels("labels", categories, options);
 } catch (const Error& error) {
   throw Refusal(400, std::string("labels: ") + error.what());

@@ -8,10 +8,12 @@
 #include <thread>
 
 #include "access.h"
-#include "connections.h"
+#include "connection_server.h"
 #include "load_models.h"
 #include "metrics.h"
+#include "reply.h"
 #include "request_body.h"
+#include "token.h"
 
 namespace webkind::command {
 namespace {
@@ -41,10 +43,41 @@ void allow_many_files() {
   ::setrlimit(RLIMIT_NOFILE, &files);
 }
 
+bool is_preflight(const Request& request) {
+  return request.method == "OPTIONS" && request.has_header("Access-Control-Request-Method");
+}
+
+/// A browser sends no token with this request, which only asks whether the real one may follow.
+void answer_preflight(const Request& request, Response& response) {
+  response.status = 204;
+  response.set_header("Access-Control-Allow-Methods", "GET, POST");
+  response.set_header("Access-Control-Allow-Headers",
+                      "Authorization, Content-Encoding, Content-Type, *");
+  response.set_header("Access-Control-Max-Age", "600");
+  if (request.has_header("Access-Control-Request-Private-Network"))
+    response.set_header("Access-Control-Allow-Private-Network", "true");
+}
+
+/// A large reply is sent from where it lies, and so counts as under way until the client has it.
+void send_reply(const std::shared_ptr<const Reply>& reply, Response& response) {
+  if (reply->is_small()) {
+    response.set_content(reply->text(), json_type);
+    return;
+  }
+  response.set_content_provider(
+      reply->text().size(), json_type,
+      [reply](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+        return sink.write(&reply->text()[offset], length);
+      });
+}
+
 class Server {
  public:
   Server(const ServeOptions& options, std::shared_ptr<const Service> service)
-      : options_(&options), service_(std::move(service)), http_(options.max_connections) {
+      : options_(&options),
+        service_(std::move(service)),
+        http_(options.max_connections,
+              [this](const Request& request, Response& response) { conclude(request, response); }) {
     http_.set_tcp_nodelay(true).set_keep_alive_max_count(100000).set_payload_max_length(
         options.max_body_bytes);
     // The library's default would let a second server share the port.
@@ -123,26 +156,56 @@ class Server {
     http_.Get("/metrics", [this](const Request&, Response& response) {
       response.set_content(metrics_.text(), "text/plain; version=0.0.4");
     });
+    // The guard answers a preflight, but only that of a route.
+    http_.Options(".*", [](const Request&, Response& response) {
+      response.status = 204;
+      response.set_header("Allow", "GET, HEAD, OPTIONS, POST");
+    });
     add_fixed("/", home_page, "text/html; charset=utf-8");
     add_fixed("/health", R"({"status":"ok"})", json_type);
     add_fixed("/openapi.json", openapi_document, json_type);
   }
 
-  void add_guards() {
-    http_.set_pre_request_handler([this](const Request& request, Response& response) {
-      if (request.has_header("Origin") &&
-          !allows_origin(request.get_header_value("Origin"), *options_)) {
-        refuse(response, 403,
-               "a web page of this origin may not call the server; see --allow-origin");
-        return httplib::Server::HandlerResponse::Handled;
-      }
-      const bool is_open = options_->token.empty() ||
-                           !(request.path.starts_with("/v1/") || request.path == "/metrics");
-      if (is_open || has_token(request.get_header_value("Authorization"), *options_))
-        return httplib::Server::HandlerResponse::Unhandled;
+  [[nodiscard]] PageAccess access_for(const Request& request) const {
+    return request.has_header("Origin") ? access_of(request.get_header_value("Origin"), *options_)
+                                        : PageAccess::send;
+  }
+
+  /// Returns true where it has answered in place of the route.
+  bool guard(const Request& request, Response& response) const {
+    const PageAccess access = access_for(request);
+    const bool needs_token = !options_->token.empty() &&
+                             (request.path.starts_with("/v1/") || request.path == "/metrics");
+    if (access == PageAccess::none || (access == PageAccess::send && is_preflight(request))) {
+      refuse(response, 403,
+             "a web page of this origin may not call the server; see --allow-origin");
+    } else if (is_preflight(request)) {
+      answer_preflight(request, response);
+    } else if (needs_token &&
+               !has_token(request.get_header_value("Authorization"), options_->token)) {
       response.set_header("WWW-Authenticate", "Bearer");
       refuse(response, 401, "send the header Authorization: Bearer TOKEN");
-      return httplib::Server::HandlerResponse::Handled;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void conclude(const Request& request, Response& response) {
+    if (response.status == 204) response.headers.erase("Content-Length");
+    response.set_header("Vary", "Origin");
+    if (access_for(request) == PageAccess::read) {
+      response.set_header("Access-Control-Allow-Origin", request.get_header_value("Origin"));
+      response.set_header("Access-Control-Expose-Headers", "Retry-After, WWW-Authenticate");
+    }
+    metrics_.count_request(request.matched_route.empty() ? "other" : request.matched_route,
+                           response.status);
+  }
+
+  void add_guards() {
+    http_.set_pre_request_handler([this](const Request& request, Response& response) {
+      using enum httplib::Server::HandlerResponse;
+      return guard(request, response) ? Handled : Unhandled;
     });
     http_.set_exception_handler(
         [](const Request&, Response& response, const std::exception_ptr& failure) {
@@ -158,22 +221,17 @@ class Server {
       if (response.body.empty())
         refuse(response, response.status, httplib::status_message(response.status));
     });
-    http_.set_post_routing_handler([this](const Request& request, Response& response) {
-      metrics_.count_request(request.matched_route.empty() ? "other" : request.matched_route,
-                             response.status);
-    });
   }
 
   void answer(Kind kind, Question question, const Request& request, Response& response) {
     const auto start = std::chrono::steady_clock::now();
-    const auto records = service()->classify(kind, std::move(question),
-                                             request.get_param_value("explain") == "true");
-    std::string body = R"({"records":[)";
-    for (const Record& record : records)
-      body.append(&record == records.data() ? "" : ",").append(to_json(record));
-    response.set_content(std::move(body += "]}"), json_type);
+    const auto reply = std::make_shared<Reply>(*options_, reply_bytes_);
+    service()->classify(kind, std::move(question), request.get_param_value("explain") == "true",
+                        *reply);
+    reply->finish();
+    send_reply(reply, response);
     metrics_.count_answer(
-        request.matched_route, records.size(),
+        request.matched_route, reply->records(),
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
 
@@ -181,14 +239,15 @@ class Server {
   mutable std::mutex mutex_;
   std::shared_ptr<const Service> service_;
   std::atomic<std::size_t> bytes_in_flight_ = 0;
+  std::atomic<std::size_t> reply_bytes_ = 0;
   Metrics metrics_;
   ConnectionServer http_;
 };
 
 }  // namespace
 
-void serve(const ServeOptions& options, const ModelSources& sources,
-           const ClassifierOptions& reading) {
+void serve(ServeOptions options, const ModelSources& sources, const ClassifierOptions& reading) {
+  options.token = checked_token(options.token);
   allow_many_files();
   // With a fixed threshold, the memory of a large request goes back to the system when it ends.
   ::mallopt(M_MMAP_THRESHOLD, 256 * 1024);  // NOLINT(concurrency-mt-unsafe): no thread has started

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "serve/access.h"
 #include "serve/label_models.h"
+#include "serve/reply.h"
 
 namespace webkind::command {
 namespace {
@@ -81,6 +83,29 @@ HtmlPage item_of(simdjson::dom::element item, bool is_page) {
   return page;
 }
 
+bool needs_fetching(const HtmlPage& page) { return page.html.empty() && !page.url.empty(); }
+
+/// Calls `work` with the next `size` items until all have been moved out.
+template <class Element, class Work>
+void in_slices(std::vector<Element> items, std::size_t size, Work work) {
+  for (auto start = items.begin(); start != items.end();) {
+    const auto end = start + std::min(items.end() - start, static_cast<std::ptrdiff_t>(size));
+    work(std::vector<Element>(std::make_move_iterator(start), std::make_move_iterator(end)));
+    start = end;
+  }
+}
+
+/// Each form of a page gets a record that repeats the page's address.
+std::size_t least_bytes_for_forms(const HtmlPage& page) {
+  constexpr std::size_t least_record_bytes = 300;
+  constexpr std::size_t most_forms = 10000;
+  const std::string_view html = page.html;
+  std::size_t forms = 0;
+  for (auto at = html.find('<'); at != std::string_view::npos; at = html.find('<', at + 1))
+    forms += lower_case(html.substr(at, 5)) == "<form" ? 1 : 0;
+  return std::min(forms, most_forms) * (least_record_bytes + page.url.size());
+}
+
 }  // namespace
 
 Service::Classifiers::Classifiers(const std::vector<Model>& models,
@@ -94,6 +119,7 @@ Service::Classifiers::Classifiers(const std::vector<Model>& models,
 Service::Service(const ServeOptions& options, const std::vector<Model>& models,
                  const ClassifierOptions& reading)
     : max_batch_(options.max_batch),
+      downloads_at_once_(4 * std::max<std::size_t>(options.fetching.connections, 1)),
       reading_(reading),
       label_models_(std::make_shared<LabelModels>()),
       models_(with_defaults(models)),
@@ -129,37 +155,62 @@ Question Service::question_of(const std::string& body, Kind kind) const {
   return question;
 }
 
-std::vector<Record> Service::classify(Kind kind, Question question, bool explains) const {
+void Service::classify(Kind kind, Question question, bool explains, Reply& reply) const {
   std::vector<HtmlPage>& items = question.items;
   const auto own_or = [&]<class OfKind>(const OfKind& usual) {
     return question.model ? OfKind({*question.model}, for_requests(reading_, explains)) : usual;
   };
   const Classifiers& classifiers = explains ? explaining_ : plain_;
-  if (kind == Kind::url || kind == Kind::text) {
+  const auto add = [&](const std::vector<Record>& records) {
+    for (const Record& record : records) reply.add(record);
+  };
+  const auto classify_strings = [&](const auto& classifier) {
+    constexpr std::size_t strings_at_once = 192;
     std::vector<std::string> strings;
     strings.reserve(items.size());
     for (HtmlPage& item : items) strings.push_back(std::move(item.html));
-    return kind == Kind::url ? own_or(classifiers.urls).classify(strings)
-                             : own_or(classifiers.texts).classify(strings);
+    in_slices(std::move(strings), strings_at_once,
+              [&](const auto& slice) { add(classifier.classify(slice)); });
+  };
+  if (kind == Kind::url) {
+    classify_strings(own_or(classifiers.urls));
+  } else if (kind == Kind::text) {
+    classify_strings(own_or(classifiers.texts));
+  } else if (kind == Kind::page) {
+    const PageClassifier pages = own_or(classifiers.pages);
+    const std::size_t size = pages_at_once(items);
+    in_slices(std::move(items), size, [&](const auto& slice) {
+      add(fetcher_ ? pages.classify(slice, *fetcher_) : pages.classify(slice));
+    });
+  } else {
+    classify_forms(classifiers.forms, std::move(items), reply);
   }
-  if (!fetcher_ && std::ranges::any_of(items, [](const HtmlPage& page) {
-        return page.html.empty() && !page.url.empty();
-      }))
+}
+
+void Service::classify_forms(const FormClassifier& classifier, std::vector<HtmlPage> pages,
+                             Reply& reply) const {
+  std::size_t least_bytes = 0;
+  for (const HtmlPage& page : pages) reply.require_room(least_bytes += least_bytes_for_forms(page));
+  const std::size_t size = pages_at_once(pages);
+  std::size_t row = 0;
+  in_slices(std::move(pages), size, [&](const auto& slice) {
+    for (auto& of_page :
+         fetcher_ ? classifier.classify(slice, *fetcher_) : classifier.classify(slice)) {
+      ++row;
+      for (Record& record : of_page) {
+        record.source = Source{"items", row};
+        reply.add(record);
+      }
+    }
+  });
+}
+
+std::size_t Service::pages_at_once(const std::vector<HtmlPage>& pages) const {
+  if (std::ranges::none_of(pages, needs_fetching)) return 1;
+  if (!fetcher_)
     throw Refusal(403,
                   "this server fetches nothing; send the html, or start it with --allow-fetch");
-  if (kind == Kind::page) {
-    const PageClassifier pages = own_or(classifiers.pages);
-    return fetcher_ ? pages.classify(items, *fetcher_) : pages.classify(items);
-  }
-  std::vector<Record> records;
-  std::size_t row = 0;
-  for (auto& of_page : fetcher_ ? classifiers.forms.classify(items, *fetcher_)
-                                : classifiers.forms.classify(items)) {
-    ++row;
-    for (Record& record : of_page)
-      records.emplace_back(std::move(record)).source = Source{"items", row};
-  }
-  return records;
+  return downloads_at_once_;
 }
 
 }  // namespace webkind::command

@@ -23,7 +23,7 @@ struct ServeOptions {
   std::size_t max_connections = 1024;
   /// After SIGTERM, the requests that are under way have this long to finish.
   double grace_seconds = 5;
-  /// Web pages from these origins may call a server on loopback that has no token.
+  /// Web pages from these origins may call the server and read its answers.
   std::vector<std::string> allowed_origins;
   bool allow_fetch = false;
   FetchOptions fetching;
@@ -38,6 +38,7 @@ class Refusal : public std::runtime_error {
 };
 
 class LabelModels;
+class Reply;
 
 /// Holds what one request asks.
 struct Question {
@@ -57,8 +58,9 @@ class Service {
   /// Reads a body of the form {"items": [...]}, perhaps with "labels", or throws Refusal.
   [[nodiscard]] Question question_of(const std::string& body, Kind kind) const;
 
-  /// `explains` adds words and components.
-  [[nodiscard]] std::vector<Record> classify(Kind kind, Question question, bool explains) const;
+  /// Adds the records to the reply a few at a time, so that it can refuse early. `explains` adds
+  /// words and components.
+  void classify(Kind kind, Question question, bool explains, Reply& reply) const;
 
  private:
   struct Classifiers {
@@ -71,7 +73,13 @@ class Service {
     FormClassifier forms;
   };
 
+  void classify_forms(const FormClassifier& classifier, std::vector<HtmlPage> pages,
+                      Reply& reply) const;
+  /// Downloads wait for each other less where many are made at once.
+  [[nodiscard]] std::size_t pages_at_once(const std::vector<HtmlPage>& pages) const;
+
   std::size_t max_batch_;
+  std::size_t downloads_at_once_;
   ClassifierOptions reading_;
   std::shared_ptr<LabelModels> label_models_;
   std::optional<Fetcher> fetcher_;

@@ -1,6 +1,6 @@
-#include <fstream>
 
 #include "flag_types.h"
+#include "serve/token.h"
 #include "verbs.h"
 #include "webkind/error.h"
 
@@ -147,7 +147,7 @@ void add_serve_verb(CLI::App& app, Arguments& arguments) {
           ->envname("WEBKIND_TOKEN")
           ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
   const auto read_token = [&options](const std::string& path) {
-    if (!(std::ifstream(path) >> options.token)) throw UsageError(path + " holds no token");
+    options.token = read_token_file(path);
   };
   verb.add_option_function<std::string>("--token-file", read_token, "The same, from a file")
       ->excludes(token)
@@ -161,7 +161,7 @@ void add_serve_verb(CLI::App& app, Arguments& arguments) {
                   "Seconds for requests to finish after SIGTERM; by default 5")
       ->check(CLI::Range(0.0, 3600.0));
   add_repeated(verb, "--allow-origin", options.allowed_origins,
-               "Lets this origin's web pages call a server without a token")
+               "Lets this origin's web pages call the server")
       ->type_name("ORIGIN");
   add_models(verb, arguments, "Replaces the default models of its kind; repeatable");
   add_labels(verb, arguments);

@@ -87,6 +87,102 @@ echo '{"items":["football \ud83d"]}' | gzip | call /v1/text --data-binary @- -H 
             " 200\nexit 0\n");
 }
 
+TEST(Serve, TakesOnlyTheTokenOfATokenFile) {
+  Scratch scratch;
+  for (const char* file : {"# staff\n\ns3cret\n", "\xEF\xBB\xBF# staff\r\n\r\n  s3cret # 2026\r\n",
+                           "\xEF\xBB\xBFs3cret", " #staff\rs3cret\r"}) {
+    scratch.write("token", file);
+    EXPECT_EQ(beside_server(scratch, "--token-file token", R"(
+for token in '#' staff '' s3cret; do call /metrics -H "Authorization: Bearer $token" -o /dev/null; done)"),
+              " 401\n 401\n 401\n 200\nexit 0\n")
+        << file;
+  }
+}
+
+TEST(Serve, DoesNotStartWithAnEmptyOrDoubtfulToken) {
+  Scratch scratch;
+  scratch.write("empty", "");
+  scratch.write("comments", "\xEF\xBB\xBF# s3cret\r\n\r\n");
+  scratch.write("prose", "// staff\ns3cret\n");
+  scratch.write("wide", std::string("\xFF\xFE#\0\n\0s\0", 8));
+  for (const std::string way :
+       {"WEBKIND_TOKEN= serve", "WEBKIND_TOKEN=' ' serve", "serve --token ''", "serve --token ' '",
+        "serve --token-file empty", "serve --token-file comments", "serve --token-file prose",
+        "serve --token-file wide", "serve --token-file ''", "serve --token-file missing"}) {
+    const auto result =
+        scratch.run("serve() { timeout 20 webkind serve --port 0 \"$@\"; }; " + way);
+    EXPECT_EQ(result.exit_code, 2) << way << result.err;
+  }
+}
+
+TEST(Serve, AnswersPipelinedRequestsInOrderUntilOneCloses) {
+  Scratch scratch;
+  const std::string post = "POST /v1/url HTTP/1.1\r\n";
+  scratch.write(
+      "requests",
+      post + "Content-Length: 12\r\n\r\n{\"items\":[]}\r\n" + "GET /nowhere HTTP/1.1\r\n\r\n" +
+          post + "\r\n" + post +
+          "Transfer-Encoding: chunked\r\n\r\nc\r\n{\"items\":[]}\r\n0\r\n\r\n" + post +
+          "Origin: http://evil.example\r\nContent-Length: 2\r\n\r\n{}" +
+          "GET /health HTTP/1.1\r\nConnection: close\r\n\r\nGET /health HTTP/1.1\r\n\r\n");
+  EXPECT_EQ(beside_server(scratch, "", R"(
+exec {fd}<> /dev/tcp/127.0.0.1/${at##*:}; cat requests >&$fd
+grep -oE 'HTTP/1.1 [0-9]+|close' <&$fd | cut -d' ' -f2 | xargs)"),
+            "200 404 400 200 403 200 close\nexit 0\n");
+}
+
+TEST(Serve, IgnoresRange) {
+  Scratch scratch;
+  EXPECT_EQ(beside_server(scratch, "", R"(
+for range in bytes=0-3 bytes=900- bytes=0-1,3-4 items=0-1; do
+  call /v1/url -d '{"items":[]}' -H "rAnge: $range"
+done | uniq)"),
+            "{\"records\":[]} 200\nexit 0\n");
+}
+
+TEST(Serve, LetsOnlyAllowedOriginsReadItsAnswers) {
+  Scratch scratch;
+  EXPECT_EQ(beside_server(scratch, "--token t --allow-origin https://Tool.example:443/", R"sh(
+show() { call /v1/url -i "$@" | tr -d '\r' | grep -oE '^HTTP/1.1 [0-9]+|Allow-Origin.*|Authorization,' | sort | xargs; }
+for origin in https://tool.example https://evil.example; do
+  show -H "Origin: $origin" -X OPTIONS -H 'Access-Control-Request-Method: POST'
+  show -H "Origin: $origin" -d '{"items":[]}'
+  show -H "Origin: $origin" -d '{"items":[]}' -H 'Authorization: Bearer t'
+done)sh"),
+            "Allow-Origin: https://tool.example Authorization, HTTP/1.1 204\n"
+            "Allow-Origin: https://tool.example HTTP/1.1 401\n"
+            "Allow-Origin: https://tool.example HTTP/1.1 200\n"
+            "HTTP/1.1 403\nHTTP/1.1 401\nHTTP/1.1 200\nexit 0\n");
+}
+
+TEST(Serve, RefusesASmallRequestWhoseReplyWouldBeVast) {
+  const auto times = [](int count, const std::string& piece) {
+    std::string all;
+    while (count-- > 0) all += piece;
+    return all;
+  };
+  std::string labels = R"("labels":["food")";
+  for (int i = 0; i < 900; ++i)
+    labels += ",\"goal " + std::to_string(i) + std::string(480, '!') + '"';
+  labels += "]}";
+  Scratch scratch;
+  scratch.write("id", R"({"items":["goal"],"labels":["food",{"label":"goal","id":")" +
+                          std::string(3000, 'x') + "\"}]}");
+  scratch.write("many", R"({"items":[)" + times(999, R"("goal",)") + R"("goal"],)" + labels);
+  scratch.write("few", R"({"items":["goal","goal"],)" + labels);
+  scratch.write("parts", R"({"items":[")" +
+                             times(900, "<p>The striker scored a goal in the final.") + "\"]," +
+                             labels);
+  scratch.write("forms", R"({"items":[{"url":"http://a.example/)" + std::string(60000, 'a') +
+                             R"(","html":")" + times(9000, "<form><input name=q></form>") +
+                             "\"}]}");
+  EXPECT_EQ(beside_server(scratch, "", R"(
+code() { call "$1" -d "@$2" -o reply; }
+code /v1/text id; code /v1/text many; code '/v1/page?explain=true' parts; code /v1/forms forms
+code /v1/text few; grep -o 'goal 899!*":' reply | wc -l; tail -c 2 reply)"),
+            " 400\n 413\n 413\n 413\n 200\n2\n]}exit 0\n");
+}
+
 TEST(Serve, AnswersEveryConnectionUpToItsLimitAndNoSlowClientDelaysItsEnd) {
   Scratch scratch;
   EXPECT_EQ(beside_server(scratch, "--max-connections 200 --grace 0.1", R"(

@@ -8,6 +8,8 @@
 #include <mutex>
 #include <thread>
 
+#include "connection.h"
+
 namespace webkind::command {
 
 /// httplib's server with a thread for each connection, so that no client waits for another. It
@@ -17,7 +19,14 @@ class ConnectionServer final : public httplib::Server {
   /// The library would refuse a compressed body, so its Content-Encoding gets this name instead.
   static constexpr const char* body_encoding = "Webkind-Body-Encoding";
 
-  explicit ConnectionServer(std::size_t most_connections) : most_connections_(most_connections) {
+  /// `before_sending` sees each response last.
+  ConnectionServer(std::size_t most_connections, Handler before_sending)
+      : most_connections_(most_connections) {
+    set_post_routing_handler([last = std::move(before_sending)](const httplib::Request& request,
+                                                                httplib::Response& response) {
+      last(request, response);
+      settle_closing(request, response);
+    });
     new_task_queue = [] { return std::make_unique<OnListener>().release(); };
   }
 
@@ -35,8 +44,9 @@ class ConnectionServer final : public httplib::Server {
 
  private:
   static constexpr int idle_milliseconds = 15000;
-  static constexpr std::time_t silent_seconds = 10;
-  static constexpr std::chrono::milliseconds longest_request{60000};
+  static constexpr std::chrono::seconds longest_linger{10};
+  /// Says whether the answer on this thread's connection has announced its end.
+  static inline thread_local bool is_last_answer = false;
 
   /// Hands each socket to `process_and_close_socket` at once.
   struct OnListener final : httplib::TaskQueue {
@@ -64,15 +74,19 @@ class ConnectionServer final : public httplib::Server {
 
   void run(socket_t socket, bool is_served) {
     if (is_served) {
-      while (wait_for_bytes(socket, idle_milliseconds) && answer_one(socket)) {
+      Connection connection(socket);
+      while ((connection.is_readable() || wait_for_bytes(socket, idle_milliseconds)) &&
+             answer_one(connection)) {
       }
+      ::shutdown(socket, SHUT_WR);
     } else {
       refuse(socket);
-      // Closing on unread bytes would reset the connection before the client has read the answer.
-      std::array<char, 16384> unread{};
-      for (int reads = 0; reads < 4096 && wait_for_bytes(socket, 1000) &&
-                          ::read(socket, unread.data(), unread.size()) > 0;)
-        ++reads;
+    }
+    // Closing on unread bytes would reset the connection before the client has read the answer.
+    const auto end = std::chrono::steady_clock::now() + longest_linger;
+    std::array<char, 16384> unread{};
+    while (std::chrono::steady_clock::now() < end && wait_for_bytes(socket, 1000) &&
+           ::read(socket, unread.data(), unread.size()) > 0) {
     }
     ::close(socket);
     const std::scoped_lock lock(mutex_);
@@ -94,11 +108,20 @@ class ConnectionServer final : public httplib::Server {
     return ::poll(awaited.data(), awaited.size(), milliseconds) > 0 && awaited[0].revents != 0;
   }
 
+  /// httplib announces the end of the connection with every error, which would cost pipelined
+  /// requests their answers. That is needed only where the start of the next request is in doubt.
+  static void settle_closing(const httplib::Request& request, httplib::Response& response) {
+    const bool has_head = request.has_header(body_encoding);
+    const bool is_body_cut = response.status == 413 && !request.body_consumed_;
+    is_last_answer = is_last_answer || !has_head || is_body_cut ||
+                     ::strcasecmp(request.get_header_value("Connection").c_str(), "close") == 0;
+    response.headers.erase("Connection");
+    response.headers.erase("Accept-Ranges");
+    if (is_last_answer) response.set_header("Connection", "close");
+  }
+
   /// Returns false where the connection is to be closed.
-  bool answer_one(socket_t socket) try {
-    const auto start = std::chrono::steady_clock::now();
-    httplib::detail::SocketStream stream(socket, silent_seconds, 0, silent_seconds, 0,
-                                         longest_request.count(), start);
+  bool answer_one(Connection& connection) try {
     bool is_closed = false;
     bool has_head = false;
     const auto prepare = [&](httplib::Request& request) {
@@ -106,10 +129,14 @@ class ConnectionServer final : public httplib::Server {
       request.headers.erase(body_encoding);
       request.set_header(body_encoding, request.get_header_value("Content-Encoding"));
       request.headers.erase("Content-Encoding");
+      // httplib would take the next request for the body of one that has none (RFC 9112, 6.3).
+      if (!request.has_header("Content-Length") && !request.has_header("Transfer-Encoding"))
+        request.set_header("Content-Length", "0");
     };
-    const bool is_last = svr_sock_ == INVALID_SOCKET;
-    return process_request(stream, "", 0, "", 0, is_last, is_closed, prepare) && has_head &&
-           !is_closed && !is_last && std::chrono::steady_clock::now() - start < longest_request;
+    is_last_answer = svr_sock_ == INVALID_SOCKET;
+    return connection.start_request() &&
+           process_request(connection, "", 0, "", 0, is_last_answer, is_closed, prepare) &&
+           has_head && !is_closed && !is_last_answer;
   } catch (const std::exception&) {
     return false;
   }
