@@ -4,6 +4,7 @@
 
 #include "api/model_access.h"
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "formats/folder_walk.h"
@@ -116,9 +117,10 @@ class FirstItems final : public ItemSource {
   FirstItems(ItemSource& items, std::size_t count) : items_(&items), left_(count) {}
 
   bool next(Item& item) override {
-    if (left_ == 0) return false;
+    if (left_ == 0 || bytes_ >= limits::read_ahead_bytes) return false;
     --left_;
     has_ended = !items_->next(item);
+    if (!has_ended) bytes_ += item.bytes();
     return !has_ended;
   }
 
@@ -130,6 +132,7 @@ class FirstItems final : public ItemSource {
  private:
   ItemSource* items_;
   std::size_t left_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace

@@ -16,6 +16,15 @@ inline constexpr std::size_t image_pixels = 64000000;
 inline constexpr std::size_t decoded_image_bytes = 3 * image_pixels;
 /// A line of a list or a row of a table.
 inline constexpr std::size_t row_bytes = 16 * mebibyte;
+/// A row of Parquet, in all its columns, which may hold images or sound.
+inline constexpr std::size_t parquet_row_bytes = 256 * mebibyte;
+inline constexpr std::size_t schema_depth = 100;
+/// Rows of JSON may have this many different keys where each row has only a few of them.
+inline constexpr std::size_t sparse_columns = 1024;
+/// A batch ends once its items have this many bytes. No more are read while all batches under way
+/// have `bytes_under_way`, and `batch_bytes` more for each thread.
+inline constexpr std::size_t batch_bytes = mebibyte;
+inline constexpr std::size_t bytes_under_way = 24 * mebibyte;
 /// On one page: forms, their fields, and those together with their options and runs of text.
 inline constexpr std::size_t forms = 10000;
 inline constexpr std::size_t form_fields = 50000;

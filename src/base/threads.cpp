@@ -11,8 +11,9 @@ namespace {
 
 class OrderedRun {
  public:
-  OrderedRun(std::size_t threads, const std::function<Job()>& next_job)
-      : next_job_(&next_job), max_in_flight_(4 * threads) {}
+  OrderedRun(std::size_t threads, const std::function<Job()>& next_job,
+             const std::function<bool()>& is_full)
+      : next_job_(&next_job), is_full_(&is_full), max_in_flight_(4 * threads) {}
 
   void work() {
     std::size_t number = 0;
@@ -37,12 +38,16 @@ class OrderedRun {
     }
   }
 
+  [[nodiscard]] bool has_room() const {
+    return made_ == delivered_ ||
+           (made_ - delivered_ < max_in_flight_ && !(*is_full_ && (*is_full_)()));
+  }
+
   Job take(std::size_t& number) {
     const std::scoped_lock making(making_);
     {
       std::unique_lock delivering(delivering_);
-      has_capacity_.wait(delivering,
-                         [&] { return failure_ || made_ - delivered_ < max_in_flight_; });
+      has_capacity_.wait(delivering, [&] { return failure_ || has_room(); });
       if (failure_ || is_exhausted_) return {};
     }
     number = made_++;
@@ -71,6 +76,7 @@ class OrderedRun {
   }
 
   const std::function<Job()>* next_job_;
+  const std::function<bool()>* is_full_;
   std::size_t max_in_flight_;
 
   std::mutex making_;
@@ -104,9 +110,10 @@ void for_each_slice(std::size_t count, std::size_t grain, std::size_t threads,
   });
 }
 
-void run_in_order(std::size_t threads, const std::function<Job()>& next_job) {
+void run_in_order(std::size_t threads, const std::function<Job()>& next_job,
+                  const std::function<bool()>& is_full) {
   threads = thread_count(threads);
-  OrderedRun run(threads, next_job);
+  OrderedRun run(threads, next_job, is_full);
   {
     const BorrowedThreads helpers(threads - 1, [&run] { run.work(); });
     run.work();

@@ -19,6 +19,8 @@ using Job = std::function<Delivery()>;
 
 /// Runs the jobs that `next_job` makes until it returns an empty one, with a bounded number in
 /// flight. After an exception, all earlier jobs are still delivered; then it is thrown here.
-void run_in_order(std::size_t threads, const std::function<Job()>& next_job);
+/// While `is_full` holds, the next job waits for those in flight.
+void run_in_order(std::size_t threads, const std::function<Job()>& next_job,
+                  const std::function<bool()>& is_full = {});
 
 }  // namespace webkind

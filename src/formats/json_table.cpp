@@ -1,12 +1,14 @@
 #include "formats/json_table.h"
 #include <utility>
 
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <map>
 #include <ranges>
 
 #include "base/limits.h"
+#include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "formats/json.h"
@@ -22,7 +24,8 @@ Cell cell_of(simdjson::dom::element value) {
 
 class JsonLines : public LineTable {
  public:
-  explicit JsonLines(std::unique_ptr<LineReader> lines) : LineTable(std::move(lines)) {}
+  JsonLines(std::unique_ptr<LineReader> lines, std::vector<std::string> read_columns)
+      : LineTable(std::move(lines)), read_columns_(std::move(read_columns)) {}
 
  protected:
   std::string parse_object(const std::string& text, Row& row) {
@@ -32,10 +35,12 @@ class JsonLines : public LineTable {
     if (code != simdjson::SUCCESS) code = parser_.parse(standard_json(text)).get(object);
     if (code != simdjson::SUCCESS)
       return std::string("not one JSON object on one line: ") + simdjson::error_message(code);
+    most_keys_ = std::max(most_keys_, object.size());
     for (const auto [key, value] : object) {
-      const std::size_t column = column_of(key);
-      if (row.cells.size() <= column) row.cells.resize(column + 1);
-      row.cells[column] = cell_of(value);
+      const auto column = column_of(key);
+      if (!column) continue;
+      if (row.cells.size() <= *column) row.cells.resize(*column + 1);
+      row.cells[*column] = cell_of(value);
     }
     return {};
   }
@@ -61,13 +66,20 @@ class JsonLines : public LineTable {
     for (Line& line : ahead | std::views::reverse) lines().put_back(std::move(line));
   }
 
-  std::size_t column_of(std::string_view key) {
-    auto known = positions_.find(key);
-    if (known == positions_.end())
-      known = positions_.emplace(key, add_column(std::string(key))).first;
-    return known->second;
+  /// Where each row has keys of its own, a column for each would make the work quadratic. So keys
+  /// that nobody reads get one only while there are few, for the messages that list them.
+  std::optional<std::size_t> column_of(std::string_view key) {
+    constexpr std::size_t few_columns = 128;
+    if (const auto known = positions_.find(key); known != positions_.end()) return known->second;
+    if (columns().size() >= few_columns && !is_read(key, read_columns_)) return std::nullopt;
+    if (columns().size() >= std::max(limits::sparse_columns, 2 * most_keys_))
+      fail_in(name(), fmt::format("its rows have more than {} different keys; ", columns().size()) +
+                          with_options("name those that you need with `keep`"));
+    return positions_.emplace(key, add_column(std::string(key))).first->second;
   }
 
+  std::vector<std::string> read_columns_;
+  std::size_t most_keys_ = 0;
   simdjson::dom::parser parser_;
   std::map<std::string, std::size_t, std::less<>> positions_;
   bool has_looked_ahead_ = false;
@@ -76,8 +88,10 @@ class JsonLines : public LineTable {
 /// Cuts an array into its elements as the bytes come, so that its size does not matter.
 class JsonArray final : public JsonLines {
  public:
-  JsonArray(std::unique_ptr<LineReader> lines, const std::string& string_column)
-      : JsonLines(std::move(lines)), string_key_('{' + json_string(string_column) + ':') {}
+  JsonArray(std::unique_ptr<LineReader> lines, const std::string& string_column,
+            std::vector<std::string> read_columns)
+      : JsonLines(std::move(lines), std::move(read_columns)),
+        string_key_('{' + json_string(string_column) + ':') {}
 
  private:
   bool next_line(Line& line) override {
@@ -151,12 +165,13 @@ Cell json_field(const std::string& json, std::string_view pointer) {
 }
 
 std::unique_ptr<Table> open_json_table(std::unique_ptr<LineReader> lines, bool may_be_array,
-                                       const std::string& string_column) {
+                                       const std::string& string_column,
+                                       const std::vector<std::string>& read_columns) {
   std::string_view start = may_be_array ? lines->peek() : "";
   if (start.starts_with(utf8_bom)) start.remove_prefix(utf8_bom.size());
   if (trim(start).starts_with('['))
-    return std::make_unique<JsonArray>(std::move(lines), string_column);
-  return std::make_unique<JsonLines>(std::move(lines));
+    return std::make_unique<JsonArray>(std::move(lines), string_column, read_columns);
+  return std::make_unique<JsonLines>(std::move(lines), read_columns);
 }
 
 }  // namespace webkind

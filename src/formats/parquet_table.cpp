@@ -1,7 +1,5 @@
 #include "formats/parquet_table.h"
 
-#include <algorithm>
-
 #include "formats/parquet_module.h"
 
 namespace webkind {
@@ -12,13 +10,8 @@ class ParquetTable final : public Table {
   ParquetTable(const std::filesystem::path& path, const std::vector<std::string>& read_columns)
       : Table(path), reader_(load_module<ParquetModule>()->open(path)) {
     for (const std::string& column : reader_->columns()) {
-      const auto names_it = [&](const std::string& each) {
-        return is_same_column(each, column) ||
-               is_same_column(each.substr(0, each.find('.')), column);
-      };
-      const std::size_t place = add_column(column);
-      if (read_columns.empty() || std::ranges::any_of(read_columns, names_it))
-        read_.push_back(place);
+      const std::size_t index = add_column(column);
+      if (is_read(column, read_columns)) read_.push_back(index);
     }
   }
 

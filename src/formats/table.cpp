@@ -18,6 +18,13 @@ bool is_same_column(std::string_view a, std::string_view b) {
   return std::ranges::equal(trim(a), trim(b), {}, plain, plain);
 }
 
+bool is_read(std::string_view column, const std::vector<std::string>& read_columns) {
+  return read_columns.empty() || std::ranges::any_of(read_columns, [&](std::string_view name) {
+           return is_same_column(name, column) ||
+                  is_same_column(name.substr(0, name.find('.')), column);
+         });
+}
+
 std::optional<std::size_t> Table::find_column(std::string_view name) const {
   for (const bool must_be_exact : {true, false}) {
     std::optional<std::size_t> found;

@@ -64,6 +64,9 @@ class Table {
 /// Says whether two names differ at most as "form_index" and " Form Index" do.
 bool is_same_column(std::string_view a, std::string_view b);
 
+/// Says whether `read_columns` names this column or a field within it. An empty list names all.
+bool is_read(std::string_view column, const std::vector<std::string>& read_columns);
+
 /// Gives the end of the message for a table that has none of the `expected` columns.
 std::string advice_on_columns(const std::vector<std::string>& expected,
                               const std::vector<std::string>& present);

@@ -132,7 +132,8 @@ std::unique_ptr<Table> open_table(const std::filesystem::path& path, const Table
   if (format == InputFormat::xlsx) return open_workbook(path, layout.sheet, expected_columns);
   auto lines = std::make_unique<LineReader>(path, layout.encoding);
   if (format == InputFormat::jsonl)
-    return open_json_table(std::move(lines), content_extension(path) == ".json", line_column);
+    return open_json_table(std::move(lines), content_extension(path) == ".json", line_column,
+                           layout.read_columns);
   if (format == InputFormat::csv || format == InputFormat::tsv) {
     const char usual_separator = format == InputFormat::csv ? ',' : '\t';
     return open_delimited_table(std::move(lines), usual_separator, expected_columns);

@@ -12,6 +12,7 @@
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "formats/xml_part.h"
 
 namespace webkind {
@@ -86,7 +87,9 @@ class Sheet final : public Table {
       is_date_style_ = read_date_styles({zip, "xl/styles.xml"});
     if (is_among("xl/sharedStrings.xml", zip.entries())) {
       for (XmlPart strings(zip, "xl/sharedStrings.xml"); strings.next();) {
-        if (strings.name() == "si") shared_strings_.push_back(text_within(strings));
+        if (strings.name() != "si") continue;
+        shared_text_ += text_within(strings);
+        shared_starts_.push_back(shared_text_.size());
       }
     }
     read_header(expected_columns);
@@ -95,26 +98,52 @@ class Sheet final : public Table {
   bool next(Row& row) override {
     while (xml_.next()) {
       if (xml_.name() != "row") continue;
-      row = {};
-      std::size_t column = 0;
-      for (const int depth = xml_.depth(); xml_.next(depth);) {
-        if (xml_.name() != "c") continue;
-        if (const std::string reference = xml_.attribute("r"); !reference.empty())
-          column = column_of(reference);
-        if (column >= limits::columns) fail_in(name(), "a cell lies outside the sheet");
-        if (Cell cell = read_cell(); !trim(cell.text).empty()) {
-          row.cells.resize(std::max(row.cells.size(), column + 1));
-          row.cells[column] = std::move(cell);
-        }
-        ++column;
-      }
+      row = read_row();
       while (!columns().empty() && columns().size() < row.cells.size()) add_column("");
-      if (!row.cells.empty()) return true;
+      if (row.fault || !row.cells.empty()) return true;
     }
     return false;
   }
 
  private:
+  /// A cell whose shared string has not been copied yet, since a row may name it many times.
+  struct FoundCell {
+    Cell own;
+    std::string_view shared;
+    std::size_t column = 0;
+  };
+
+  Row read_row() {
+    const std::string number = xml_.attribute("r");
+    row_number_ = number.empty() ? row_number_ + 1 : number_in<std::size_t>(number);
+    std::vector<FoundCell> found;
+    std::size_t bytes = 0;
+    std::size_t column = 0;
+    for (const int depth = xml_.depth(); xml_.next(depth);) {
+      if (xml_.name() != "c" || bytes > limits::row_bytes) continue;
+      if (const std::string reference = xml_.attribute("r"); !reference.empty())
+        column = column_of(reference);
+      if (column >= limits::columns || found.size() == limits::columns)
+        fail_in(name(), "a cell lies outside the sheet");
+      FoundCell& cell = found.emplace_back(read_cell());
+      cell.column = column++;
+      bytes += cell.own.text.size() + cell.shared.size();
+    }
+    if (bytes > limits::row_bytes) {
+      return {.fault = Fault::error(reason::too_large,
+                                    fmt::format("{}: row {}: larger than {} MiB", name().string(),
+                                                row_number_, limits::row_bytes >> 20U))};
+    }
+    Row row;
+    for (FoundCell& cell : found) {
+      cell.own.text += cell.shared;
+      if (trim(cell.own.text).empty()) continue;
+      row.cells.resize(std::max(row.cells.size(), cell.column + 1));
+      row.cells[cell.column] = std::move(cell.own);
+    }
+    return row;
+  }
+
   std::string part_of(const ZipArchive& zip, const std::string& wanted) {
     std::vector<std::string> names;
     std::string by_name;
@@ -153,7 +182,7 @@ class Sheet final : public Table {
       const bool is_header = std::ranges::any_of(row.cells, is_expected);
       for (const Cell& cell : row.cells) {
         if (is_header) add_column(std::string(trim(cell.text)));
-        if (seen == 0) first_row.push_back(cell.text);
+        if (seen == 0) first_row.emplace_back(first_characters(cell.text, 120));
       }
       if (is_header) return;
     }
@@ -163,18 +192,22 @@ class Sheet final : public Table {
                                 join(expected_columns, "' or '"), join(first_row, ", "), advice));
   }
 
-  Cell read_cell() {
+  FoundCell read_cell() {
     const std::string type = xml_.attribute("t");
     const auto style = number_in<std::size_t>(xml_.attribute("s"));
     std::string value = text_within(xml_);
     if (value.empty()) return {};
+    if (type != "s") return {cell_of(std::move(value), type, style)};
+    const auto index = number_in<std::size_t>(value);
+    if (index >= shared_starts_.size() - 1)
+      fail_in(name(), "a cell names a text that the workbook lacks");
+    const std::size_t start = shared_starts_[index];
+    return {.shared =
+                std::string_view(shared_text_).substr(start, shared_starts_[index + 1] - start)};
+  }
+
+  [[nodiscard]] Cell cell_of(std::string value, std::string_view type, std::size_t style) const {
     if (type == "b") return {value == "0" ? "false" : "true", true};
-    if (type == "s") {
-      const auto place = number_in<std::size_t>(value);
-      if (place >= shared_strings_.size())
-        fail_in(name(), "a cell names a text that the workbook lacks");
-      return {shared_strings_[place]};
-    }
     const auto number = number_in<double>(value);
     if ((!type.empty() && type != "n") || !std::isfinite(number)) return {std::move(value)};
     constexpr double days_until_9999 = 2958465;
@@ -195,7 +228,10 @@ class Sheet final : public Table {
 
   bool counts_from_1904_ = false;
   XmlPart xml_;
-  std::vector<std::string> shared_strings_;
+  std::size_t row_number_ = 0;
+  /// The shared strings, end to end. The last start is the end of the last string.
+  std::string shared_text_;
+  std::vector<std::size_t> shared_starts_{0};
   std::vector<bool> is_date_style_;
 };
 

@@ -1,9 +1,11 @@
 #include "run/pipeline.h"
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/strings.h"
 #include "run/page_source.h"
 #include "tasks/kinds.h"
@@ -38,13 +40,15 @@ class BatchReader {
  public:
   BatchReader(ItemSource& items, std::size_t size) : items_(&items), size_(size) {}
 
-  std::vector<Item> next() {
+  /// Adds the size of the items to `bytes`.
+  std::vector<Item> next(std::size_t& bytes) {
     std::vector<Item> items;
     items.reserve(size_);
     try {
       for (Item item; !failure_ && items_->next(item);) {
+        bytes += item.bytes();
         items.push_back(std::move(item));
-        if (items.size() == size_ || !items_->is_ready()) break;
+        if (items.size() == size_ || bytes >= limits::batch_bytes || !items_->is_ready()) break;
       }
     } catch (const Error&) {
       failure_ = std::current_exception();
@@ -99,21 +103,29 @@ RunSummary Pipeline::run(ItemSource& items, Sink* store, Sink& sink) const {
   RunSummary summary;
   BatchReader reader(items, task_->batch_size());
   bool has_started = false;
-  run_in_order(task_->options().threads, [&]() -> Job {
-    Batch read{.items = reader.next(), .is_for_store = store != nullptr};
+  const std::size_t threads = thread_count(task_->options().threads);
+  std::atomic<std::size_t> bytes_under_way = 0;
+  const auto next_job = [&]() -> Job {
+    std::size_t bytes = 0;
+    Batch read{.items = reader.next(bytes), .is_for_store = store != nullptr};
     if (!std::exchange(has_started, true))
       sink.start(read.items.empty() ? std::vector<Column>() : read.items.front().columns);
     if (read.items.empty()) return {};
-    return [&, batch = std::move(read)]() mutable -> Delivery {
+    bytes_under_way += bytes;
+    return [&, bytes, batch = std::move(read)]() mutable -> Delivery {
       process(batch);
-      return [&summary, part = summary_of(batch.records),
+      return [&, bytes, part = summary_of(batch.records),
               keep = store == nullptr ? Delivery() : store->prepare(batch),
               write = sink.prepare(batch)] {
         if (keep) keep();
         write();
         add_up(summary, part);
+        bytes_under_way -= bytes;
       };
     };
+  };
+  run_in_order(threads, next_job, [&] {
+    return bytes_under_way >= limits::bytes_under_way + (threads * limits::batch_bytes);
   });
   return summary;
 }

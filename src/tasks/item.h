@@ -70,6 +70,9 @@ struct Item {
     return page == nullptr ? nullptr : page->get();
   }
 
+  /// Estimates the memory that it takes once its file, if any, has been read.
+  [[nodiscard]] std::size_t bytes() const;
+
   /// Says whether its content is a file or bytes, which have yet to be decoded.
   [[nodiscard]] bool has_bytes() const {
     return !std::holds_alternative<std::monostate>(content) &&

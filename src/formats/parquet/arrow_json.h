@@ -1,113 +1,17 @@
 #pragma once
 
 #include <arrow/api.h>
-#include <simdjson.h>
 #include <simdutf.h>
 
 #include <cmath>
 
 #include "formats/json.h"
-#include "webkind/error.h"
+#include "formats/parquet/arrow_status.h"
 
-// Arrow's arrays from JSON and back. Arrow's own reader of JSON takes dates for timestamps and
-// large ids for floats, so values would not come back as they were.
-
-// Types nest, and the parsers of both formats limit the depth.
+// The values of Arrow's arrays as JSON. Types nest, and `check_footer` limits the depth.
 // NOLINTBEGIN(misc-no-recursion)
 
 namespace webkind::parquet_module {
-
-inline void check(const arrow::Status& status) {
-  if (!status.ok()) throw Error(status.message());
-}
-
-template <class Value>
-Value take(arrow::Result<Value> result) {
-  check(result.status());
-  return std::move(result).ValueUnsafe();
-}
-
-/// The narrowest type that holds all the JSON values that it has been shown.
-class JsonType {
- public:
-  void widen(simdjson::dom::element value, std::string_view name = "") {
-    using enum simdjson::dom::element_type;
-    if (value.is_null()) return;
-    if (seen_ && *seen_ != value.type() && !(is_number_ && value.is_number()))
-      throw Error("the field '" + std::string(name) +
-                  "' has values of several types, which Parquet cannot hold");
-    seen_ = value.type();
-    is_number_ = value.is_number();
-    has_fraction_ = has_fraction_ || seen_ == DOUBLE;
-    has_large_ = has_large_ || seen_ == UINT64;
-    if (simdjson::dom::array array; value.get(array) == simdjson::SUCCESS) {
-      for (const auto each : array) child("item").widen(each, name);
-    }
-    if (simdjson::dom::object object; value.get(object) == simdjson::SUCCESS) {
-      for (const auto [key, each] : object) child(key).widen(each, key);
-    }
-  }
-
-  [[nodiscard]] arrow::FieldVector fields() const {
-    arrow::FieldVector fields;
-    for (const JsonType& each : children_) fields.push_back(arrow::field(each.name_, each.type()));
-    return fields;
-  }
-
- private:
-  [[nodiscard]] std::shared_ptr<arrow::DataType> type() const {
-    using enum simdjson::dom::element_type;
-    if (has_fraction_) return arrow::float64();
-    if (is_number_) return has_large_ ? arrow::uint64() : arrow::int64();
-    if (seen_ == BOOL) return arrow::boolean();
-    if (seen_ == ARRAY) return arrow::list(children_.empty() ? arrow::utf8() : children_[0].type());
-    // Parquet has no struct without fields.
-    return children_.empty() ? arrow::utf8() : arrow::struct_(fields());
-  }
-
-  JsonType& child(std::string_view name) {
-    const auto found = std::ranges::find(children_, name, &JsonType::name_);
-    if (found != children_.end()) return *found;
-    if (children_.size() == 16384) throw Error("an object has more than 16,384 different keys");
-    children_.emplace_back().name_ = name;
-    return children_.back();
-  }
-
-  std::string name_;
-  std::optional<simdjson::dom::element_type> seen_;
-  bool is_number_ = false;
-  bool has_fraction_ = false;
-  bool has_large_ = false;
-  std::vector<JsonType> children_;
-};
-
-/// The builder must be of a type from JsonType. A value that is missing becomes null.
-inline void append_value(arrow::ArrayBuilder& builder,
-                         simdjson::simdjson_result<simdjson::dom::element> value) {
-  if (value.error() != simdjson::SUCCESS || value.is_null()) {
-    check(builder.AppendNull());
-  } else if (auto* list = dynamic_cast<arrow::ListBuilder*>(&builder)) {
-    check(list->Append());
-    for (simdjson::dom::element each : simdjson::dom::array(value.get_array()))
-      append_value(*list->value_builder(), each.at_pointer(""));
-  } else if (auto* object = dynamic_cast<arrow::StructBuilder*>(&builder)) {
-    check(object->Append());
-    const auto type = object->type();
-    for (int i = 0; i < type->num_fields(); ++i)
-      append_value(*object->field_builder(i), value[type->field(i)->name()]);
-  } else if (auto* text = dynamic_cast<arrow::StringBuilder*>(&builder)) {
-    check(value.is_string() ? text->Append(value.get_string().value())
-                            : text->Append(simdjson::minify(value.value())));
-  } else if (auto* real = dynamic_cast<arrow::DoubleBuilder*>(&builder)) {
-    check(real->Append(value.get_double().value()));
-  } else if (auto* whole = dynamic_cast<arrow::Int64Builder*>(&builder)) {
-    check(whole->Append(value.get_int64().value()));
-  } else if (auto* large = dynamic_cast<arrow::UInt64Builder*>(&builder)) {
-    check(large->Append(value.get_uint64().value()));
-  } else {
-    check(dynamic_cast<arrow::BooleanBuilder&>(builder).Append(value.get_bool().value()));
-  }
-}
 
 /// Gives nothing for a value that is neither a string nor bytes.
 inline std::optional<std::string_view> bytes_at(const arrow::Array& array, std::int64_t row) {

@@ -2,19 +2,19 @@
 
 #include <arrow/io/file.h>
 #include <arrow/util/byte_size.h>
-#include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
 
 #include "base/files.h"
 #include "base/limits.h"
 #include "formats/parquet/arrow_json.h"
+#include "formats/parquet/bounded_batches.h"
+#include "formats/parquet/json_type.h"
 #include "formats/parquet_module.h"
 
 namespace webkind::parquet_module {
 namespace {
 
 constexpr std::int64_t row_group_bytes = 48 * limits::mebibyte;
-constexpr std::int64_t batch_bytes = 512 * limits::kibibyte;
 
 template <class Work>
 auto naming(const std::filesystem::path& path, Work work) try {
@@ -34,11 +34,11 @@ class Rows final : public ParquetRows {
 
   [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const override {
     const arrow::Array& array = *columns_[column];
-    const auto place = static_cast<std::int64_t>(row);
-    if (const auto bytes = array.IsNull(place) ? std::nullopt : bytes_at(array, place))
+    const auto index = static_cast<std::int64_t>(row);
+    if (const auto bytes = array.IsNull(index) ? std::nullopt : bytes_at(array, index))
       return {std::string(*bytes)};
     Cell cell{.is_json = true};
-    append_json_value(cell.text, array, place);
+    append_json_value(cell.text, array, index);
     return cell.text.starts_with('"') ? Cell{cell.text.substr(1, cell.text.size() - 2)} : cell;
   }
 
@@ -56,52 +56,34 @@ class Rows final : public ParquetRows {
 
 class Reader final : public ParquetReader {
  public:
-  explicit Reader(std::filesystem::path path) : path_(std::move(path)) {
-    // A row group can be far larger than our memory, so it is streamed.
-    parquet::ReaderProperties streaming;
-    streaming.enable_buffered_stream();
-    streaming.set_buffer_size(256 * limits::kibibyte);
-    parquet::arrow::FileReaderBuilder builder;
-    check(builder.OpenFile(path_, false, streaming));
-    metadata = builder.raw_reader()->metadata();
-    std::int64_t bytes = 1;
-    for (int group = 0; group < metadata->num_row_groups(); ++group)
-      bytes += metadata->RowGroup(group)->total_byte_size();
-    parquet::ArrowReaderProperties properties;
-    properties.set_pre_buffer(false);
-    properties.set_batch_size(
-        std::clamp<std::int64_t>(batch_bytes * metadata->num_rows() / bytes, 1, 128));
-    file_ = take(builder.properties(properties)->Build());
-    batches_ = take(file_->GetRecordBatchReader());
-    check(file_->GetSchema(&schema));
-  }
+  explicit Reader(std::filesystem::path path) : batches(path), path_(std::move(path)) {}
 
-  [[nodiscard]] std::vector<std::string> columns() const override { return schema->field_names(); }
+  [[nodiscard]] std::vector<std::string> columns() const override {
+    return batches.schema->field_names();
+  }
   [[nodiscard]] double fraction_read() const override {
-    return static_cast<double>(rows_read_) / static_cast<double>(metadata->num_rows() + 1);
+    return static_cast<double>(rows_read_) / static_cast<double>(batches.metadata->num_rows() + 1);
   }
 
   std::shared_ptr<const ParquetRows> next() override {
-    auto batch = naming(path_, [&] { return take(batches_->Next()); });
+    auto batch = naming(path_, [&] { return batches.next(); });
     if (!batch) return nullptr;
     rows_read_ += batch->num_rows();
     return std::make_shared<const Rows>(std::move(batch));
   }
 
-  std::shared_ptr<arrow::Schema> schema;
-  std::shared_ptr<parquet::FileMetaData> metadata;
+  BoundedBatches batches;
 
  private:
   std::filesystem::path path_;
-  std::unique_ptr<parquet::arrow::FileReader> file_;
-  std::unique_ptr<arrow::RecordBatchReader> batches_;
   std::int64_t rows_read_ = 0;
 };
 
 class Writer final : public ParquetWriter {
  public:
-  Writer(std::filesystem::path path, const Reader* other, arrow::FieldVector added)
-      : path_(std::move(path)), added_(std::move(added)) {
+  Writer(std::filesystem::path path, const BoundedBatches* other, JsonType type,
+         arrow::FieldVector added)
+      : path_(std::move(path)), type_(std::move(type)), added_(std::move(added)) {
     arrow::FieldVector fields;
     parquet::ArrowWriterProperties::Builder types;
     for (int i = 0; other != nullptr && i < other->schema->num_fields(); ++i) {
@@ -122,9 +104,11 @@ class Writer final : public ParquetWriter {
     if (notes) std::ignore = notes->Delete("org.apache.spark.sql.parquet.row.metadata");
     schema_ = arrow::schema(std::move(fields), notes);
     out_ = take(arrow::io::FileOutputStream::Open(path_));
-    const auto properties =
-        parquet::WriterProperties::Builder().compression(arrow::Compression::ZSTD)->build();
-    file_ = take(parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), out_,
+    const auto properties = parquet::WriterProperties::Builder()
+                                .memory_pool(RationedPool::shared())
+                                ->compression(arrow::Compression::ZSTD)
+                                ->build();
+    file_ = take(parquet::arrow::FileWriter::Open(*schema_, RationedPool::shared(), out_,
                                                   properties, types.store_schema()->build()));
   }
 
@@ -154,10 +138,10 @@ class Writer final : public ParquetWriter {
  private:
   [[nodiscard]] arrow::ArrayVector arrays_of(const std::vector<std::string>& objects) const {
     const std::string no_fields = "{}";
-    const auto builder = take(arrow::MakeBuilder(arrow::struct_(added_)));
+    const auto builder = take(arrow::MakeBuilder(arrow::struct_(added_), RationedPool::shared()));
     simdjson::dom::parser parser;
     for (const std::string& object : objects)
-      append_value(*builder, parser.parse(object.empty() ? no_fields : object));
+      type_.append(*builder, parser.parse(object.empty() ? no_fields : object).value());
     const auto all = take(builder->Finish());
     return dynamic_cast<const arrow::StructArray&>(*all).fields();
   }
@@ -174,6 +158,7 @@ class Writer final : public ParquetWriter {
   }
 
   std::filesystem::path path_;
+  JsonType type_;
   arrow::FieldVector added_;
   std::vector<int> kept_;
   std::shared_ptr<arrow::Schema> schema_;
@@ -191,8 +176,10 @@ std::unique_ptr<ParquetWriter> create(const std::filesystem::path& path, const P
   JsonType type;
   simdjson::dom::parser parser;
   for (std::string sample; next_sample(sample);) type.widen(parser.parse(sample).value());
+  arrow::FieldVector fields = type.settle();
+  const auto* source = other == nullptr ? nullptr : &dynamic_cast<const Reader&>(*other).batches;
   return naming(path, [&] {
-    return std::make_unique<Writer>(path, dynamic_cast<const Reader*>(other), type.fields());
+    return std::make_unique<Writer>(path, source, std::move(type), std::move(fields));
   });
 }
 
