@@ -35,6 +35,9 @@ WEBKIND_API std::optional<OutputFormat> output_format_of(const std::filesystem::
 WEBKIND_API std::string suggestion_for(std::string_view mistyped,
                                        const std::vector<std::string>& names);
 
+/// `text` without the user names and passwords of the addresses in it.
+WEBKIND_API std::string hide_credentials(std::string_view text);
+
 /// One line of `text`, without anything that a terminal would take for a command.
 WEBKIND_API std::string printable(std::string_view text);
 

@@ -10,6 +10,7 @@
 #include "formats/table_formats.h"
 #include "model/description.h"
 #include "output/record_json.h"
+#include "web/address.h"
 
 namespace webkind {
 
@@ -56,5 +57,7 @@ std::string format_models(const std::vector<ModelInfo>& models, OutputFormat for
   }
   return format == OutputFormat::jsonl ? lines : format_grid(grid, format);
 }
+
+std::string hide_credentials(std::string_view text) { return without_credentials(text); }
 
 }  // namespace webkind

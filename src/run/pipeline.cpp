@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "run/page_source.h"
 #include "tasks/kinds.h"
+#include "web/address.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -96,6 +97,9 @@ RunSummary Pipeline::run(const RunInput& input, Sink& sink) const {
 
 void Pipeline::process(Batch& batch) const {
   task_->run(batch);
+  for (Record& record : batch.records) {
+    if (!record.error.empty()) record.error = without_credentials(record.error);
+  }
   if (filter_) filter_->decide(batch);
 }
 

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "model/description.h"
+#include "web/address.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -23,7 +24,7 @@ Item ItemKind::item_of(Entry entry) const {
   } else if (!entry.path.empty()) {
     item.content = LocalFile{std::move(entry.path)};
   }
-  // A table that has a text or a file beside its HTML is read for those, as it always was.
+  // A table that has a text or a file beside its HTML is read for those.
   if (!entry.html.empty() &&
       (item.path() == nullptr && (item.text().empty() || !is_among("text", roles.inputs))))
     item.content = html_content(std::move(entry.html));
@@ -38,11 +39,17 @@ Content html_content(std::string html) {
 
 std::string ItemKind::describe(const Item& item) const {
   constexpr std::size_t described_characters = 200;
-  if (argument != Argument::address && !item.name.empty()) return item.name;
+  // A password is known by the "@" after it, so the text is cut only once that has been sought.
+  const auto start_of = [](std::string_view text) {
+    std::string start = without_credentials(text.substr(0, 8 * described_characters));
+    start.resize(first_characters(start, described_characters).size());
+    return start;
+  };
+  if (argument != Argument::address && !item.name.empty()) return without_credentials(item.name);
   if (argument == Argument::text || (item.url.empty() && is_among("text", roles.inputs)))
-    return std::string(first_characters(item.text(), described_characters));
-  if (item.url.size() <= limits::url_bytes) return item.url;
-  return std::string(first_characters(item.url, described_characters));
+    return start_of(item.text());
+  std::string url = without_credentials(item.url);
+  return item.url.size() <= limits::url_bytes ? url : start_of(url);
 }
 
 void refuse_model(const ModelInfo& model, Kind kind) {

@@ -38,7 +38,7 @@ struct ItemKind {
 
   /// Where an entry has both a text and a file, the first of the input roles decides.
   [[nodiscard]] Item item_of(Entry entry) const;
-  /// Gives what a record's `input` says of an item.
+  /// Gives what a record's `input` says of an item, which is never a password.
   [[nodiscard]] std::string describe(const Item& item) const;
 };
 

@@ -35,6 +35,10 @@ std::optional<WebAddress> parse_address(std::string_view text);
 /// Says where a link on the page at `base` leads.
 std::optional<WebAddress> resolve(const WebAddress& base, std::string_view link);
 
+/// Gives any text without the user names and passwords of the addresses in it, also of those that
+/// do not parse, have no scheme, or stand in the query of another. Mail addresses stay.
+std::string without_credentials(std::string_view text);
+
 /// Escapes what a URL cannot hold, unescapes letters and digits, and writes escapes in upper case.
 std::string with_normal_escapes(std::string_view text);
 
