@@ -1,5 +1,7 @@
 #include "fetch/robots.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <tuple>
@@ -36,7 +38,22 @@ std::vector<Entry> entries_of(std::string_view text) {
   return entries;
 }
 
-/// Section 2.2.3. Each part between stars takes its first place, so nothing is tried twice.
+/// Percent-encodes each of the `special` characters.
+std::string with_escaped(std::string_view special, std::string_view text) {
+  std::string escaped;
+  for (const char c : text)
+    escaped += contains(special, {&c, 1}) ? fmt::format("%{:02X}", c) : std::string(1, c);
+  return escaped;
+}
+
+/// Section 2.2.3: only a final "$" is an anchor, and any other stands for itself.
+std::string normal_pattern(std::string_view pattern) {
+  const bool is_anchored = pattern.ends_with('$');
+  if (is_anchored) pattern.remove_suffix(1);
+  return with_escaped("$", with_normal_escapes(pattern)) + (is_anchored ? "$" : "");
+}
+
+/// Section 2.2.3. Each part between stars takes its first match, so nothing is tried twice.
 bool matches(std::string_view pattern, std::string_view target) {
   const bool is_anchored = pattern.ends_with('$');
   if (is_anchored) pattern.remove_suffix(1);
@@ -44,9 +61,9 @@ bool matches(std::string_view pattern, std::string_view target) {
     const std::string_view part = pattern.substr(0, pattern.find('*'));
     const bool is_last = part.size() == pattern.size();
     if (is_last && is_anchored) return is_first ? target == part : target.ends_with(part);
-    const std::size_t place = (is_first ? target.substr(0, part.size()) : target).find(part);
-    if (place == std::string_view::npos || is_last) return place != std::string_view::npos;
-    target.remove_prefix(place + part.size());
+    const std::size_t index = (is_first ? target.substr(0, part.size()) : target).find(part);
+    if (index == std::string_view::npos || is_last) return index != std::string_view::npos;
+    target.remove_prefix(index + part.size());
     pattern.remove_prefix(part.size() + 1);
   }
 }
@@ -90,7 +107,7 @@ Robots::Robots(std::string_view text, std::string_view product_token) {
   for (const auto& [key, value, line] : has_group ? own : entries_for(entries, "*").first) {
     if (key == "crawl-delay") std::from_chars(value.begin(), value.end(), crawl_delay_);
     if ((key == "allow" || key == "disallow") && !value.empty())
-      rules_.push_back({key == "allow", with_normal_escapes(value), line});
+      rules_.push_back({key == "allow", normal_pattern(value), line});
   }
   if (!(crawl_delay_ > 0)) crawl_delay_ = 0;
   // Section 2.2.2: the longest wins, and of two as long, that which allows.
@@ -104,8 +121,15 @@ Robots::Robots(std::string_view text, std::string_view product_token) {
 
 const Robots::Rule* Robots::forbidding(std::string_view target) const {
   if (target == "/robots.txt") return nullptr;
-  const auto rule =
-      std::ranges::find_if(rules_, [&](const Rule& each) { return matches(each.pattern, target); });
+  // Section 2.2.3: a pattern names a literal star or dollar by its escape.
+  const std::string literal = with_escaped("*$", target);
+  // Section 2.2.2: it may do the same for an address within the query.
+  const std::size_t query = std::min(literal.find('?'), literal.size());
+  const std::string encoded = literal.substr(0, query) + with_escaped(":/", literal.substr(query));
+  const auto rule = std::ranges::find_if(rules_, [&](const Rule& each) {
+    return matches(each.pattern, literal) ||
+           (encoded.size() != literal.size() && matches(each.pattern, encoded));
+  });
   return rule == rules_.end() || rule->allows ? nullptr : &*rule;
 }
 

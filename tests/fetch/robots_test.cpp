@@ -52,6 +52,17 @@ TEST(Robots, Section2_2_3_StarsAndDollarsMatchAsARegularExpressionWould) {
   }
 }
 
+TEST(Robots, Section2_2_3_AnEscapedStarOrDollarStandsForItself) {
+  const std::string text =
+      "User-agent: *\nDisallow: /a-%2a.html\nDisallow: /b-%24\nDisallow: /c$d$\nDisallow: "
+      "/e?to=https%3A%2F%2F";
+  for (const char* target :
+       {"/a-*.html", "/a-%2A.html", "/b-$x", "/c$d", "/c%24d", "/e?to=https://a"})
+    EXPECT_FALSE(allows(text, target)) << target;
+  for (const char* target : {"/a-b.html", "/b-", "/c", "/c$de"})
+    EXPECT_TRUE(allows(text, target)) << target;
+}
+
 TEST_F(PublicData, RobotsPassesTheStandardCasesButWhereTheyGoAgainstTheRfc) {
   const std::string cases = contents_of(folder() / "conformance/robots/cases.jsonl");
   simdjson::dom::parser parser;
