@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iostream>
+#include <map>
 
 #include "webkind/formatting.h"
 
@@ -26,6 +27,17 @@ std::string rate_line(const RunProgress& progress, std::string_view things) {
       progress.fraction ? ", " + time_left(*progress.fraction, progress.seconds) : "");
 }
 
+std::string left_out_clause(const std::map<std::string, std::size_t>& counts) {
+  std::size_t total = 0;
+  std::string causes;
+  for (const auto& [cause, count] : counts) {
+    total += count;
+    causes += fmt::format("{}{} {}", causes.empty() ? "" : ", ", count, cause);
+  }
+  if (total == 0) return {};
+  return fmt::format(", {} link{} left out ({})", total, total == 1 ? "" : "s", causes);
+}
+
 /// A line that wraps could not be redrawn.
 std::size_t terminal_columns() {
   winsize size{};
@@ -35,10 +47,10 @@ std::size_t terminal_columns() {
 }  // namespace
 
 std::string describe(const CrawlProgress& progress) {
-  return fmt::format("{} pages, {} waiting, {} failed{}, {:.0f} s", progress.pages,
+  return fmt::format("{} pages, {} waiting, {} failed{}{}, {:.0f} s", progress.pages,
                      progress.waiting, progress.failed,
                      progress.found > 0 ? fmt::format(", {} found", progress.found) : "",
-                     progress.seconds);
+                     left_out_clause(progress.left_out), progress.seconds);
 }
 
 std::string describe(const AnnotationSummary& summary) {
@@ -65,7 +77,7 @@ Console::Console() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 void Console::say(const std::string& message) {
   const std::scoped_lock lock(mutex_);
   clear_progress();
-  std::cerr << "webkind: " + printable(message) + '\n';
+  std::cerr << "webkind: " + printable(hide_credentials(message)) + '\n';
 }
 
 void Console::redraw(const std::string& line) {

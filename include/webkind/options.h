@@ -213,6 +213,8 @@ struct CrawlProgress {
   /// The rest is of this run. Found are the pages or forms that have the label in focus.
   std::size_t failed = 0;
   std::size_t found = 0;
+  /// Counts the addresses that were linked and not followed, by a cause such as "out_of_scope".
+  std::map<std::string, std::size_t> left_out;
   double seconds = 0;
   bool was_interrupted = false;
 };

@@ -219,7 +219,10 @@ std::vector<Record> RecordReader::next() {
     if (records.empty()) throw;
     run_->failure = std::current_exception();
   }
-  return std::exchange(records, {});
+  std::vector<Record> given = std::exchange(records, {});
+  // A reader that has ended lets go of its store, so that another run may fetch into it.
+  if (given.empty()) run_.reset();
+  return given;
 }
 
 Fetcher::Fetcher(const FetchOptions& options)

@@ -7,12 +7,13 @@
 #include "base/channel.h"
 #include "base/limits.h"
 #include "base/option_names.h"
+#include "base/strings.h"
 #include "base/threads.h"
 #include "crawl/download_processor.h"
-#include "crawl/traps.h"
 #include "fetch/web_images.h"
 #include "output/record_writer.h"
 #include "store/archive_journal.h"
+#include "store/store_claim.h"
 #include "store/store_source.h"
 #include "webkind/error.h"
 
@@ -53,10 +54,18 @@ std::vector<Request> requests_of(const std::vector<std::string>& seeds) {
   std::vector<Request> requests;
   for (const std::string& seed : seeds) {
     auto request = Request::of_user(seed);
-    if (!request) throw UsageError("the seed '" + seed + "' is not an http or https URL");
+    if (!request)
+      throw UsageError("the seed '" + without_credentials(seed) + "' is not an http or https URL");
     requests.push_back(std::move(*request));
   }
   return requests;
+}
+
+/// Gives a text that differs whenever the scope does.
+std::string scope_setting(const CrawlOptions& options, const std::vector<Request>& seeds) {
+  std::string setting = join(options.scope, " ");
+  for (const Request& seed : seeds) setting += ' ' + seed.address.text();
+  return setting;
 }
 
 std::optional<LinkRanker> ranker_for(const CrawlOptions& options, const Task& pages,
@@ -82,11 +91,15 @@ class Crawl {
         prints_forms_(options_.find_forms || (ranker_ && ranker_->seeks_forms())),
         writer_(prints_forms_ ? forms : pages, output, out),
         downloader_(std::make_shared<Downloader>(options_.fetching)),
-        store_(std::make_shared<Store>(options_.store, true)),
+        claim_(options_.store, options_.fetching, scope_setting(options_, seeds_)),
+        store_(claim_.store()),
         frontier_(*store_, options_),
+        sifter_(options_, scope_, ranker_ ? &*ranker_ : nullptr),
+        gate_(frontier_),
         cores_(static_cast<std::ptrdiff_t>(thread_count(pages.options().threads))) {
     if (!options_.order)
       options_.order = ranker_ ? CrawlOrder::best_first : CrawlOrder::breadth_first;
+    downloader_->obey(claim_.pauses());
     Hosts named;
     for (const Request& seed : seeds_) named.insert(seed.address.host);
     named_ = std::make_shared<const Hosts>(std::move(named));
@@ -100,7 +113,7 @@ class Crawl {
                   &forms,
                   &scope_,
                   std::make_shared<PatientImages>(std::move(images), cores_),
-                  ranker_ ? &*ranker_ : nullptr,
+                  &sifter_,
                   warc_ ? &*warc_ : nullptr,
                   downloader_->product_token()};
   }
@@ -141,8 +154,10 @@ class Crawl {
   void plant_seeds() {
     for (const Request& seed : seeds_) {
       scope_.add_seed(seed.address);
-      frontier_.add({.address = seed.address, .priority = processor_.first_priority(0)});
-      if (seed.may_fall_back) without_scheme_.insert(seed.address.text());
+      WebAddress stored = seed.address;
+      stored.target = without_credentials(stored.target);
+      frontier_.add({.address = stored, .priority = sifter_.priority_at(0)});
+      seed_of_.emplace(stored.text(), &seed);
     }
     const Store::Lock database(*store_);
     for (auto rows = database->select(
@@ -167,14 +182,15 @@ class Crawl {
   bool start_next() {
     auto url = frontier_.take();
     if (!url) return false;
+    const auto seed = seed_of_.find(url->address.text());
     Request request{
-        .address = url->address,
+        .address = seed == seed_of_.end() ? url->address : seed->second->address,
         .named = named_,
         .wants_html = !url->is_sitemap,
         // Frames are links, and each becomes a page of its own.
         .follows_frames = false,
         .most_bytes = url->is_sitemap ? std::optional(limits::sitemap_bytes) : std::nullopt,
-        .may_fall_back = without_scheme_.contains(url->address.text())};
+        .may_fall_back = seed != seed_of_.end() && seed->second->may_fall_back};
     if (url->depth > 0) {
       request.is_in_scope = [this, host = url->address.host](const WebAddress& address) {
         return address.host == host || scope_.holds(address);
@@ -201,21 +217,7 @@ class Crawl {
     }
   }
 
-  void add_sitemaps(const ProcessedDownload& result) {
-    const Download& download = result.download;
-    if (!options_.sitemaps || !download.robots || !scope_.holds(download.address)) return;
-    std::vector<std::string> named = download.robots->sitemaps();
-    if (named.empty() && result.url.depth == 0) named = {"/sitemap.xml"};
-    const std::size_t depth = result.url.depth + 1;
-    for (const std::string& text :
-         std::span(named).first(std::min<std::size_t>(named.size(), 50))) {
-      // By sitemaps.org, robots.txt may name a sitemap on any host. Its pages must be in scope.
-      if (const auto address = resolve(download.address, text))
-        frontier_.add({*address, true, depth, processor_.first_priority(depth)});
-    }
-  }
-
-  void save(Visit& visit, std::vector<FrontierUrl>& urls) {
+  void save(Visit& visit) {
     if (const auto twin = store_->twin_of(visit)) {
       visit.record = {.input = visit.record.input,
                       .status = Status::empty,
@@ -223,7 +225,6 @@ class Crawl {
       visit.content_hash.reset();
       visit.parts = {};
       visit.forms.clear();
-      urls.clear();
     }
     store_->save(visit);
     if (visit.record.status == Status::error) ++progress_.failed;
@@ -243,11 +244,9 @@ class Crawl {
   void record(ProcessedDownload result) {
     if (result.download.failure) std::rethrow_exception(result.download.failure);
     --in_flight_;
-    if (result.visit) save(*result.visit, result.urls);
-    for (const FrontierUrl& url : result.urls) {
-      if (queries_.spend(url.address)) frontier_.add(url);
-    }
-    if (result.visit) add_sitemaps(result);
+    if (result.visit) save(*result.visit);
+    gate_.admit(result.url, std::move(result.links),
+                result.visit && result.visit->record.reason == reason::duplicate);
     const auto& fault = result.download.fault;
     frontier_.settle(
         result.url, result.download,
@@ -256,7 +255,7 @@ class Crawl {
       journal_->add(std::move(result.warc_record));
   }
 
-  /// A record is printed only when its page is safe.
+  /// A record is printed only when its page is committed.
   void commit() {
     if (journal_) journal_->write_ahead();
     store_->commit();
@@ -264,6 +263,7 @@ class Crawl {
     writer_.write(std::exchange(unprinted_, {}));
     progress_.pages = frontier_.pages_requested();
     progress_.waiting = frontier_.waiting() + in_flight_;
+    progress_.left_out = gate_.left_out();
     if (options_.on_progress) options_.on_progress(progress_);
   }
 
@@ -274,15 +274,18 @@ class Crawl {
   bool prints_forms_;
   RecordWriter writer_;
   std::shared_ptr<Downloader> downloader_;
+  StoreClaim claim_;
   std::shared_ptr<Store> store_;
   Frontier frontier_;
+  LinkSifter sifter_;
+  LinkGate gate_;
   Cores cores_;
   std::shared_ptr<const Hosts> named_;
-  std::set<std::string> without_scheme_;
+  /// The seeds as they were given, by their text in the frontier.
+  std::map<std::string, const Request*> seed_of_;
   std::optional<WarcWriter> warc_;
   std::optional<ArchiveJournal> journal_;
   DownloadProcessor processor_;
-  QueryBudget queries_;
   std::set<std::size_t> printed_forms_;
   std::string unprinted_;
   CrawlProgress progress_;
@@ -300,6 +303,10 @@ CrawlProgress run_crawl(const std::vector<std::string>& seeds, const CrawlOption
                         const Task& pages, const Task& forms, const OutputOptions& output,
                         std::ostream& out) {
   if (options.store.empty()) throw UsageError(with_options("a crawl needs `store` FILE"));
+  if (std::error_code ignored;
+      !options.warc.empty() && weakly_canonical(absolute(options.warc), ignored) ==
+                                   weakly_canonical(absolute(options.store), ignored))
+    throw UsageError(with_options("`warc` names the store itself"));
   return Crawl(seeds, options, pages, forms, output, out).run();
 }
 

@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "crawl/frontier.h"
-#include "crawl/link_ranker.h"
+#include "crawl/found_links.h"
 #include "crawl/scope.h"
 #include "formats/warc_writer.h"
 #include "tasks/task.h"
@@ -18,7 +17,7 @@ struct ProcessedDownload {
   Download download;
   /// Unless the url was a sitemap.
   std::optional<Visit> visit;
-  std::vector<FrontierUrl> urls;
+  FoundLinks links;
   std::string warc_record;
 };
 
@@ -29,19 +28,16 @@ struct DownloadProcessor {
   const Task* forms = nullptr;
   Scope* scope = nullptr;
   std::shared_ptr<const ImageSource> images;
-  /// These may be null.
-  const LinkRanker* ranker = nullptr;
+  const LinkSifter* sifter = nullptr;
+  /// It may be null.
   const WarcWriter* warc = nullptr;
   std::string_view product_token;
 
   [[nodiscard]] ProcessedDownload process(FrontierUrl url, Download download) const;
-  /// A url at this depth goes before all others of it, or of any depth where that does not count.
-  [[nodiscard]] double first_priority(std::size_t depth) const;
 
  private:
   [[nodiscard]] Visit classify(std::shared_ptr<const WebPage> page) const;
-  void follow(std::vector<Link> links, ProcessedDownload& result) const;
-  void read_sitemap(const PageBytes& document, ProcessedDownload& result) const;
+  [[nodiscard]] PageLinks links_in(const PageBytes& page, const Download& download) const;
 };
 
 }  // namespace webkind

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "crawl/traps.h"
+#include "crawl/link_forms.h"
 
 namespace webkind {
 namespace {
@@ -56,15 +56,22 @@ void Frontier::rank(const std::string& name, Host& host) {
   if (!host.is_busy) free_.insert(*host.best);
 }
 
-void Frontier::add(const FrontierUrl& url) {
+bool Frontier::knows(const WebAddress& address) const {
+  const std::int64_t hash = key_of(address);
+  return seen_[static_cast<std::uint64_t>(hash) % seen_.size()].hash == hash ||
+         Store::Lock(*store_)->number("SELECT 1 FROM frontier WHERE hash = ?", hash);
+}
+
+std::optional<Omission> Frontier::add(const FrontierUrl& url) {
   const std::int64_t hash = key_of(url.address);
   Seen& seen = seen_[static_cast<std::uint64_t>(hash) % seen_.size()];
-  if (seen.hash == hash && seen.priority >= url.priority) return;
+  if (seen.hash == hash && seen.priority >= url.priority) return std::nullopt;
   const std::string& name = url.address.host;
   const bool is_too_deep = url.depth > options_->depth.value_or(SIZE_MAX);
-  if (!hosts_.contains(name) &&
-      (is_too_deep || hosts_.size() >= options_->max_hosts.value_or(SIZE_MAX)))
-    return;
+  if (!hosts_.contains(name)) {
+    if (is_too_deep) return Omission::too_deep;
+    if (hosts_.size() >= options_->max_hosts.value_or(SIZE_MAX)) return Omission::too_many_hosts;
+  }
   if (!is_too_deep) seen = {hash, url.priority};
 
   const Store::Lock database(*store_);
@@ -83,10 +90,14 @@ void Frontier::add(const FrontierUrl& url) {
                 "'waiting'",
                 hash, url.address.text(), name, url.is_sitemap ? "sitemap" : "page", state,
                 url.depth, url.priority, url.repeats);
-  if (is_waiting != 1) return;
+  if (is_too_deep &&
+      database->number("SELECT state = 'too_deep' FROM frontier WHERE hash = ?", hash) == 1)
+    return Omission::too_deep;
+  if (is_waiting != 1) return std::nullopt;
   if (was_waiting != 1) ++waiting_;
   Host& host = hosts_[name];
   if (!host.best || host.best->priority < url.priority) rank(name, host);
+  return std::nullopt;
 }
 
 std::optional<FrontierUrl> Frontier::take() {
@@ -134,7 +145,7 @@ void Frontier::settle(const FrontierUrl& url, const Download& download, bool was
     database->run(
         "INSERT INTO frontier VALUES (NULL, ?, ?, ?, 'page', 'skipped', ?, 0, 0) "
         "ON CONFLICT (hash) DO UPDATE SET state = 'skipped' WHERE state IN ('waiting', 'too_deep')",
-        hash, reached.text(), reached.host, url.depth);
+        hash, without_credentials(reached.text()), reached.host, url.depth);
     rank(reached.host, hosts_[reached.host]);
   }
   Host& host = hosts_[url.address.host];

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "crawl/left_out.h"
 #include "fetch/downloader.h"
 #include "store/store.h"
 
@@ -18,7 +19,7 @@ struct FrontierUrl {
   std::size_t depth = 0;
   /// The highest goes first, and of equal ones that which was found first.
   double priority = 0;
-  /// This many links in a row led here between addresses that differ only in their numbers.
+  /// This many pages in a row that said nothing new led here or, for a sitemap, this many indexes.
   std::size_t repeats = 0;
 };
 
@@ -29,7 +30,9 @@ class Frontier {
   /// Goes on where an earlier run has stopped, and tries its passing failures again.
   Frontier(Store& store, const CrawlOptions& options);
 
-  void add(const FrontierUrl& url);
+  /// Says why, where a limit keeps the url out.
+  std::optional<Omission> add(const FrontierUrl& url);
+  [[nodiscard]] bool knows(const WebAddress& address) const;
   /// The best of a host that is free. Best-first waits a while for a busy host that has much
   /// better.
   std::optional<FrontierUrl> take();

@@ -36,9 +36,9 @@ LinkRanker::LinkRanker(const std::string& focus, const Predictors& page_models,
   seeks_forms_ = first.model->kind == Kind::form;
   for (const auto& model : seeks_forms_ ? form_models : page_models) {
     const auto& labels = model->info()->labels;
-    const auto place = std::ranges::find(labels, label_);
-    if (place != labels.end())
-      models_.push_back({model, static_cast<std::size_t>(place - labels.begin())});
+    const auto found = std::ranges::find(labels, label_);
+    if (found != labels.end())
+      models_.push_back({model, static_cast<std::size_t>(found - labels.begin())});
   }
 }
 

@@ -12,8 +12,8 @@ Scope::Scope(const std::vector<std::string>& entries)
     if (entry == "any" || entry == "host" || entry == "site") continue;
     const auto address = parse_address(entry);
     if (!address || (!contains(entry, ".") && entry != "localhost"))
-      throw UsageError(with_options("`scope` takes site, host, any or a domain, not '") + entry +
-                       "'");
+      throw UsageError(with_options("`scope` takes site, host, any or a domain, not '") +
+                       without_credentials(entry) + "'");
     domains_.insert(address->host);
   }
 }

@@ -17,9 +17,13 @@ std::string_view view(const xmlChar* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
-void add(std::string_view address, std::vector<std::string>& addresses) {
-  if (is_web_address(trim(address)) && addresses.size() < limits::sitemap_urls)
+void add(std::string_view address, std::vector<std::string>& addresses, Sitemap& sitemap) {
+  if (!is_web_address(trim(address))) return;
+  if (addresses.size() < limits::sitemap_urls) {
     addresses.emplace_back(trim(address));
+  } else {
+    ++sitemap.unread;
+  }
 }
 
 /// Many sitemaps leave the "&" of a query unescaped, which XML forbids outside CDATA.
@@ -57,11 +61,12 @@ Sitemap parse_xml(std::string_view bytes) {
       open.emplace_back(view(xmlTextReaderConstLocalName(reader.get())));
       if (is_in("entry", "link") &&
           xmlTextReaderMoveToAttribute(reader.get(), BAD_CAST "href") == 1)
-        add(view(xmlTextReaderConstValue(reader.get())), sitemap.pages);
+        add(view(xmlTextReaderConstValue(reader.get())), sitemap.pages, sitemap);
     } else if (type == XML_READER_TYPE_TEXT || type == XML_READER_TYPE_CDATA) {
       const std::string_view text = view(xmlTextReaderConstValue(reader.get()));
-      if (is_in("url", "loc") || is_in("item", "link")) add(text, sitemap.pages);
-      if (is_in("sitemap", "loc") || is_in("sitemapindex", "sitemap")) add(text, sitemap.sitemaps);
+      if (is_in("url", "loc") || is_in("item", "link")) add(text, sitemap.pages, sitemap);
+      if (is_in("sitemap", "loc") || is_in("sitemapindex", "sitemap"))
+        add(text, sitemap.sitemaps, sitemap);
     }
   }
   return sitemap;
@@ -74,7 +79,7 @@ Sitemap parse_sitemap(std::string_view bytes) {
   bytes = trim(bytes);
   if (bytes.starts_with('<')) return parse_xml(with_escaped_ampersands(bytes));
   Sitemap sitemap;
-  for (const std::string_view line : split(bytes, "\n")) add(line, sitemap.pages);
+  for (const std::string_view line : split(bytes, "\n")) add(line, sitemap.pages, sitemap);
   return sitemap;
 }
 

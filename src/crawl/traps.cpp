@@ -1,119 +1,139 @@
 #include "crawl/traps.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
+#include <string>
 
 #include "base/strings.h"
+#include "crawl/link_forms.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
 constexpr std::size_t longest_target = 1500;
 constexpr std::size_t deepest_path = 16;
 constexpr long most_equal_segments = 3;
-constexpr std::size_t most_repeats = 1000;
-constexpr std::size_t most_repeats_of_dates_and_queries = 100;
-constexpr std::uint16_t most_queries = 2000;
+constexpr std::uint32_t most_copies = 3;
+/// Pages that differ only in numbers may be a table of data, so these are generous.
+constexpr std::size_t most_stale_before_date = 100;
+constexpr std::size_t most_stale_before_query = 400;
+constexpr std::size_t most_stale = 1000;
+constexpr std::uint32_t most_links_of_pattern = 2000;
 
-bool is_tracking(std::string_view parameter) {
-  const std::string name = to_lower(parameter.substr(0, parameter.find('=')));
-  return name.starts_with("utm_") || name.starts_with("aspsessionid") ||
-         is_among(name, Words{"fbclid", "gclid", "msclkid", "mc_cid", "mc_eid", "phpsessid",
-                              "jsessionid", "sessionid", "session_id", "replytocom"}) ||
-         (is_among(name, Words{"sid", "session"}) && parameter.size() > 16);
-}
-
-std::vector<std::string_view> parameters_of(const WebAddress& address) {
-  return split(std::string_view(address.target)
-                   .substr(std::min(address.path().size() + 1, address.target.size())),
-               "&");
-}
-
-std::string target_of(std::string_view path, const std::vector<std::string_view>& parameters) {
-  std::string target(path);
-  for (std::size_t i = 0; i < parameters.size(); ++i)
-    target.append(i == 0 ? "?" : "&").append(parameters[i]);
-  return target;
-}
-
-/// With each number as its count of digits, where that is four, and else as a zero.
-std::string shape_of(std::string_view target) {
-  std::string shape;
-  while (!target.empty()) {
-    const std::size_t digits = std::min(target.find_first_not_of("0123456789"), target.size());
-    const bool is_year = digits == 4 && (target.starts_with("19") || target.starts_with('2'));
-    if (digits == 0) shape += target.front();
-    if (digits > 0) shape += is_year ? '4' : '0';
-    target.remove_prefix(std::max<std::size_t>(digits, 1));
+/// Calls `take` for each run of ASCII letters and digits, and for each run of other scripts.
+template <class Take>
+void for_each_word(std::string_view text, Take take) {
+  const auto is_alphanumeric = [](char c) { return is_letter(c) || is_digit(c); };
+  for (std::size_t start = 0; start < text.size();) {
+    std::size_t end = start;
+    while (end < text.size() && is_alphanumeric(text[end])) ++end;
+    if (end == start) {
+      while (end < text.size() && !is_ascii(text[end])) ++end;
+    }
+    if (end > start) take(text.substr(start, end - start));
+    start = std::max(end, start + 1);
   }
-  return shape;
+}
+
+bool has_digit(std::string_view word) { return std::ranges::any_of(word, is_digit); }
+
+/// Says whether a word may be a key that a server has drawn at random.
+bool is_key(std::string_view word) {
+  return word.size() >= 8 && is_ascii(word.front()) && (word.size() >= 20 || has_digit(word));
+}
+
+bool is_date_word(std::string_view word) {
+  const bool is_number = std::ranges::all_of(word, is_digit);
+  if (is_number && word.size() == 4) return word.starts_with("19") || word.starts_with('2');
+  if (is_number) return word.size() % 2 == 0 && word.size() > 4 && word.starts_with("20");
+  return is_among(to_lower(word), std::initializer_list<std::string_view>{
+                                      "calendar", "cal", "date", "day", "week", "month", "year"});
+}
+
+std::uint64_t hash_with(std::string_view text, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), seed);
+}
+
+void append_without_keys(std::string& text, const WebAddress& link) {
+  const auto append = [&](std::string_view word) {
+    if (!is_key(word)) text.append(word).push_back(' ');
+  };
+  for_each_word(link.path(), append);
+  for (const std::string_view parameter : parameters_of(link)) {
+    if (!names_session(parameter)) for_each_word(parameter, append);
+  }
 }
 
 }  // namespace
 
-WebAddress without_tracking(WebAddress address) {
-  const std::string_view path = address.path();
-  if (path.size() == address.target.size() && !contains(path, ";")) return address;
-  std::vector<std::string_view> parameters = parameters_of(address);
-  const std::size_t session = to_lower(path).find(";jsessionid=");
-  if (std::erase_if(parameters, is_tracking) > 0 || session != std::string::npos)
-    address.target = target_of(path.substr(0, session), parameters);
-  return address;
-}
+PageSignature PageSignature::of(const WebAddress& page, std::span<const Component> components,
+                                std::span<const Link> links) {
+  const std::uint64_t site = hash_with(page.site(), 0);
+  const std::string query = percent_decode(page.target.substr(page.path().size()));
+  std::vector<std::string_view> query_words;
+  for_each_word(query, [&](std::string_view word) { query_words.push_back(word); });
 
-WebAddress with_sorted_query(WebAddress address) {
-  if (!contains(address.target, "&")) return address;
-  std::vector<std::string_view> parameters = parameters_of(address);
-  std::ranges::stable_sort(parameters, {},
-                           [](std::string_view each) { return each.substr(0, each.find('=')); });
-  address.target = target_of(address.path(), parameters);
-  return address;
-}
-
-bool is_no_page(const WebAddress& address) {
-  const std::string_view path = address.path();
-  const std::size_t dot = path.rfind('.');
-  return dot != std::string_view::npos && path.size() - dot <= 6 &&
-         contains(
-             " 7z apk avi avif bmp bz2 css dmg doc docx epub exe flac gif gz ico iso jpeg jpg js "
-             "m4a mkv mov mp3 mp4 msi ogg pdf png ppt"
-             " pptx rar svg tar tgz tif tiff ttf wav webm webp wmv woff woff2 xls xlsx xz zip ",
-             ' ' + to_lower(path.substr(dot + 1)) + ' ');
-}
-
-std::optional<std::size_t> repeats_unless_trap(const FrontierUrl& from, const WebAddress& to) {
-  const std::vector<std::string_view> segments = split(to.path(), "/");
-  if (to.target.size() > longest_target || segments.size() > deepest_path) return std::nullopt;
-  for (const std::string_view segment : segments) {
-    if (std::ranges::count(segments, segment) > most_equal_segments) return std::nullopt;
-  }
-  const std::string shape = shape_of(to.target);
-  const auto without_years = [](std::string text) {
-    std::ranges::replace(text, '4', '0');
-    return text;
+  PageSignature signature;
+  std::string whole;
+  std::string line;
+  const auto add_line = [&](std::string_view text) {
+    line.clear();
+    for_each_word(text, [&](std::string_view word) {
+      if (!is_key(word) || !contains(page.target, word)) whole.append(word).push_back(' ');
+      const auto is_echo = [&](std::string_view each) { return equal_ignoring_case(word, each); };
+      if (!has_digit(word) && std::ranges::none_of(query_words, is_echo)) line.append(word);
+    });
+    if (!line.empty()) signature.lines.push_back(hash_with(line, site));
   };
-  if (to.host != from.address.host ||
-      without_years(shape) != without_years(shape_of(from.address.target)))
-    return 0;
-  const bool is_suspect = shape.find_first_of("?4") != std::string::npos;
-  if (from.repeats >= (is_suspect ? most_repeats_of_dates_and_queries : most_repeats))
-    return std::nullopt;
-  return from.repeats + 1;
+  for (const Component& component : components) {
+    add_line(component.text);
+    whole += component.source;
+  }
+  for (const Link& link : links) {
+    add_line(link.anchor);
+    append_without_keys(whole, link.address);
+  }
+  signature.whole = hash_with(whole, site);
+  return signature;
 }
 
-bool QueryBudget::spend(const WebAddress& address) {
-  if (!contains(address.target, "&")) return true;
-  auto is_counted =
-      is_counted_[std::hash<std::string>()(with_sorted_query(address).text()) % is_counted_.size()];
-  std::uint16_t& count =
-      counts_[std::hash<std::string>()(address.host + std::string(address.path())) %
-              counts_.size()];
-  if (is_counted) return true;
-  if (count == most_queries) return false;
-  ++count;
-  is_counted = true;
-  return true;
+bool is_endless_path(const WebAddress& address) {
+  if (address.target.size() > longest_target) return true;
+  const std::vector<std::string_view> segments = split(address.path(), "/");
+  return segments.size() > deepest_path || std::ranges::any_of(segments, [&](auto segment) {
+           return std::ranges::count(segments, segment) > most_equal_segments;
+         });
+}
+
+Novelty TrapDetector::judge(const PageSignature& page) {
+  bool is_fresh = false;
+  for (const std::uint64_t line : page.lines) is_fresh = lines_[line]++ == 0 || is_fresh;
+  if (++pages_[page.whole] > most_copies) return Novelty::copy;
+  return is_fresh ? Novelty::fresh : Novelty::stale;
+}
+
+// The length of a chain ends a trap that leads straight on. One that branches needs a budget too.
+bool TrapDetector::allows(const WebAddress& link, std::size_t stale_pages) {
+  if (stale_pages == 0) return true;
+  const std::vector<std::string_view> parameters = parameters_of(link);
+  bool has_date = false;
+  bool has_key = std::ranges::any_of(parameters, names_session);
+  std::string pattern;
+  for_each_word(link.target, [&](std::string_view word) {
+    has_date = has_date || is_date_word(word);
+    has_key = has_key || is_key(word);
+    pattern.append(has_digit(word) || is_key(word) ? "0" : word).push_back(' ');
+  });
+  const std::size_t undated_limit = parameters.empty() ? most_stale : most_stale_before_query;
+  if (stale_pages > (has_date ? most_stale_before_date : undated_limit)) return false;
+  if (parameters.size() > 1) {
+    pattern = link.path();
+  } else if (!has_date && !has_key) {
+    return true;
+  }
+  return ++patterns_[hash_with(link.host + pattern, 0)] <= most_links_of_pattern;
 }
 
 }  // namespace webkind

@@ -1,36 +1,54 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <vector>
 
-#include "crawl/frontier.h"
+#include "crawl/recent_hashes.h"
+#include "web/links.h"
+#include "webkind/record.h"
 
+/// A trap is where pages stop being new: a calendar, filters that multiply, or a session's key in
+/// every link.
 namespace webkind {
 
-/// `address` without the parameters that only track a visitor or a session.
-WebAddress without_tracking(WebAddress address);
+/// The hashes by which a crawl knows what a page says.
+struct PageSignature {
+  /// Of each paragraph and anchor text, without numbers and the words of the page's own query.
+  std::vector<std::uint64_t> lines;
+  /// Of all its text and links, without what may be a session's key.
+  std::uint64_t whole = 0;
 
-/// Gives the form by which a crawl knows an address again, in whatever order its query is linked.
-WebAddress with_sorted_query(WebAddress address);
+  static PageSignature of(const WebAddress& page, std::span<const Component> components,
+                          std::span<const Link> links);
+};
 
-/// Says whether the path ends as that of an image, a download or the like does.
-bool is_no_page(const WebAddress& address);
+enum class Novelty : std::uint8_t {
+  /// It has a line that its site has not shown before.
+  fresh,
+  /// It has none, though its numbers may differ.
+  stale,
+  /// Several earlier pages were the same in their text and their links.
+  copy
+};
 
-/// For a link from `from` to `to`, the url's `repeats`; nothing where it looks like a way into an
-/// endless set of pages, such as a calendar or a folder that holds itself.
-std::optional<std::size_t> repeats_unless_trap(const FrontierUrl& from, const WebAddress& to);
+/// Says whether a path is too long or too deep, or is that of a folder that holds itself.
+bool is_endless_path(const WebAddress& address);
 
-/// Filters and sort orders multiply into endless queries for one path. This counts them, in fixed
-/// memory.
-class QueryBudget {
+/// Remembers what the pages of one run have said, in fixed memory.
+class TrapDetector {
  public:
-  /// Returns false once the path has had its share of queries with several parameters.
-  bool spend(const WebAddress& address);
+  Novelty judge(const PageSignature& page);
+
+  /// Says whether to follow a link that was found at the end of `stale_pages` pages in a row that
+  /// said nothing new. It is asked once for each address.
+  bool allows(const WebAddress& link, std::size_t stale_pages);
 
  private:
-  std::vector<std::uint16_t> counts_ = std::vector<std::uint16_t>(std::size_t{1} << 18U);
-  std::vector<bool> is_counted_ = std::vector<bool>(std::size_t{1} << 24U);
+  RecentHashes lines_{std::size_t{1} << 19U};
+  RecentHashes pages_{std::size_t{1} << 17U};
+  /// Counts the links of each pattern that stale pages have added.
+  RecentHashes patterns_{std::size_t{1} << 15U};
 };
 
 }  // namespace webkind

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "fetch/private_address.h"
+#include "web/charset.h"
 #include "web/links.h"
 #include "web/url.h"
 #include "webkind/error.h"
@@ -48,11 +50,32 @@ FetchOptions checked(FetchOptions options) {
   return options;
 }
 
-Forwarding forwarding_in(const HttpResponse& response) {
-  if (response.status() / 100 != 2 || response.body.size() > largest_forwarding_page) return {};
+Forwarding forwarding_in(const Transfer& transfer, const WebAddress& address) {
+  const HttpResponse& response = transfer.response;
+  if (response.status() / 100 != 2) return {};
+  if (const auto target = prompt_refresh_target(response.field("Refresh")))
+    return {.refresh = resolve(address, *target)};
+  if (transfer.fault || response.body.size() > largest_forwarding_page) return {};
   const auto decoded = response.decoded(largest_forwarding_page);
   const auto* page = std::get_if<PageBytes>(&decoded);
-  return page == nullptr ? Forwarding() : forwarding_of(page->bytes);
+  if (page == nullptr) return {};
+  const std::string charset = page->charset.empty() || charset_of_bom(page->bytes)
+                                  ? declared_charset(page->bytes)
+                                  : page->charset;
+  std::string buffer;
+  return forwarding_of(decode(page->bytes, charset, buffer), address, charset);
+}
+
+/// Says whether a response shows that a proxy or a network's gateway has made it.
+bool is_proxy_error(const HttpResponse& response) {
+  const int status = response.status();
+  return status == 407 || status == 511 ||
+         (status >= 400 && (!response.field("X-Squid-Error").empty() ||
+                            contains(response.field("Proxy-Status"), "error=")));
+}
+
+Fault proxy_fault(int status) {
+  return Fault::error(reason::http_error, fmt::format("the proxy gave HTTP status {}", status));
 }
 
 std::optional<std::string_view> redirect_of(const HttpResponse& response) {
@@ -74,12 +97,12 @@ std::optional<Request> Request::of_user(std::string_view text) {
 
 bool Download::is_passing_failure() const {
   if (!fault) return false;
+  // Without rules, it is robots.txt that has failed.
+  if (is_proxy_failure || !robots) return true;
   if (fault->reason == reason::http_error)
-    return response.status() >= 500 || response.status() == 429 || response.status() == 408;
-  return fault->reason == reason::robots
-             ? !robots
-             : is_among(fault->reason,
-                        std::array{reason::timeout, reason::unreachable, reason::private_address});
+    return response.status() >= 500 || is_among(response.status(), std::array{408, 425, 429});
+  return is_among(fault->reason,
+                  std::array{reason::timeout, reason::unreachable, reason::private_address});
 }
 
 OrFault<PageBytes> Download::decoded(std::size_t limit) const {
@@ -134,6 +157,11 @@ void Downloader::abandon() {
   for (auto& [name, host] : hosts_) host.jobs.clear();
 }
 
+void Downloader::obey(Pauses pauses) {
+  const std::scoped_lock lock(mutex_);
+  pauses_ = std::move(pauses);
+}
+
 void Downloader::fetch(Request request, std::function<void(Download)> on_done) {
   {
     const std::scoped_lock lock(mutex_);
@@ -185,6 +213,8 @@ void Downloader::run(const std::stop_token& stop) {
 
 void Downloader::enqueue(Job job) {
   Host& host = hosts_[job.request.address.host];
+  if (const auto pause = pauses_.ends.extract(job.request.address.host))
+    host.next_turn = Clock::now() + (pause.mapped() - std::chrono::system_clock::now());
   host.jobs.push_back(std::move(job));
   if (!host.is_scheduled) schedule(host);
 }
@@ -206,8 +236,13 @@ std::optional<Fault> Downloader::obstacle(Host& host) const {
     return Fault::error(
         reason::private_address,
         request.address.host + with_options(" is a private address; see `allow_private`"));
-  if (host.next_turn > Clock::now() + longest_pause + std::chrono::duration<double>(options_.delay))
-    return Fault::error(reason::unreachable, "the host has asked for a long pause");
+  if (host.next_turn >
+      Clock::now() + longest_pause + std::chrono::duration<double>(options_.delay)) {
+    const auto end = std::chrono::system_clock::now() + (host.next_turn - Clock::now());
+    return Fault::error(reason::unreachable,
+                        "the host has asked for a pause until " +
+                            utc_time(std::chrono::round<std::chrono::seconds>(end)));
+  }
   const auto known = host.permissions.find(request.address.origin());
   if (known == host.permissions.end() || known->second.expiry < Clock::now()) return std::nullopt;
   if (!known->second.robots) return known->second.fault;
@@ -219,7 +254,7 @@ std::optional<Fault> Downloader::obstacle(Host& host) const {
 void Downloader::take_turn(Host& host) {
   const Request& request = host.jobs.front().request;
   if (auto fault = obstacle(host)) {
-    finish(host, std::move(fault));
+    finish(host, {.fault = std::move(fault)});
     schedule(host);
   } else if (host.next_turn > Clock::now()) {
     schedule(host);
@@ -254,6 +289,10 @@ void Downloader::end_transfer(Host& host) {
   const std::string origin = host.jobs.front().request.address.origin();
   std::chrono::duration<double> pause =
       host.transfer.is_worth_retrying ? host.transfer.retry_after : 0s;
+  if (pause > 0s && pauses_.on_pause) {
+    const auto now = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
+    pauses_.on_pause(host.jobs.front().request.address.host, now + host.transfer.retry_after);
+  }
   const bool has_other_scheme = host.jobs.front().request.may_fall_back && host.transfer.fault;
   if (host.transfer.is_worth_retrying && job.retries < options_.retries && pause <= longest_pause &&
       !has_other_scheme) {
@@ -283,7 +322,9 @@ void Downloader::end_robots(Host& host, Job& job) {
   }
   const int status = transfer.response.status();
   Permission permission{.expiry = Clock::now() + life_of_failure};
-  if (transfer.fault && transfer.fault->reason != reason::too_large) {
+  if (is_proxy_error(transfer.response)) {
+    permission.fault = proxy_fault(status);
+  } else if (transfer.fault && transfer.fault->reason != reason::too_large) {
     permission.fault = transfer.fault;
   } else if (status >= 500 || status == 429) {
     permission.fault = Fault::error(
@@ -300,20 +341,12 @@ void Downloader::end_robots(Host& host, Job& job) {
   host.robots_job.reset();
 }
 
-void Downloader::note_frames(const std::vector<std::string>& frames, Job& job) {
-  for (const std::string& frame : frames) {
-    auto address = resolve(job.request.address, frame);
-    if (address && job.frames.size() < most_frames) job.frames.push_back(std::move(*address));
-  }
-}
-
 void Downloader::end_page(Host& host) {
   Transfer& transfer = host.transfer;
   Job& job = host.jobs.front();
   const int status = transfer.response.status();
-  const Forwarding forwarding =
-      job.request.wants_html && !transfer.fault ? forwarding_in(transfer.response) : Forwarding();
-  auto next = forwarding.refresh ? resolve(job.request.address, *forwarding.refresh) : std::nullopt;
+  auto [next, frames] =
+      job.request.wants_html ? forwarding_in(transfer, job.request.address) : Forwarding();
   if (next && next->text() == job.request.address.text()) next.reset();
   const auto location = redirect_of(transfer.response);
   if (location) next = resolve(job.request.address, *location);
@@ -323,18 +356,29 @@ void Downloader::end_page(Host& host) {
           Fault::error(reason::bad_redirect,
                        next ? "too many redirects" : "redirected to what is not http or https");
     } else if (job.request.is_in_scope && !job.request.is_in_scope(*next)) {
-      transfer.fault = Fault::error(
-          reason::out_of_scope, "redirected to " + next->text() + with_options("; see `scope`"));
+      transfer.fault =
+          Fault::error(reason::out_of_scope, "redirected to " + without_credentials(next->text()) +
+                                                 with_options("; see `scope`"));
     } else {
       forward(host, std::move(*next));
       return;
     }
+  } else if (is_proxy_error(transfer.response)) {
+    transfer.fault = proxy_fault(status);
   } else if (status >= 300) {
     transfer.fault = Fault::error(reason::http_error, fmt::format("HTTP status {}", status));
   } else if (job.request.follows_frames && !job.best_frame) {
-    note_frames(forwarding.frames, job);
+    frames.resize(std::min(frames.size(), most_frames));
+    job.frames = std::move(frames);
   }
-  finish(host, std::move(transfer.fault), std::move(transfer.response));
+  // A filtering proxy's refusal need not say whose it is.
+  const bool is_proxy_failure =
+      is_proxy_error(transfer.response) ||
+      (transfer.is_relayed && is_among(status, std::array{401, 403, 451}));
+  finish(host, {.response = std::move(transfer.response),
+                .fault = std::move(transfer.fault),
+                .truncation = transfer.truncation,
+                .is_proxy_failure = is_proxy_failure});
 }
 
 void Downloader::forward(Host& host, WebAddress address) {
@@ -345,16 +389,17 @@ void Downloader::forward(Host& host, WebAddress address) {
   enqueue(std::move(job));
 }
 
-void Downloader::finish(Host& host, std::optional<Fault> fault, HttpResponse response) {
+void Downloader::finish(Host& host, Download download) {
   Job& job = host.jobs.front();
+  const auto& fault = download.fault;
   const bool is_silent =
       fault && (fault->reason == reason::unreachable || fault->reason == reason::timeout);
   if (is_silent && std::exchange(job.request.may_fall_back, false)) {
     job.request.address.is_secure = false;
     return;
   }
-  const auto robots = host.permissions[job.request.address.origin()].robots;
-  Download download{std::move(job.request.address), std::move(response), std::move(fault), robots};
+  download.robots = host.permissions[job.request.address.origin()].robots;
+  download.address = std::move(job.request.address);
   if (!job.best_frame ||
       (!download.fault && download.response.body.size() > job.best_frame_bytes)) {
     if (job.best_frame) job.best_frame_bytes = download.response.body.size();

@@ -24,7 +24,7 @@ struct Request {
   std::shared_ptr<const Hosts> named;
   /// Says whether it is for a page. Then a meta refresh is followed as a redirect is.
   bool wants_html = true;
-  /// Says whether a frameset gives the largest of its frames in its place.
+  /// Says whether the largest frame of a frameset is given instead of it.
   bool follows_frames = true;
   /// By default the limit is that of the options.
   std::optional<std::size_t> most_bytes;
@@ -45,6 +45,10 @@ struct Download {
   std::optional<Fault> fault;
   /// These are the rules for that address, where they could be read.
   std::shared_ptr<const Robots> robots;
+  /// Why the body is not whole, as WARC-Truncated says it; empty where it is.
+  std::string_view truncation;
+  /// Says whether a failure may be a proxy's, and not the site's.
+  bool is_proxy_failure = false;
 
   /// Where this is set, the downloader itself has failed, and nothing else is.
   std::exception_ptr failure;
@@ -54,6 +58,14 @@ struct Download {
   [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
   /// Gives it as an item's content, which a task decodes to at most `limit` bytes.
   [[nodiscard]] WebPage as_page(WebAddress requested, std::size_t limit) const;
+};
+
+/// The pauses that hosts have asked for with Retry-After, which outlast a run.
+struct Pauses {
+  /// When each host may be asked again.
+  std::map<std::string, std::chrono::sys_seconds> ends;
+  /// Is told of each new one, on the downloader's thread. It may be empty.
+  std::function<void(const std::string& host, std::chrono::sys_seconds end)> on_pause;
 };
 
 /// Fetches politely, on a thread of its own: robots.txt first, one request to a host at a time
@@ -68,6 +80,9 @@ class Downloader {
 
   /// Drops what is under way. Its futures, and those of later requests, throw std::future_error.
   void abandon();
+
+  /// Takes up the pauses of earlier runs. It must be called before any `fetch`.
+  void obey(Pauses pauses);
 
   /// `on_done` is called on the downloader's thread, and must be quick.
   void fetch(Request request, std::function<void(Download)> on_done);
@@ -125,13 +140,13 @@ class Downloader {
   void end_transfer(Host& host);
   void end_robots(Host& host, Job& job);
   void end_page(Host& host);
-  static void note_frames(const std::vector<std::string>& frames, Job& job);
   /// Ends the first job, unless it has another scheme or frame to try.
-  void finish(Host& host, std::optional<Fault> fault, HttpResponse response = {});
+  void finish(Host& host, Download download);
   [[nodiscard]] bool allows_private(const Request& request) const;
 
   FetchOptions options_;
   std::string product_token_;
+  Pauses pauses_;
   std::map<std::string, Host> hosts_;
   std::multimap<Clock::time_point, Host*> turns_;
   std::map<const Transfer*, Host*> running_;

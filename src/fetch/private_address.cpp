@@ -66,4 +66,13 @@ bool is_private_host(const std::string& host) {
   return host == "localhost" || host.ends_with(".localhost");
 }
 
+// These endings are those of RFC 6762, appendix G, RFC 8375 and common routers.
+bool is_internal_name(std::string_view host) {
+  constexpr auto endings =
+      std::to_array<std::string_view>({".local", ".localdomain", ".internal", ".intranet", ".lan",
+                                       ".private", ".corp", ".home", ".home.arpa"});
+  return host.find_first_of(".:") == std::string_view::npos ||
+         std::ranges::any_of(endings, [&](auto ending) { return host.ends_with(ending); });
+}
+
 }  // namespace webkind

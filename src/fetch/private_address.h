@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #include <string>
+#include <string_view>
 
 namespace webkind {
 
@@ -12,5 +13,8 @@ bool is_private(const sockaddr& address);
 
 /// The same of a URL's host, as far as that shows without a name server.
 bool is_private_host(const std::string& host);
+
+/// Says whether the public DNS cannot have this name, as with "intranet" or "printer.local".
+bool is_internal_name(std::string_view host);
 
 }  // namespace webkind

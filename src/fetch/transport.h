@@ -26,6 +26,10 @@ struct Transfer {
   HttpResponse response;
   /// With `too_large`, the response holds what came before the limit.
   std::optional<Fault> fault;
+  /// Why the body is not whole, as WARC-Truncated says it; empty where it is.
+  std::string_view truncation;
+  /// Says whether it went through a proxy without a tunnel, so that any answer may be the proxy's.
+  bool is_relayed = false;
   /// Says whether the same request might do better in a moment.
   bool is_worth_retrying = false;
   std::chrono::seconds retry_after{};

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/strings.h"
 #include "formats/decompressors.h"
+#include "web/address.h"
 
 namespace webkind {
 namespace {
@@ -38,12 +39,12 @@ std::string WarcWriter::info_record() const {
                 "\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n");
 }
 
-std::string WarcWriter::response_record(std::string_view url, const HttpResponse& response) const {
-  return record(
-      "response",
-      fmt::format("WARC-Target-URI: {}\r\nContent-Type: application/http; msgtype=response\r\n",
-                  url),
-      response.head + response.body);
+std::string WarcWriter::response_record(std::string_view url, const HttpResponse& response,
+                                        std::string_view truncation) const {
+  std::string fields = fmt::format("WARC-Target-URI: {}\r\n", without_credentials(url));
+  if (!truncation.empty()) fields += fmt::format("WARC-Truncated: {}\r\n", truncation);
+  return record("response", fields + "Content-Type: application/http; msgtype=response\r\n",
+                without_credentials(response.head) + response.body);
 }
 
 }  // namespace webkind

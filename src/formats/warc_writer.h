@@ -14,9 +14,10 @@ class WarcWriter {
  public:
   explicit WarcWriter(std::filesystem::path path) : path_(std::move(path)) {}
 
-  /// Any thread may call these.
-  [[nodiscard]] std::string response_record(std::string_view url,
-                                            const HttpResponse& response) const;
+  /// Any thread may call these. `truncation` is empty for a whole body, and else the value of
+  /// WARC-Truncated. Addresses lose their credentials, except in the body.
+  [[nodiscard]] std::string response_record(std::string_view url, const HttpResponse& response,
+                                            std::string_view truncation) const;
   [[nodiscard]] std::string info_record() const;
 
  private:

@@ -10,7 +10,12 @@ PageSupply::PageSupply(const std::filesystem::path& store, const FetchOptions& o
                        bool can_fetch)
     : options_(options), downloader_(can_fetch ? std::make_shared<Downloader>(options) : nullptr) {
   if (store.empty()) return;
-  store_ = std::make_shared<Store>(store, can_fetch);
+  if (can_fetch) {
+    store_ = claim_.emplace(store, options, "").store();
+    downloader_->obey(claim_->pauses());
+  } else {
+    store_ = std::make_shared<Store>(store, false);
+  }
   stored_images_ = std::make_shared<StoredImages>(store_);
 }
 

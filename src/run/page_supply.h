@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fetch/downloader.h"
-#include "store/store.h"
+#include "store/store_claim.h"
 
 namespace webkind {
 
@@ -35,6 +35,7 @@ class PageSupply {
 
  private:
   FetchOptions options_;
+  std::optional<StoreClaim> claim_;
   std::shared_ptr<Store> store_;
   std::shared_ptr<const ImageSource> stored_images_;
   std::shared_ptr<Downloader> downloader_;

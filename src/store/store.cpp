@@ -111,6 +111,10 @@ void Store::save(const Visit& visit) {
   const auto& [address, http_status, is_passing_failure] = visit.fetched;
   const std::int64_t hash = hash_of(address);
   const auto earlier = database->number("SELECT number FROM pages WHERE hash = ?", hash);
+  const bool is_gone = !is_passing_failure && (http_status == 404 || http_status == 410);
+  if (earlier && record.status == Status::error && !visit.content_hash && !is_gone &&
+      database->number("SELECT 1 FROM bodies WHERE page = ?", earlier))
+    return;
   for (const char* sql :
        {"DELETE FROM bodies WHERE page = ?", "DELETE FROM components WHERE page = ?",
         "DELETE FROM forms WHERE page = ?", "DELETE FROM predictions WHERE page = ?"}) {
@@ -123,9 +127,10 @@ void Store::save(const Visit& visit) {
               "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
               "?) "
               "RETURNING number",
-              earlier, hash, address.text(), hash_of(visit.final_url), visit.final_url, utc_now(),
-              http_status, visit.depth, name_of(record.status), or_null(record.reason),
-              or_null(record.error), is_passing_failure,
+              earlier, hash, without_credentials(address.text()), hash_of(visit.final_url),
+              without_credentials(visit.final_url), utc_now(), http_status, visit.depth,
+              name_of(record.status), or_null(record.reason), or_null(record.error),
+              is_passing_failure,
               or_null(title == components.end() ? std::string_view() : title->text),
               or_null(record.language), visit.content_hash,
               json_of(with_deciding_components(record, components)))
@@ -160,7 +165,7 @@ void Store::save(const Visit& visit) {
 void Store::save_images(const std::vector<ImageFile>& images) {
   for (const auto& [address, bytes] : images)
     Lock(*this)->run("INSERT OR IGNORE INTO images VALUES (?, ?, ?)", hash_of(address),
-                     address.text(), Blob{bytes});
+                     without_credentials(address.text()), Blob{bytes});
 }
 
 std::optional<std::int64_t> Store::find(const WebAddress& address, bool with_passing_failures) {

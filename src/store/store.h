@@ -37,7 +37,7 @@ class Store {
   void begin();
   void commit();
 
-  /// Replaces any earlier visit.
+  /// Replaces any earlier visit, but a page gives way to a failure only where it is gone.
   void save(const Visit& visit);
   /// Keeps those that it lacks.
   void save_images(const std::vector<ImageFile>& images);

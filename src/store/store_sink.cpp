@@ -25,6 +25,7 @@ Delivery StoreSink::prepare(const Batch& batch) {
     PageParts parts = found == batch.page_parts.end() ? PageParts() : found->second;
     if (page != nullptr && page->fetched) {
       visits.emplace_back(visit_of(*page, batch.records_of(i))).parts = std::move(parts);
+      visits.back().drop_credentials();
     } else {
       std::ranges::move(parts.images, std::back_inserter(images_of_stored_pages));
     }

@@ -25,6 +25,9 @@ struct Visit {
   /// Fills in all but the results. It compresses, so it belongs on a worker's thread.
   /// The page must have been fetched.
   static Visit of(const WebPage& page);
+
+  /// Takes the passwords out of the addresses that the results quote from the page.
+  void drop_credentials();
 };
 
 /// Gives the XXH3 by which a store knows a normalised URL, or a page's bytes.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,12 +13,23 @@ struct Link {
   WebAddress address;
   /// Its text, with the `alt` texts of its images.
   std::string anchor;
+  /// Says whether the link or its page asks this robot not to follow it.
+  bool is_nofollow = false;
 };
 
-/// The links, frames and refresh of a page in UTF-8, in their order, but for those that a robot is
-/// asked not to follow.
-std::vector<Link> links_of(std::string_view html, const WebAddress& page,
-                           std::string_view product_token = "webkind");
+struct PageLinks {
+  /// The links, frames and refresh of the page, in their order.
+  std::vector<Link> links;
+  /// Those that are no http or https address, as the page has them.
+  std::vector<std::string> unusable;
+  /// The number of those past `limits::links`.
+  std::size_t unread = 0;
+};
+
+/// `html` is in UTF-8. `charset` is ICU's name of the one that it came in, in which browsers send a
+/// link's query.
+PageLinks links_of(std::string_view html, const WebAddress& page,
+                   std::string_view product_token = "webkind", std::string_view charset = "UTF-8");
 
 /// Says whether a robots meta tag or one X-Robots-Tag header asks this robot not to follow links.
 bool forbids_following(std::string_view directives, std::string_view product_token);
@@ -25,15 +37,27 @@ bool forbids_following(std::string_view directives, std::string_view product_tok
 /// Says where a page that only stands in for others sends a browser.
 struct Forwarding {
   /// The target of a meta refresh that a reader would not wait long for.
-  std::optional<std::string> refresh;
+  std::optional<WebAddress> refresh;
   /// The frames of a frameset.
-  std::vector<std::string> frames;
+  std::vector<WebAddress> frames;
 };
 
-Forwarding forwarding_of(std::string_view html);
+/// Takes its arguments as `links_of` does.
+Forwarding forwarding_of(std::string_view html, const WebAddress& page,
+                         std::string_view charset = "UTF-8");
 
-/// Gives the target in a meta refresh's content, as in "0; url=/new", if it is due within ten
-/// seconds.
-std::optional<std::string> prompt_refresh_target(std::string_view content);
+/// The value of a Refresh header or the content of a meta refresh, as in "0; url=/new".
+struct Refresh {
+  /// Says whether it is due within ten seconds.
+  bool is_prompt = false;
+  /// Empty where the page only loads itself again.
+  std::string_view target;
+};
+
+/// Gives nothing for a value that browsers ignore.
+std::optional<Refresh> parse_refresh(std::string_view value);
+
+/// Gives the target of a refresh that has one and is prompt.
+std::optional<std::string> prompt_refresh_target(std::string_view value);
 
 }  // namespace webkind

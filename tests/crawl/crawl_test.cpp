@@ -1,16 +1,20 @@
 #include <fmt/format.h>
 
+#include <atomic>
 #include <set>
 #include <sstream>
 
 #include "base/strings.h"
-#include "store/store.h"
+#include "crawl/traps.h"
+#include "formats/decompressors.h"
+#include "store/store_claim.h"
 #include "support/server.h"
 #include "webkind/webkind.h"
 
 namespace webkind {
 namespace {
 
+using testing::Pair;
 using testing::UnorderedElementsAre;
 
 std::string page_with(const std::string& title, const Strings& links) {
@@ -34,7 +38,7 @@ class Crawling : public testing::Test {
     options.store = scratch / "s.db";
     options.fetching.delay = 0;
     std::ostringstream out;
-    crawl({seed}, options, out);
+    progress = crawl({seed}, options, out);
     return out.str();
   }
 
@@ -43,6 +47,7 @@ class Crawling : public testing::Test {
   }
 
   Scratch scratch;
+  CrawlProgress progress;
 };
 
 TEST_F(Crawling, GoesBreadthFirstAndResumesPastItsLimits) {
@@ -126,9 +131,208 @@ TEST_F(Crawling, EndsInSpiteOfTrapsAndKeepsADuplicateOnce) {
                : page_with("home", {"/calendar?month=0", "/loop/", "/copy"});
   });
   crawl_from(server.url());
-  EXPECT_EQ(server.pages().size(), 1 + 101 + 3 + 1);
+  EXPECT_EQ(server.pages().size(), 1 + 102 + 3 + 1);
+  EXPECT_THAT(progress.left_out, ElementsAre(Pair("trap", 2)));
   EXPECT_EQ(number("SELECT count(*) FROM pages WHERE reason = 'duplicate' AND url LIKE '%/copy'"),
             1);
+}
+
+/// Spells a number in letters, so that it makes a page new.
+std::string word_for(int number) {
+  std::string word = std::to_string(number);
+  for (char& c : word) c = static_cast<char>(c - '0' + 'k');
+  return word;
+}
+
+TEST_F(Crawling, GoesOnForAsLongAsPagesAreNew) {
+  const LoopbackServer server([](const std::string& target) {
+    if (!contains(target, "=")) return std::string();
+    const int number = std::stoi(target.substr(target.find('=') + 1));
+    const std::string path = target.substr(0, target.find('='));
+    return page_with(path == "/2024?page" ? word_for(number) : "figures",
+                     {fmt::format("{}={}", path, std::min(number + 1, 120))});
+  });
+  for (const char* listing : {"/2024?page=", "/figures?page="}) {
+    crawl_from(server.url(listing) + "1");
+    EXPECT_EQ(server.pages().back(), listing + std::string("120"));
+    EXPECT_THAT(progress.left_out, ElementsAre());
+  }
+}
+
+TEST_F(Crawling, EndsWhereEveryLinkHasANewSessionKey) {
+  for (const std::string key :
+       {"?session_id=0123456789ab", "?session_id=", "?visit=0123456789ab"}) {
+    int visits = 0;
+    const LoopbackServer server([&](const std::string& target) {
+      std::string html = "<p>About " + target.substr(0, target.find('?'));
+      for (const char* path : {"/a", "/b", "/c"})
+        html += fmt::format("<a href='{}{}{}'>more</a>", path, key, ++visits);
+      return response(200, html);
+    });
+    crawl_from(server.url(), {.max_pages = 100, .sitemaps = false});
+    EXPECT_EQ(server.pages().size(), key == "?session_id=0123456789ab" ? 4 : 31) << key;
+    std::filesystem::remove(scratch / "s.db");
+  }
+}
+
+TEST(Traps, FiltersThatMultiplyHaveABudgetUnlessTheirPagesAreNew) {
+  TrapDetector traps;
+  const auto link = [](int number) {
+    return WebAddress{.host = "a.example",
+                      .target = fmt::format("/shop?size=m&colour={}", word_for(number))};
+  };
+  int allowed = 0;
+  while (allowed < 5000 && traps.allows(link(allowed), 1)) ++allowed;
+  EXPECT_EQ(allowed, 2000);
+  EXPECT_TRUE(traps.allows(link(allowed), 0));
+  const auto judge = [&](int number, const std::string& product) {
+    const std::vector<Component> page{{.text = "Shirts in " + word_for(number)}, {.text = product}};
+    return traps.judge(PageSignature::of(link(number), page, {}));
+  };
+  EXPECT_EQ(judge(1, "Linen, 2 left"), Novelty::fresh);
+  EXPECT_EQ(judge(2, "Linen, 1 left"), Novelty::stale);
+  EXPECT_EQ(judge(3, "Silk"), Novelty::fresh);
+}
+
+TEST_F(Crawling, TakesPagesThatLookLikeSessionsOrFilesAndCountsWhatItLeavesOut) {
+  const Strings pages{"/", "/talk?session_id=7", "/talk?session=opening-keynote", "/wiki/Node.js",
+                      "/wiki/File:Map.png"};
+  const LoopbackServer server([&](const std::string& target) {
+    Strings links = pages;
+    links.insert(links.end(), {"/map.png", "/a.pdf", "http://a.example/", "mailto:a@a.example",
+                               "/no' rel='nofollow", "/' rel='nofollow"});
+    if (target != "/") links.emplace_back("/deep");
+    return page_with(target, links);
+  });
+  const auto result =
+      scratch.run("webkind crawl --store s.db --delay 0 --depth 1 --no-sitemaps " + server.url());
+  EXPECT_EQ(server.pages(), pages);
+  EXPECT_THAT(result.err, HasSubstr("5 pages, 0 waiting, 0 failed, 6 links left out (2 file, 1 "
+                                    "nofollow, 1 not_http, 1 out_of_scope, 1 too_deep), "));
+}
+
+TEST_F(Crawling, KeepsAStoredPageThroughAFailureUnlessItIsGone) {
+  std::atomic<int> status = 200;
+  const LoopbackServer server([&](const std::string& target) {
+    return target == "/" ? response(status, "<p>The football club won the league") : "";
+  });
+  scratch.run("webkind page --store s.db --delay 0 " + server.url());
+  for (const int failure : {503, 407, 404}) {
+    status = failure;
+    EXPECT_THAT(crawl_from(server.url(), {.fetching = {.retries = 0}}), HasSubstr("http_error"));
+    EXPECT_EQ(number("SELECT count(*) FROM pages JOIN bodies ON page = number"),
+              failure == 404 ? 0 : 1);
+  }
+}
+
+TEST_F(Crawling, AsksAgainForWhatItsFlagsRefusedOnlyOnceTheyChange) {
+  const LoopbackServer other({{"/", page_with("other", {})}}, "127.0.0.2");
+  const LoopbackServer server({{"/robots.txt", response(200, "User-agent: webkind\nDisallow: /no")},
+                               {"/", page_with("home", {"/big", "/no", "/away"})},
+                               {"/big", page_with(std::string(2000, 'a'), {})},
+                               {"/no", page_with("no", {})},
+                               {"/away", redirect_to(other.url())}});
+  CrawlOptions options{.sitemaps = false, .fetching = {.max_bytes = 1000, .allow_private = true}};
+  const auto failures = [&] {
+    crawl_from(server.url(), options);
+    return number("SELECT count(*) FROM pages WHERE status = 'error'");
+  };
+  EXPECT_EQ(failures(), 3);
+  EXPECT_EQ(crawl_from(server.url(), options), "");
+  options.fetching.max_bytes = 10000;
+  EXPECT_EQ(failures(), 2);
+  options.fetching.user_agent = "other";
+  EXPECT_EQ(failures(), 1);
+  options.scope = {"any"};
+  EXPECT_EQ(failures(), 0);
+
+  const std::string page = "webkind page --store t.db --delay 0 " + server.url("/big");
+  EXPECT_THAT(scratch.run(page + " --max-bytes 1000").out, HasSubstr("too_large"));
+  EXPECT_THAT(scratch.run(page).out, Not(HasSubstr("too_large")));
+}
+
+TEST_F(Crawling, APauseThatAHostAsksForOutlastsTheRun) {
+  for (const std::string pause : {"3600", "Fri, 31 Dec 2100 00:00:00 GMT"}) {
+    const LoopbackServer server({{"/", response(429, "", "Retry-After: " + pause + "\r\n")}});
+    scratch.run("rm -f s.db; webkind page --store s.db --delay 0 " + server.url());
+    EXPECT_THAT(scratch.run("webkind page --store s.db --delay 0 " + server.url("/b")).out,
+                HasSubstr("the host has asked for a pause until 2"));
+    crawl_from(server.url());
+    EXPECT_EQ(server.hits().size(), 2);
+  }
+  Database(scratch / "s.db", true).run("UPDATE pauses SET until = until - 8 * 24 * 3600");
+  const LoopbackServer server(tree());
+  crawl_from(server.url());
+  EXPECT_EQ(server.pages().size(), tree().size());
+}
+
+TEST_F(Crawling, OnlyOneRunFetchesIntoAStore) {
+  const LoopbackServer server(tree());
+  {
+    const StoreClaim first(scratch / "s.db", {}, "");
+    for (const char* verb : {"crawl", "page"}) {
+      EXPECT_THAT(
+          scratch
+              .run(fmt::format("ln -sf s.db t.db; webkind {} --store t.db {}", verb, server.url()))
+              .err,
+          HasSubstr("t.db: another run is fetching into it"));
+    }
+    EXPECT_EQ(scratch.run("webkind page s.db").exit_code, 0);
+    EXPECT_TRUE(server.hits().empty());
+  }
+  EXPECT_FALSE(exists(scratch / "s.db-lock"));
+}
+
+TEST_F(Crawling, ResumesInAStoreOfVersion1) {
+  const LoopbackServer server(tree());
+  scratch.write("s.db", contents_of(fixture("store-1.db")));
+  const std::int64_t before = number("SELECT count(*) FROM bodies");
+  Database(scratch / "s.db", true).run("UPDATE frontier SET state = 'done'");
+  crawl_from(server.url());
+  EXPECT_EQ(number("SELECT count(*) FROM bodies"), before + 5);
+}
+
+TEST_F(Crawling, NoPasswordReachesTheStoreTheArchiveOrTheOutput) {
+  std::string secret;
+  const LoopbackServer server([&](const std::string& target) {
+    if (target == "/robots.txt") return response(200, "Sitemap: " + secret + "/map");
+    if (target == "/a.png") return response(200, "GIF89a", "");
+    if (target == "/moved") return redirect_to(secret + "/there?from=" + secret);
+    if (target == "/map") return response(200, compress(Compression::gzip, secret + "/listed"));
+    const std::string html = fmt::format(
+        "<p>Football {1}<a href='{0}/moved'>{0}</a><a href='/go?to={0}'>go</a><img "
+        "src='{0}/a.png' alt=Goal><form action='{0}/s'><input name=q></form>",
+        secret, target.size());
+    return response(200, compress(Compression::gzip, html), "Link: <" + secret + ">\r\n");
+  });
+  secret = "http://anna:hunter2@" + server.url("").substr(7);
+  const auto result = scratch.run(fmt::format(
+      "exec 2>&1; webkind crawl '{0}/?x={0}' --store s.db --warc a.warc --delay 0; webkind page "
+      "{0}/a --store s.db --delay 0; webkind crawl {0}x --store s.db; webkind page --proxy {0} "
+      "ftp://anna:hunter2@a.example; for verb in url text image; do webkind $verb {0}; done",
+      secret));
+  EXPECT_THAT(server.pages(), testing::IsSupersetOf(Strings{"/?x=" + secret, "/listed", "/a"}));
+  for (const std::string& text :
+       {result.out, contents_of(scratch / "s.db"), contents_of(scratch / "a.warc")}) {
+    EXPECT_TRUE(contains(text, server.url()));
+    EXPECT_FALSE(contains(text, "hunter2")) << text.substr(text.find("hunter2") - 40, 80);
+  }
+}
+
+TEST_F(Crawling, TheArchiveSaysWhichResponsesWereCutShort) {
+  const LoopbackServer server(
+      {{"/", page_with("home", {"/long", "/json", "/short", "/broken"})},
+       {"/long", response(404, std::string(600000, 'a'))},
+       {"/json", response(404, std::string(600000, 'a'), "Content-Type: application/json\r\n")},
+       {"/short", response(404, "{}", "Content-Type: application/json\r\n")},
+       {"/broken", "HTTP/1.1 404 X\r\nContent-Length: 99\r\n\r\n<p>"}});
+  crawl_from(server.url(), {.sitemaps = false,
+                            .warc = scratch / "a.warc",
+                            .fetching = {.retries = 0, .max_bytes = 300000}});
+  EXPECT_EQ(
+      scratch.run("grep -aE '^WARC-T(arget|runc)' a.warc | sed 's|.*[ /]||' | tr -s '\\r\\n' ' '")
+          .out,
+      " long length json unspecified short broken disconnect ");
 }
 
 TEST_F(Crawling, KeepsComponentsFormsAndPredictionsAndClassifiesThemAgainWithoutFetching) {

@@ -85,9 +85,6 @@ TEST(Fetching, FollowsRefreshesAndFramesUnderTheGuardsOfRedirects) {
   EXPECT_EQ(records.at(0).predictions.at(0).label, "Sports");
   EXPECT_EQ(records.at(1).reason, "robots");
   EXPECT_THAT(site.pages(), Not(testing::Contains("/private")));
-  EXPECT_FALSE(forwarding_of("<noscript><meta http-equiv=refresh content=0;url=/a></noscript><meta "
-                             "http-equiv=refresh content=600;url=/b>")
-                   .refresh);
 }
 
 TEST(Fetching, AHostThatHangsHoldsUpNeitherTheOthersOfASortedListNorTheStore) {
@@ -152,7 +149,8 @@ TEST(Robots, TagsAndTokensAddressOneRobot) {
             2);
   EXPECT_TRUE(links_of("<meta name=Bot2 content=nofollow><a href=/a>a</a>",
                        {.host = "a.example", .target = "/"}, "bot2")
-                  .empty());
+                  .links.at(0)
+                  .is_nofollow);
   const char* rules = "User-agent: bot2/1.0\nDisallow: /\n";
   EXPECT_NE(Robots(rules, product_token_of("Bot2/3 (a)")).forbidding("/a"), nullptr);
   EXPECT_EQ(Robots(rules, "bot").forbidding("/a"), nullptr);

@@ -111,12 +111,61 @@ TEST(Fetching, WaitsForTheDelayAndForRetryAfter) {
   EXPECT_GE(hits[2].time - hits[1].time, 1s);
 }
 
-TEST(Fetching, GoesThroughAProxyOnAPrivateAddress) {
-  const LoopbackServer proxy({{"http://site.invalid/", response(200, "by proxy")}});
-  Downloader downloader({.delay = 0, .proxy = proxy.url("")});
+TEST(Fetching, GoesThroughAProxyOnAPrivateAddressWithItsPassword) {
+  const LoopbackServer proxy({{"http://203.0.113.5/", response(200, "by proxy")}});
+  Downloader downloader({.delay = 0, .proxy = "http://anna:secret@" + proxy.url("").substr(7)});
   EXPECT_EQ(
-      downloader.fetch({.address = {.host = "site.invalid", .target = "/"}}).get().response.body,
+      downloader.fetch({.address = {.host = "203.0.113.5", .target = "/"}}).get().response.body,
       "by proxy");
+  EXPECT_THAT(proxy.hits().back().head, HasSubstr("Proxy-Authorization: Basic YW5uYTpzZWNyZXQ="));
+}
+
+TEST(Fetching, AProxyIsNotAskedForANameThatResolvesToAPrivateAddress) {
+  const LoopbackServer proxy([](const std::string&) { return response(200, "secret"); });
+  const auto transport = load_module<CurlModule>()->make_transport({.proxy = proxy.url("")});
+  const auto fetch_from = [&](const char* url, bool allows_private) {
+    Transfer transfer{.url = url, .allows_private = allows_private, .most_bytes = 100};
+    transport->start(transfer);
+    while (transport->wait(100ms).empty()) {
+    }
+    return transfer.fault ? std::string(transfer.fault->reason) : transfer.response.body;
+  };
+  // libcurl resolves these without a name server, and the transport takes them as any other.
+  for (const char* url : {"http://a.localhost/", "http://a.localhost/b", "https://0x7f.1/"})
+    EXPECT_EQ(fetch_from(url, false), "private_address") << url;
+  EXPECT_TRUE(proxy.hits().empty());
+  EXPECT_EQ(fetch_from("http://a.localhost/", true), "secret");
+}
+
+TEST(PrivateAddresses, HaveNamesThatThePublicDnsCannotHave) {
+  for (const char* host : {"intranet", "printer.local", "files.school.internal", "a.home.arpa"})
+    EXPECT_TRUE(is_internal_name(host)) << host;
+  for (const char* host : {"a.example", "local.example", "[2001:db8::1]"})
+    EXPECT_FALSE(is_internal_name(host)) << host;
+}
+
+TEST(Fetching, AProxysRefusalIsAPassingFailureAndTheSitesOwnIsNot) {
+  const LoopbackServer proxy(
+      {{"http://203.0.113.5/password", response(407, "")},
+       {"http://203.0.113.5/blocked", response(403, "")},
+       {"http://203.0.113.5/squid", response(404, "", "X-Squid-Error: ERR_ACCESS_DENIED 0\r\n")},
+       {"http://203.0.113.6/robots.txt", response(407, "")},
+       {"http://203.0.113.6/", response(200, "not to be had without the rules")}});
+  const auto is_passing = [&](const char* url) {
+    return fetch(url, {.delay = 0, .proxy = proxy.url("")}).is_passing_failure();
+  };
+  for (const char* url : {"http://203.0.113.5/password", "http://203.0.113.5/blocked",
+                          "http://203.0.113.5/squid", "http://203.0.113.6/"})
+    EXPECT_TRUE(is_passing(url)) << url;
+  EXPECT_FALSE(is_passing("http://203.0.113.5/gone"));
+}
+
+TEST(Fetching, FollowsARefreshHeaderBeforeAMetaTagAndThatInItsCharset) {
+  const LoopbackServer server(
+      {{"/", response(200, "<meta http-equiv=refresh content='0; /wrong'>", "Refresh: 0; a\r\n")},
+       {"/a", response(200, "<meta charset=latin1><meta http-equiv=refresh content='0; b?\xE9'>")},
+       {"/b?%E9", response(200, "arrived")}});
+  EXPECT_EQ(fetch(server.url()).response.body, "arrived");
 }
 
 TEST(Fetching, AHostWithoutASchemeFallsBackToHttp) {

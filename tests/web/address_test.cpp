@@ -1,5 +1,6 @@
 #include "web/address.h"
 
+#include "base/strings.h"
 #include "support/support.h"
 #include "web/links.h"
 
@@ -62,19 +63,107 @@ TEST(Addresses, HaveOneNormalForm) {
   EXPECT_GT(addresses, 2500);
 }
 
-TEST(Links, FollowTheBaseAndLeaveOutWhatIsForbidden) {
-  Strings found;
-  for (const Link& link : links_of("<base href=/in/><meta http-equiv=refresh content=\"0; "
-                                   "URL='next'\"><a href=a>One <img alt=more></a> no"
-                                   "<a href=b rel='ugc NoFollow'>x</a><a name=c>y</a><frame "
-                                   "src=d><script>'<a href=e>'</script>",
-                                   at("s.example"))) {
-    found.push_back(link.address.target + ' ' + link.anchor);
+TEST(Credentials, LeaveEveryAddressInAText) {
+  for (const auto& [text, expected] : std::map<std::string, std::string>{
+           {"http://anna:secret@a.example/b", "http://a.example/b"},
+           {"https://token@a.example", "https://a.example"},
+           {"HTTP:\\\\anna:secret@a.example", "HTTP:\\\\a.example"},
+           {"http:anna:secret@a.example", "http:a.example"},
+           {"//anna:secret@a.example", "//a.example"},
+           {"socks5://anna:secret@[::1]:1080", "socks5://[::1]:1080"},
+           {"http://anna:se/cr#e?t@a.example:99999", "http://a.example:99999"},
+           {"http://anna:12#34@a.example", "http://a.example"},
+           {"http://anna:open sesame@a.example", "http://a.example"},
+           {"http://anna@b.example:se/c@ret@a.example/@b", "http://a.example/@b"},
+           {"http://SCHOOL\\anna:secret@proxy:3128", "http://SCHOOL\\proxy:3128"},
+           {"anna:secret@a.example", "a.example"},
+           {"<anna:se/cret@a.example>", "<a.example>"},
+           {"CONNECT anna:secret@a.example:443 -", "CONNECT a.example:443 -"},
+           {"'ftp://a:b@c.example' or http://d:e@f.example.",
+            "'ftp://c.example' or http://f.example."},
+           {"http://a.example/?to=http://anna:secret@b.example/",
+            "http://a.example/?to=http://b.example/"},
+           {"a.example/?to=http%3A%2F%2Fanna%3Asecret%40b.example%2F%40c",
+            "a.example/?to=http%3A%2F%2Fb.example%2F%40c"}}) {
+    EXPECT_EQ(without_credentials(text), expected);
   }
-  EXPECT_THAT(found, ElementsAre("/in/next ", "/in/a One more ", "/in/d "));
+}
+
+TEST(Credentials, AreNotSeenInMailAddressesOrPaths) {
+  for (const char* text :
+       {"anna@a.example", "mailto:anna@a.example", "Write to Kontakt:anna@a.example today",
+        "https://a.example/@anna", "http://a.example:8080/b@c", "http://intranet:80/?m=b@c.example",
+        "a.example:8080/b@c", "http://[::1]:80/@b", "http://a.example//b@2x.png",
+        "http://a.example\\@b.example", "See http://a.example:80, or ask b@c.example",
+        "http://a.example: ask b@c.example", "C:\\b@c.example\\d", "http://a.example/?m=b%40c"}) {
+    EXPECT_EQ(without_credentials(text), text);
+  }
+}
+
+TEST(Credentials, GoWhateverThePasswordHolds) {
+  Random random(1);
+  for (int round = 0; round < 3000; ++round) {
+    const std::string password =
+        'x' + random_text(random, {"x", "1", "/", "\\", "?", "#", ":", " ", "%", "\"", "é"}, 6);
+    if (contains(password, "://")) continue;
+    ASSERT_EQ(without_credentials("http://anna:" + password + "@a.example/b"), "http://a.example/b")
+        << password;
+  }
+}
+
+TEST(Links, FollowTheBaseAndKnowWhatIsForbidden) {
+  Strings found;
+  const PageLinks page = links_of(
+      "<base href=/in/><meta http-equiv=refresh content=\"0; URL='next'\"><a href=a>One <img "
+      "alt=more></a> no<a href=b rel='ugc NoFollow'>x</a><a name=c>y</a><frame src=d><a "
+      "href=tel:1><script>'<a href=e>'</script>",
+      at("s.example"));
+  for (const Link& link : page.links)
+    found.push_back(link.address.target + (link.is_nofollow ? '!' : ' ') + link.anchor);
+  EXPECT_THAT(found, ElementsAre("/in/next ", "/in/a One more ", "/in/b!x ", "/in/d "));
+  EXPECT_THAT(page.unusable, ElementsAre("tel:1"));
   EXPECT_TRUE(
       links_of("<a href=a>x</a><meta name=ROBOTS content='noindex, nofollow'>", at("s.example"))
-          .empty());
+          .links.at(0)
+          .is_nofollow);
+}
+
+TEST(Links, HaveTheirQueryInThePagesCharsetAndTheirPathInUtf8) {
+  const auto target = [](const char* charset) {
+    return links_of("<a href='/é?é=足&a#é'>", at("s.example"), "webkind", charset)
+        .links.at(0)
+        .address.target;
+  };
+  EXPECT_EQ(target("windows-1252"), "/%C3%A9?%E9=%26%2336275%3B&a");
+  EXPECT_EQ(target("gb18030"), "/%C3%A9?%A8%A6=%D7%E3&a");
+  EXPECT_EQ(target("UTF-16LE"), "/%C3%A9?%C3%A9=%E8%B6%B3&a");
+}
+
+TEST(Refreshes, AreReadAsTheHtmlStandardHasIt) {
+  for (const auto& [value, target] :
+       std::map<std::string, std::string>{{"0; ../up", "../up"},
+                                          {"0;2024.html", "2024.html"},
+                                          {" 1.5 , URL = 'a b' c", "a b"},
+                                          {".5 \"a", "a"},
+                                          {"0; urls.html", "urls.html"},
+                                          {"0;;a", ";a"},
+                                          {"0; url=a'b'", "a'b'"},
+                                          {"5", "none"},
+                                          {"11; url=a", "none"},
+                                          {"99999999999999999999; url=a", "none"},
+                                          {"url=a", "none"},
+                                          {"-1; url=a", "none"},
+                                          {"0x; url=a", "none"}}) {
+    EXPECT_EQ(prompt_refresh_target(value).value_or("none"), target) << value;
+  }
+  const auto target = [](const std::string& html) {
+    return forwarding_of(html, at("s.example/a/b")).refresh.value_or(WebAddress()).target;
+  };
+  const std::string meta = "<meta http-equiv=refresh content='0; c'>";
+  EXPECT_EQ(target("<base href=/in/>" + meta), "/in/c");
+  EXPECT_EQ(target(meta + "<base href=/in/>"), "/a/c");
+  EXPECT_EQ(target("<noscript>" + meta + "</noscript>"), "");
+  EXPECT_EQ(target("<meta http-equiv=refresh content=600>" + meta), "");
 }
 
 }  // namespace

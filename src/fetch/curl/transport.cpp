@@ -6,9 +6,13 @@
 #include <fmt/format.h>
 #include <netdb.h>
 
+#include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <ctime>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "base/limits.h"
@@ -16,6 +20,7 @@
 #include "fetch/certificates.h"
 #include "fetch/private_address.h"
 #include "web/charset.h"
+#include "web/address.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -23,6 +28,15 @@ namespace {
 
 template <class Object, auto release>
 using Owned = std::unique_ptr<Object, decltype([](Object* object) { release(object); })>;
+
+using namespace std::chrono_literals;
+
+/// Where only the proxy can resolve names, the machine's own name server may never answer.
+constexpr std::chrono::milliseconds longest_lookup = 4s;
+constexpr auto life_of_lookup = 60s;
+constexpr std::size_t lookups_kept = 10000;
+/// A mistaken date must not shut a host out of a store for good.
+constexpr std::chrono::seconds longest_retry_after = 7 * 24h;
 
 using Endpoints = std::set<std::string>;
 
@@ -51,6 +65,63 @@ void add_proxy(const std::string& proxy, Endpoints& endpoints) {
     endpoints.insert(endpoint_of(*each->ai_addr, each->ai_addrlen));
 }
 
+/// libcurl's own reading of the field stops at six hours.
+std::chrono::seconds retry_after_of(const HttpResponse& response) {
+  const std::string_view value = response.field("Retry-After");
+  if (value.empty()) return {};
+  std::int64_t seconds = longest_retry_after.count();
+  if (std::from_chars(value.begin(), value.end(), seconds).ptr != value.end())
+    seconds = curl_getdate(std::string(value).c_str(), nullptr) - std::time(nullptr);
+  return std::clamp(std::chrono::seconds(seconds), 0s, longest_retry_after);
+}
+
+std::string host_of(const std::string& url) {
+  return parse_address(url).value_or(WebAddress()).host;
+}
+
+Fault private_host_fault() {
+  return Fault::error(reason::private_address, "the host has a private address");
+}
+
+/// Finds out whether a host is private before a proxy is asked for it. It has libcurl resolve the
+/// name as for a direct connection, and refuses every socket, so that nothing is dialled.
+class Lookup {
+ public:
+  explicit Lookup(Transfer& transfer) : transfer_(&transfer) {
+    CURL* handle = handle_.get();
+    curl_easy_setopt(handle, CURLOPT_URL, transfer.url.c_str());
+    curl_easy_setopt(handle, CURLOPT_PROXY, "");
+    curl_easy_setopt(handle, CURLOPT_CONNECT_ONLY, 1L);
+    curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, 1L);
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    // Without it, a time-out would wait for the resolver's thread.
+    curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
+    curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, static_cast<long>(longest_lookup.count()));
+    curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, note_address);
+    curl_easy_setopt(handle, CURLOPT_OPENSOCKETDATA, this);
+  }
+
+  [[nodiscard]] CURL* handle() const { return handle_.get(); }
+  [[nodiscard]] Transfer& transfer() const { return *transfer_; }
+
+  /// The proxy may dial any of the addresses. A name without any is judged by its form.
+  [[nodiscard]] bool found_private_host() const {
+    return has_address_ ? has_private_address_ : is_internal_name(host_of(transfer_->url));
+  }
+
+ private:
+  static curl_socket_t note_address(Lookup* self, curlsocktype /*purpose*/, curl_sockaddr* to) {
+    self->has_address_ = true;
+    self->has_private_address_ = self->has_private_address_ || is_private(to->addr);
+    return CURL_SOCKET_BAD;
+  }
+
+  Owned<CURL, curl_easy_cleanup> handle_{curl_easy_init()};
+  Transfer* transfer_;
+  bool has_address_ = false;
+  bool has_private_address_ = false;
+};
+
 class Exchange {
  public:
   Exchange(Transfer& transfer, const Endpoints& proxies)
@@ -75,9 +146,14 @@ class Exchange {
 
   Transfer* end(CURLcode code) {
     Transfer& transfer = *transfer_;
-    curl_off_t seconds = 0;
-    curl_easy_getinfo(handle_.get(), CURLINFO_RETRY_AFTER, &seconds);
-    transfer.retry_after = std::chrono::seconds(seconds);
+    transfer.retry_after = retry_after_of(transfer.response);
+    long used_proxy = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_USED_PROXY, &used_proxy);
+    transfer.is_relayed = used_proxy != 0 && transfer.url.starts_with("http:");
+    long tunnel_status = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_HTTP_CONNECTCODE, &tunnel_status);
+    if (code != CURLE_OK && !transfer.fault)
+      transfer.truncation = code == CURLE_OPERATION_TIMEDOUT ? "time" : "disconnect";
     curl_slist* first_cookie = nullptr;
     curl_easy_getinfo(handle_.get(), CURLINFO_COOKIELIST, &first_cookie);
     const Owned<curl_slist, curl_slist_free_all> cookies(first_cookie);
@@ -85,7 +161,11 @@ class Exchange {
     for (const curl_slist* each = first_cookie; each != nullptr; each = each->next)
       transfer.cookies.emplace_back(each->data);
     if (is_refused_ && code == CURLE_COULDNT_CONNECT) {
-      transfer.fault = Fault::error(reason::private_address, "the host has a private address");
+      transfer.fault = private_host_fault();
+    } else if (code != CURLE_OK && tunnel_status >= 300) {
+      transfer.fault = Fault::error(reason::unreachable,
+                                    fmt::format("the proxy gave HTTP status {}", tunnel_status));
+      transfer.is_worth_retrying = tunnel_status >= 500;
     } else if (code != CURLE_OK && !transfer.fault) {
       transfer.fault =
           Fault::error(code == CURLE_OPERATION_TIMEDOUT ? reason::timeout : reason::unreachable,
@@ -127,13 +207,20 @@ class Exchange {
     Transfer& transfer = *self->transfer_;
     HttpResponse& response = transfer.response;
     if (const auto type = response.field("Content-Type");
-        transfer.wants_html && response.body.empty() && !type.empty() && !is_html_type(type))
+        transfer.wants_html && response.body.empty() && !type.empty() && !is_html_type(type)) {
       transfer.fault =
           Fault::error(reason::not_html, fmt::format("not an HTML page, but {}", type));
+      transfer.truncation = "unspecified";
+    }
     response.body.append(bytes, count);
-    if (response.body.size() > transfer.most_bytes)
+    if (response.body.size() > transfer.most_bytes) {
       transfer.fault =
           Fault::error(reason::too_large, fmt::format("larger than {} bytes", transfer.most_bytes));
+      transfer.truncation = "length";
+    }
+    // A short body may have come whole in the very call that refuses it.
+    if (transfer.fault && response.field("Content-Length") == std::to_string(response.body.size()))
+      transfer.truncation = {};
     return transfer.fault ? CURL_WRITEFUNC_ERROR : count;
   }
 
@@ -147,10 +234,13 @@ class CurlTransport final : public Transport {
  public:
   explicit CurlTransport(FetchOptions options) : options_(std::move(options)) {
     if (!multi_) throw Error("libcurl did not start");
-    add_proxy(options_.proxy, proxies_);
+    std::vector<std::string> proxies{options_.proxy};
     for (const char* variable :
          {"http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"})
-      add_proxy(path_in_environment(variable), proxies_);
+      proxies.push_back(path_in_environment(variable));
+    std::erase(proxies, "");
+    has_proxy_ = !proxies.empty();
+    for (const std::string& proxy : proxies) add_proxy(proxy, proxies_);
     curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS,
                       static_cast<long>(2 * options_.connections));
   }
@@ -158,9 +248,65 @@ class CurlTransport final : public Transport {
   ~CurlTransport() override {
     for (const auto& [handle, exchange] : exchanges_)
       curl_multi_remove_handle(multi_.get(), handle);
+    for (const auto& [handle, lookup] : lookups_) curl_multi_remove_handle(multi_.get(), handle);
   }
 
   void start(Transfer& transfer) override {
+    if (!has_proxy_ || transfer.allows_private) {
+      send(transfer);
+    } else if (const auto known = verdicts_.find(host_of(transfer.url));
+               known != verdicts_.end() && known->second.expiry > Clock::now()) {
+      send_unless(known->second.is_private, transfer);
+    } else {
+      auto lookup = std::make_unique<Lookup>(transfer);
+      CURL* handle = lookup->handle();
+      lookups_[handle] = std::move(lookup);
+      curl_multi_add_handle(multi_.get(), handle);
+    }
+  }
+
+  std::vector<Transfer*> wait(std::chrono::milliseconds longest) override {
+    int count = 0;
+    if (ended_.empty())
+      curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(longest.count()), nullptr);
+    curl_multi_perform(multi_.get(), &count);
+    while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count)) {
+      CURL* handle = message->easy_handle;
+      const auto exchange = exchanges_.extract(handle);
+      if (exchange) ended_.push_back(exchange.mapped()->end(message->data.result));
+      curl_multi_remove_handle(multi_.get(), handle);
+      if (const auto lookup = lookups_.extract(handle)) end_lookup(*lookup.mapped());
+    }
+    return std::exchange(ended_, {});
+  }
+
+  void wake() override { curl_multi_wakeup(multi_.get()); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Verdict {
+    bool is_private = false;
+    Clock::time_point expiry;
+  };
+
+  void end_lookup(const Lookup& lookup) {
+    if (verdicts_.size() == lookups_kept) verdicts_.clear();
+    const bool is_private = lookup.found_private_host();
+    verdicts_[host_of(lookup.transfer().url)] = {is_private, Clock::now() + life_of_lookup};
+    send_unless(is_private, lookup.transfer());
+  }
+
+  void send_unless(bool is_private, Transfer& transfer) {
+    if (is_private) {
+      transfer.fault = private_host_fault();
+      ended_.push_back(&transfer);
+    } else {
+      send(transfer);
+    }
+  }
+
+  void send(Transfer& transfer) {
     auto exchange = std::make_unique<Exchange>(transfer, proxies_);
     const long milliseconds = std::lround(1000 * options_.timeout);
     exchange->set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -181,27 +327,16 @@ class CurlTransport final : public Transport {
     curl_multi_add_handle(multi_.get(), handle);
   }
 
-  std::vector<Transfer*> wait(std::chrono::milliseconds longest) override {
-    int count = 0;
-    curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(longest.count()), nullptr);
-    curl_multi_perform(multi_.get(), &count);
-    std::vector<Transfer*> ended;
-    while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count)) {
-      const auto exchange = exchanges_.extract(message->easy_handle);
-      ended.push_back(exchange.mapped()->end(message->data.result));
-      curl_multi_remove_handle(multi_.get(), exchange.key());
-    }
-    return ended;
-  }
-
-  void wake() override { curl_multi_wakeup(multi_.get()); }
-
- private:
   FetchOptions options_;
+  bool has_proxy_ = false;
   Endpoints proxies_;
   std::filesystem::path certificates_ = find_certificates();
   Owned<CURLM, curl_multi_cleanup> multi_{curl_multi_init()};
   std::map<CURL*, std::unique_ptr<Exchange>> exchanges_;
+  std::map<CURL*, std::unique_ptr<Lookup>> lookups_;
+  /// What recent lookups have found, by host.
+  std::map<std::string, Verdict> verdicts_;
+  std::vector<Transfer*> ended_;
 };
 
 std::unique_ptr<Transport> make_transport(const FetchOptions& options) {
