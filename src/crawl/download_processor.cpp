@@ -27,7 +27,8 @@ Visit DownloadProcessor::classify(std::shared_ptr<const WebPage> page) const {
 
 PageLinks DownloadProcessor::links_in(const PageBytes& page, const Download& download) const {
   const std::string_view given = encoding_of(page.bytes, page.charset, pages->options());
-  const std::string charset = given.empty() ? declared_charset(page.bytes) : require_charset(given);
+  const std::string charset =
+      given.empty() ? declared_charset(page.bytes).value_or("UTF-8") : require_charset(given);
   std::string buffer;
   const auto html = html_of(page.bytes, charset, buffer);
   const auto* text = std::get_if<std::string_view>(&html);

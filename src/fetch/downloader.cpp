@@ -60,10 +60,11 @@ Forwarding forwarding_in(const Transfer& transfer, const WebAddress& address) {
   const auto* page = std::get_if<PageBytes>(&decoded);
   if (page == nullptr) return {};
   const std::string charset = page->charset.empty() || charset_of_bom(page->bytes)
-                                  ? declared_charset(page->bytes)
+                                  ? declared_charset(page->bytes).value_or("UTF-8")
                                   : page->charset;
   std::string buffer;
-  return forwarding_of(decode(page->bytes, charset, buffer), address, charset);
+  Warnings ignored;
+  return forwarding_of(decode(page->bytes, charset, buffer, ignored), address, charset);
 }
 
 /// Says whether a response shows that a proxy or a network's gateway has made it.

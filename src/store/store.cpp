@@ -60,6 +60,15 @@ std::string json_of(const Record& record) {
   return json;
 }
 
+/// It is by this record's warning that a page is known as truncated when it is read again.
+Record stored_record(const Visit& visit) {
+  Record record = with_deciding_components(visit.record, visit.parts.components);
+  record.warnings = visit.record.warnings;
+  if (visit.is_truncated && !is_among("truncated", record.warnings))
+    record.warnings.emplace_back("truncated");
+  return record;
+}
+
 /// A fault's reason is a view, which must not point into a row.
 std::string_view lasting_reason(std::string_view stored) {
   for (const std::string_view known :
@@ -112,8 +121,9 @@ void Store::save(const Visit& visit) {
   const std::int64_t hash = hash_of(address);
   const auto earlier = database->number("SELECT number FROM pages WHERE hash = ?", hash);
   const bool is_gone = !is_passing_failure && (http_status == 404 || http_status == 410);
-  if (earlier && record.status == Status::error && !visit.content_hash && !is_gone &&
-      database->number("SELECT 1 FROM bodies WHERE page = ?", earlier))
+  const bool is_failure =
+      visit.is_truncated || (record.status == Status::error && !visit.content_hash && !is_gone);
+  if (earlier && is_failure && database->number("SELECT 1 FROM bodies WHERE page = ?", earlier))
     return;
   for (const char* sql :
        {"DELETE FROM bodies WHERE page = ?", "DELETE FROM components WHERE page = ?",
@@ -132,8 +142,7 @@ void Store::save(const Visit& visit) {
               name_of(record.status), or_null(record.reason), or_null(record.error),
               is_passing_failure,
               or_null(title == components.end() ? std::string_view() : title->text),
-              or_null(record.language), visit.content_hash,
-              json_of(with_deciding_components(record, components)))
+              or_null(record.language), visit.content_hash, json_of(stored_record(visit)))
           .value_or(0);
   if (visit.content_hash)
     database->run("INSERT INTO bodies VALUES (?, ?, ?)", page, or_null(visit.charset),
@@ -186,14 +195,16 @@ std::optional<std::pair<std::int64_t, std::string>> Store::page_after(std::int64
 WebPage Store::load(std::int64_t number) {
   const Lock database(*this);
   auto rows = database->select(
-      "SELECT html, charset, final_url, status, reason, error FROM pages LEFT JOIN bodies ON "
-      "page = number WHERE number = ?",
+      "SELECT html, charset, final_url, status, reason, error, iif(instr(record, 'truncated'), "
+      "instr(record -> 'warnings', 'truncated'), 0) FROM pages LEFT JOIN bodies ON page = number "
+      "WHERE number = ?",
       number);
   if (!rows.next()) fail_in(path(), "a page has gone from the store");
   if (rows.text(0).empty())
     return {Fault{rows.text(3) == "empty" ? Status::empty : Status::error,
                   lasting_reason(rows.text(4)), std::string(rows.text(5))}};
-  return {.body = CompressedPage{{std::string(rows.text(0)), std::string(rows.text(1))},
+  return {.body = CompressedPage{{std::string(rows.text(0)), std::string(rows.text(1)),
+                                  rows.integer(6) > 0},
                                  fmt::format("{}: page {}", path().string(), number)},
           .final_url = std::string(rows.text(2))};
 }

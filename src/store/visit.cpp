@@ -34,6 +34,7 @@ Visit Visit::of(const WebPage& page) {
   if (const auto* html = std::get_if<PageBytes>(&decoded)) {
     visit.charset = html->charset;
     visit.packed_html = compress(Compression::zstd, html_without_passwords(html->bytes));
+    visit.is_truncated = html->is_truncated;
     visit.content_hash = hash_of(html->bytes);
   }
   return visit;

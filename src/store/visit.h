@@ -17,6 +17,7 @@ struct Visit {
   std::string charset;
   std::string packed_html;
   std::optional<std::int64_t> content_hash;
+  bool is_truncated = false;
 
   Record record;
   PageParts parts;

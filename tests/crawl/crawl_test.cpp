@@ -335,6 +335,25 @@ TEST_F(Crawling, TheArchiveSaysWhichResponsesWereCutShort) {
       " long length json unspecified short broken disconnect ");
 }
 
+TEST_F(Crawling, APageThatWasCutOffSaysSoFromTheStoreAndTheArchiveToo) {
+  std::string html;
+  for (int loaf = 0; loaf < 300; ++loaf)
+    html += fmt::format("<p>A truncated loaf of {} g", loaf * 7919);
+  const std::string whole = compress(Compression::gzip, html);
+  const LoopbackServer server({{"/cut", response(200, whole.substr(0, whole.size() / 2))},
+                               {"/whole", response(200, whole)}});
+  for (const char* verb : {"crawl --no-sitemaps --warc a.warc", "page", "forms"}) {
+    const auto result = scratch.run(fmt::format(
+        "rm -f s.db; webkind {} --store s.db --delay 0 {} {} > /dev/null; for from in s.db a.warc; "
+        "do webkind page $from | grep 'warnings.:..truncated' | cut -d'\"' -f4; done",
+        verb, server.url("/cut"), server.url("/whole")));
+    EXPECT_THAT(split(result.out, "\n"), ElementsAre(server.url("/cut"), server.url("/cut")))
+        << verb;
+  }
+  EXPECT_THAT(scratch.run("webkind page --delay 0 " + server.url("/cut")).out,
+              HasSubstr(R"("warnings":["truncated"])"));
+}
+
 TEST_F(Crawling, KeepsComponentsFormsAndPredictionsAndClassifiesThemAgainWithoutFetching) {
   const LoopbackServer server(
       {{"/", response(200, "<meta name=keywords content=air><b>Fly</b>" +
