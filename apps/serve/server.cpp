@@ -258,11 +258,14 @@ void serve(ServeOptions options, const ModelSources& sources, const ClassifierOp
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  ClassifierOptions watched = reading;
+  const ListWatcher& watcher = watched.watcher.emplace();
   const auto load = [&] {
+    watcher.reread();
     std::vector<Model> models = sources.load(Kind::text, reading);
     for (const Model& model : ModelSources{.labels = sources.labels}.load(Kind::url, reading))
       models.push_back(model);
-    return std::make_shared<const Service>(options, models, reading);
+    return std::make_shared<const Service>(options, models, watched);
   };
   Server server(options, load());
   reading.on_warning(fmt::format("listening on http://{}:{}/", options.host, server.bind()));

@@ -68,6 +68,12 @@ ClassifierOptions for_requests(ClassifierOptions options, bool explains) {
   return options;
 }
 
+/// The server's `encoding` is that of its known sites. The pages in a request are decoded already.
+ClassifierOptions for_kind(Kind kind, ClassifierOptions options) {
+  if (kind != Kind::url) options.encoding.clear();
+  return options;
+}
+
 HtmlPage item_of(simdjson::dom::element item, bool is_page) {
   if (item.is_string()) return {.html = std::string(item.get_string().value()), .charset = "utf-8"};
   if (!is_page || !item.is_object())
@@ -113,8 +119,8 @@ Service::Classifiers::Classifiers(const std::vector<Model>& models,
                                   const ClassifierOptions& options)
     : urls(of_kinds(models, {Kind::url}), options),
       texts(of_kinds(models, {Kind::text, Kind::page}), options),
-      pages(for_pages(models, page_models), options),
-      forms(of_kinds(models, {Kind::form, Kind::field}), options) {}
+      pages(for_pages(models, page_models), for_kind(Kind::page, options)),
+      forms(of_kinds(models, {Kind::form, Kind::field}), for_kind(Kind::form, options)) {}
 
 Service::Service(const ServeOptions& options, const std::vector<Model>& models,
                  const ClassifierOptions& reading)
@@ -158,7 +164,9 @@ Question Service::question_of(const std::string& body, Kind kind) const {
 void Service::classify(Kind kind, Question question, bool explains, Reply& reply) const {
   std::vector<HtmlPage>& items = question.items;
   const auto own_or = [&]<class OfKind>(const OfKind& usual) {
-    return question.model ? OfKind({*question.model}, for_requests(reading_, explains)) : usual;
+    return question.model
+               ? OfKind({*question.model}, for_kind(kind, for_requests(reading_, explains)))
+               : usual;
   };
   const Classifiers& classifiers = explains ? explaining_ : plain_;
   const auto add = [&](const std::vector<Record>& records) {

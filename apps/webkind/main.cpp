@@ -218,6 +218,8 @@ int run(Arguments arguments, Console& console) {
 
 int main(int argc, char** argv) {
   using namespace webkind::command;
+  if (argc > 1 && (std::string_view(argv[1]) == "squid" || std::string_view(argv[1]) == "serve"))
+    hold_back_sighup();
   webkind::spell_options_with(flag_of);
   Console console;
   try {

@@ -134,6 +134,7 @@ void add_squid_verb(CLI::App& app, Arguments& arguments) {
   add_models(verb, arguments, "Replaces the default models; repeatable");
   add_filter(verb, arguments.data.reading.filter);
   add_known(verb, arguments.data.reading);
+  verb.add_option("--encoding", arguments.data.reading.encoding, "The charset of lists and tables");
 }
 
 void add_serve_verb(CLI::App& app, Arguments& arguments) {
@@ -166,6 +167,8 @@ void add_serve_verb(CLI::App& app, Arguments& arguments) {
   add_models(verb, arguments, "Replaces the default models of its kind; repeatable");
   add_labels(verb, arguments);
   add_known(verb, arguments.data.reading);
+  verb.add_option("--encoding", arguments.data.reading.encoding,
+                  "The charset of --known and --labels files");
   verb.add_flag("--allow-fetch", options.allow_fetch, "Downloads the pages that come without HTML");
   add_fetching(verb, options.fetching);
 }

@@ -1,10 +1,13 @@
 #include "squid.h"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
+#include <array>
+#include <cerrno>
 #include <csignal>
 #include <iostream>
 
@@ -18,8 +21,6 @@ namespace {
 
 /// Above the limit of a URL, so that what is cut here is refused there.
 constexpr std::size_t longest_line = 128UL * 1024;
-
-std::atomic<bool> must_reload = false;
 
 /// Gives site-categories, and the other default models only for the labels that it lacks.
 std::vector<Model> models_for(std::vector<std::string> match) {
@@ -73,17 +74,58 @@ std::string_view take_word(std::string_view& line) {
 std::string with_brackets(std::string url) {
   for (const auto& [escape, bracket] :
        {std::pair{"%5B", "["}, {"%5b", "["}, {"%5D", "]"}, {"%5d", "]"}}) {
-    if (const std::size_t place = url.find(escape); place != std::string::npos)
-      url.replace(place, 3, bracket);
+    if (const std::size_t start = url.find(escape); start != std::string::npos)
+      url.replace(start, 3, bracket);
   }
   return url;
 }
 
+bool has_request() {
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  return ::poll(&input, 1, 0) > 0;
+}
+
+sigset_t only_sighup() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGHUP);
+  return signals;
+}
+
+/// Takes SIGHUP as input, so that it interrupts no reading or writing.
+class Hangups {
+ public:
+  Hangups() {
+    hold_back_sighup();
+    const sigset_t signals = only_sighup();
+    descriptor_ = ::signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+  }
+  Hangups(const Hangups&) = delete;
+  Hangups& operator=(const Hangups&) = delete;
+  ~Hangups() { ::close(descriptor_); }
+
+  /// Waits for a request or for SIGHUP, and says whether SIGHUP has come.
+  [[nodiscard]] bool comes_before_request() const {
+    std::array<pollfd, 2> inputs{{{STDIN_FILENO, POLLIN, 0}, {descriptor_, POLLIN, 0}}};
+    while (::poll(inputs.data(), inputs.size(), -1) < 0 && errno == EINTR) {
+    }
+    signalfd_siginfo signal{};
+    return inputs[1].revents != 0 && ::read(descriptor_, &signal, sizeof signal) > 0;
+  }
+
+ private:
+  int descriptor_;
+};
+
 }  // namespace
+
+void hold_back_sighup() {
+  const sigset_t signals = only_sighup();
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
 
 // Under concurrency a line starts with its channel, which no URL or host with a port looks like.
 std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::string_view lines) {
-  cache.refresh();
   std::vector<std::pair<std::string_view, const std::string*>> requests;
   std::vector<std::string> new_urls;
   std::vector<std::string*> new_replies;
@@ -98,7 +140,7 @@ std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::
     const bool is_channel = is_number || (first.find_first_of(".:/") == std::string::npos &&
                                           !second.empty() && second != "-");
     url = is_channel ? second : first;
-    const auto [reply, is_new] = cache.place_for(url);
+    const auto [reply, is_new] = cache.slot_for(url);
     requests.emplace_back(is_channel ? first : "", reply);
     if (!is_new) continue;
     new_urls.push_back(with_brackets(url));
@@ -113,9 +155,9 @@ std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::
 }
 
 void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions options) {
-  struct sigaction action{};
-  action.sa_handler = [](int) { must_reload = true; };
-  ::sigaction(SIGHUP, &action, nullptr);
+  const Hangups hangups;
+  // The classifier that SIGHUP makes takes over the watcher's lists, and so never loses entries.
+  const ListWatcher& watcher = options.watcher.emplace();
   if (options.filter.match.empty())
     options.filter.match.assign(usual_match.begin(), usual_match.end());
   // Squid starts as many helpers as it wants cores to be used.
@@ -125,24 +167,27 @@ void answer_squid(const std::vector<std::string>& model_names, ClassifierOptions
         model_names.empty() ? models_for(options.filter.match) : load_models(model_names), options);
   };
   UrlClassifier classifier = load();
-  ReplyCache cache(options.filter);
+  ReplyCache cache;
 
   // All lines that have come are answered together, which keeps Squid's queue short in a burst.
   std::string block(64UL * 1024, '\0');
   std::string unanswered;
   for (ssize_t count = -1; count != 0;) {
-    count = ::read(STDIN_FILENO, block.data(), block.size());
-    if (count < 0 && errno != EINTR) throw Error("Squid's requests could not be read");
-    if (must_reload.exchange(false)) {
+    if (hangups.comes_before_request()) {
+      watcher.reread();
       try {
         classifier = load();
         cache.clear();
-        options.on_warning("reloaded the models and lists");
-      } catch (const Error& error) {
-        options.on_warning(std::string(error.what()) + "; the old models and lists are kept");
+        options.on_warning("reloaded the models");
+      } catch (const std::exception& error) {
+        options.on_warning(std::string(error.what()) + "; the old models are kept");
       }
+      // Requests are answered between two reloads, however fast the signals come.
+      if (!has_request()) continue;
     }
-    if (count < 0) continue;
+    count = ::read(STDIN_FILENO, block.data(), block.size());
+    if (count < 0) throw Error("Squid's requests could not be read");
+    cache.refresh(watcher.version());
     unanswered.append(block, 0, static_cast<std::size_t>(count));
     const std::size_t whole = count == 0 ? unanswered.size() : unanswered.rfind('\n') + 1;
     if (!(std::cout << replies_to(classifier, cache, std::string_view(unanswered).substr(0, whole))

@@ -7,6 +7,9 @@
 
 namespace webkind::command {
 
+/// Keeps SIGHUP from ending the process. One that comes early waits until it can be taken.
+void hold_back_sighup();
+
 /// Gives a line of reply for each line of Squid's.
 std::string replies_to(const UrlClassifier& classifier, ReplyCache& cache, std::string_view lines);
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "webkind/list_watcher.h"
 #include "webkind/record.h"
 
 namespace webkind {
@@ -100,6 +101,8 @@ struct ClassifierOptions {
   bool main_text = false;
   /// Says whether a model that was made from labels may answer that none of them fits.
   bool use_other = true;
+  /// Follows the files of `filter` and `known` on a thread of its own.
+  std::optional<ListWatcher> watcher;
 };
 
 enum class InputFormat : std::uint8_t {

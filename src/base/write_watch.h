@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 
 namespace webkind {
 
@@ -14,13 +13,17 @@ class WriteWatch {
   WriteWatch& operator=(const WriteWatch&) = delete;
   ~WriteWatch();
 
+  /// Goes over to the file that `path` leads to, which differs once a link is changed.
+  void follow(const std::filesystem::path& path);
+
   /// Is true from a write until its writer closes the file. It is always false where the system
   /// cannot tell, as for a writer on another machine.
   bool is_being_written();
 
  private:
-  std::string name_;
+  std::filesystem::path file_;
   int descriptor_;
+  int folder_watch_ = -1;
   bool is_being_written_ = false;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,9 +11,9 @@ namespace webkind {
 
 /// Regular expressions that are matched together, in time that is linear in a host's length.
 struct HostPatterns {
-  /// Gives the place of the first expression that matches a part of the host.
-  std::function<std::optional<std::size_t>(std::string_view host)> first_match;
-  /// The places of those that are not valid, or would need backtracking.
+  /// Gives the indexes of the expressions that match a part of the host.
+  std::function<std::vector<std::size_t>(std::string_view host)> matches;
+  /// The indexes of those that are not valid, or would need backtracking.
   std::vector<std::size_t> refused;
 };
 

@@ -1,45 +1,82 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "filter/host_patterns.h"
-#include "formats/list_syntax.h"
+#include "lists/list_entry.h"
+#include "lists/watched_list.h"
 #include "web/address_ranges.h"
 #include "web/site_index.h"
 
 namespace webkind {
 
-using Warn = std::function<void(const std::string&)>;
-
 /// The entries of one allow list or deny list, as it was at one moment.
-class SiteList {
+class SiteList final : public ListVersion {
  public:
+  /// How specific an entry is. A leading "www." counts last, since it is the same site.
+  struct Rank {
+    std::size_t host = 0;
+    std::size_t path = 0;
+    bool has_www = false;
+
+    auto operator<=>(const Rank&) const = default;
+  };
+
   struct Match {
-    /// The entry with the longer host ranks higher, and then that with the longer path.
-    std::pair<std::size_t, std::size_t> rank;
+    Rank rank;
     std::uint32_t line = 0;
   };
 
-  /// Warns once of all lines that are skipped. Throws Error where the file cannot be read.
-  SiteList(const std::filesystem::path& path, bool denies, const Warn& warn);
+  /// Warns once of all lines that are skipped. Throws Error where the file cannot be read, or is no
+  /// list.
+  SiteList(const std::filesystem::path& path, bool denies, std::string_view encoding,
+           const Warn& warn);
 
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] std::optional<Match> find(const Url& url) const;
+  [[nodiscard]] bool has_paths() const { return sites_.has_paths() || has_patterns_with_paths_; }
+  /// Gives nothing where no entry covers the URL, or a deny list exempts it. `path` is one of
+  /// `path_readings`.
+  [[nodiscard]] std::optional<Match> find(const Url& url, std::string_view path) const;
 
  private:
-  void add_sites(const ListLine& named, std::uint32_t line);
+  struct Action {
+    std::uint32_t line = 0;
+    HostScope scope = HostScope::host_and_subdomains;
+    ListEffect effect = ListEffect::block;
+    RulePriority priority = RulePriority::ordinary;
+  };
 
-  SiteIndex sites_;
-  /// A deny list can exempt sites from its own entries.
-  SiteIndex exceptions_;
-  AddressRanges ranges_;
+  /// What a few of Adblock's rules ask beyond their host.
+  struct Condition {
+    std::optional<std::uint16_t> port;
+    std::vector<std::string> spared;
+  };
+
+  class Contest;
+
+  static Action action_of(const ListEntry& entry);
+  void add_site(const ListEntry& entry);
+  void add_ranges();
+  void compile_patterns(ListTally& tally);
+  [[nodiscard]] bool holds_for(const Url& url, std::uint32_t line) const;
+  void find_patterns(const Url& url, std::string_view path, Contest& contest) const;
+
+  bool denies_;
+  SiteIndex<Action> sites_;
+  /// A narrow range does not hide a wide one of another priority. Values index `range_entries_`.
+  std::array<AddressRanges, 4> ranges_by_priority_;
+  std::vector<ListEntry> range_entries_;
   HostPatterns patterns_;
-  std::vector<std::uint32_t> pattern_lines_;
-  std::size_t size_ = 0;
+  /// The entries with an expression or a wildcard, in the order of `patterns_`.
+  std::vector<ListEntry> pattern_entries_;
+  bool has_patterns_with_paths_ = false;
+  std::unordered_map<std::uint32_t, Condition> conditions_by_line_;
 };
 
 }  // namespace webkind

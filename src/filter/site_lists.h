@@ -1,40 +1,52 @@
 #pragma once
 
-#include <list>
-#include <mutex>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "filter/watched_list.h"
+#include "filter/site_list.h"
+#include "lists/watched_list.h"
 #include "webkind/options.h"
 
 namespace webkind {
 
 /// The user's lists of what to allow and to deny. Threads share it.
 class SiteLists {
+  struct File {
+    std::shared_ptr<WatchedList> list;
+    bool denies = false;
+  };
+
  public:
   /// The entries of all lists at one moment.
   class Snapshot {
    public:
     /// Decides by the most specific entry that covers the URL. Of two equal ones, that which denies
-    /// wins.
+    /// wins. Where servers differ on what a path means, it is denied if any meaning is, and allowed
+    /// only if all are.
     [[nodiscard]] std::optional<Decision> decide(const Url& url) const;
     [[nodiscard]] bool is_empty() const { return lists_.empty(); }
 
    private:
     friend class SiteLists;
 
-    std::vector<std::pair<const WatchedList*, std::shared_ptr<const SiteList>>> lists_;
+    [[nodiscard]] std::optional<Decision> decide(const Url& url, std::string_view path) const;
+
+    std::vector<std::pair<const File*, std::shared_ptr<const SiteList>>> lists_;
+    bool has_paths_ = false;
   };
 
   /// Throws Error for a list that cannot be read.
-  SiteLists(const FilterOptions& options, const Warn& warn);
+  explicit SiteLists(const ClassifierOptions& options);
 
-  /// Reads those lists again that have changed.
+  /// Takes up the lists that have changed.
   [[nodiscard]] Snapshot current() const;
 
  private:
-  mutable std::mutex mutex_;
   /// The lists that deny come first.
-  mutable std::list<WatchedList> lists_;
+  std::vector<File> files_;
 };
 
 }  // namespace webkind

@@ -1,10 +1,13 @@
 #pragma once
 
-#include <span>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 #include "filter/site_lists.h"
 #include "predict/label_choice.h"
 #include "tasks/batch.h"
+#include "tasks/task.h"
 
 namespace webkind {
 
@@ -12,15 +15,21 @@ namespace webkind {
 class UrlFilter {
  public:
   /// Throws UsageError for an unknown label, and Error for a list that cannot be read.
-  UrlFilter(const ClassifierOptions& options,
-            const std::vector<std::shared_ptr<const ModelInfo>>& models);
+  /// `task` must outlive it.
+  explicit UrlFilter(const Task& task);
 
-  /// Gives a decision to the record of each item that is a URL.
+  /// Gives a decision to the record of each item that is a URL, and of each that is refused as one
+  /// but would match.
   void decide(Batch& batch) const;
 
  private:
+  [[nodiscard]] std::optional<Decision> decision_on(const Item& item, const Record& record,
+                                                    const SiteLists::Snapshot& lists) const;
+  [[nodiscard]] std::optional<Decision> decision_on_refused(std::string_view text,
+                                                            const SiteLists::Snapshot& lists) const;
   [[nodiscard]] Decision by_models(const Record& record) const;
 
+  const Task* task_;
   float threshold_;
   std::vector<LabelChoice> labels_;
   SiteLists lists_;

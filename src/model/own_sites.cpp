@@ -10,74 +10,103 @@
 #include "formats/entries.h"
 #include "formats/folder_walk.h"
 #include "formats/line_reader.h"
-#include "formats/list_syntax.h"
 #include "formats/table_formats.h"
+#include "lists/list_file.h"
+#include "webkind/error.h"
 
 namespace webkind {
+namespace {
 
-OwnSites::OwnSites(const std::filesystem::path& path) : path_(path) {
+/// Says whether a file of text has any line that is not blank. Throws Error for a web page.
+bool has_table_text(const std::filesystem::path& path, const std::string& encoding) {
+  LineReader lines(path, encoding);
+  for (Line line; lines.next(line);) {
+    if (trim(line.text).empty()) continue;
+    if (starts_document(line.text))
+      fail_in(path, "it is HTML, XML or JSON, as a failed download leaves, and no table");
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+OwnSites::OwnSites(const std::filesystem::path& path, const std::string& encoding) : path_(path) {
   if (is_folder(path)) {
-    read_folder();
+    read_folder(encoding);
   } else {
-    read_table();
+    read_table(encoding);
   }
   index_.sort();
 }
 
-void OwnSites::read_table() {
-  const InputFormat format = format_of(path_);
+void OwnSites::read_table(const std::string& encoding) {
+  ListTally& tally = tally_of(path_);
+  InputFormat format = format_of(path_);
+  if (format == InputFormat::list) format = InputFormat::csv;
+  // A pipe cannot be looked into first.
+  const bool is_file = FileStamp::of(path_) != FileStamp();
+  if (is_file && FileStamp::of(path_).size == 0) return;
+  if (is_file && (format == InputFormat::csv || format == InputFormat::tsv) &&
+      !has_table_text(path_, encoding))
+    return;
   EntryReader rows(path_, {.roles = {{"url"}, {}},
-                           .format = format == InputFormat::list ? InputFormat::csv : format,
+                           .format = format,
                            .needs_labels = true,
-                           .label_separator = ","});
+                           .label_separator = ",",
+                           .encoding = encoding});
   for (Entry row; rows.next(row);) {
     if (row.fault) throw Error(row.fault->message);
     if (row.labels.empty()) continue;
-    const auto url = parse_url(row.url);
-    if (!std::holds_alternative<Url>(url))
+    const auto parsed = parse_url(row.url);
+    const auto* url = std::get_if<Url>(&parsed);
+    if (url == nullptr)
       fail_in(path_, fmt::format("row {} has no host or URL", row.source.value_or(Source()).row));
-    for (const std::string& label : row.labels) add(std::get<Url>(url), label);
+    for (const std::string& label : row.labels) add(url->host, url->path, label);
+    ++tally.entries;
   }
 }
 
 // UT1 has a folder for each category, with the files "domains" and "urls".
-void OwnSites::read_folder() {
+void OwnSites::read_folder(const std::string& encoding) {
   std::vector<std::filesystem::path> folders = list_folder(path_);
   folders.push_back(canonical(path_));
-  bool has_lists = false;
   for (const auto& folder : folders) {
     if (!is_folder(folder)) continue;
     const std::string label = folder.filename();
     for (const auto& file : list_folder(folder)) {
       if (file.stem() != "domains" && file.stem() != "urls") continue;
-      has_lists = true;
-      LineReader lines(file);
-      ListSyntax syntax;
-      for (Line line; lines.next(line);) {
-        for (const Url& url : syntax.read(line.text).sites) add(url, label);
-      }
+      ListTally& tally = tally_of(file);
+      read_list(file, encoding, tally, [&](const ListEntry& entry) {
+        if (entry.host.empty() || entry.has_wildcard() || !blocks(entry.effect)) return;
+        add(entry.host, entry.path, label);
+        ++tally.entries;
+      });
     }
   }
-  if (!has_lists) fail_in(path_, "no folder in it has a list named domains or urls");
+  if (files().empty()) fail_in(path_, "no folder in it has a list named domains or urls");
 }
 
-void OwnSites::add(const Url& url, const std::string& label) {
-  auto place = std::ranges::find(labels_, label);
-  if (place == labels_.end()) place = labels_.insert(place, label);
+void OwnSites::add(std::string_view host, std::string_view path, const std::string& label) {
+  auto found = std::ranges::find(labels_, label);
+  if (found == labels_.end()) found = labels_.insert(found, label);
   if (labels_.size() > limits::labels)
     fail_in(path_, fmt::format("it has more than {} labels", limits::labels));
-  index_.add(url, static_cast<std::uint32_t>(place - labels_.begin()));
-  if (url.path.empty()) hosts_.append(url.host) += '\n';
+  index_.add(listed_host(host), entry_path(path),
+             static_cast<std::uint32_t>(found - labels_.begin()));
+  if (path.empty()) hosts_.append(host) += '\n';
 }
 
 std::optional<OwnSites::Site> OwnSites::find(const Url& url) const {
-  const std::string_view domain =
-      std::string_view(url.host).substr(url.host.size() - domain_size_of(url));
-  auto match = index_.find(url);
-  if (!match) return std::nullopt;
-  if (match->host.size() < domain.size() && !is_public_suffix(match->host)) return std::nullopt;
-  Site site{{match->host + (match->path.empty() ? "" : "/") + match->path, {path_.string()}}};
-  for (const SiteIndex::Entry& entry : match->entries) site.labels.push_back(entry.value);
+  std::optional<Site> site;
+  // The last reading of a path is the one in which no escape hides a step.
+  const std::string reading = index_.has_paths() ? path_readings(url).back() : "";
+  index_.find(url, reading, [&](std::string_view host, std::string_view path, auto entries) {
+    if (host.size() < domain_size_of(url) && !is_public_suffix(host)) return false;
+    site = Site{{fmt::format("{}{}{}", host, path.empty() ? "" : "/", path), {path_.string()}}};
+    for (const auto& entry : entries) site->labels.push_back(entry.value);
+    return false;
+  });
   return site;
 }
 

@@ -1,26 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "lists/watched_list.h"
 #include "web/site_index.h"
 #include "webkind/record.h"
 
 namespace webkind {
 
 /// The sites whose labels a user gives, in one table or one folder of lists.
-class OwnSites {
+class OwnSites final : public ListVersion {
  public:
   struct Site {
     KnownEntry known;
-    /// These are places in `labels()`, in the user's order.
+    /// Indexes into `labels()`, in the user's order.
     std::vector<std::size_t> labels;
   };
 
   /// Throws Error, naming the file and the row, for what cannot be read.
-  explicit OwnSites(const std::filesystem::path& path);
+  OwnSites(const std::filesystem::path& path, const std::string& encoding);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
@@ -31,13 +34,14 @@ class OwnSites {
   [[nodiscard]] std::optional<Site> find(const Url& url) const;
 
  private:
-  void read_table();
-  void read_folder();
-  void add(const Url& url, const std::string& label);
+  void read_table(const std::string& encoding);
+  void read_folder(const std::string& encoding);
+  void add(std::string_view host, std::string_view path, const std::string& label);
 
   std::filesystem::path path_;
   std::vector<std::string> labels_;
-  SiteIndex index_;
+  /// Its values index `labels_`.
+  SiteIndex<std::uint32_t> index_;
   std::string hosts_;
 };
 

@@ -1,19 +1,22 @@
 #include "predict/site_lookup.h"
-#include <utility>
 
 #include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <utility>
 
 #include "base/strings.h"
+#include "lists/watched_lists.h"
 #include "model/site_labels.h"
 
 namespace webkind {
 namespace {
 
-/// Below this, an older model's own guess is the better answer, since it reads the path too.
+/// Below this, a topic model's own guess is the better answer, since it reads the path too.
 constexpr float least_score_for_topics = 0.5F;
 
 /// Finds a label by its spelling in any letter case, or else as the site category that it names.
-std::optional<std::size_t> place_in(const ModelInfo& model, std::string_view label) {
+std::optional<std::size_t> label_index_in(const ModelInfo& model, std::string_view label) {
   const std::string_view mapped =
       model.is_shipped ? site_label_in(model.name, site_label_named(label)) : "";
   auto found = std::ranges::find(model.labels, label);
@@ -26,70 +29,92 @@ std::optional<std::size_t> place_in(const ModelInfo& model, std::string_view lab
   return found - model.labels.begin();
 }
 
-void warn_of_unused_labels(const OwnSites& sites, const Predictors& models,
-                           const ClassifierOptions& options) {
+}  // namespace
+
+SiteKnowledge::SiteKnowledge(const ClassifierOptions& options, const Predictors& models)
+    : shipped_(options.use_known ? KnownSites::shipped() : nullptr), warn_(options.on_warning) {
+  for (const auto& model : models) models_.push_back(model->info());
+  for (const auto& path : options.known) {
+    files_.push_back(WatchedLists::open(options, path, "known", [path, charset = options.encoding] {
+      return std::make_shared<const OwnSites>(path, charset);
+    }));
+  }
+  std::ignore = own();
+}
+
+OwnTables SiteKnowledge::own() const {
+  OwnTables tables;
+  if (files_.empty()) return tables;
+  for (const auto& file : files_)
+    std::ranges::move(file->current<OwnSites>(), std::back_inserter(tables));
+  const std::scoped_lock lock(mutex_);
+  for (const auto& sites : tables) {
+    if (!is_among(sites, checked_)) warn_of_unused_labels(*sites);
+  }
+  checked_ = tables;
+  return tables;
+}
+
+void SiteKnowledge::warn_of_unused_labels(const OwnSites& sites) const {
   std::vector<std::string> unused;
   for (const std::string& label : sites.labels()) {
     const auto has_it = [&](const auto& model) {
-      return place_in(*model->info(), label).has_value();
+      return label_index_in(*model, label).has_value();
     };
-    if (site_label_named(label).empty() && std::ranges::none_of(models, has_it))
+    if (site_label_named(label).empty() && std::ranges::none_of(models_, has_it))
       unused.push_back(label);
   }
-  if (!unused.empty() && options.on_warning)
-    options.on_warning(
-        sites.path().string() +
-        ": no model has these labels, so their sites are left out: " + join(unused, ", "));
-}
-
-}  // namespace
-
-std::shared_ptr<const SiteKnowledge> SiteKnowledge::load(const ClassifierOptions& options,
-                                                         const Predictors& models) {
-  SiteKnowledge knowledge;
-  for (const auto& path : options.known)
-    warn_of_unused_labels(knowledge.own.emplace_back(path), models, options);
-  if (options.use_known) knowledge.shipped = KnownSites::shipped();
-  return std::make_shared<const SiteKnowledge>(std::move(knowledge));
+  if (!unused.empty() && warn_)
+    warn_(sites.path().string() +
+          ": no model has these labels, so their sites are left out: " + join(unused, ", "));
 }
 
 SiteLookup::SiteLookup(const Predictor& model, std::shared_ptr<const SiteKnowledge> knowledge)
     : Predictor(model.info(), model.label_space()), knowledge_(std::move(knowledge)) {
-  for (const OwnSites& sites : knowledge_->own) {
-    LabelMap& map = own_labels_.emplace_back();
-    for (const std::string& label : sites.labels()) map.push_back(place_in(*info(), label));
-  }
-  if (knowledge_->shipped && info()->is_shipped) {
+  if (knowledge_->shipped() != nullptr && info()->is_shipped) {
     for (const std::string_view label : site_labels())
-      shipped_labels_.push_back(place_in(*info(), label));
+      shipped_labels_.push_back(label_index_in(*info(), label));
   }
   for (std::size_t label = 0; label < info()->labels.size(); ++label)
     priors_.push_back(model.prior(label));
 }
 
+std::shared_ptr<const SiteLookup::MappedTables> SiteLookup::own_tables() const {
+  OwnTables tables = knowledge_->own();
+  const std::scoped_lock lock(mutex_);
+  if (own_->tables == tables) return own_;
+  MappedTables mapped{std::move(tables)};
+  for (const auto& sites : mapped.tables) {
+    LabelMap& map = mapped.labels.emplace_back();
+    for (const std::string& label : sites->labels()) map.push_back(label_index_in(*info(), label));
+  }
+  return own_ = std::make_shared<const MappedTables>(std::move(mapped));
+}
+
 void SiteLookup::answer(DocumentBatch& documents, std::span<Answer> answers) const {
+  const auto own = own_tables();
   for (std::size_t i = 0; i < documents.size(); ++i) {
     const Url* url = documents[i] == nullptr ? nullptr : documents[i]->url();
-    if (url == nullptr || answers[i].is_given() || answer_from_own(*url, answers[i]) ||
+    if (url == nullptr || answers[i].is_given() || answer_from_own(*own, *url, answers[i]) ||
         shipped_labels_.empty())
       continue;
-    if (const auto& site = documents.known_site(*knowledge_->shipped, i))
+    if (const auto& site = documents.known_site(*knowledge_->shipped(), i))
       answer_from_shipped(*site, answers[i]);
   }
 }
 
-bool SiteLookup::answer_from_own(const Url& url, Answer& answer) const {
-  for (std::size_t table = 0; table < own_labels_.size(); ++table) {
-    const OwnSites& sites = knowledge_->own[table];
+bool SiteLookup::answer_from_own(const MappedTables& own, const Url& url, Answer& answer) const {
+  for (std::size_t table = 0; table < own.tables.size(); ++table) {
+    const OwnSites& sites = *own.tables[table];
     auto site = sites.find(url);
     if (!site) continue;
     // Scores fall a little along the user's order, so that the first label is the best.
     float score = 1;
     bool has_category = false;
-    for (const std::size_t own : site->labels) {
-      if (const auto label = own_labels_[table][own])
+    for (const std::size_t index : site->labels) {
+      if (const auto label = own.labels[table][index])
         add_label(*label, std::exchange(score, 0.99F), answer);
-      has_category = has_category || !site_label_named(sites.labels()[own]).empty();
+      has_category = has_category || !site_label_named(sites.labels()[index]).empty();
     }
     if (answer.is_given()) answer.known = std::move(site->known);
     if (answer.is_given() || (has_category && info()->is_shipped)) return true;

@@ -1,5 +1,11 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "lists/watched_list.h"
 #include "model/known_sites.h"
 #include "model/own_sites.h"
 #include "predict/predictor.h"
@@ -7,15 +13,29 @@
 
 namespace webkind {
 
-/// All that is known of sites before any is guessed. Threads share it.
-struct SiteKnowledge {
-  std::vector<OwnSites> own;
-  /// It is null where the shipped tables are not to be used.
-  std::shared_ptr<const KnownSites> shipped;
+using OwnTables = std::vector<std::shared_ptr<const OwnSites>>;
 
+/// All that is known of sites before any is guessed. Threads share it.
+class SiteKnowledge {
+ public:
   /// Reads what the options name, and warns of labels that none of `models` has.
-  static std::shared_ptr<const SiteKnowledge> load(const ClassifierOptions& options,
-                                                   const Predictors& models);
+  SiteKnowledge(const ClassifierOptions& options, const Predictors& models);
+
+  /// Takes up the user's files that have changed, and gives the tables in force, in their order.
+  [[nodiscard]] OwnTables own() const;
+  /// Gives null where the shipped tables are not to be used.
+  [[nodiscard]] const KnownSites* shipped() const { return shipped_.get(); }
+
+ private:
+  void warn_of_unused_labels(const OwnSites& sites) const;
+
+  std::vector<std::shared_ptr<WatchedList>> files_;
+  std::shared_ptr<const KnownSites> shipped_;
+  std::vector<std::shared_ptr<const ModelInfo>> models_;
+  Warn warn_;
+  mutable std::mutex mutex_;
+  /// The tables whose labels have been checked.
+  mutable OwnTables checked_;
 };
 
 /// Answers for known sites in the labels of a URL model, and leaves the others open.
@@ -29,13 +49,20 @@ class SiteLookup final : public Predictor {
   /// The model's label, if any, for each label of a table.
   using LabelMap = std::vector<std::optional<std::size_t>>;
 
+  struct MappedTables {
+    OwnTables tables;
+    std::vector<LabelMap> labels;
+  };
+
+  [[nodiscard]] std::shared_ptr<const MappedTables> own_tables() const;
   /// Returns true where the user's entry replaces that of the shipped tables.
-  bool answer_from_own(const Url& url, Answer& answer) const;
+  bool answer_from_own(const MappedTables& own, const Url& url, Answer& answer) const;
   void answer_from_shipped(const KnownSite& site, Answer& answer) const;
   void add_label(std::size_t label, float score, Answer& answer) const;
 
   std::shared_ptr<const SiteKnowledge> knowledge_;
-  std::vector<LabelMap> own_labels_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const MappedTables> own_ = std::make_shared<const MappedTables>();
   LabelMap shipped_labels_;
   std::vector<float> priors_;
 };

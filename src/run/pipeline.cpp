@@ -69,7 +69,7 @@ class BatchReader {
 Pipeline::Pipeline(Kind kind, LoadedModels models, const ClassifierOptions& options)
     : task_(make_task(kind, std::move(models), options)) {
   if (task_->kind().argument == Argument::address && !options.filter.is_empty())
-    filter_.emplace(options, task_->reported_models());
+    filter_.emplace(*task_);
 }
 
 RunInput Pipeline::open(const InputOptions& input) const {

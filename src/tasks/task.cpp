@@ -63,7 +63,7 @@ void Task::put_known_sites_first() {
       return UrlHelp::is_possible(*other->info(), *model->info());
     };
     if (model->info()->kind != Kind::url || std::ranges::any_of(models_, is_helped)) continue;
-    if (!knowledge_) knowledge_ = SiteKnowledge::load(options_, models_);
+    if (!knowledge_) knowledge_ = std::make_shared<const SiteKnowledge>(options_, models_);
     model = std::make_shared<const Cascade>(
         Predictors{std::make_shared<const SiteLookup>(*model, knowledge_), model});
   }

@@ -11,16 +11,6 @@ namespace {
 
 bool is_unreserved(char c) { return is_letter(c) || is_digit(c) || contains("-._~", {&c, 1}); }
 
-/// `text` starts with a slash or is empty.
-std::string normal_target(std::string_view text) {
-  const std::size_t query = std::min(text.find('?'), text.size());
-  std::string path(text.substr(0, query));
-  std::ranges::replace(path, '\\', '/');
-  path = with_normal_escapes(path.empty() ? "/" : path);
-  if (contains(path, "/.")) path = '/' + without_dot_segments(std::string_view(path).substr(1));
-  return query + 1 < text.size() ? path + with_normal_escapes(text.substr(query)) : path;
-}
-
 /// Parses what follows the scheme.
 std::optional<WebAddress> from_authority(bool is_secure, std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("/\\"), text.size()));
@@ -53,6 +43,15 @@ std::string without_fragment(std::string_view text) {
 }
 
 }  // namespace
+
+std::string normal_target(std::string_view text) {
+  const std::size_t query = std::min(text.find('?'), text.size());
+  std::string path(text.substr(0, query));
+  std::ranges::replace(path, '\\', '/');
+  path = with_normal_escapes(path.empty() ? "/" : path);
+  if (contains(path, "/.")) path = '/' + without_dot_segments(std::string_view(path).substr(1));
+  return query + 1 < text.size() ? path + with_normal_escapes(text.substr(query)) : path;
+}
 
 std::string WebAddress::site() const {
   const auto parsed = parse_url(host);

@@ -39,6 +39,9 @@ std::optional<WebAddress> resolve(const WebAddress& base, std::string_view link)
 /// do not parse, have no scheme, or stand in the query of another. Mail addresses stay.
 std::string without_credentials(std::string_view text);
 
+/// Gives a path and query as they are requested. `text` starts with a slash or is empty.
+std::string normal_target(std::string_view text);
+
 /// Escapes what a URL cannot hold, unescapes letters and digits, and writes escapes in upper case.
 std::string with_normal_escapes(std::string_view text);
 

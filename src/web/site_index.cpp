@@ -2,55 +2,70 @@
 
 #include <xxhash.h>
 
-#include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "text/tokens.h"
+#include "web/address.h"
 
 namespace webkind {
 namespace {
 
-/// Past this, no entry's path is looked for, so that a long URL costs no more.
+/// An entry's path counts up to this size, so that a long URL costs no more.
 constexpr std::size_t longest_path = 2000;
 
-std::uint64_t key_of(std::string_view host, std::string_view path) {
-  return XXH3_64bits_withSeed(path.data(), path.size(), XXH3_64bits(host.data(), host.size()));
-}
-
-std::string folded_path(const Url& url) {
-  std::string path = fold(url.path);
+std::string folded_path(std::string_view text) {
+  std::string path = is_ascii(text) ? to_lower(text) : fold(to_utf8(text));
   const auto are_slashes = [](char a, char b) { return a == '/' && b == '/'; };
   path.erase(std::ranges::unique(path, are_slashes).begin(), path.end());
   return path.erase(0, path.starts_with('/') ? 1 : 0);
 }
 
-}  // namespace
-
-void SiteIndex::add(const Url& url, std::uint32_t value) {
-  std::string path = folded_path(url);
-  if (path.ends_with('*')) path.pop_back();
-  if (path.ends_with('/')) path.pop_back();
-  has_paths_ = has_paths_ || !path.empty();
-  entries_.push_back({key_of(listed_host(url.host), path), value});
+std::string lax_path(std::string_view escaped) {
+  // Squid escapes what the client sent once more.
+  std::string path = percent_decode(percent_decode(escaped));
+  path.resize(std::min(path.find('\0'), path.size()));
+  std::ranges::replace(path, '\\', '/');
+  std::string plain;
+  for (std::string_view segment : split(path, "/")) {
+    segment = trim(segment.substr(0, segment.find(';')));
+    if (segment != "..") segment = segment.substr(0, segment.find_last_not_of('.') + 1);
+    if (!segment.empty()) plain.append(plain.empty() ? "" : "/").append(segment);
+  }
+  return without_dot_segments(path.ends_with('/') ? plain + '/' : plain);
 }
 
-void SiteIndex::sort() { std::ranges::stable_sort(entries_, {}, &Entry::key); }
+}  // namespace
 
-std::optional<SiteIndex::Match> SiteIndex::find(const Url& url, std::size_t shortest_host) const {
-  if (entries_.empty()) return std::nullopt;
-  const std::string whole = has_paths_ ? folded_path(url) : "";
-  for (std::string_view host = url.host; host.size() >= shortest_host;
-       host.remove_prefix(host.find('.') + 1)) {
-    for (std::string_view path = std::string_view(whole).substr(0, longest_path);;) {
-      const auto found = std::ranges::equal_range(entries_, key_of(host, path), {}, &Entry::key);
-      if (!found.empty()) return Match{std::string(host), std::string(path), found};
-      if (path.empty()) break;
-      const std::size_t boundary = path.find_last_of("/?&");
-      path = path.substr(0, boundary == std::string_view::npos ? 0 : boundary);
-    }
-    if (url.host_is_ip_address || !contains(host, ".")) break;
-  }
-  return std::nullopt;
+std::string entry_path(std::string_view path) {
+  if (path.empty()) return {};
+  std::string folded = folded_path(path);
+  if (folded.ends_with('*')) folded.pop_back();
+  if (folded.ends_with('/')) folded.pop_back();
+  if (folded.size() > longest_path)
+    folded.resize(parent_path(std::string_view(folded).substr(0, longest_path)).size());
+  return folded;
+}
+
+std::vector<std::string> path_readings(const Url& url) {
+  const std::string_view target = url.target;
+  const std::string_view path = target.substr(0, target.find('?'));
+  const std::string query = percent_decode(target.substr(path.size()));
+  std::vector readings{folded_path(percent_decode(normal_target(target)))};
+  if (path.find_first_of("%;.") == npos) return readings;
+  if (std::string lax = folded_path(lax_path(path) + query); lax != readings[0])
+    readings.push_back(std::move(lax));
+  return readings;
+}
+
+std::string_view parent_path(std::string_view path) {
+  const std::size_t boundary = path.find_last_of("/?&");
+  return path.substr(0, boundary == npos ? 0 : boundary);
+}
+
+std::uint64_t site_key(std::string_view host, std::string_view path) {
+  return XXH3_64bits_withSeed(path.data(), path.size(), XXH3_64bits(host.data(), host.size()));
 }
 
 }  // namespace webkind

@@ -164,7 +164,9 @@ OrFault<Url> parse_url(std::string_view text) {
     host = host.substr(0, colon);
   }
   if (auto fault = read_host(host, url)) return std::move(*fault);
-  url.path = read_path({authority_end, rest->end()});
+  const std::string_view target(authority_end, rest->end());
+  url.path = read_path(target);
+  url.target = target.substr(0, target.find('#'));
   return url;
 }
 

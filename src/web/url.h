@@ -19,6 +19,8 @@ struct Url {
   bool host_is_ip_address = false;
   /// No model reads it.
   std::optional<std::uint16_t> port;
+  /// The path and query as they were written.
+  std::string target;
 };
 
 /// Reads a URL much as WHATWG's URL Standard does, but as an address bar would: the scheme may be

@@ -53,7 +53,75 @@ TEST(Squid, KeepsItsModelWhenTheFileIsOverwrittenAndReloadsOnSighup) {
       shipped_path("site-categories").string()));
   EXPECT_THAT(result.out,
               MatchesRegex("(OK message=Gambling log=Gambling\n){3}ERR message=News log=News\n"));
-  EXPECT_THAT(result.err, testing::ContainsRegex("old models and lists are kept.*reloaded"));
+  EXPECT_THAT(result.err, testing::ContainsRegex("old models are kept.*reloaded the models"));
+}
+
+/// Runs shell lines beside a helper, whose process is $!. They can `ask` it for one URL.
+CommandResult beside_helper(Scratch& scratch, const std::string& flags, const std::string& lines) {
+  return scratch.run(
+      fmt::format("mkfifo in out; webkind squid {} < in > out & exec 3> in 4< out\n"
+                  "ask() {{ echo $1 >&3; read -r reply <&4; echo ${{reply%% log=*}}; }}\n"
+                  "{}\nexec 3>&-; wait",
+                  flags, lines));
+}
+
+TEST(Squid, JudgesWhatIsNoUrlByTheNearestOne) {
+  Scratch scratch;
+  scratch.write("deny", "denied.example\nb.example/games\n2001:db8::/32\n");
+  for (const std::string& url :
+       Strings{"a,b.denied.example:443", "xn--a.denied.example:443", "http://a%7Cb.denied.example/",
+               "a%FF.denied.example", "denied.example:99999", "http://denied.example%00.a.example/",
+               "a;b.bet365.com:443", "http://a,b.b.example/x/%2e%2e/games",
+               "[2001:db8::1%25lo]:443", std::string(2000, 'a') + ".denied.example",
+               "http://b.example/games?" + std::string(70000, 'a')}) {
+    scratch.write("in", url + " -\n");
+    EXPECT_THAT(scratch.run("webkind squid --deny deny < in").out, testing::StartsWith("OK"))
+        << url.substr(0, 50);
+  }
+  EXPECT_EQ(scratch.run("echo a,b.wikipedia.org:443 | webkind squid --deny deny").out,
+            "ERR message=bad_url log=bad_url\n");
+}
+
+TEST(Squid, KeepsEmptiedFilesAndPipesOnSighupAndTakesUpTheOthers) {
+  Scratch scratch;
+  scratch.write("a", "a.example\n");
+  scratch.write("k.csv", "url,label\ncnn.com,Gambling\n");
+  scratch.run("mkfifo pipe");
+  const CommandResult result =
+      beside_helper(scratch, "--deny a --deny pipe --known k.csv",
+                    "echo p.example > pipe; ask a.example; : > a; echo '<html>' > k.csv\n"
+                    "kill -HUP $!; ask a.example; ask p.example; ask cnn.com\n"
+                    "echo bbc.com > a; ask bbc.com");
+  EXPECT_EQ(result.out,
+            "OK message=a:1\nOK message=a:1\nOK message=pipe:1\nOK message=Gambling\n"
+            "OK message=a:1\n");
+  EXPECT_THAT(result.err, HasSubstr("k.csv: it is HTML"));
+}
+
+TEST(Squid, SurvivesSighupWhileItStartsAndWhileItsRepliesWait) {
+  Scratch scratch;
+  EXPECT_EQ(
+      scratch
+          .run("seq -f '%g cnn.com:443' 20000 > in; mkfifo list out\n"
+               "webkind squid --deny list < in > out & exec 4< out 5> list\n"
+               "kill -HUP $!; echo a.example >&5; exec 5>&-\n"
+               "read -r first <&4; sleep 0.3; kill -HUP $!; grep -c ERR <&4; wait $!; echo $?")
+          .out,
+      "19999\n0\n");
+}
+
+TEST(Squid, FollowsKnownFilesInTheirEncodingAndGivesNoStaleReply) {
+  Scratch scratch;
+  scratch.write("k.csv", "url,label,note\ncnn.com,Gambling,caf\xE9\n");
+  scratch.write("deny", "bbc.com\nb.example\n");
+  scratch.write("ut1/porn/domains", "a.example\n");
+  EXPECT_EQ(beside_helper(scratch, "--known k.csv --known ut1 --deny deny --encoding windows-1252",
+                          "ask cnn.com; printf 'url,label\\ncnn.com,Sports\\n' > k.csv\n"
+                          "ask cnn.com; echo nasa.gov >> ut1/porn/domains\n"
+                          "echo b.example > deny; ask bbc.com > /dev/null\n"
+                          "sleep 3; ask bbc.com; ask nasa.gov")
+                .out,
+            "OK message=Gambling\nERR message=Sports\nERR message=News\nOK message=Adult\n");
 }
 
 TEST(Lists, TheMostSpecificEntryWinsAndNamesItsLine) {

@@ -38,6 +38,17 @@ TEST(Serve, GivesTheCommandsRecordsAndStopsCleanly) {
   EXPECT_THAT(contents_of(scratch / "log"), HasSubstr("http://127.0.0.1:"));
 }
 
+TEST(Serve, FollowsKnownFilesInAnEncodingThatIsNotThatOfRequests) {
+  Scratch scratch;
+  scratch.write("k.csv", "url,label,note\nqzx.example,Gambling,caf\xE9\n");
+  EXPECT_THAT(beside_server(scratch, "--known k.csv --encoding windows-1252", R"(
+      label() { call '/v1/url?url=qzx.example' | grep -o '"site-categories":{"label":"[A-Za-z]*'; }
+      label; printf 'url,label\nqzx.example,Dating\n' > k.csv; label
+      : > k.csv; kill -HUP $server; until grep -q 'the models' log; do sleep 0.02; done; label
+      call /v1/forms -d '{"items":["<form><input name=café>"]}')"),
+              testing::ContainsRegex("Gambling\n.*Dating\n.*Dating\n.*\"café\""));
+}
+
 TEST(Serve, TakesLabelsWithARequestButNoFileOfItsOwn) {
   Scratch scratch;
   scratch.write("own.txt", "Bakery\nPlumbing\n");

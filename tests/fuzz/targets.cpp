@@ -106,7 +106,8 @@ void fuzz_model(std::string_view bytes) {
 
 void fuzz_squid(std::string_view bytes) {
   static const UrlClassifier classifier({}, {.filter = {.match = {"Adult"}}});
-  static command::ReplyCache cache({});
+  static command::ReplyCache cache;
+  cache.refresh(0);
   expect(std::ranges::count(command::replies_to(classifier, cache, bytes), '\n') ==
          std::ranges::count(bytes, '\n') + (bytes.empty() || bytes.ends_with('\n') ? 0 : 1));
 }

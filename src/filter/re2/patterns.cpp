@@ -2,7 +2,6 @@
 
 #include <re2/set.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "base/limits.h"
@@ -19,14 +18,17 @@ HostPatterns compile(const std::vector<std::string>& expressions) {
   options.set_max_mem(limits::pattern_bytes);
   const auto set = std::make_shared<RE2::Set>(options, RE2::UNANCHORED);
   HostPatterns patterns;
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; place < expressions.size(); ++place)
-    (set->Add(expressions[place], nullptr) < 0 ? patterns.refused : places).push_back(place);
+  std::vector<std::size_t> added;
+  for (std::size_t index = 0; index < expressions.size(); ++index)
+    (set->Add(expressions[index], nullptr) < 0 ? patterns.refused : added).push_back(index);
   if (!set->Compile()) throw Error("its regular expressions are too many or too large");
-  patterns.first_match = [set, places](std::string_view host) -> std::optional<std::size_t> {
-    std::vector<int> matches;
-    if (!set->Match(host, &matches)) return std::nullopt;
-    return places[static_cast<std::size_t>(std::ranges::min(matches))];
+  patterns.matches = [set, added](std::string_view host) {
+    std::vector<int> found;
+    set->Match(host, &found);
+    std::vector<std::size_t> indexes;
+    indexes.reserve(found.size());
+    for (const int each : found) indexes.push_back(added[static_cast<std::size_t>(each)]);
+    return indexes;
   };
   return patterns;
 }
