@@ -3,6 +3,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/variant.h>
@@ -103,6 +104,17 @@ void add_classifier(nb::module_& module, const char* name) {
     return json_of(records);
   });
   if constexpr (!std::is_same_v<OfKind, FormClassifier>) {
+    type.def("classify_where",
+             [](const OfKind& classifier, const nb::list& items, const nb::list& urls,
+                const std::string& where, const Strings& only) {
+               const RecordRule rule(classifier, {.only = only, .where = where});
+               const std::vector<Record> records = classify(classifier, items, urls);
+               const nb::gil_scoped_release release;
+               std::vector<bool> verdicts;
+               verdicts.reserve(records.size());
+               for (const Record& record : records) verdicts.push_back(rule.holds(record));
+               return std::pair(json_of(records), verdicts);
+             });
     type.def("classify_lines",
              [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
                return json_lines_of(classify(classifier, items, urls));

@@ -20,7 +20,8 @@ constexpr auto groups = std::to_array<Group>({
      "without "},
     {"Models", " model labels no-other known no-known folds "},
     {"Output",
-     " output format name card keep only min-score explain top text components new-classes tag "
+     " output format name card keep where only min-score explain top text components new-classes "
+     "tag "
      "unique to-label warc timezone anonymise "},
     {"Filtering", " match threshold allow deny from-table "},
     {"Where to crawl",

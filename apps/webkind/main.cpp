@@ -89,6 +89,7 @@ int run_annotate(const Arguments& arguments, Console& console) {
       print(shard.string() + '\n');
     return finished;
   }
+  options.where = arguments.output.where;
   options.only = arguments.output.only;
   options.min_score = arguments.output.min_score;
   if (!arguments.is_quiet)

@@ -67,6 +67,10 @@ void add_details(CLI::App& verb, Arguments& arguments) {
   add_repeated(verb, "--tag", options.tags,
                "Joins labels by and, or and +, such as 'x=Arts or 0.5*Games'")
       ->type_name("NAME=RULE");
+  verb.add_option("--where", arguments.output.where,
+                  "Keeps the records that fit a rule, such as 'sure and not Games'")
+      ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; })
+      ->type_name("RULE");
   add_repeated(verb, "--only", arguments.output.only, "Keeps the records with one of these labels")
       ->delimiter(',')
       ->type_name("[MODEL:]LABEL,...");

@@ -35,6 +35,7 @@ struct AnnotateOptions {
   /// These keep rows as those of OutputOptions keep records.
   std::vector<std::string> only;
   std::optional<float> min_score;
+  std::string where;
   std::function<void(const AnnotationProgress&)> on_progress;
 };
 

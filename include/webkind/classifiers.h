@@ -15,6 +15,7 @@ namespace webkind {
 
 class PageSupply;
 class Pipeline;
+class Rule;
 
 /// Counts the records of a run, including those that a filter left out.
 struct RunSummary {
@@ -79,9 +80,25 @@ class WEBKIND_API Classifier {
   [[nodiscard]] const Pipeline& pipeline() const { return *pipeline_; }
 
  private:
+  friend class RecordRule;
+
   std::shared_ptr<const Pipeline> pipeline_;
   /// The models, lists and tables that it was made from.
   std::vector<std::filesystem::path> files_;
+};
+
+/// Says which of a classifier's records a run would keep under `where`, `only` and `min_score`.
+class WEBKIND_API RecordRule {
+ public:
+  /// Throws UsageError for a mistake in the rule, or for an unknown label.
+  RecordRule(const Classifier& classifier, const OutputOptions& options);
+
+  [[nodiscard]] bool holds(const Record& record) const;
+
+ private:
+  /// Keeps alive the models that the rule names.
+  std::shared_ptr<const Pipeline> pipeline_;
+  std::shared_ptr<const Rule> rule_;
 };
 
 /// Classifies URLs and hosts, by default with url-topics, url-kids and site-categories. It never

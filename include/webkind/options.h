@@ -198,6 +198,8 @@ struct OutputOptions {
   /// most. Each has an empty label to fill in, and `train` reads them as they are.
   std::size_t to_label = 0;
   std::function<void(const RunProgress&)> on_progress;
+  /// Keeps only the records for which this rule holds, such as "language = en and not Sports".
+  std::string where;
 };
 
 struct ReportOptions {

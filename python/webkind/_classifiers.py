@@ -134,6 +134,19 @@ class _Classifier:
 
 
 class _WithColumns(_Classifier):
+    def classify_where(
+        self,
+        items: Column,
+        where: str = "",
+        urls: Column | None = None,
+        *,
+        only: str | Iterable[str] = (),
+    ) -> list[tuple[Record, bool]]:
+        """Each item's record, and whether the flags --where and --only would keep it."""
+        labels = [only] if isinstance(only, str) else list(only)
+        records, kept = self._native.classify_where(*_with_urls(items, urls), where, labels)
+        return list(zip(json.loads(records), kept, strict=True))
+
     def classify_arrow(self, items: Column, urls: Column | None = None) -> Any:  # noqa: ANN401
         """A pyarrow Table with a row for each item. It needs pyarrow.
 

@@ -15,7 +15,7 @@ __all__ = ["Annotator"]
 class Annotator(BaseFilter):  # type: ignore[misc, unused-ignore]
     """Puts each document's record into its metadata, under "webkind".
 
-    With `only`, it drops the documents that have none of those labels.
+    It drops the documents for which the rule `where` fails, or that have no label in `only`.
     """
 
     name = "webkind"
@@ -24,23 +24,25 @@ class Annotator(BaseFilter):  # type: ignore[misc, unused-ignore]
         self,
         models: str | Iterable[str] = tuple(corpus_models),
         *,
+        where: str = "",
         only: str | Iterable[str] = (),
         exclusion_writer: Any = None,  # noqa: ANN401
     ) -> None:
         super().__init__(exclusion_writer, batch_size=256)
         # datatrove runs a process for each core.
         self.classifier = TextClassifier(models, threads=1)
-        self.only = {only} if isinstance(only, str) else set(only)
+        self.where = where
+        self.only = [only] if isinstance(only, str) else list(only)
+        # A mistake in the rule shows here, and not later on a worker.
+        self.filter_batch([])
 
     def filter(self, doc: Document) -> bool:
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool]:
         urls = [document.metadata.get("url") for document in batch]
-        records = self.classifier.classify([document.text for document in batch], urls)
-        kept = []
-        for document, record in zip(batch, records, strict=True):
+        texts = [document.text for document in batch]
+        judged = self.classifier.classify_where(texts, self.where, urls, only=self.only)
+        for document, (record, _) in zip(batch, judged, strict=True):
             document.metadata["webkind"] = {k: v for k, v in record.items() if k != "input"}
-            labels = {said["label"] for said in record.get("predictions", {}).values()}
-            kept.append(not self.only or not self.only.isdisjoint(labels))
-        return kept
+        return [is_kept for _, is_kept in judged]

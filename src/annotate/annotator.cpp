@@ -10,7 +10,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "model/catalogue.h"
-#include "output/record_filter.h"
+#include "rules/short_forms.h"
 #include "tasks/kinds.h"
 #include "tasks/models.h"
 #include "webkind/error.h"
@@ -48,6 +48,7 @@ std::string settings_of(const LoadedModels& models, const ClassifierOptions& rea
   std::string settings = "version 1\n";
   for (const auto& model : models)
     settings += fmt::format("model {} {}\n", model->info()->name, model->info()->checksum);
+  if (!options.where.empty()) settings += fmt::format("where {}\n", options.where);
   if (!reading.use_other) settings += "use_other false\n";
   for (const auto& path : reading.known)
     settings += fmt::format("known {} {}\n", path.filename().string(), FileStamp::of(path).size);
@@ -92,7 +93,9 @@ class Annotator {
             const ClassifierOptions& reading)
       : options_(&options),
         pages_(make_task(Kind::page, models, reading)),
-        filter_({.only = options.only, .min_score = options.min_score}, pages_->reported_models()),
+        filter_(rule_to_keep(
+            {.only = options.only, .min_score = options.min_score, .where = options.where},
+            pages_->rule_names())),
         folder_(options.output, settings_of(models, reading, options)) {
     ClassifierOptions with_text = reading;
     with_text.main_text = true;
@@ -171,7 +174,7 @@ class Annotator {
       counts.errors += record.status == Status::error ? 1 : 0;
       for (const Prediction& said : record.predictions)
         add_up(counts.labels[said.model->name][said.label], tally);
-      kept.push_back(filter_.keeps(record) ? &record : nullptr);
+      kept.push_back(filter_.holds(record) ? &record : nullptr);
     }
     return [this, shard, fraction, counts = std::move(counts),
             write = shard->writer->prepare(std::move(rows), kept)] {
@@ -196,7 +199,7 @@ class Annotator {
   std::unique_ptr<const Task> archived_;
   /// It is null where the models or the options need the task for pages.
   std::unique_ptr<const Task> texts_;
-  RecordFilter filter_;
+  Rule filter_;
   OutputFolder folder_;
   std::deque<fs::path> waiting_;
   std::shared_ptr<Shard> current_;

@@ -6,33 +6,29 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "filter/refused_urls.h"
+#include "rules/short_forms.h"
 #include "webkind/error.h"
 
 namespace webkind {
 
 UrlFilter::UrlFilter(const Task& task)
     : task_(&task),
-      threshold_(task.options().filter.threshold),
-      labels_(choose_labels(task.options().filter.match, in_filter_order(task.reported_models()))),
+      score_(sum_of_labels(task.options().filter.match, in_filter_order(task.reported_models()))),
+      match_(Rule::compare(score_, Comparison::at_least, task.options().filter.threshold)),
       lists_(task.options()) {
-  if (const bool is_share = threshold_ >= 0 && threshold_ <= 1; !is_share)
+  const float threshold = task.options().filter.threshold;
+  if (const bool is_share = threshold >= 0 && threshold <= 1; !is_share)
     throw UsageError(with_options("`threshold` must be from 0 to 1"));
 }
 
 Decision UrlFilter::by_models(const Record& record) const {
-  Decision decision;
-  float best = -1;
-  for (const auto& [model, label] : labels_) {
-    const Prediction* prediction = record.prediction_of(model->name);
-    if (prediction == nullptr) continue;
-    decision.score = std::min(1.0F, decision.score + prediction->scores[label]);
-    if (prediction->scores[label] <= best) continue;
-    best = prediction->scores[label];
-    decision.label = model->labels[label];
+  Decision decision{.score = std::min(1.0F, score_.score(record))};
+  if (const auto best = match_.holds(record) ? match_.best_label(record) : std::nullopt) {
+    decision.matches = true;
+    decision.label = best->model->labels[best->label];
+  } else if (!record.predictions.empty()) {
+    decision.label = record.predictions.front().label;
   }
-  decision.matches = best >= 0 && decision.score >= threshold_;
-  if (!decision.matches)
-    decision.label = record.predictions.empty() ? "" : record.predictions.front().label;
   return decision;
 }
 

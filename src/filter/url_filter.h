@@ -2,10 +2,9 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "filter/site_lists.h"
-#include "predict/label_choice.h"
+#include "rules/rule.h"
 #include "tasks/batch.h"
 #include "tasks/task.h"
 
@@ -30,8 +29,8 @@ class UrlFilter {
   [[nodiscard]] Decision by_models(const Record& record) const;
 
   const Task* task_;
-  float threshold_;
-  std::vector<LabelChoice> labels_;
+  Rule score_;
+  Rule match_;
   SiteLists lists_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "rules/short_forms.h"
 #include "web/url.h"
 #include "webkind/error.h"
 
@@ -47,11 +48,11 @@ bool DistinctHosts::next(Item& item) {
 }
 
 BlockListWriter::BlockListWriter(const Task& task, const OutputOptions& output, std::ostream& out)
-    : filter_(output, task.reported_models()), format_(output.format), out_(&out) {
+    : filter_(rule_to_keep(output, task.rule_names())), format_(output.format), out_(&out) {
   if (task.kind().argument != Argument::address ||
-      (task.options().filter.is_empty() && output.only.empty()))
+      (task.options().filter.is_empty() && output.only.empty() && output.where.empty()))
     throw UsageError(with_options(
-        "a block list is for url, with `match`, `deny` or `only` to say what it blocks"));
+        "a block list is for url, with `match`, `deny`, `only` or `where` to say what it blocks"));
 }
 
 void BlockListWriter::start(const std::vector<Column>& /*columns*/) {
@@ -68,7 +69,7 @@ void BlockListWriter::write(const std::string& text) {
 Delivery BlockListWriter::prepare(const Batch& batch) {
   std::string text;
   for (const Record& record : batch.records) {
-    const bool is_blocked = filter_.keeps(record) && (!record.decision || record.decision->matches);
+    const bool is_blocked = filter_.holds(record) && (!record.decision || record.decision->matches);
     if (is_blocked && !listable_host(record.input, format_).empty())
       text += entry_for(record.input, format_);
   }

@@ -3,7 +3,7 @@
 #include <iosfwd>
 #include <unordered_set>
 
-#include "output/record_filter.h"
+#include "rules/rule.h"
 #include "tasks/task.h"
 
 namespace webkind {
@@ -44,7 +44,7 @@ class BlockListWriter final : public Sink {
 
  private:
   void write(const std::string& text);
-  RecordFilter filter_;
+  Rule filter_;
   OutputFormat format_;
   std::ostream* out_;
 };

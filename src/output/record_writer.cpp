@@ -3,13 +3,14 @@
 #include <ostream>
 
 #include "base/option_names.h"
+#include "rules/short_forms.h"
 #include "web/address.h"
 #include "webkind/error.h"
 
 namespace webkind {
 
 RecordWriter::RecordWriter(const Task& task, const OutputOptions& output, std::ostream& out)
-    : filter_(output, task.reported_models()),
+    : filter_(rule_to_keep(output, task.rule_names())),
       format_(output.format, task.reported_models(),
               {.forms = task.gives_forms(),
                .words = task.options().explain,
@@ -59,7 +60,7 @@ Delivery RecordWriter::prepare_unique_forms(const Batch& batch) {
 }
 
 void RecordWriter::append(std::string& text, const Record& record) const {
-  if (filter_.keeps(record)) format_.append(text, record, columns_);
+  if (filter_.holds(record)) format_.append(text, record, columns_);
 }
 
 void RecordWriter::write(const std::string& text) {

@@ -5,8 +5,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "output/record_filter.h"
 #include "output/record_format.h"
+#include "rules/rule.h"
 #include "tasks/task.h"
 
 namespace webkind {
@@ -24,7 +24,7 @@ class RecordWriter final : public Sink {
   /// Formats a record unless it is filtered out. After the header, threads may call it side by
   /// side.
   void append(std::string& text, const Record& record) const;
-  [[nodiscard]] bool keeps(const Record& record) const { return filter_.keeps(record); }
+  [[nodiscard]] bool keeps(const Record& record) const { return filter_.holds(record); }
 
   /// Throws Error where the output is closed or full.
   void write(const std::string& text);
@@ -32,7 +32,7 @@ class RecordWriter final : public Sink {
  private:
   Delivery prepare_unique_forms(const Batch& batch);
 
-  RecordFilter filter_;
+  Rule filter_;
   RecordFormat format_;
   std::ostream* out_;
   std::vector<std::string> columns_;

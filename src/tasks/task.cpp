@@ -120,7 +120,7 @@ void Task::add_predictions(const Document& document, std::span<Answer> answers, 
       prediction.new_classes = best_labels(prediction, options_.new_classes, keywords);
   }
   if (!record.predictions.empty()) {
-    record.tags = tags_.apply(record);
+    tags_.add_tags(record);
   } else if (record.caption.empty()) {
     Fault::empty(if_none).mark(record);
   }

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "combine/tag_rules.h"
 #include "predict/site_lookup.h"
+#include "rules/tag_rules.h"
 #include "tasks/batch.h"
 #include "tasks/item_kind.h"
 
@@ -35,7 +35,8 @@ class Task {
 
   /// Gives the models whose answers stand in records.
   [[nodiscard]] const ModelInfos& reported_models() const { return reported_; }
-  [[nodiscard]] std::vector<std::string> tag_names() const { return tags_.names(); }
+  [[nodiscard]] std::vector<std::string> tag_names() const { return tags_.names().tags; }
+  [[nodiscard]] const RuleNames& rule_names() const { return tags_.names(); }
 
  protected:
   /// Throws UsageError for a model that cannot read this kind, or for two of one name.

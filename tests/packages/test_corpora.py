@@ -8,6 +8,7 @@ import datasets
 import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from datatrove.data import Document
 
 import webkind
@@ -60,6 +61,14 @@ def test_datasets_maps_batches_through_arrow():
     )
     assert list(labelled["web_topics_label"]) == TOPICS
     assert classifier.classify_arrow([]).num_rows == 0
+
+
+def test_the_datatrove_step_takes_a_rule():
+    documents = [Document(text, str(number)) for number, text in enumerate(TEXTS[:2])]
+    (kept,) = Annotator(where="status = ok and not 'Food & Dining'").run(iter(documents))
+    assert kept.id == "0"
+    with pytest.raises(webkind.UsageError, match="character 10"):
+        Annotator(where="sure and Tutoral")
 
 
 def test_the_datatrove_step_annotates_and_filters():

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "webkind/record.h"
+
+namespace webkind {
+
+/// A field of a record that a rule can name. It has either `has_value` or `number`.
+struct RuleField {
+  std::string_view name;
+  /// For `=` and `!=`. The value is in lower case.
+  bool (*has_value)(const Record& record, std::string_view value) = nullptr;
+  /// The values that it can have, where they are few.
+  std::vector<std::string> values;
+  /// For `<`, `<=`, `>=` and `>`.
+  float (*number)(const Record& record) = nullptr;
+};
+
+std::span<const RuleField> rule_fields();
+
+}  // namespace webkind

@@ -1,0 +1,182 @@
+#include "rules/rule.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "base/strings.h"
+#include "model/label_paths.h"
+
+namespace webkind {
+namespace {
+
+/// A tag holds from this score.
+constexpr float least_holding_score = 0.5F;
+
+bool is_answer(const Prediction& prediction, std::size_t index) {
+  const std::string& label = prediction.model->labels[index];
+  return prediction.label == label || is_among(label, prediction.labels) ||
+         (prediction.model->is_tree && lies_within(prediction.label, label));
+}
+
+bool compares(float value, Comparison comparison, float bound) {
+  switch (comparison) {
+    case Comparison::less:
+      return value < bound;
+    case Comparison::at_most:
+      return value <= bound;
+    case Comparison::at_least:
+      return value >= bound;
+    case Comparison::greater:
+      break;
+  }
+  return value > bound;
+}
+
+}  // namespace
+
+Rule::Rule(Operation operation, std::vector<Rule> operands)
+    : operation_(operation), operands_(std::move(operands)) {}
+
+Rule Rule::around(Operation operation, Rule operand) {
+  Rule rule(operation);
+  rule.operands_.push_back(std::move(operand));
+  return rule;
+}
+
+Rule Rule::label(LabelChoice label) {
+  Rule rule(Operation::label);
+  rule.label_ = label;
+  return rule;
+}
+
+Rule Rule::tag(std::string name) {
+  Rule rule(Operation::tag);
+  rule.text_ = std::move(name);
+  return rule;
+}
+
+Rule Rule::answer(const ModelInfo& model) {
+  Rule rule(Operation::answer);
+  rule.label_.model = &model;
+  return rule;
+}
+
+Rule Rule::sure(const ModelInfo* model) {
+  Rule rule(Operation::sure);
+  rule.label_.model = model;
+  return rule;
+}
+
+Rule Rule::field(const RuleField& field, std::string value) {
+  Rule rule(Operation::field);
+  rule.field_ = &field;
+  rule.text_ = std::move(value);
+  return rule;
+}
+
+Rule Rule::weighted(float weight, Rule operand) {
+  Rule rule = around(Operation::weighted, std::move(operand));
+  rule.number_ = weight;
+  return rule;
+}
+
+Rule Rule::sum(std::vector<Rule> operands) { return Rule(Operation::sum, std::move(operands)); }
+
+Rule Rule::compare(Rule operand, Comparison comparison, float bound) {
+  Rule rule = around(Operation::compare, std::move(operand));
+  rule.comparison_ = comparison;
+  rule.number_ = bound;
+  return rule;
+}
+
+Rule Rule::all(std::vector<Rule> operands) {
+  return operands.size() == 1 ? std::move(operands[0]) : Rule(Operation::all, std::move(operands));
+}
+
+Rule Rule::any(std::vector<Rule> operands) {
+  return operands.size() == 1 ? std::move(operands[0]) : Rule(Operation::any, std::move(operands));
+}
+
+Rule Rule::negation(Rule operand) { return around(Operation::negation, std::move(operand)); }
+
+const Prediction* Rule::prediction_in(const Record& record) const {
+  return label_.model == nullptr ? nullptr : record.prediction_of(label_.model->name);
+}
+
+bool Rule::holds(const Record& record) const {
+  const auto operand_holds = [&](const Rule& operand) { return operand.holds(record); };
+  const Prediction* prediction = prediction_in(record);
+  switch (operation_) {
+    case Operation::all:
+      return std::ranges::all_of(operands_, operand_holds);
+    case Operation::any:
+      return std::ranges::any_of(operands_, operand_holds);
+    case Operation::negation:
+      return !operands_[0].holds(record);
+    case Operation::compare:
+      return compares(operands_[0].score(record), comparison_, number_);
+    case Operation::label:
+      return prediction != nullptr && is_answer(*prediction, label_.label);
+    case Operation::answer:
+      return prediction != nullptr;
+    case Operation::sure:
+      if (label_.model != nullptr) return prediction != nullptr && prediction->sure;
+      return !record.predictions.empty() &&
+             std::ranges::all_of(record.predictions, &Prediction::sure);
+    case Operation::field:
+      return field_->has_value != nullptr && field_->has_value(record, text_);
+    case Operation::sum:
+    case Operation::weighted:
+    case Operation::tag:
+      break;
+  }
+  return score(record) >= least_holding_score;
+}
+
+float Rule::score(const Record& record) const {
+  const auto joined = [&](float total, auto join) {
+    for (const Rule& operand : operands_) total = join(total, operand.score(record));
+    return total;
+  };
+  const Prediction* prediction = prediction_in(record);
+  switch (operation_) {
+    case Operation::all:
+      return joined(1, std::ranges::min);
+    case Operation::any:
+      return joined(0, std::ranges::max);
+    case Operation::negation:
+      return 1 - operands_[0].score(record);
+    case Operation::sum:
+      return joined(0, std::plus());
+    case Operation::weighted:
+      return number_ * operands_[0].score(record);
+    case Operation::label:
+      return prediction == nullptr ? 0 : prediction->scores[label_.label];
+    case Operation::answer:
+      return prediction == nullptr ? 0 : prediction->score;
+    case Operation::tag: {
+      const auto found = std::ranges::find(record.tags, text_, &Tag::name);
+      return found == record.tags.end() ? 0 : found->score;
+    }
+    case Operation::field:
+      if (field_->number != nullptr) return field_->number(record);
+      break;
+    case Operation::compare:
+    case Operation::sure:
+      break;
+  }
+  return holds(record) ? 1 : 0;
+}
+
+std::optional<LabelChoice> Rule::best_label(const Record& record) const {
+  if (operation_ == Operation::label && prediction_in(record) != nullptr) return label_;
+  std::optional<LabelChoice> best;
+  for (const Rule& operand : operands_) {
+    const auto found = operand.best_label(record);
+    if (found && (!best || label(*found).score(record) > label(*best).score(record))) best = found;
+  }
+  return best;
+}
+
+}  // namespace webkind

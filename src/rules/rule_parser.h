@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "predict/loaded_model.h"
+#include "rules/record_fields.h"
+#include "rules/rule.h"
+
+namespace webkind {
+
+/// What the names in a rule can mean.
+struct RuleNames {
+  /// A label without "MODEL:" is that of the first of these that has it, or else a tag.
+  ModelInfos models;
+  std::vector<std::string> tags;
+  std::span<const RuleField> fields = rule_fields();
+};
+
+/// Says whether a rule will be asked if it holds, or for its score.
+enum class RuleUse : std::uint8_t { condition, score };
+
+/// Reads the language of docs/rules.md. Throws UsageError, which names `option` and the character
+/// at which the mistake starts.
+Rule parse_rule(std::string_view text, const RuleNames& names, RuleUse use,
+                std::string_view option);
+
+/// Gives the rule for "LABEL", "MODEL:LABEL" or a tag's name. Throws UsageError for another name.
+Rule rule_for_label(const std::string& name, const RuleNames& names);
+
+}  // namespace webkind
