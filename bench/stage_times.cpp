@@ -13,7 +13,7 @@
 #include "base/limits.h"
 #include "formats/byte_stream.h"
 #include "run/pipeline.h"
-#include "web/html_tokenizer.h"
+#include "web/outline.h"
 
 namespace webkind {
 namespace {
@@ -36,13 +36,13 @@ double read_items(Kind kind, const Paths& files) {
 }
 
 double tokenize(const Paths& files) {
-  struct Idle final : HtmlHandler {
-    void start_tag(std::string_view /*name*/, const Attributes& /*attributes*/) override {}
+  struct Idle {
+    void start_tag(const StartTag& /*tag*/) {}
   } idle;
   double seconds = 0;
   for (const auto& file : files) {
     const std::string html = read_file(file, limits::document_bytes).value_or("");
-    seconds += seconds_of([&] { tokenize_html(html, idle); });
+    seconds += seconds_of([&] { Outline(html).read(idle); });
   }
   return seconds;
 }

@@ -21,7 +21,7 @@ constexpr float striking_weight = 1.5F;
 // These are the weights by place, where running text at the top of the content has 1.
 constexpr float metadata_weight = 4;
 constexpr float heading_weight = 1.5F;
-constexpr float furniture_weight = 0.2F;
+constexpr float boilerplate_weight = 0.2F;
 constexpr float link_weight = 0.5F;
 constexpr float last_paragraph_weight = 0.5F;
 // The usual constants of Okapi BM25.
@@ -108,7 +108,7 @@ float weight_of(const Paragraph& paragraph, float position, Weighting weighting)
     case Weighting::colour:
       return if_most(paragraph.coloured_bytes, striking_weight);
     case Weighting::place:
-      return (paragraph.region == Region::furniture ? furniture_weight : 1) *
+      return (paragraph.region == Region::boilerplate ? boilerplate_weight : 1) *
              (paragraph.is_heading ? heading_weight : 1) *
              if_most(paragraph.link_bytes, link_weight) *
              std::lerp(1.0F, last_paragraph_weight, position);
@@ -127,7 +127,7 @@ std::vector<float> cues_of(ComponentType type, const Paragraph& paragraph, float
   return {flag(type == ComponentType::title),
           flag(type == ComponentType::description),
           flag(type == ComponentType::image),
-          flag(paragraph.region == Region::furniture),
+          flag(paragraph.region == Region::boilerplate),
           flag(paragraph.is_heading),
           share(paragraph.link_bytes),
           share(paragraph.emphasised_bytes),
@@ -183,7 +183,7 @@ std::vector<PageComponent> components_of(const Page& page, const std::vector<Wei
   for (const PageImage& image : page.images) {
     if (image.address.empty() ? image.alt.empty() : !addresses.insert(image.address).second)
       continue;
-    add(ComponentType::image, {image.alt, image.region}, image.place);
+    add(ComponentType::image, {image.alt, image.region}, image.paragraphs_before);
     components.back().address = image.address;
     components.back().source = first_characters(image.address, shown_address_characters);
   }

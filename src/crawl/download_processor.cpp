@@ -4,14 +4,11 @@
 
 #include "base/limits.h"
 #include "tasks/content.h"
-#include "web/charset.h"
-#include "web/page.h"
 
 namespace webkind {
 
-Visit DownloadProcessor::classify(std::shared_ptr<const WebPage> page) const {
-  Visit visit = Visit::of(*page);
-  const Item item{.url = visit.fetched.requested.text(), .content = std::move(page)};
+Visit DownloadProcessor::classify(const Item& item) const {
+  Visit visit = Visit::of(*item.web_page());
   if (visit.content_hash) {
     Batch of_forms{.items = {item}};
     forms->run(of_forms);
@@ -25,15 +22,10 @@ Visit DownloadProcessor::classify(std::shared_ptr<const WebPage> page) const {
   return visit;
 }
 
-PageLinks DownloadProcessor::links_in(const PageBytes& page, const Download& download) const {
-  const std::string_view given = encoding_of(page.bytes, page.charset, pages->options());
-  const std::string charset =
-      given.empty() ? declared_charset(page.bytes).value_or("UTF-8") : require_charset(given);
-  std::string buffer;
-  const auto html = html_of(page.bytes, charset, buffer);
-  const auto* text = std::get_if<std::string_view>(&html);
+PageLinks DownloadProcessor::links_in(ItemBytes* page, const Download& download) const {
+  const Html* html = page == nullptr ? nullptr : std::get_if<Html>(&page->html());
   PageLinks found =
-      text == nullptr ? PageLinks() : links_of(*text, download.address, product_token, charset);
+      html == nullptr ? PageLinks() : links_of(*html, download.address, product_token);
   if (const auto refresh = parse_refresh(download.response.field("Refresh"))) {
     if (auto target = resolve(download.address, refresh->target))
       found.links.push_back({std::move(*target), {}});
@@ -67,12 +59,14 @@ ProcessedDownload DownloadProcessor::process(FrontierUrl url, Download download)
     WebPage page = download.as_page(result.url.address, options->fetching.max_bytes);
     std::visit([&](const auto& body) { page.body = body; }, document);
     page.images = images;
-    result.visit.emplace(classify(std::make_shared<const WebPage>(std::move(page)))).depth =
-        result.url.depth;
+    Item item{.url = result.url.address.text(),
+              .content = std::make_shared<const WebPage>(std::move(page))};
+    const auto bytes = share_bytes(item, pages->options());
+    result.visit.emplace(classify(item)).depth = result.url.depth;
     if (whole != nullptr && result.url.depth == 0) scope->add_seed(download.address);
     if (whole != nullptr)
-      result.links =
-          sifter->of_page(result.url, download.address, links_in(*whole, download), *result.visit);
+      result.links = sifter->of_page(result.url, download.address, links_in(bytes.get(), download),
+                                     *result.visit);
     sifter->add_sitemaps(result.url, download, result.links);
   }
   result.download = std::move(download);

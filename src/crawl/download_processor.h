@@ -36,8 +36,8 @@ struct DownloadProcessor {
   [[nodiscard]] ProcessedDownload process(FrontierUrl url, Download download) const;
 
  private:
-  [[nodiscard]] Visit classify(std::shared_ptr<const WebPage> page) const;
-  [[nodiscard]] PageLinks links_in(const PageBytes& page, const Download& download) const;
+  [[nodiscard]] Visit classify(const Item& item) const;
+  [[nodiscard]] PageLinks links_in(ItemBytes* page, const Download& download) const;
 };
 
 }  // namespace webkind

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "features/passages.h"
 #include "web/url.h"
 
 namespace webkind {
@@ -26,17 +27,11 @@ struct UrlDocument final : Document {
   Url address;
 };
 
-/// Some text, and how much each of its words counts.
-struct Passage {
-  std::string text;
-  float weight = 1;
-};
-
 /// A text. Pages, forms and captioned images are texts too, so a text model can read them.
 struct TextDocument : Document {
   [[nodiscard]] const Url* url() const override { return address ? &*address : nullptr; }
   /// The most telling come first, since a model stops reading at its limit of words.
-  std::vector<Passage> passages;
+  Passages passages;
   /// A task detects it once for all models. Where it is empty, a model detects it for itself.
   std::string_view language;
   std::optional<Url> address;

@@ -29,8 +29,8 @@ constexpr std::size_t title_characters = 200;
 /// From here on, one field more makes no other kind of form.
 constexpr std::size_t many_fields = 5;
 
-std::vector<Passage> passages_of(const ParsedForm& parsed) {
-  std::vector<Passage> passages;
+Passages passages_of(const ParsedForm& parsed) {
+  Passages passages;
   for (auto text = parsed.texts.begin(); text != parsed.texts.end();) {
     const Role role = text->role;
     const auto end = std::find_if(text, parsed.texts.end(),

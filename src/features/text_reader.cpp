@@ -102,7 +102,7 @@ void TextReader::append_glossed(std::string_view text, float weight, TextReading
       const bool is_glossed = ((is_foreign || !is_english) && glossary.gloss(word, glosses)) ||
                               (is_covered && !is_english && glossary.gloss_parts(word, glosses));
       if (!is_glossed) append_english(word, weight, reading);
-      if (is_glossed) reading.glossed_words.push_back({std::string(word), weight});
+      if (is_glossed) reading.glossed_words.push_back({word, weight});
       for (const Gloss& gloss : glosses) {
         if (gloss.weight > 0) append_english(gloss.english, weight * gloss.weight, reading);
       }

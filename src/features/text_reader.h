@@ -11,7 +11,7 @@ struct TextReading : Reading {
 
   /// These are the foreign words that `words` has glosses for, each with its weight. The linear
   /// part learns them too, for they say more than their glosses.
-  std::vector<Passage> glossed_words;
+  Passages glossed_words;
   /// It outlives the reading.
   const TextDocument* document = nullptr;
 

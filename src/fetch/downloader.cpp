@@ -10,7 +10,6 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "fetch/private_address.h"
-#include "web/charset.h"
 #include "web/links.h"
 #include "web/url.h"
 #include "webkind/error.h"
@@ -59,12 +58,10 @@ Forwarding forwarding_in(const Transfer& transfer, const WebAddress& address) {
   const auto decoded = response.decoded(largest_forwarding_page);
   const auto* page = std::get_if<PageBytes>(&decoded);
   if (page == nullptr) return {};
-  const std::string charset = page->charset.empty() || charset_of_bom(page->bytes)
-                                  ? declared_charset(page->bytes).value_or("UTF-8")
-                                  : page->charset;
-  std::string buffer;
   Warnings ignored;
-  return forwarding_of(decode(page->bytes, charset, buffer, ignored), address, charset);
+  const auto decoded_page = Html::of(page->bytes, {.of_header = page->charset}, ignored);
+  const auto* html = std::get_if<Html>(&decoded_page);
+  return html == nullptr ? Forwarding() : forwarding_of(*html, address);
 }
 
 /// Says whether a response shows that a proxy or a network's gateway has made it.

@@ -141,7 +141,7 @@ OrFault<PageBytes> HttpResponse::decoded(std::size_t limit) const {
   }
   if (page.bytes.size() > limit)
     return Fault::error(reason::too_large, fmt::format("larger than {} bytes", limit));
-  if (page.charset.empty() && !archived_charset.empty() && !declared_charset(page.bytes))
+  if (page.charset.empty() && !archived_charset.empty() && !declared_charset(Outline(page.bytes)))
     page.charset = archived_charset;
   return page;
 }

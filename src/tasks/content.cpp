@@ -3,7 +3,6 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "formats/byte_stream.h"
-#include "web/charset.h"
 #include "web/mhtml.h"
 
 namespace webkind {
@@ -12,52 +11,79 @@ OrFault<ItemBytes> ItemBytes::of(const Item& item, const ClassifierOptions& opti
   ItemBytes content;
   content.url_ = item.url;
   content.warnings_ = item.warnings;
-  std::string charset;
+  content.forced_charset_ = options.encoding;
   if (const auto* given = std::get_if<GivenBytes>(&item.content)) {
-    content.given_ = given->bytes;
-    charset = given->charset;
-  } else if (const WebPage* page = item.web_page()) {
-    auto decoded = page->decoded();
-    if (auto* fault = std::get_if<Fault>(&decoded)) return std::move(*fault);
-    content.owned_ = std::move(std::get<PageBytes>(decoded).bytes);
-    charset = std::move(std::get<PageBytes>(decoded).charset);
-    if (std::get<PageBytes>(decoded).is_truncated) content.warnings_.is_truncated = true;
-    if (!page->final_url.empty()) content.url_ = page->final_url;
-  } else if (auto fault = content.read(*item.path())) {
+    content.bytes_ = given->bytes;
+    content.header_charset_ = given->charset;
+  } else if (const WebPage* page = item.web_page();
+             auto fault = page == nullptr ? content.read(*item.path()) : content.read(*page)) {
     return std::move(*fault);
   }
-  if (auto mhtml = read_mhtml(content.bytes())) {
-    if (auto* fault = std::get_if<Fault>(&*mhtml)) {
-      if (item.path() != nullptr) fault->message.insert(0, item.path()->string() + ": ");
-      return std::move(*fault);
-    }
-    auto& saved = std::get<SavedPage>(*mhtml);
-    content.given_ = {};
-    content.owned_ = std::move(saved.html);
-    charset = std::move(saved.charset);
-    if (content.url_.empty()) content.url_ = std::move(saved.url);
-    if (saved.is_truncated) content.warnings_.is_truncated = true;
-  }
-  content.encoding_ = encoding_of(content.bytes(), charset, options);
-  return content;
+  auto fault = content.unpack_mhtml();
+  if (!fault) return content;
+  name_file(item, *fault);
+  return std::move(*fault);
+}
+
+const OrFault<Html>& ItemBytes::html() {
+  if (!html_) html_ = Html::of(bytes_, {forced_charset_, header_charset_}, warnings_);
+  return *html_;
 }
 
 std::optional<Fault> ItemBytes::read(const std::filesystem::path& path) {
   try {
-    if (!read_file(path, limits::document_bytes, owned_))
+    if (!read_file(path, limits::document_bytes, *owned_))
       return Fault::error(reason::too_large, path.string() + ": larger than 32 MiB");
   } catch (const TruncatedStream& error) {
-    if (owned_.empty()) return Fault::error(reason::unreadable, error.what());
+    if (owned_->empty()) return Fault::error(reason::unreadable, error.what());
     warnings_.is_truncated = true;
   } catch (const Error& error) {
     return Fault::error(reason::unreadable, error.what());
   }
+  bytes_ = *owned_;
   return std::nullopt;
 }
 
-std::string_view encoding_of(std::string_view bytes, std::string_view header_charset,
-                             const ClassifierOptions& options) {
-  return !options.encoding.empty() || charset_of_bom(bytes) ? options.encoding : header_charset;
+std::optional<Fault> ItemBytes::read(const WebPage& page) {
+  const auto* plain = std::get_if<PageBytes>(&page.body);
+  OrFault<PageBytes> decoded;
+  if (plain != nullptr) {
+    bytes_ = plain->bytes;
+  } else {
+    decoded = page.decoded();
+    if (auto* fault = std::get_if<Fault>(&decoded)) return std::move(*fault);
+    own(std::move(std::get<PageBytes>(decoded).bytes));
+    plain = &std::get<PageBytes>(decoded);
+  }
+  header_charset_ = plain->charset;
+  if (plain->is_truncated) warnings_.is_truncated = true;
+  if (!page.final_url.empty()) url_ = page.final_url;
+  return std::nullopt;
+}
+
+std::optional<Fault> ItemBytes::unpack_mhtml() {
+  auto mhtml = read_mhtml(bytes_);
+  if (!mhtml) return std::nullopt;
+  if (auto* fault = std::get_if<Fault>(&*mhtml)) return std::move(*fault);
+  auto& saved = std::get<SavedPage>(*mhtml);
+  own(std::move(saved.html));
+  header_charset_ = std::move(saved.charset);
+  if (url_.empty()) url_ = std::move(saved.url);
+  if (saved.is_truncated) warnings_.is_truncated = true;
+  return std::nullopt;
+}
+
+std::shared_ptr<ItemBytes> share_bytes(Item& item, const ClassifierOptions& options) {
+  if (item.shared_bytes || item.fault || !item.has_bytes()) return item.shared_bytes;
+  auto opened = ItemBytes::of(item, options);
+  if (auto* bytes = std::get_if<ItemBytes>(&opened))
+    item.shared_bytes = std::make_shared<ItemBytes>(std::move(*bytes));
+  return item.shared_bytes;
+}
+
+void name_file(const Item& item, Fault& fault) {
+  if (!fault.message.empty() && item.path() != nullptr)
+    fault.message.insert(0, item.path()->string() + ": ");
 }
 
 std::optional<Url> usable_url(std::string_view text) {

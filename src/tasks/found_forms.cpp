@@ -11,7 +11,9 @@ namespace webkind {
 namespace {
 
 OrFault<FoundForms> forms_in(ItemBytes& page, std::optional<std::size_t> only, bool uses_url) {
-  auto parsed = parse_forms(page.bytes(), page.encoding(), &page.warnings());
+  const OrFault<Html>& html = page.html();
+  if (const auto* fault = std::get_if<Fault>(&html)) return *fault;
+  auto parsed = parse_forms(std::get<Html>(html));
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   auto& [head, forms] = std::get<PageForms>(parsed);
   if (forms.empty()) return Fault::empty(reason::no_forms);

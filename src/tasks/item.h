@@ -13,6 +13,7 @@
 
 namespace webkind {
 
+class ItemBytes;
 struct FieldKey;
 
 struct PlainText {
@@ -55,6 +56,8 @@ struct Item {
   std::shared_ptr<const FieldKey> field;
   /// A source notes here what it has seen, and the task adds what shows in decoding.
   Warnings warnings;
+  /// Set by `share_bytes`, where several tasks read the item.
+  std::shared_ptr<ItemBytes> shared_bytes;
 
   /// Each of these is empty or null where the content is something else.
   [[nodiscard]] std::string_view text() const {

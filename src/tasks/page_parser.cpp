@@ -10,10 +10,8 @@
 namespace webkind {
 namespace {
 
-std::string main_text_in(const ItemBytes& html, const Page& page) {
-  std::string buffer;
-  std::string text =
-      main_text_of(std::get<std::string_view>(html_of(html.bytes(), html.encoding(), buffer)));
+std::string main_text_in(const Html& html, const Page& page) {
+  std::string text = main_text_of(html);
   // The page may have been read from its JSON-LD or the like, and then that is all that it has.
   std::string elsewhere;
   for (const Paragraph& paragraph :
@@ -21,7 +19,7 @@ std::string main_text_in(const ItemBytes& html, const Page& page) {
     if (paragraph.region == Region::content)
       elsewhere.append(elsewhere.empty() ? "" : "\n").append(paragraph.text);
   }
-  return elsewhere.size() > 2 * text.size() ? elsewhere : text;
+  return std::move(elsewhere.size() > 2 * text.size() ? elsewhere : text);
 }
 
 void withhold(const std::vector<PageText>& texts, Page& page) {
@@ -31,7 +29,7 @@ void withhold(const std::vector<PageText>& texts, Page& page) {
   if (is_among(PageText::paragraphs, texts)) page.paragraphs.clear();
   if (!is_among(PageText::alt, texts)) return;
   page.image_texts.clear();
-  for (PageImage& image : page.images) image.alt.clear();
+  for (PageImage& image : page.images) image.alt = {};
 }
 
 bool needs_pixels(const Page& page, ImageUse use) {
@@ -39,30 +37,31 @@ bool needs_pixels(const Page& page, ImageUse use) {
   if (page.images.empty() || use != ImageUse::automatic) return use == ImageUse::always;
   std::size_t bytes = page.title.size() + page.description.size() + page.keywords.size();
   for (const Paragraph& paragraph : page.paragraphs) bytes += paragraph.text.size();
-  for (const std::string& alt : page.image_texts) bytes += alt.size();
+  for (const std::string_view alt : page.image_texts) bytes += alt.size();
   return bytes < enough_text;
 }
 
-std::optional<Url> address_of(const ItemBytes& html, const Page& page) {
-  auto address = usable_url(html.url());
+std::optional<Url> address_of(const ItemBytes& bytes, const Page& page) {
+  auto address = usable_url(bytes.url());
   return address || !contains(page.canonical_url, "//") ? address : usable_url(page.canonical_url);
 }
 
-OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, ItemBytes& html,
+OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, ItemBytes& bytes,
                                  std::vector<ImageFile>& found_images) {
   const ClassifierOptions& options = *parser.options;
   const ImageUse use = parser.pixels == nullptr ? ImageUse::never : options.images;
   const bool needs_all =
       parser.shows_components || options.strategy != Strategy::whole || use == ImageUse::always;
+  if (const auto* fault = std::get_if<Fault>(&bytes.html())) return *fault;
+  const Html& html = std::get<Html>(bytes.html());
   auto parsed =
-      parse_page(html.bytes(), html.encoding(), needs_all ? PageDetail::all : PageDetail::topic,
-                 parser.with_structure, &html.warnings());
+      parse_page(html, needs_all ? PageDetail::all : PageDetail::topic, parser.with_structure);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
-  Page& page = std::get<Page>(parsed);
+  Page& page = *std::get<Reused<Page>>(parsed);
   const auto placeholder = placeholder_reason(page);
   PageDocument document;
   document.keywords = page.keywords;
-  document.structure = std::move(page.structure);
+  document.structure = page.structure;
   if (options.main_text) {
     document.title = page.title;
     document.main_text = main_text_in(html, page);
@@ -70,18 +69,18 @@ OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, Ite
   document.shows_components = parser.shows_components;
   withhold(options.withheld, page);
   std::optional<PageImages> images;
-  if (needs_pixels(page, use)) images.emplace(item, html.url(), page.base);
+  if (needs_pixels(page, use)) images.emplace(item, bytes.url(), page.base);
   if (placeholder) {
     // A gallery with scripts looks like a shell until its pictures are seen.
     if (placeholder != reason::script_shell || !images) return Fault::empty(*placeholder);
     document.placeholder = *placeholder;
     withhold({PageText::title, PageText::description, PageText::paragraphs}, page);
   }
-  if (options.use_url) document.address = address_of(html, page);
+  if (options.use_url) document.address = address_of(bytes, page);
   if (!options.use_url || placeholder) page.section.clear();
   if (needs_all || images)
     document.components = components_of(page, options.weightings, parser.with_cues);
-  document.passages = passages_of(std::move(page));
+  document.passages = passages_of(page);
   if (images) {
     parser.pixels->look_at(*images, document);
     found_images = images->take_found();
@@ -96,13 +95,13 @@ OrFault<PageDocument> PageParser::parse(const Item& item, std::vector<ImageFile>
   if (item.fault) return *item.fault;
   if (item.has_bytes())
     return parse_bytes(
-        item, *options, [&](ItemBytes& html) { return parse_html(*this, item, html, images); },
+        item, *options, [&](ItemBytes& bytes) { return parse_html(*this, item, bytes, images); },
         warnings);
   if (item.text().empty() && !item.url.empty()) return not_fetched();
   if (auto fault = fault_of_text(item.text())) return std::move(*fault);
   if (warnings != nullptr && !is_utf8(item.text())) warnings->has_bad_bytes = true;
   PageDocument document;
-  document.passages.push_back({std::string(item.text())});
+  document.passages.push_back({item.text()});
   if (options->main_text) document.main_text = item.text();
   if (options->use_url) document.address = usable_url(item.url);
   return document;

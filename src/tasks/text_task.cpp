@@ -13,7 +13,7 @@ namespace {
 OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   if (auto fault = fault_of_text(text)) return std::move(*fault);
   TextDocument document;
-  document.passages.push_back({std::string(text)});
+  document.passages.push_back({text});
   document.address = usable_url(url);
   return document;
 }

@@ -6,7 +6,9 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <string>
 
+#include "base/reused.h"
 #include "base/strings.h"
 
 namespace webkind {
@@ -76,7 +78,9 @@ std::string_view reference_at(std::string_view text) {
 
 }  // namespace
 
-void append_resolved(std::string& out, std::string_view text, bool is_attribute) {
+std::string_view resolve_references(std::string_view text, bool is_attribute, TextArena& arena) {
+  const Reused<std::string> buffer;
+  std::string& out = *buffer;
   for (std::size_t at = text.find('&'); at != std::string_view::npos; at = text.find('&')) {
     const std::string_view reference = reference_at(text.substr(at));
     out.append(text.substr(0, at));
@@ -91,7 +95,7 @@ void append_resolved(std::string& out, std::string_view text, bool is_attribute)
     }
     out.append(reference.substr(taken));
   }
-  out.append(text);
+  return arena.keep(out.append(text));
 }
 
 }  // namespace webkind

@@ -6,7 +6,6 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/html_tokenizer.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -21,7 +20,7 @@ struct Charset {
 };
 
 // Browsers read many labels as a wider charset than they name, and pages rely on it.
-constexpr auto charsets = std::to_array<Charset>({
+constexpr auto known_charsets = std::to_array<Charset>({
     {"UTF-8", " utf8 unicode11utf8 unicode20utf8 xunicode20utf8 "},
     {"windows-1252",
      " windows1252 cp1252 xcp1252 iso88591 iso88591:1987 latin1 l1 csisolatin1 isoir100 ascii"
@@ -85,18 +84,18 @@ std::string parameter(std::string_view text, std::string_view key) {
   return {};
 }
 
-class MetaCharset final : public HtmlHandler {
- public:
-  void start_tag(std::string_view name, const Attributes& attributes) override {
-    if (name != "meta") return;
-    charset = charset_of_label(attributes["charset"]);
-    if (!charset && equal_ignoring_case(attributes["http-equiv"], "content-type")) {
-      charset = charset_of_content_type(attributes["content"]);
-    }
+struct MetaCharset {
+  void start_tag(const StartTag& tag) {
+    is_past_limit = tag.attributes.offset() >= meta_search_bytes;
+    if (tag.name != "meta" || is_past_limit) return;
+    charset = charset_of_label(tag.attributes["charset"]);
+    if (!charset && equal_ignoring_case(tag.attributes["http-equiv"], "content-type"))
+      charset = charset_of_content_type(tag.attributes["content"]);
   }
-  [[nodiscard]] bool is_done() const override { return charset.has_value(); }
+  [[nodiscard]] bool is_done() const { return charset || is_past_limit; }
 
   std::optional<std::string> charset;
+  bool is_past_limit = false;
 };
 
 }  // namespace
@@ -107,8 +106,8 @@ std::optional<std::string> charset_of_label(std::string_view label) {
   if (key.empty() || contains(key, " ")) return std::nullopt;
   key = ' ' + key + ' ';
   const auto* found = std::ranges::find_if(
-      charsets, [&](const Charset& each) { return contains(each.labels, key); });
-  if (found == charsets.end()) return std::nullopt;
+      known_charsets, [&](const Charset& each) { return contains(each.labels, key); });
+  if (found == known_charsets.end()) return std::nullopt;
   return std::string(found->icu_name);
 }
 
@@ -134,11 +133,11 @@ std::optional<std::string> charset_of_bom(std::string_view bytes) {
   return std::nullopt;
 }
 
-std::optional<std::string> declared_charset(std::string_view html) {
+std::optional<std::string> declared_charset(const Outline& outline) {
+  const std::string_view html = outline.html().substr(0, meta_search_bytes);
   if (auto charset = charset_of_bom(html)) return charset;
-  html = html.substr(0, meta_search_bytes);
   MetaCharset meta;
-  tokenize_html(html, meta);
+  outline.read(meta);
   if (!meta.charset && html.starts_with("<?xml")) {
     meta.charset = charset_of_label(parameter(html.substr(0, html.find('>')), "encoding"));
   }

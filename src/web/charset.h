@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/fault.h"
+#include "web/outline.h"
 
 namespace webkind {
 
@@ -22,8 +23,9 @@ std::optional<std::string> charset_of_content_type(std::string_view content_type
 
 std::optional<std::string> charset_of_bom(std::string_view bytes);
 
-/// The charset of a byte order mark, else of a meta tag or XML declaration.
-std::optional<std::string> declared_charset(std::string_view html);
+/// The charset of a byte order mark, else of a meta tag or XML declaration. The outline is that of
+/// the page's bytes as they came.
+std::optional<std::string> declared_charset(const Outline& outline);
 
 /// `bytes` as UTF-8 without a byte order mark: where they are, or in `buffer` if they have to be
 /// converted. Throws UsageError for an unknown `label`. Bad bytes are noted in `warnings`, except

@@ -2,12 +2,9 @@
 
 #include <string_view>
 
-#include "web/html_tokenizer.h"
-#include "web/page.h"
-
 namespace webkind {
 
-/// Holds what HTML says of an element, as far as reading text goes.
+/// What HTML says of an element, as far as reading text goes.
 struct ElementTraits {
   /// Text flows through it, so it does not end a paragraph.
   bool is_inline = false;
@@ -21,18 +18,12 @@ struct ElementTraits {
   bool is_large = false;
   /// Its content is not shown as text.
   bool is_unseen = false;
-  bool is_furniture = false;
+  bool is_boilerplate = false;
   /// It holds the content, whatever is around it.
   bool is_main = false;
 };
 
+/// `name` is in lower case.
 const ElementTraits& traits_of(std::string_view name);
-
-/// The region that an element opens inside `outer`, by its name, role, class, id and visibility.
-Region region_of(std::string_view name, const ElementTraits& traits, const Attributes& attributes,
-                 Region outer);
-
-/// Says whether `text` reads like a cookie banner, for those that their markup does not give away.
-bool is_cookie_notice(std::string_view text);
 
 }  // namespace webkind

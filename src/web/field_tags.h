@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "web/form_outline.h"
-#include "web/html_tokenizer.h"
+#include "web/tag.h"
 
 namespace webkind {
 

@@ -5,9 +5,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/elements.h"
 #include "web/field_tags.h"
-#include "web/html_tokenizer.h"
 
 namespace webkind {
 namespace {
@@ -24,11 +22,12 @@ bool is_landmark(std::string_view name) {
                   Names{"form", "header", "footer", "nav", "aside", "dialog", "main", "article"});
 }
 
-class FormOutliner final : public HtmlHandler {
+class FormOutliner {
  public:
   explicit FormOutliner(Reach reach) : reach_(reach) {}
 
-  void start_tag(std::string_view name, const Attributes& attributes) override {
+  void start_tag(const StartTag& tag) {
+    const auto& [name, traits, attributes] = tag;
     if (name == "svg") ++open_drawings_;
     if (is_among(name, Names{"script", "style", "title", "textarea", "iframe", "noembed"})) {
       raw_element_ = name;
@@ -39,7 +38,7 @@ class FormOutliner final : public HtmlHandler {
       start_field(name, control, attributes);
     } else if (name == "meta" || name == "base" || name == "link") {
       read_head(name, attributes);
-      pass_boundary(name);
+      pass_boundary(name, traits);
     } else if (name == "option" || name == "optgroup") {
       end_text();
       if (name == "option") start_option(attributes);
@@ -55,17 +54,17 @@ class FormOutliner final : public HtmlHandler {
       end_text();
       inside_ = Role::link;
     } else {
-      pass_boundary(name);
-      if (traits_of(name).is_heading || name == "legend") start_heading();
+      pass_boundary(name, traits);
+      if (traits.is_heading || name == "legend") start_heading();
     }
   }
 
-  void end_tag(std::string_view name) override {
+  void end_tag(std::string_view name, const ElementTraits& traits) {
     if (name == custom_element_) {
-      custom_element_.clear();
+      custom_element_ = {};
       leave_element();
     }
-    if (name == raw_element_) raw_element_.clear();
+    if (name == raw_element_) raw_element_ = {};
     if (name == "svg" && open_drawings_ > 0) --open_drawings_;
     if (name == "form") {
       leave_all();
@@ -81,11 +80,11 @@ class FormOutliner final : public HtmlHandler {
     } else if (name == "option") {
       end_text();
     } else {
-      pass_boundary(name);
+      pass_boundary(name, traits);
     }
   }
 
-  void text(std::string_view text) override {
+  void text(std::string_view text) {
     if (raw_element_ == "title" && open_drawings_ == 0 && outline_.pieces.empty()) {
       append_collapsed(outline_.head.title, text);
     }
@@ -98,7 +97,7 @@ class FormOutliner final : public HtmlHandler {
     if (raw_element_.empty() && is_wanted() && !is_labelled_option_) append_collapsed(text_, text);
   }
 
-  [[nodiscard]] bool is_done() const override {
+  [[nodiscard]] bool is_done() const {
     return outline_.elements.size() > limits::forms || fields_ > limits::form_fields ||
            outline_.pieces.size() + inner_texts_ > limits::form_pieces ||
            outline_.label_targets.size() > limits::form_pieces;
@@ -209,8 +208,8 @@ class FormOutliner final : public HtmlHandler {
     if (auto& value = outline_.pieces.back().markup.default_value) value->append(text);
   }
 
-  void pass_boundary(std::string_view name) {
-    const bool is_block = !traits_of(name).is_inline;
+  void pass_boundary(std::string_view name, const ElementTraits& traits) {
+    const bool is_block = !traits.is_inline;
     if (name == "br" || (is_block && is_in_field())) {
       append_collapsed(text_, " ");
     } else if (is_block) {
@@ -254,7 +253,7 @@ class FormOutliner final : public HtmlHandler {
   void leave_all() {
     leave_element();
     label_.reset();
-    custom_element_.clear();
+    custom_element_ = {};
     has_input_ = false;
     ++landmarks_;
   }
@@ -267,10 +266,10 @@ class FormOutliner final : public HtmlHandler {
   std::size_t bytes_after_heading_ = 0;
   /// Says whether an input has come since the last form tag.
   bool has_input_ = false;
-  /// This custom element is open, and is taken for the control at this place.
-  std::string custom_element_;
+  /// The open custom element that is taken for a control, and the index of its piece.
+  std::string_view custom_element_;
   std::size_t custom_piece_ = 0;
-  /// These two are about the drop-down that is open.
+  /// Whether the open drop-down is disabled, and whether its option's text is its value.
   bool is_disabled_ = false;
   bool is_text_the_value_ = false;
   /// The form elements that are open, outermost first.
@@ -285,15 +284,15 @@ class FormOutliner final : public HtmlHandler {
   std::size_t inner_texts_ = 0;
   std::optional<std::size_t> label_;
   /// The open element whose text is not shown as it stands.
-  std::string raw_element_;
+  std::string_view raw_element_;
   std::size_t open_drawings_ = 0;
 };
 
 }  // namespace
 
-FormOutline outline_forms(std::string_view html, Reach reach) {
+FormOutline outline_forms(const Outline& page, Reach reach) {
   FormOutliner outliner(reach);
-  tokenize_html(html, outliner);
+  page.read(outliner);
   return outliner.finish();
 }
 

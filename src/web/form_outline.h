@@ -14,7 +14,7 @@ namespace webkind {
 struct FormPiece {
   /// A piece that is only text has no field.
   std::optional<FormField> field;
-  /// These are the texts that a person sees.
+  /// The texts that a person sees.
   std::vector<FormText> texts;
   /// The innermost form element that was open.
   std::optional<std::size_t> open_form;
@@ -54,6 +54,6 @@ struct FormOutline {
 /// Says whose texts become pieces. Most pages have no field outside a form, and need no more.
 enum class Reach : std::uint8_t { forms, whole_page };
 
-FormOutline outline_forms(std::string_view html, Reach reach);
+FormOutline outline_forms(const Outline& page, Reach reach);
 
 }  // namespace webkind

@@ -10,7 +10,6 @@
 #include "base/utf8.h"
 #include "web/field_groups.h"
 #include "web/form_outline.h"
-#include "web/page.h"
 
 namespace webkind {
 namespace {
@@ -20,9 +19,9 @@ using Names = std::initializer_list<std::string_view>;
 /// Longer text before a field is prose, and a longer label is cut.
 constexpr std::size_t label_characters = 100;
 
-std::string_view text_before(std::span<const FormPiece> pieces, std::size_t place) {
-  if (place == 0 || pieces[place - 1].field) return {};
-  return first_characters(pieces[place - 1].texts.front().text, label_characters);
+std::string_view text_before(std::span<const FormPiece> pieces, std::size_t index) {
+  if (index == 0 || pieces[index - 1].field) return {};
+  return first_characters(pieces[index - 1].texts.front().text, label_characters);
 }
 
 /// A field's label is the one that names its id, else the one around it, else its own attribute,
@@ -160,8 +159,8 @@ void add_loose_groups(std::span<const FormPiece> pieces, std::vector<ParsedForm>
 
 /// Reads the page again with all of its text, for the forms that have no element to themselves.
 /// Returns false where they repeat too much.
-bool add_groups(std::string_view html, std::vector<ParsedForm>& forms) {
-  FormOutline outline = outline_forms(html, Reach::whole_page);
+bool add_groups(const Outline& page, std::vector<ParsedForm>& forms) {
+  FormOutline outline = outline_forms(page, Reach::whole_page);
   if (outline.is_too_large) return true;
   find_labels(outline);
   const auto owners = find_owners(outline);
@@ -197,12 +196,8 @@ Fault forms_repeat_too_much() {
                       "and columns");
 }
 
-OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding,
-                               Warnings* warnings) {
-  std::string buffer;
-  auto html = html_of(bytes, encoding, buffer, warnings);
-  if (auto* fault = std::get_if<Fault>(&html)) return std::move(*fault);
-  FormOutline outline = outline_forms(std::get<std::string_view>(html), Reach::forms);
+OrFault<PageForms> parse_forms(const Html& html) {
+  FormOutline outline = outline_forms(html.outline(), Reach::forms);
   if (outline.is_too_large) return too_many_forms();
   std::vector<FormPiece>& pieces = outline.pieces;
   find_labels(outline);
@@ -231,7 +226,7 @@ OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding
   outline = {};
   if ((loose_inputs > search_boxes || search_boxes > 1 ||
        std::ranges::any_of(page.forms, wraps_page)) &&
-      !add_groups(std::get<std::string_view>(html), page.forms))
+      !add_groups(html.outline(), page.forms))
     return forms_repeat_too_much();
   if (page.forms.size() > limits::forms) return too_many_forms();
   return page;

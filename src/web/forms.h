@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/fault.h"
+#include "web/html.h"
 #include "webkind/record.h"
 
 namespace webkind {
@@ -84,7 +85,6 @@ struct PageForms {
 /// The fault of a page that is past `limits::repeated_form_bytes`.
 Fault forms_repeat_too_much();
 
-OrFault<PageForms> parse_forms(std::string_view bytes, std::string_view encoding = {},
-                               Warnings* warnings = nullptr);
+OrFault<PageForms> parse_forms(const Html& html);
 
 }  // namespace webkind

@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "text/byte_block.h"
 #include "web/character_references.h"
+#include "web/mentions.h"
 
 namespace webkind {
 namespace {
@@ -70,38 +71,29 @@ std::size_t end_of_script(std::string_view text) {
       const std::size_t next_end = at + end_of_raw_text(text.substr(at), "script");
       const std::string_view near = text.substr(0, next_end);
       const std::size_t close = near.find("-->", at + 2);
-      if (close == npos && !contains(to_lower(near.substr(at)), "<script")) return next_end;
+      if (close == npos && !mentions(near.substr(at), {"<script"})) return next_end;
       end_of_escape = close == npos ? text.find("-->", at + 2) : close;
     }
   }
   return text.size();
 }
 
-}  // namespace
-
-std::optional<std::string_view> Attributes::search(std::string_view name) const {
-  for (const auto& [own_name, value] : raw_) {
-    if (own_name.size() != name.size() || !equal_ignoring_case(own_name, name)) continue;
-    if (!contains(value, "&")) return value;
-    append_resolved(resolved_.emplace_back(), value, true);
-    return resolved_.back();
-  }
-  return std::nullopt;
-}
-
 class HtmlTokenizer {
  public:
-  HtmlTokenizer(std::string_view html, HtmlHandler& handler)
-      : size_(html.size()), rest_(html), handler_(&handler) {}
+  HtmlTokenizer(std::string_view html, std::size_t start, HtmlTokens& out)
+      : size_(html.size()), rest_(html.substr(start)), out_(&out) {}
 
-  void run() {
-    while (!rest_.empty() && !handler_->is_done()) {
-      if (rest_.front() != '<') give_text(take(rest_.find('<')));
+  std::size_t run(std::size_t wanted) {
+    while (!rest_.empty() && out_->tokens.size() < wanted) {
+      if (rest_.front() != '<') add_resolved(take(rest_.find('<')));
       if (!rest_.empty()) read_markup();
     }
+    return size_ - rest_.size();
   }
 
  private:
+  using Type = HtmlToken::Type;
+
   std::string_view take(std::size_t count) {
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(taken.size());
@@ -120,30 +112,26 @@ class HtmlTokenizer {
     return before;
   }
 
-  void give_text(std::string_view text) {
-    if (contains(text, "&")) {
-      text_.clear();
-      append_resolved(text_, text, false);
-      text = text_;
-    }
-    if (!text.empty()) handler_->text(text);
+  void add(Type type, std::string_view text) {
+    out_->tokens.push_back({.text = text, .type = type});
+  }
+
+  void add_resolved(std::string_view text) {
+    if (!text.empty()) add(Type::text, resolved(text, false, out_->arena));
   }
 
   void read_markup() {
     const char second = rest_.size() > 1 ? rest_[1] : ' ';
     if (is_letter(second)) {
-      attributes_.offset_ = size_ - rest_.size();
-      take(1);
-      if (read_tag()) read_start_tag();
+      if (read_tag(Type::start_tag)) read_raw_body(out_->tokens.back().text);
     } else if (second == '/' && rest_.size() > 2 && is_letter(rest_[2])) {
-      take(2);
-      if (read_tag()) handler_->end_tag(name_);
+      read_tag(Type::end_tag);
     } else if (rest_.starts_with("<!--")) {
       skip_comment();
     } else if (second == '!' || second == '?' || (second == '/' && rest_.size() > 2)) {
       take_through('>');
     } else {
-      handler_->text(take(1));
+      add(Type::text, take(1));
     }
   }
 
@@ -165,54 +153,62 @@ class HtmlTokenizer {
     return take_while(after_bare_value, false);
   }
 
-  /// Returns false where the page ends inside the tag.
-  bool read_tag() {
+  std::string_view take_tag_name() {
     const std::size_t plain = plain_prefix(rest_);
-    name_ = take_while(after_tag_name, false, plain);
-    if (name_.size() > plain) name_ = lower_name_ = to_lower(name_);
-    attributes_.raw_.clear();
-    attributes_.present_ = 0;
-    if (!attributes_.resolved_.empty()) attributes_.resolved_.clear();
-    while (true) {
-      is_self_closing_ = take_while(between_attributes, true).ends_with('/');
-      if (rest_.empty() || rest_.front() == '>') return !take(1).empty();
+    const std::string_view name = take_while(after_tag_name, false, plain);
+    return name.size() > plain ? out_->arena.keep(to_lower(name)) : name;
+  }
+
+  /// Returns true where the element may have a body. A tag that the page's end cuts off is dropped.
+  bool read_tag(Type type) {
+    std::vector<RawAttribute>& attributes = out_->attributes;
+    HtmlToken tag{.offset = static_cast<std::uint32_t>(size_ - rest_.size()),
+                  .first_attribute = static_cast<std::uint32_t>(attributes.size()),
+                  .type = type};
+    rest_.remove_prefix(type == Type::start_tag ? 1 : 2);
+    tag.text = take_tag_name();
+    std::string_view gap = take_while(between_attributes, true);
+    for (; !rest_.empty() && rest_.front() != '>'; gap = take_while(between_attributes, true)) {
       const std::string_view name =
           take_while(after_attribute_name, false, std::max<std::size_t>(plain_prefix(rest_), 1));
       const std::string_view value = take_value();
-      attributes_.present_ |= Attributes::bit_of(name);
-      if (attributes_.raw_.size() < limits::attributes) attributes_.raw_.emplace_back(name, value);
+      if (tag.attribute_count == limits::attributes) continue;
+      ++tag.attribute_count;
+      tag.attribute_bits |= RawAttribute::bit_of(name);
+      attributes.push_back({name, value});
     }
+    if (take(1).empty()) return false;
+    tag.traits = &traits_of(tag.text);
+    out_->tokens.push_back(tag);
+    // Heeding the slash goes against the standard, but it is what XHTML and SVG mean.
+    return !gap.ends_with('/');
   }
 
-  void read_start_tag() {
-    handler_->start_tag(name_, attributes_);
-    // This goes against the standard, but it is what XHTML and SVG mean.
-    if (is_self_closing_ || name_.size() < 3) return;
-    if (name_ == "script") {
-      handler_->script(take(end_of_script(rest_)));
-    } else if (name_ == "style") {
-      take(end_of_raw_text(rest_, name_));
-    } else if (name_ == "title" || name_ == "textarea") {
-      give_text(take(end_of_raw_text(rest_, name_)));
-    } else if (name_ == "iframe" || name_ == "noembed" || name_ == "noframes" || name_ == "xmp") {
-      handler_->text(take(end_of_raw_text(rest_, name_)));
-    } else if (name_ == "plaintext") {
-      handler_->text(take(npos));
+  void read_raw_body(std::string_view name) {
+    if (name.size() < 3) return;
+    if (name == "script") {
+      add(Type::script, take(end_of_script(rest_)));
+    } else if (name == "style") {
+      take(end_of_raw_text(rest_, name));
+    } else if (name == "title" || name == "textarea") {
+      add_resolved(take(end_of_raw_text(rest_, name)));
+    } else if (name == "iframe" || name == "noembed" || name == "noframes" || name == "xmp") {
+      add(Type::text, take(end_of_raw_text(rest_, name)));
+    } else if (name == "plaintext") {
+      add(Type::text, take(npos));
     }
   }
 
   std::size_t size_;
   std::string_view rest_;
-  HtmlHandler* handler_;
-  std::string_view name_;
-  std::string lower_name_;
-  Attributes attributes_;
-  bool is_self_closing_ = false;
-  std::string text_;
+  HtmlTokens* out_;
 };
 
-void tokenize_html(std::string_view html, HtmlHandler& handler) {
-  HtmlTokenizer(html, handler).run();
+}  // namespace
+
+std::size_t tokenize_html(std::string_view html, std::size_t start, std::size_t wanted,
+                          HtmlTokens& out) {
+  return HtmlTokenizer(html, start, out).run(wanted);
 }
 
 }  // namespace webkind

@@ -1,66 +1,55 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <deque>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/text_arena.h"
+#include "web/tag.h"
+
 namespace webkind {
 
-/// A start tag's attributes. They last only as long as the call that was given them.
-class Attributes {
- public:
-  /// `name` is in lower case. Where two attributes have one name, the first counts.
-  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const {
-    if ((present_ & bit_of(name)) == 0) return std::nullopt;
-    return search(name);
-  }
-  /// Says how many bytes of the page stand before the tag.
-  [[nodiscard]] std::size_t offset() const { return offset_; }
+struct HtmlToken {
+  /// One run of text may be several tokens. The body of a script is no text, and follows its start
+  /// tag. Comments and the bodies of styles give no token.
+  enum class Type : std::uint8_t { start_tag, end_tag, text, script };
 
-  /// The value, empty where there is no such attribute.
-  std::string_view operator[](std::string_view name) const { return find(name).value_or(""); }
-
- private:
-  friend class HtmlTokenizer;
-
-  static constexpr std::uint64_t bit_of(std::string_view name) {
-    const std::size_t letter = static_cast<unsigned char>(name.front()) % 32U;
-    return std::uint64_t{1} << ((letter + (11 * name.size())) % 64);
-  }
-  [[nodiscard]] std::optional<std::string_view> search(std::string_view name) const;
-
-  /// A bit for the first letter and length of each name, since most searches are in vain.
-  std::uint64_t present_ = 0;
-  std::size_t offset_ = 0;
-  /// As they stand in the page. Most are never asked for, so a value is resolved only then.
-  std::vector<std::pair<std::string_view, std::string_view>> raw_;
-  mutable std::deque<std::string> resolved_;
+  /// A tag's name in lower case, a text with its character references resolved, or a script.
+  std::string_view text;
+  /// Null unless it is a tag.
+  const ElementTraits* traits = nullptr;
+  std::uint64_t attribute_bits = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t first_attribute = 0;
+  std::uint16_t attribute_count = 0;
+  Type type = Type::text;
 };
 
-/// Receives tokens as they stand: names are in lower case, and nothing balances the tags.
-class HtmlHandler {
- public:
-  HtmlHandler() = default;
-  HtmlHandler(const HtmlHandler&) = delete;
-  HtmlHandler& operator=(const HtmlHandler&) = delete;
-  virtual ~HtmlHandler() = default;
+/// Tokens in flat arrays. They are views into the page or, where they differ from it, into `arena`.
+struct HtmlTokens {
+  std::vector<HtmlToken> tokens;
+  std::vector<RawAttribute> attributes;
+  TextArena arena;
 
-  virtual void start_tag(std::string_view name, const Attributes& attributes) = 0;
-  virtual void end_tag(std::string_view /*name*/) {}
-  /// Character references are resolved. One run of text may come in several calls.
-  /// The bodies of scripts and styles, which are half of the web's bytes, do not come here.
-  virtual void text(std::string_view /*text*/) {}
-  /// Gets the body of a script, just after its start tag.
-  virtual void script(std::string_view /*body*/) {}
-  /// Ends tokenizing early.
-  [[nodiscard]] virtual bool is_done() const { return false; }
+  void clear() {
+    tokens.clear();
+    attributes.clear();
+    arena.clear();
+  }
+  [[nodiscard]] std::size_t capacity() const {
+    return (tokens.capacity() * sizeof(HtmlToken)) +
+           (attributes.capacity() * sizeof(RawAttribute)) + arena.capacity();
+  }
 };
 
-/// By HTML's section 13.2.5, for text in any charset that has ASCII at its usual places.
-/// A test holds it to libxml2's tokenizer, which copies every byte and is five times as slow.
-void tokenize_html(std::string_view html, HtmlHandler& handler);
+/// Appends the tokens of `html` from the byte offset `start`, and returns where to go on. It stops
+/// at the end of the page, or once `out` has `wanted` tokens. The page is under 4 GiB.
+///
+/// It follows HTML's section 13.2.5, for any charset that has ASCII's codes, and nothing balances
+/// the tags. A test holds it to libxml2's tokenizer, which copies every byte and is five times as
+/// slow.
+std::size_t tokenize_html(std::string_view html, std::size_t start, std::size_t wanted,
+                          HtmlTokens& out);
 
 }  // namespace webkind

@@ -3,18 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/strings.h"
 #include "web/image_tags.h"
+#include "web/mentions.h"
 
 namespace webkind {
 namespace {
 
-bool mentions(const std::string& address, std::initializer_list<std::string_view> parts) {
-  const std::string lower = to_lower(address);
-  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(lower, part); });
-}
-
-bool is_stand_in(const std::string& address) {
+bool is_stand_in(std::string_view address) {
   return address.empty() || address.starts_with("data:") ||
          mentions(address, {"blank.", "placeholder", "lazy", "loading", "transparent"});
 }
@@ -28,10 +23,7 @@ bool are_twins(const PageImage& scripted, bool has_lazy_address, const PageImage
 
 /// Most images in noscript elements count visitors or advertise, and name no picture's file.
 bool shows_a_picture(const PageImage& image, const Attributes& attributes) {
-  const std::string style = to_lower(attributes["style"]);
-  if (contains(style, "-9999") || contains(style, "display:none") ||
-      contains(style, "display: none"))
-    return false;
+  if (mentions(attributes["style"], {"-9999", "display:none", "display: none"})) return false;
   const bool has_size = attributes.find("width") || attributes.find("height");
   return (has_size && !image.alt.empty()) || attributes.find("srcset") ||
          mentions(image.address, {".jpg", ".jpeg", ".png", ".webp", ".avif"});
@@ -40,8 +32,9 @@ bool shows_a_picture(const PageImage& image, const Attributes& attributes) {
 }  // namespace
 
 void ImageList::add(PageImage image, const Attributes& attributes, bool is_in_noscript) {
-  Tag tag{.is_in_noscript = is_in_noscript, .has_lazy_address = !lazy_address(attributes).empty()};
-  const std::optional<Tag> before = std::exchange(last_, {});
+  ImageTag tag{.is_in_noscript = is_in_noscript,
+               .has_lazy_address = !lazy_address(attributes).empty()};
+  const std::optional<ImageTag> before = std::exchange(last_, {});
   if ((image.address.empty() && image.alt.empty()) || is_icon(attributes, image.address)) {
     if (is_stand_in(image.address)) last_ = tag;
     return;
@@ -54,7 +47,7 @@ void ImageList::add(PageImage image, const Attributes& attributes, bool is_in_no
     if (are_twins(scripted, has_lazy_address, fallback)) {
       if (!has_lazy_address && !fallback.address.empty()) scripted.address = fallback.address;
       if (scripted.alt.empty()) scripted.alt = fallback.alt;
-      if (!is_in_noscript) images_.back() = std::move(image);
+      if (!is_in_noscript) images_.back() = image;
       return;
     }
   }
@@ -63,7 +56,7 @@ void ImageList::add(PageImage image, const Attributes& attributes, bool is_in_no
     if (!has_placeholder && !shows_a_picture(image, attributes)) return;
     if (std::ranges::find(images_, image.address, &PageImage::address) != images_.end()) return;
   }
-  images_.push_back(std::move(image));
+  images_.push_back(image);
   tag.is_listed = true;
   last_ = tag;
 }

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "web/html_tokenizer.h"
 #include "web/page.h"
+#include "web/tag.h"
 
 namespace webkind {
 
@@ -12,6 +12,8 @@ namespace webkind {
 /// noscript element before or after it, and the two are one image.
 class ImageList {
  public:
+  explicit ImageList(std::vector<PageImage>& images) : images_(images) {}
+
   [[nodiscard]] bool is_full() const { return images_.size() == max_images; }
 
   /// `attributes` are those of the image's tag.
@@ -19,12 +21,10 @@ class ImageList {
   /// Two tags with text between them are no twins.
   void note_text() { last_.reset(); }
 
-  std::vector<PageImage> take() { return std::move(images_); }
-
  private:
   static constexpr std::size_t max_images = 200;
 
-  struct Tag {
+  struct ImageTag {
     bool is_in_noscript = false;
     /// Whether it gave the last image of the list. A bare placeholder gives none.
     bool is_listed = false;
@@ -32,9 +32,9 @@ class ImageList {
     bool has_lazy_address = false;
   };
 
-  std::vector<PageImage> images_;
+  std::vector<PageImage>& images_;
   /// The tag before, if it may still get a twin.
-  std::optional<Tag> last_;
+  std::optional<ImageTag> last_;
 };
 
 }  // namespace webkind

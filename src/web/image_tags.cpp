@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
-#include <string>
 
 #include "base/strings.h"
 
@@ -76,10 +75,13 @@ bool is_icon(const Attributes& attributes, std::string_view address) {
     return true;
   if (address.starts_with("data:")) return address.starts_with("data:image/svg");
   address = address.substr(0, address.find('?'));
-  const std::string name = to_lower(address.substr(address.rfind('/') + 1));
-  return name.ends_with(".ico") || name.ends_with(".svg") ||
-         is_among(name.substr(0, name.find_first_of("._-")),
-                  Words{"favicon", "icon", "sprite", "spacer", "pixel", "1x1"});
+  const std::string_view name = address.substr(address.rfind('/') + 1);
+  const auto is_one_of = [](std::string_view word, Words words) {
+    return std::ranges::any_of(words, [&](auto each) { return equal_ignoring_case(word, each); });
+  };
+  return is_one_of(name.substr(std::min(name.rfind('.'), name.size())), {".ico", ".svg"}) ||
+         is_one_of(name.substr(0, name.find_first_of("._-")),
+                   {"favicon", "icon", "sprite", "spacer", "pixel", "1x1"});
 }
 
 }  // namespace webkind

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "web/html_tokenizer.h"
+#include "web/tag.h"
 
 namespace webkind {
 

@@ -9,7 +9,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "web/html_tokenizer.h"
+#include "web/mentions.h"
 
 namespace webkind {
 namespace {
@@ -78,11 +78,12 @@ std::optional<Refresh> refresh_in_meta(const Attributes& attributes) {
   return parse_refresh(attributes["content"]);
 }
 
-class ForwardingFinder final : public HtmlHandler {
+class ForwardingFinder {
  public:
   explicit ForwardingFinder(LinkResolver resolver) : resolver_(std::move(resolver)) {}
 
-  void start_tag(std::string_view name, const Attributes& attributes) override {
+  void start_tag(const StartTag& tag) {
+    const auto& [name, traits, attributes] = tag;
     is_in_noscript_ = is_in_noscript_ || name == "noscript";
     if (name == "base") resolver_.take_base(attributes);
     if (name == "frame" && !attributes["src"].empty()) {
@@ -95,10 +96,10 @@ class ForwardingFinder final : public HtmlHandler {
       found.refresh = resolver_(refresh->target);
   }
 
-  void end_tag(std::string_view name) override {
+  void end_tag(std::string_view name, const ElementTraits& /*traits*/) {
     is_in_noscript_ = is_in_noscript_ && name != "noscript";
   }
-  [[nodiscard]] bool is_done() const override { return found.refresh.has_value(); }
+  [[nodiscard]] bool is_done() const { return found.refresh.has_value(); }
 
   Forwarding found;
 
@@ -110,15 +111,16 @@ class ForwardingFinder final : public HtmlHandler {
   bool has_refresh_ = false;
 };
 
-class LinkFinder final : public HtmlHandler {
+class LinkFinder {
  public:
   LinkFinder(LinkResolver resolver, std::string_view product_token)
       : resolver_(std::move(resolver)), product_token_(product_token) {}
 
-  void start_tag(std::string_view name, const Attributes& attributes) override {
+  void start_tag(const StartTag& tag) {
+    const auto& [name, traits, attributes] = tag;
     if (name == "a" || name == "area") {
       const auto href = attributes.find("href");
-      is_in_link_ = href && add(*href, contains(to_lower(attributes["rel"]), "nofollow"));
+      is_in_link_ = href && add(*href, mentions(attributes["rel"], {"nofollow"}));
       text(attributes[name == "a" ? "title" : "alt"]);
       is_in_link_ = is_in_link_ && name == "a";
     } else if (name == "img") {
@@ -132,9 +134,11 @@ class LinkFinder final : public HtmlHandler {
     }
   }
 
-  void end_tag(std::string_view name) override { is_in_link_ = is_in_link_ && name != "a"; }
+  void end_tag(std::string_view name, const ElementTraits& /*traits*/) {
+    is_in_link_ = is_in_link_ && name != "a";
+  }
 
-  void text(std::string_view text) override {
+  void text(std::string_view text) {
     if (is_in_link_ && found_.links.back().anchor.size() + text.size() < anchor_bytes)
       append_collapsed(found_.links.back().anchor, std::string(text) + ' ');
   }
@@ -177,10 +181,9 @@ class LinkFinder final : public HtmlHandler {
 
 }  // namespace
 
-PageLinks links_of(std::string_view html, const WebAddress& page, std::string_view product_token,
-                   std::string_view charset) {
-  LinkFinder finder({page, charset}, product_token);
-  tokenize_html(html, finder);
+PageLinks links_of(const Html& html, const WebAddress& page, std::string_view product_token) {
+  LinkFinder finder({page, html.charset()}, product_token);
+  html.outline().read(finder);
   return finder.take();
 }
 
@@ -201,9 +204,9 @@ bool forbids_following(std::string_view directives, std::string_view product_tok
   return false;
 }
 
-Forwarding forwarding_of(std::string_view html, const WebAddress& page, std::string_view charset) {
-  ForwardingFinder finder({page, charset});
-  tokenize_html(html, finder);
+Forwarding forwarding_of(const Html& html, const WebAddress& page) {
+  ForwardingFinder finder({page, html.charset()});
+  html.outline().read(finder);
   return std::move(finder.found);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "web/address.h"
+#include "web/html.h"
 
 namespace webkind {
 
@@ -26,10 +27,9 @@ struct PageLinks {
   std::size_t unread = 0;
 };
 
-/// `html` is in UTF-8. `charset` is ICU's name of the one that it came in, in which browsers send a
-/// link's query.
-PageLinks links_of(std::string_view html, const WebAddress& page,
-                   std::string_view product_token = "webkind", std::string_view charset = "UTF-8");
+/// As in a browser, a link's query is escaped in the charset of its page.
+PageLinks links_of(const Html& html, const WebAddress& page,
+                   std::string_view product_token = "webkind");
 
 /// Says whether a robots meta tag or one X-Robots-Tag header asks this robot not to follow links.
 bool forbids_following(std::string_view directives, std::string_view product_token);
@@ -42,9 +42,7 @@ struct Forwarding {
   std::vector<WebAddress> frames;
 };
 
-/// Takes its arguments as `links_of` does.
-Forwarding forwarding_of(std::string_view html, const WebAddress& page,
-                         std::string_view charset = "UTF-8");
+Forwarding forwarding_of(const Html& html, const WebAddress& page);
 
 /// The value of a Refresh header or the content of a meta refresh, as in "0; url=/new".
 struct Refresh {

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/strings.h"
-#include "web/elements.h"
 
 namespace webkind {
 namespace {
@@ -43,9 +42,9 @@ void apply_style(const std::string& style, Look& look) {
 
 }  // namespace
 
-Look look_of(std::string_view name, const Attributes& attributes, Look outer) {
+Look look_of(const StartTag& tag, Look outer) {
+  const auto& [name, traits, attributes] = tag;
   Look look = outer;
-  const ElementTraits& traits = traits_of(name);
   look.is_bold = look.is_bold || traits.is_bold;
   look.is_italic = look.is_italic || traits.is_italic;
   look.is_large = look.is_large || traits.is_large;

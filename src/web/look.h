@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string_view>
-
-#include "web/html_tokenizer.h"
+#include "web/tag.h"
 
 namespace webkind {
 
@@ -15,6 +13,6 @@ struct Look {
 };
 
 /// The look inside an element, given that around it.
-Look look_of(std::string_view name, const Attributes& attributes, Look outer);
+Look look_of(const StartTag& tag, Look outer);
 
 }  // namespace webkind

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "text/tokens.h"
+#include "web/mentions.h"
 
 namespace webkind {
 namespace {
@@ -71,13 +72,13 @@ void add_parts(std::string_view text, std::vector<std::string>& parts) {
   for (const std::string_view part : split(line, "|")) parts.push_back(' ' + collapsed(part) + ' ');
 }
 
-/// Holds what a short page says.
+/// What a short page says.
 struct Gist {
-  /// These are the parts of its title and its first heading.
+  /// The parts of its title and its first heading.
   std::vector<std::string> headlines;
   std::vector<std::string> sentences;
   std::size_t prose_characters = 0;
-  /// This counts all text that is shown, except pleas to turn scripts on.
+  /// All text that is shown, except pleas to turn scripts on.
   std::size_t shown_bytes = 0;
   bool is_article = false;
 
@@ -114,13 +115,13 @@ struct Gist {
 };
 
 std::optional<Gist> gist_of(const Page& page) {
-  std::vector<const Paragraph*> prose;
+  const Reused<std::vector<std::string_view>> prose;
   const Paragraph* heading = nullptr;
   Gist gist;
   for (const Paragraph& paragraph : page.paragraphs) {
     if (paragraph.region == Region::notice) continue;
     const bool is_plea =
-        paragraph.text.size() < notice_page && contains(to_lower(paragraph.text), "javascript");
+        paragraph.text.size() < notice_page && mentions(paragraph.text, {"javascript"});
     if (!is_plea) gist.shown_bytes += paragraph.text.size();
     if (paragraph.region != Region::content) continue;
     if (paragraph.is_heading && heading == nullptr) heading = &paragraph;
@@ -132,12 +133,14 @@ std::optional<Gist> gist_of(const Page& page) {
     gist.prose_characters +=
         paragraph.text.size() > 2 * characters ? paragraph.text.size() : characters;
     if (gist.prose_characters >= short_page) return std::nullopt;
-    prose.push_back(&paragraph);
+    prose->push_back(paragraph.text);
   }
   add_parts(first_characters(page.title, headline_characters), gist.headlines);
   if (heading != nullptr)
     add_parts(first_characters(heading->text, headline_characters), gist.headlines);
-  for (const Paragraph* paragraph : prose) add_parts(paragraph->text, gist.sentences);
+  for (const std::string_view text : *prose) {
+    if (gist.sentences.size() < opening_sentences) add_parts(text, gist.sentences);
+  }
   gist.is_article =
       gist.prose_characters > 2 * bare_page &&
       std::ranges::any_of(gist.headlines, [](const auto& line) { return has(line, "article"); });

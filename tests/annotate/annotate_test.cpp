@@ -4,6 +4,7 @@
 #include "formats/byte_stream.h"
 #include "formats/decompressors.h"
 #include "formats/json.h"
+#include "support/pages.h"
 #include "support/support.h"
 #include "web/main_text.h"
 
@@ -113,7 +114,7 @@ TEST(MainText, OfAnyTagSoupHasNoScriptAndNoEmptyLine) {
                        " ",      "word",   "<script>code</script>"};
   for (int round = 0; round < 3000; ++round) {
     const std::string html = random_text(random, pieces, 20);
-    ASSERT_THAT(main_text_of(html), Not(ContainsRegex("code|\n\n|^\n|\n$"))) << html;
+    ASSERT_THAT(main_text_of(html_in(html)), Not(ContainsRegex("code|\n\n|^\n|\n$"))) << html;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "combine/combiner.h"
 
 #include "combine/page_components.h"
+#include "support/pages.h"
 #include "support/support.h"
 #include "webkind/webkind.h"
 
@@ -25,7 +26,7 @@ std::size_t winner(const std::vector<float>& scores) {
 
 std::vector<float> weights_of(const std::string& html, const std::vector<Weighting>& weightings) {
   std::vector<float> weights;
-  for (const Component& part : components_of(std::get<Page>(parse_page(html)), weightings))
+  for (const Component& part : components_of(std::get<Page>(page_or_fault(html)), weightings))
     weights.push_back(part.weight);
   return weights;
 }

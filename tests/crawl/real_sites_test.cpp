@@ -7,6 +7,7 @@
 #include "crawl/sitemap.h"
 #include "fetch/downloader.h"
 #include "store/archive_journal.h"
+#include "support/pages.h"
 #include "support/server.h"
 #include "web/links.h"
 #include "webkind/webkind.h"
@@ -147,7 +148,7 @@ TEST(Robots, TagsAndTokensAddressOneRobot) {
                 .fields("X-Robots-Tag")
                 .size(),
             2);
-  EXPECT_TRUE(links_of("<meta name=Bot2 content=nofollow><a href=/a>a</a>",
+  EXPECT_TRUE(links_of(html_in("<meta name=Bot2 content=nofollow><a href=/a>a</a>"),
                        {.host = "a.example", .target = "/"}, "bot2")
                   .links.at(0)
                   .is_nofollow);

@@ -4,6 +4,7 @@
 #include "formats/entries.h"
 #include "formats/json.h"
 #include "model/vector_files.h"
+#include "support/pages.h"
 #include "support/support.h"
 #include "tasks/form_task.h"
 #include "tasks/found_forms.h"
@@ -125,7 +126,7 @@ TEST_F(PublicData, LegacyPagesDecode) {
   int clean = 0;
   for (Entry item; index.next(item);) {
     std::string text;
-    const Page page = std::get<Page>(parse_page(contents_of(item.path)));
+    const Page page = std::get<Page>(page_or_fault(contents_of(item.path)));
     for (const Paragraph& paragraph : page.paragraphs) text += paragraph.text;
     clean += !text.empty() && !contains(text, "\uFFFD") ? 1 : 0;
   }

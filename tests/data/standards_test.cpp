@@ -95,7 +95,7 @@ TEST_F(PublicData, CharsetsAreThoseOfTheHtmlStandard) {
     const std::string tests = contents_of(folder() / "conformance/html5lib_encoding" / name);
     for (const std::string_view test : split(tests, "#data\n")) {
       const std::size_t end = test.rfind("#encoding\n");
-      const std::string found = declared_charset(test.substr(0, end)).value_or("UTF-8");
+      const std::string found = declared_charset(Outline(test.substr(0, end))).value_or("UTF-8");
       const std::string expected = require_charset(trim(test.substr(end + 10)));
       ++cases;
       if (found == expected) {

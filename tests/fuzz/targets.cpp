@@ -53,15 +53,20 @@ void fuzz_url(std::string_view bytes) {
 }
 
 void fuzz_page(std::string_view bytes) {
-  auto parsed = parse_page(bytes);
-  if (auto* page = std::get_if<Page>(&parsed)) {
+  Warnings warnings;
+  const auto decoded = Html::of(bytes, {}, warnings);
+  const auto* html = std::get_if<Html>(&decoded);
+  if (html == nullptr) return;
+  const auto parsed = parse_page(*html);
+  if (const auto* loan = std::get_if<Reused<Page>>(&parsed)) {
+    const Page* page = &**loan;
     placeholder_reason(*page);
     for (const Component& component :
          components_of(*page, {Weighting::place, Weighting::bm25, Weighting::tf_idf}, true))
       expect(component.weight >= 0);
-    for (const Passage& passage : passages_of(std::move(*page))) expect(passage.weight >= 0);
+    for (const Passage& passage : passages_of(*page)) expect(passage.weight >= 0);
   }
-  links_of(bytes, some_page());
+  links_of(*html, some_page());
 }
 
 void fuzz_forms(std::string_view bytes) { find_forms({.content = GivenBytes{bytes}}, {}); }

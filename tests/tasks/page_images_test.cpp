@@ -1,4 +1,5 @@
 #include "tasks/page_images.h"
+#include "support/pages.h"
 #include "support/support.h"
 #include "web/page.h"
 
@@ -6,9 +7,9 @@ namespace webkind {
 namespace {
 
 Strings addresses_in(const std::string& html) {
-  const auto page = std::get<Page>(parse_page(html));
+  const auto page = std::get<Page>(page_or_fault(html));
   Strings addresses;
-  for (const PageImage& image : page.images) addresses.push_back(image.address);
+  for (const PageImage& image : page.images) addresses.emplace_back(image.address);
   return addresses;
 }
 

@@ -1,6 +1,7 @@
 #include "web/address.h"
 
 #include "base/strings.h"
+#include "support/pages.h"
 #include "support/support.h"
 #include "web/links.h"
 
@@ -114,25 +115,27 @@ TEST(Credentials, GoWhateverThePasswordHolds) {
 TEST(Links, FollowTheBaseAndKnowWhatIsForbidden) {
   Strings found;
   const PageLinks page = links_of(
-      "<base href=/in/><meta http-equiv=refresh content=\"0; URL='next'\"><a href=a>One <img "
-      "alt=more></a> no<a href=b rel='ugc NoFollow'>x</a><a name=c>y</a><frame src=d><a "
-      "href=tel:1><script>'<a href=e>'</script>",
+      html_in(
+          "<base href=/in/><meta http-equiv=refresh content=\"0; URL='next'\"><a href=a>One <img "
+          "alt=more></a> no<a href=b rel='ugc NoFollow'>x</a><a name=c>y</a><frame src=d><a "
+          "href=tel:1><script>'<a href=e>'</script>"),
       at("s.example"));
   for (const Link& link : page.links)
     found.push_back(link.address.target + (link.is_nofollow ? '!' : ' ') + link.anchor);
   EXPECT_THAT(found, ElementsAre("/in/next ", "/in/a One more ", "/in/b!x ", "/in/d "));
   EXPECT_THAT(page.unusable, ElementsAre("tel:1"));
-  EXPECT_TRUE(
-      links_of("<a href=a>x</a><meta name=ROBOTS content='noindex, nofollow'>", at("s.example"))
-          .links.at(0)
-          .is_nofollow);
+  EXPECT_TRUE(links_of(html_in("<a href=a>x</a><meta name=ROBOTS content='noindex, nofollow'>"),
+                       at("s.example"))
+                  .links.at(0)
+                  .is_nofollow);
 }
 
 TEST(Links, HaveTheirQueryInThePagesCharsetAndTheirPathInUtf8) {
   const auto target = [](const char* charset) {
-    return links_of("<a href='/é?é=足&a#é'>", at("s.example"), "webkind", charset)
-        .links.at(0)
-        .address.target;
+    std::string bytes;
+    for (const char c : std::string_view("<a href='/&eacute;?&eacute;=&#x8DB3;&a#&eacute;'>"))
+      bytes.append(1, c).append(std::string_view(charset) == "UTF-16LE" ? 1 : 0, '\0');
+    return links_of(html_in(bytes, charset), at("s.example")).links.at(0).address.target;
   };
   EXPECT_EQ(target("windows-1252"), "/%C3%A9?%E9=%26%2336275%3B&a");
   EXPECT_EQ(target("gb18030"), "/%C3%A9?%A8%A6=%D7%E3&a");
@@ -157,7 +160,7 @@ TEST(Refreshes, AreReadAsTheHtmlStandardHasIt) {
     EXPECT_EQ(prompt_refresh_target(value).value_or("none"), target) << value;
   }
   const auto target = [](const std::string& html) {
-    return forwarding_of(html, at("s.example/a/b")).refresh.value_or(WebAddress()).target;
+    return forwarding_of(html_in(html), at("s.example/a/b")).refresh.value_or(WebAddress()).target;
   };
   const std::string meta = "<meta http-equiv=refresh content='0; c'>";
   EXPECT_EQ(target("<base href=/in/>" + meta), "/in/c");

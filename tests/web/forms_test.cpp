@@ -1,6 +1,7 @@
 #include "web/forms.h"
 
 #include "base/strings.h"
+#include "support/pages.h"
 #include "support/support.h"
 #include "web/query_url.h"
 
@@ -8,7 +9,7 @@ namespace webkind {
 namespace {
 
 std::vector<ParsedForm> forms_of(const std::string& html) {
-  return std::get<PageForms>(parse_forms(html)).forms;
+  return std::get<PageForms>(parse_forms(html_in(html))).forms;
 }
 
 /// For each form, its fields' names.
@@ -30,8 +31,8 @@ Strings form_texts_in(const std::string& html) {
 }
 
 TEST(Forms, AnOptionsLabelStandsForItsText) {
-  const auto parsed =
-      parse_forms("<form><select><optgroup label=Warm><option label=Red>r<option>Blue</select>");
+  const auto parsed = parse_forms(
+      html_in("<form><select><optgroup label=Warm><option label=Red>r<option>Blue</select>"));
   EXPECT_THAT(std::get<PageForms>(parsed).forms.at(0).form.fields.at(0).options,
               ElementsAre("Warm", "Red", "Blue"));
 }
@@ -118,7 +119,7 @@ TEST(Forms, PastTheLimitAreRefused) {
   std::string html;
   for (int i = 0; i < 10000; ++i) html += "<form>";
   EXPECT_EQ(forms_of(html).size(), 10000);
-  EXPECT_EQ(std::get<Fault>(parse_forms(html + "<form>")).reason, "too_large");
+  EXPECT_EQ(std::get<Fault>(parse_forms(html_in(html + "<form>"))).reason, "too_large");
 }
 
 TEST(Forms, PastTheLimitsOfFieldsAndOptionsAreRefused) {
@@ -133,7 +134,7 @@ TEST(Forms, PastTheLimitsOfFieldsAndOptionsAreRefused) {
   for (const std::string& html :
        {full + "<input>", "<form>" + times(7000, "<select>" + times(30, "<option>a")),
         "<form action=" + std::string(1000000, 'a') + "><input name=__VIEWSTATE>" + groups})
-    EXPECT_EQ(std::get<Fault>(parse_forms(html)).reason, "too_large");
+    EXPECT_EQ(std::get<Fault>(parse_forms(html_in(html))).reason, "too_large");
 }
 
 TEST(Forms, KeepOnlyTheStartOfAHeadingThatManyMayShare) {
@@ -209,7 +210,7 @@ TEST(Forms, AroundAWholePageLoseItsProseAndHaveTheirPartsListed) {
 
 std::string query_url_in(const std::string& html,
                          const std::string& url = "https://a.example/shop/list?page=2") {
-  const auto page = std::get<PageForms>(parse_forms(html));
+  const auto page = std::get<PageForms>(parse_forms(html_in(html)));
   return query_url_of(page.forms.at(0), page.head, url);
 }
 

@@ -2,19 +2,20 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "support/pages.h"
 #include "support/support.h"
 
 namespace webkind {
 namespace {
 
 Page page_of(std::string_view html, std::string_view encoding = {}) {
-  return std::get<Page>(parse_page(html, encoding));
+  return std::get<Page>(page_or_fault(html, encoding));
 }
 
 Strings texts_in(std::string_view html, Region region = Region::content) {
   Strings texts;
   for (const Paragraph& paragraph : page_of(html).paragraphs) {
-    if (paragraph.region == region) texts.push_back(paragraph.text);
+    if (paragraph.region == region) texts.emplace_back(paragraph.text);
   }
   return texts;
 }
@@ -41,7 +42,7 @@ TEST(Page, TakesAnImageFromNoscriptOnceAndNoCounterOfVisitors) {
   const auto images_in = [](const std::string& html) {
     Strings images;
     for (const PageImage& image : page_of("<p>" + std::string(300, 'a') + html).images)
-      images.push_back(image.address + ' ' + image.alt);
+      images.push_back(std::string(image.address).append(" ").append(image.alt));
     return images;
   };
   const std::string fallback = "<noscript><img src=a.png alt=Goal></noscript>";
@@ -65,7 +66,7 @@ TEST(Page, SetsMenusAndCookieBannersApart) {
       "id=main-menu>Shop</div></div>"
       "<div class=cookie-banner>Agree</div><p>We use cookies to count visits.";
   EXPECT_THAT(texts_in(html), ElementsAre("Bake the cookies"));
-  EXPECT_THAT(texts_in(html, Region::furniture), ElementsAre("Home", "Shop"));
+  EXPECT_THAT(texts_in(html, Region::boilerplate), ElementsAre("Home", "Shop"));
   EXPECT_THAT(texts_in(html, Region::notice),
               ElementsAre("Agree", "We use cookies to count visits."));
 }
@@ -92,8 +93,8 @@ TEST(Page, KeepsReadingAfterHugeOrDeepMarkup) {
 }
 
 TEST(Page, RefusesWhatIsNoPage) {
-  EXPECT_EQ(std::get<Fault>(parse_page("%PDF-1.7")).reason, "not_html");
-  EXPECT_EQ(std::get<Fault>(parse_page(std::string(limits::document_bytes + 1, ' '))).reason,
+  EXPECT_EQ(std::get<Fault>(page_or_fault("%PDF-1.7")).reason, "not_html");
+  EXPECT_EQ(std::get<Fault>(page_or_fault(std::string(limits::document_bytes + 1, ' '))).reason,
             "too_large");
 }
 

@@ -1,5 +1,6 @@
 #include "web/placeholder.h"
 
+#include "support/pages.h"
 #include "support/support.h"
 #include "webkind/webkind.h"
 
@@ -7,7 +8,7 @@ namespace webkind {
 namespace {
 
 std::string_view reason_of(const std::string& html) {
-  return placeholder_reason(std::get<Page>(parse_page(html))).value_or("");
+  return placeholder_reason(std::get<Page>(page_or_fault(html))).value_or("");
 }
 
 TEST(Placeholders, AreNamed) {
@@ -74,7 +75,7 @@ TEST_F(PublicData, FewRealPagesAreTakenForPlaceholders) {
   for (const char* set : {"pages/home", "pages/news/pages", "page-types/html"}) {
     for (const auto& path : list_folder(folder() / set)) {
       const auto page = path.extension() == ".html"
-                            ? parse_page(contents_of(path), {}, PageDetail::topic)
+                            ? page_or_fault(contents_of(path), {}, PageDetail::topic)
                             : Fault();
       if (!std::holds_alternative<Page>(page)) continue;
       ++pages;

@@ -2,9 +2,8 @@
 
 #include "base/strings.h"
 #include "formats/folder_walk.h"
+#include "support/pages.h"
 #include "support/support.h"
-#include "web/html_tokenizer.h"
-#include "web/page.h"
 
 namespace webkind {
 namespace {
@@ -12,14 +11,16 @@ namespace {
 constexpr std::array<std::string_view, 4> compared_attributes{"a", "class", "href", "content"};
 
 /// The tokens as one text, with white space collapsed and without the bodies of scripts and styles.
-class Transcript final : public HtmlHandler {
+class Transcript {
  public:
-  void start_tag(std::string_view name, const Attributes& attributes) override {
-    open(name);
-    for (const std::string_view each : compared_attributes) add_value(attributes.find(each));
+  void start_tag(const StartTag& tag) {
+    open(tag.name);
+    for (const std::string_view each : compared_attributes) add_value(tag.attributes.find(each));
   }
-  void end_tag(std::string_view name) override { open("/" + std::string(name)); }
-  void text(std::string_view text) override { append_collapsed(tokens, text); }
+  void end_tag(std::string_view name, const ElementTraits& /*traits*/) {
+    open("/" + std::string(name));
+  }
+  void text(std::string_view text) { append_collapsed(tokens, text); }
 
   void open(std::string_view name) { tokens.append("\n[").append(last_tag = name) += ']'; }
   void add_value(std::optional<std::string_view> value) {
@@ -32,7 +33,7 @@ class Transcript final : public HtmlHandler {
 
 std::string ours(const std::string& html) {
   Transcript transcript;
-  tokenize_html(html, transcript);
+  Outline(html).read(transcript);
   return transcript.tokens;
 }
 
@@ -51,7 +52,7 @@ std::string libxml2s(const std::string& html) {
     }
   };
   sax.endElement = [](void* to, const xmlChar* name) {
-    static_cast<Transcript*>(to)->end_tag(view(name));
+    static_cast<Transcript*>(to)->end_tag(view(name), {});
   };
   sax.characters = sax.ignorableWhitespace = [](void* to, const xmlChar* text, int length) {
     static_cast<Transcript*>(to)->text(
@@ -93,8 +94,7 @@ TEST_F(PublicData, TheTokenizerAgreesWithLibxml2OnRealPages) {
   std::size_t pages = 0;
   while (const auto path = walk.next()) {
     if (!has_html_extension(*path)) continue;
-    std::string buffer;
-    const std::string html(std::get<std::string_view>(html_of(contents_of(*path), "", buffer)));
+    const std::string html(html_in(contents_of(*path)).outline().html());
     ++pages;
     const std::string own = ours(html);
     const std::string theirs = libxml2s(html);

@@ -91,7 +91,7 @@ std::string group_name(const Item& item, const Document* document) {
     return site_of(std::get<Url>(url));
   const auto* text = dynamic_cast<const TextDocument*>(document);
   const bool is_one_text = text != nullptr && text->passages.size() == 1 && !item.part;
-  return is_one_text ? text->passages.front().text : item.name;
+  return is_one_text ? std::string(text->passages.front().text) : item.name;
 }
 
 std::vector<const Sample*> Dataset::all() const {
