@@ -1,5 +1,7 @@
-// The native half of the Python package. Records cross as the JSON that the command prints.
+// The native half of the Python package. Records cross as the JSON that the command prints, or as
+// Arrow arrays.
 
+#include <arrow/c/abi.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
@@ -9,7 +11,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
-#include <mutex>
+#include <memory>
 
 #include "webkind/webkind.h"
 
@@ -30,10 +32,26 @@ std::string json_of(const std::vector<Element>& elements) {
   return json += ']';
 }
 
-nb::bytes json_lines_of(const std::vector<Record>& records) {
-  std::string lines;
-  for (const Record& record : records) lines.append(to_json(record)) += '\n';
-  return nb::bytes(lines.data(), lines.size());
+template <class Node>
+nb::capsule capsule_of(const char* name) {
+  return nb::capsule(new Node{}, name, [](void* pointer) noexcept {
+    const std::unique_ptr<Node> node(static_cast<Node*>(pointer));
+    if (node->release != nullptr) node->release(node.get());
+  });
+}
+
+/// The two capsules of Arrow's PyCapsule interface.
+nb::tuple arrow_of(const Classifier& classifier, const std::vector<Record>& records) {
+  const nb::capsule schema = capsule_of<ArrowSchema>("arrow_schema");
+  const nb::capsule array = capsule_of<ArrowArray>("arrow_array");
+  classifier.export_arrow(records, *static_cast<ArrowSchema*>(schema.data()),
+                          *static_cast<ArrowArray*>(array.data()));
+  return nb::make_tuple(schema, array);
+}
+
+std::vector<Record> next_records(RecordReader& reader) {
+  const nb::gil_scoped_release release;
+  return reader.next();
 }
 
 /// A lone surrogate becomes bytes that do not decode, so it marks its item and fails no batch.
@@ -115,9 +133,9 @@ void add_classifier(nb::module_& module, const char* name) {
                for (const Record& record : records) verdicts.push_back(rule.holds(record));
                return std::pair(json_of(records), verdicts);
              });
-    type.def("classify_lines",
+    type.def("classify_arrow",
              [](const OfKind& classifier, const nb::list& items, const nb::list& urls) {
-               return json_lines_of(classify(classifier, items, urls));
+               return arrow_of(classifier, classify(classifier, items, urls));
              });
   }
 }
@@ -149,11 +167,16 @@ void add_all(nb::module_& module) {
   const nb::exception<UsageError> usage_error(module, "UsageError", error);
   module.attr("version") = version();
   module.attr("corpus_models") = Model::defaults(Kind::text, Purpose::corpus);
+  module.attr("record_schema") = record_schema();
   add_options(module);
   nb::class_<RecordReader>(module, "RecordReader")
       .def("next", [](RecordReader& reader) { return json_of(reader.next()); }, WithoutGil());
   nb::class_<Classifier>(module, "Classifier")
       .def("model_names", &Classifier::model_names)
+      .def("next_arrow",
+           [](const Classifier& classifier, RecordReader& reader) {
+             return arrow_of(classifier, next_records(reader));
+           })
       .def("read", [](const Classifier& classifier, const std::filesystem::path& path) {
         return classifier.read({.arguments = {path}});
       });

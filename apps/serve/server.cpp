@@ -27,6 +27,16 @@ constexpr const char* home_page =
 constexpr const char* openapi_document =
 #include "serve/openapi.json.inc"
     ;
+
+/// The document leaves the schema of a record to the library.
+const char* openapi_with_records() {
+  static const std::string document = [] {
+    constexpr std::string_view gap = R"("Record": {})";
+    std::string text = openapi_document;
+    return text.replace(text.find(gap), gap.size(), R"("Record": )" + record_schema());
+  }();
+  return document.c_str();
+}
 constexpr const char* json_type = "application/json";
 
 void refuse(Response& response, int status, const std::string& message) {
@@ -163,7 +173,7 @@ class Server {
     });
     add_fixed("/", home_page, "text/html; charset=utf-8");
     add_fixed("/health", R"({"status":"ok"})", json_type);
-    add_fixed("/openapi.json", openapi_document, json_type);
+    add_fixed("/openapi.json", openapi_with_records(), json_type);
   }
 
   [[nodiscard]] PageAccess access_for(const Request& request) const {

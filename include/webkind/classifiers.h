@@ -11,6 +11,9 @@
 #include "webkind/options.h"
 #include "webkind/record.h"
 
+struct ArrowArray;
+struct ArrowSchema;
+
 namespace webkind {
 
 class PageSupply;
@@ -69,6 +72,11 @@ class WEBKIND_API Classifier {
 
   /// The same items, as records.
   [[nodiscard]] RecordReader read(const InputOptions& input) const;
+
+  /// Gives its records as a struct array in Arrow's C data interface, with every field that they
+  /// can have but `columns`. The caller must release both structs.
+  void export_arrow(const std::vector<Record>& records, ArrowSchema& schema,
+                    ArrowArray& array) const;
 
   /// Names the models whose answers stand in records.
   [[nodiscard]] std::vector<std::string> model_names() const;

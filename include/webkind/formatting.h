@@ -14,6 +14,9 @@ namespace webkind {
 /// A record as the command prints it in JSON Lines, without the newline.
 WEBKIND_API std::string to_json(const Record& record);
 
+/// The JSON Schema of what `to_json` gives.
+WEBKIND_API std::string record_schema();
+
 /// `text` as a JSON string, with its quotes.
 WEBKIND_API std::string to_json_string(std::string_view text);
 

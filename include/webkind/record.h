@@ -29,10 +29,6 @@ struct ModelInfo {
   bool is_multi_label = false;
   /// Says whether it is a shipped model, or a copy of one.
   bool is_shipped = false;
-  /// A newer shipped model stands back, so that programs written before it keep working. Its
-  /// columns come last, and a label without a model's name means it only where no other model has
-  /// that label.
-  bool is_newer = false;
   /// Checksum of the model file, which tells two models of one name apart.
   std::string checksum;
   /// A model from `train --multi-label` has a score for each label from which that label applies.

@@ -152,10 +152,12 @@ class _WithColumns(_Classifier):
 
         It has status, reason and language, and MODEL_label, MODEL_score and MODEL_sure.
         """
-        from webkind._arrow import columns_of
+        import pyarrow
 
-        lines = self._native.classify_lines(*_with_urls(items, urls))
-        return columns_of(lines, self.model_names, with_text=self._options["main_text"])
+        from webkind._arrow import columns_of, records_of
+
+        capsules = self._native.classify_arrow(*_with_urls(items, urls))
+        return pyarrow.table(columns_of(records_of(capsules)))
 
 
 class _OfItems(_WithColumns):
@@ -169,13 +171,24 @@ class _OfPages(_Classifier):
     def _classify(self, pages: Column, urls: Column | None) -> str:
         return self._native.classify(*_with_urls(pages, urls))
 
-    def read_warc(self, path: str | os.PathLike[str]) -> Iterator[Record]:
-        """The records of a WARC or WET file, in constant memory. Damage is a record too."""
-        reader = self._native.read(
+    def _reader(self, path: str | os.PathLike[str]) -> _core.RecordReader:
+        return self._native.read(
             Path(path).resolve(strict=True) if str(path).startswith("http") else path
         )
+
+    def read_warc(self, path: str | os.PathLike[str]) -> Iterator[Record]:
+        """The records of a WARC or WET file, in constant memory. Damage is a record too."""
+        reader = self._reader(path)
         while batch := json.loads(reader.next()):
             yield from batch
+
+    def read_warc_arrow(self, path: str | os.PathLike[str]) -> Iterator[Any]:
+        """The same records as pyarrow RecordBatches, with a column for each field."""
+        from webkind._arrow import records_of
+
+        reader = self._reader(path)
+        while batch := records_of(self._native.next_arrow(reader)):
+            yield batch
 
 
 class UrlClassifier(_OfItems):

@@ -1,30 +1,29 @@
 """webkind on Apache Spark. Each executor needs the package, and any model file at the same path."""
 
-import json
 import os
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
 import pyarrow as pa
+import pyarrow.compute
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from webkind import Error, PageClassifier, Record, TextClassifier, UrlClassifier, UsageError
-from webkind._arrow import OUTCOME, columns_of
+from webkind import Error, PageClassifier, TextClassifier, UrlClassifier, UsageError
+from webkind._arrow import OUTCOME, columns_of, records_of
 
 __all__ = ["annotate", "classify", "read_warcs"]
 
 Kind = Literal["url", "text", "page"]
 
 _CLASSIFIERS = {"url": UrlClassifier, "text": TextClassifier, "page": PageClassifier}
-_RECORDS_IN_BATCH = 1000
+_SOURCE = ("file", "offset", "record_id")
 
 
 @cache
@@ -57,8 +56,7 @@ def classify(
     Where the frame has a status, reason or language of its own, ours gets "webkind_" before it.
     """
     names = _names(models)
-    reported = _classifier(kind, names).model_names
-    blank = _arrays(columns_of(b"", reported))
+    blank = _arrays(_classifier(kind, names).classify_arrow([]))
     # Spark does not tell names apart by their letter case.
     own = {name.lower() for name in frame.columns}
     new_names = [f"webkind_{name}" if name in own and name in OUTCOME else name for name in blank]
@@ -79,17 +77,10 @@ def classify(
     return frame.mapInArrow(add_answers, StructType([*frame.schema, *added]))
 
 
-def _archived(records: list[Record], models: list[str]) -> pa.RecordBatch:
-    sources = [record.get("source", {}) for record in records]
+def _archived(records: pa.RecordBatch) -> pa.RecordBatch:
+    source = {name: pyarrow.compute.struct_field(records["source"], name) for name in _SOURCE}
     return pa.record_batch(
-        {
-            "url": pa.array([record["input"] for record in records], pa.string()),
-            "file": pa.array([source.get("file") for source in sources], pa.string()),
-            "offset": pa.array([source.get("offset") for source in sources], pa.int64()),
-            "record_id": pa.array([source.get("record_id") for source in sources], pa.string()),
-            "error": pa.array([record.get("error") for record in records], pa.string()),
-            **_arrays(columns_of("\n".join(map(json.dumps, records)).encode(), models)),
-        }
+        {"url": records["input"], **source, "error": records["error"], **columns_of(records)}
     )
 
 
@@ -127,15 +118,13 @@ def read_warcs(
 ) -> DataFrame:
     """A row for each page, with a task for each file. Executors must see the same `paths`."""
     names = _names(models)
-    reported = _classifier("page", names).model_names
+    blank = records_of(_classifier("page", names)._native.classify_arrow([], []))
     files = [_local(os.fspath(path)) for path in paths]
 
     def read(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             for number in batch.column("id").to_pylist():
-                records = _classifier("page", names).read_warc(files[number])
-                while some := list(islice(records, _RECORDS_IN_BATCH)):
-                    yield _archived(some, reported)
+                yield from map(_archived, _classifier("page", names).read_warc_arrow(files[number]))
 
     tasks = spark.range(0, len(files), numPartitions=max(len(files), 1))
-    return tasks.mapInArrow(read, from_arrow_schema(_archived([], reported).schema))
+    return tasks.mapInArrow(read, from_arrow_schema(_archived(blank).schema))

@@ -9,7 +9,8 @@
 #include "formats/line_reader.h"
 #include "formats/python_json.h"
 #include "formats/zstd_stream.h"
-#include "output/record_json.h"
+#include "output/record_shape.h"
+#include "record/record_json.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -26,20 +27,28 @@ std::string archived_object(Record& record) {
                      json_string(std::exchange(record.text, {}).value_or("")));
 }
 
-std::string annotated(std::string object, Record& record) {
-  record.source.reset();
+/// The row itself stands for a record's input and, from an archive, for its title and text.
+Slot layout_in_shard(const Task& task, const std::filesystem::path& input) {
+  RecordShape shape = shape_of(task);
+  shape.input = false;
+  shape.main_text = shape.main_text && shard_type_of(input) != ShardType::archive;
+  return layout_of(shape);
+}
+
+std::string annotated(std::string object, const Record& record, const Slot& layout) {
   std::string json;
-  append_json(json, record, false);
+  append_json(json, record, layout);
   return with_member(std::move(object), key, json);
 }
 
 /// Has every field that a record of this task can have, so that all shards get one schema.
 Record fullest_record(const Task& task) {
   constexpr float fraction = 0.5F;
-  Record record{.reason = "-", .error = "-", .language = "-"};
+  Record record{.reason = "-", .error = "-", .language = "-", .warnings = {"-"}};
   for (const auto& model : task.reported_models()) {
     Prediction& said = record.predictions.emplace_back(model, "-", fraction, false,
                                                        std::vector(model->labels.size(), fraction));
+    said.labels = {"-"};
     if (task.options().explain) said.words = {{"-", fraction}};
     if (task.options().top > 0) said.top = {"-"};
     if (model->kind == Kind::url) said.known = {"-", {"-"}};
@@ -51,8 +60,8 @@ Record fullest_record(const Task& task) {
 
 class JsonWriter final : public ShardWriter {
  public:
-  JsonWriter(DraftFile& draft, const std::string& name)
-      : draft_(&draft), is_gzip_(to_lower(name).ends_with(".gz")) {
+  JsonWriter(DraftFile& draft, const std::string& name, Slot layout)
+      : draft_(&draft), layout_(std::move(layout)), is_gzip_(to_lower(name).ends_with(".gz")) {
     if (to_lower(name).ends_with(".zst") || to_lower(name).ends_with(".zstd")) zstd_.emplace();
   }
 
@@ -61,11 +70,11 @@ class JsonWriter final : public ShardWriter {
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr) continue;
       if (rows.parquet) {
-        lines += annotated(rows.parquet->json(i), *records[i]);
+        lines += annotated(rows.parquet->json(i), *records[i], layout_);
       } else {
         lines += annotated(
             rows.objects.empty() ? archived_object(*records[i]) : std::move(rows.objects[i]),
-            *records[i]);
+            *records[i], layout_);
       }
       lines += '\n';
     }
@@ -84,6 +93,7 @@ class JsonWriter final : public ShardWriter {
 
  private:
   DraftFile* draft_;
+  Slot layout_;
   bool is_gzip_;
   std::optional<ZstdStream> zstd_;
 };
@@ -91,10 +101,11 @@ class JsonWriter final : public ShardWriter {
 class ColumnWriter final : public ShardWriter {
  public:
   ColumnWriter(const DraftFile& draft, const std::filesystem::path& input,
-               const ShardReader& reader, const Task& task) {
+               const ShardReader& reader, const Task& task)
+      : layout_(layout_in_shard(task, input)) {
     Record fullest = fullest_record(task);
     std::string own = shard_type_of(input) == ShardType::archive ? archived_object(fullest) : "{}";
-    std::string last_sample = annotated(std::move(own), fullest);
+    std::string last_sample = annotated(std::move(own), fullest, layout_);
     // JSON Lines are read once more, since any row may bring another field.
     const auto again = shard_type_of(input) == ShardType::json_lines
                            ? std::make_unique<LineReader>(input)
@@ -116,11 +127,11 @@ class ColumnWriter final : public ShardWriter {
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr) continue;
       if (rows.parquet) {
-        objects[i] = annotated("{}", *records[i]);
+        objects[i] = annotated("{}", *records[i], layout_);
       } else {
         objects[i] = annotated(
             rows.objects.empty() ? archived_object(*records[i]) : standard_json(rows.objects[i]),
-            *records[i]);
+            *records[i], layout_);
       }
     }
     return file_->prepare(rows.parquet.get(), objects);
@@ -129,6 +140,7 @@ class ColumnWriter final : public ShardWriter {
   void finish() override { file_->finish(); }
 
  private:
+  Slot layout_;
   std::unique_ptr<ParquetWriter> file_;
 };
 
@@ -139,7 +151,7 @@ std::unique_ptr<ShardWriter> ShardWriter::open(DraftFile& draft, const std::stri
                                                const ShardReader& reader, const Task& task) {
   if (shard_type_of(name) == ShardType::parquet)
     return std::make_unique<ColumnWriter>(draft, input, reader, task);
-  return std::make_unique<JsonWriter>(draft, name);
+  return std::make_unique<JsonWriter>(draft, name, layout_in_shard(task, input));
 }
 
 }  // namespace webkind

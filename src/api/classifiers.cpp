@@ -12,7 +12,9 @@
 #include "output/block_list.h"
 #include "output/labelling_picker.h"
 #include "output/output_file.h"
+#include "output/record_shape.h"
 #include "output/record_writer.h"
+#include "record/record_arrow.h"
 #include "run/counted_items.h"
 #include "run/known_hosts.h"
 #include "run/page_supply.h"
@@ -194,6 +196,18 @@ RecordReader Classifier::read(const InputOptions& input) const {
   RecordReader::Run& run = *reader.run_;
   if (run.input.backlog) run.in_order.emplace(run.collector, *run.input.backlog);
   return reader;
+}
+
+void Classifier::export_arrow(const std::vector<Record>& records, ArrowSchema& schema,
+                              ArrowArray& array) const {
+  RecordShape shape = shape_of(pipeline_->task());
+  shape.source = true;
+  const Slot layout = layout_of(shape);
+  std::vector<const Record*> rows;
+  rows.reserve(records.size());
+  for (const Record& record : records) rows.push_back(&record);
+  export_arrow_array(rows, layout, array);
+  export_arrow_schema(layout, schema);
 }
 
 std::vector<std::string> Classifier::model_names() const {

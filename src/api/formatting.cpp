@@ -9,8 +9,8 @@
 #include "formats/python_json.h"
 #include "formats/table_formats.h"
 #include "model/description.h"
-#include "output/record_json.h"
 #include "web/address.h"
+#include "record/record_json.h"
 
 namespace webkind {
 
@@ -19,6 +19,8 @@ std::string to_json(const Record& record) {
   append_json(json, record);
   return json;
 }
+
+std::string record_schema() { return record_json_schema(); }
 
 std::string to_json_string(std::string_view text) { return json_string(text); }
 

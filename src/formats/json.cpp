@@ -60,6 +60,10 @@ void append_escaped(std::string& out, std::string_view text) {
   out.append(text, written);
 }
 
+unsigned ten_thousandths(float score) {
+  return static_cast<unsigned>(std::clamp(std::lrint(score * 10000.0F), 0L, 10000L));
+}
+
 }  // namespace
 
 void append_json_string(std::string& out, std::string_view text) {
@@ -74,9 +78,10 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
 }
 
+double rounded_score(float score) { return ten_thousandths(score) / 10000.0; }
+
 char* write_score(char* out, float score) {
-  constexpr float whole = 10000;
-  const auto rest = static_cast<unsigned>(std::clamp(std::lrint(score * whole), 0L, 10000L));
+  const unsigned rest = ten_thousandths(score);
   static constexpr auto pairs = [] {
     std::array<std::array<char, 2>, 100> all{};
     for (std::size_t i = 0; i < all.size(); ++i)

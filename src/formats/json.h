@@ -12,6 +12,8 @@ void append_json_string(std::string& out, std::string_view text);
 
 /// Appends a number from 0 to 1 with at most four decimals.
 void append_score(std::string& out, float score);
+/// The number that `append_score` writes.
+double rounded_score(float score);
 inline constexpr std::size_t score_bytes = 6;
 /// Does the same where there is room for `score_bytes`, and gives the end of the number.
 char* write_score(char* out, float score);

@@ -4,6 +4,7 @@
 
 #include "base/option_names.h"
 #include "rules/short_forms.h"
+#include "output/record_shape.h"
 #include "web/address.h"
 #include "webkind/error.h"
 
@@ -11,17 +12,7 @@ namespace webkind {
 
 RecordWriter::RecordWriter(const Task& task, const OutputOptions& output, std::ostream& out)
     : filter_(rule_to_keep(output, task.rule_names())),
-      format_(output.format, task.reported_models(),
-              {.forms = task.gives_forms(),
-               .words = task.options().explain,
-               .top = task.options().top > 0,
-               .new_classes = task.options().new_classes > 0,
-               .captions = task.gives_captions(),
-               .tags = task.tag_names(),
-               .decisions =
-                   task.kind().argument == Argument::address && !task.options().filter.is_empty(),
-               .main_text = task.options().main_text,
-               .is_for_labelling = output.to_label > 0}),
+      format_(output.format, shape_of(task), output.to_label > 0),
       out_(&out),
       has_unique_forms_(output.unique_forms) {
   if (task.options().components && output.format != OutputFormat::jsonl &&

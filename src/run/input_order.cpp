@@ -1,6 +1,6 @@
 #include "run/input_order.h"
 
-#include "output/record_json.h"
+#include "record/record_json.h"
 
 namespace webkind {
 

@@ -11,7 +11,8 @@
 #include "base/files.h"
 #include "base/strings.h"
 #include "combine/deciding_components.h"
-#include "output/record_json.h"
+#include "record/record_json.h"
+#include "record/schema.h"
 
 namespace webkind {
 namespace {

@@ -39,8 +39,6 @@ bool is_shipped_model(const std::filesystem::path& path, const Archive& archive)
 
 void mark_as_shipped(ModelInfo& info) {
   info.is_shipped = true;
-  info.is_newer = role_of(info) == ModelRole::site_categories ||
-                  role_of(info) == ModelRole::reads_address || info.kind == Kind::field;
   if (role_of(info) != ModelRole::site_categories) return;
   info.is_multi_label = true;
   const auto known = KnownSites::shipped();
