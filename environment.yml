@@ -34,6 +34,7 @@ dependencies:
   - re2=2025.11.05
   - simdjson=4.6.11
   - simdutf=8.2.0
+  - tomlplusplus=3.3.0
   - xxhash=0.8.3
   - zlib-ng=2.3.3
   - zstd=1.5.7

@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib-ng)
@@ -13,13 +14,13 @@ set_target_properties(webkind_command PROPERTIES OUTPUT_NAME webkind)
 target_include_directories(webkind_command PRIVATE .)
 target_include_directories(webkind_command SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_compile_definitions(webkind_command PRIVATE CPPHTTPLIB_LISTEN_BACKLOG=1024)
-target_link_libraries(webkind_command PRIVATE webkind CLI11::CLI11 fmt::fmt simdjson::simdjson PkgConfig::zlib
-  Threads::Threads)
+target_link_libraries(webkind_command PRIVATE webkind webkind_options CLI11::CLI11 fmt::fmt simdjson::simdjson
+  tomlplusplus::tomlplusplus PkgConfig::zlib Threads::Threads)
 embed_text(webkind_command serve/page.html serve/openapi.json)
 
 # These gain little from the time that optimising their libraries takes.
-set_source_files_properties(webkind/arguments.cpp webkind/running_verbs.cpp webkind/training_verbs.cpp
-  serve/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(webkind/arguments.cpp webkind/config_file.cpp serve/server.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)
 
 add_dependencies(webkind_command webkind_curl webkind_re2 webkind_zip webkind_parquet webkind_vips webkind_onnx)
 add_custom_target(webkind_with_training DEPENDS webkind_command webkind_torch)

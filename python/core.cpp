@@ -11,8 +11,10 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <memory>
 
+#include "options/option.h"
 #include "webkind/webkind.h"
 
 namespace webkind::python {
@@ -105,14 +107,15 @@ Model model_of(const Labels::value_type& labels, const LabelOptions& options) {
 
 template <class OfKind>
 void add_classifier(nb::module_& module, const char* name) {
-  const auto make = [](OfKind* place, const Strings& names, const ClassifierOptions& options,
+  const auto make = [](OfKind* storage, const Strings& names, const UserSettings& settings,
                        const Labels& labels) {
+    const ClassifierOptions& options = settings.classifier;
     std::vector<Model> models;
     models.reserve(names.size() + 1);
     for (const std::string& each : names) models.push_back(Model::load(each));
     const Kind kind = std::is_same_v<OfKind, UrlClassifier> ? Kind::url : Kind::text;
     if (labels) models.push_back(model_of(*labels, {kind, options.use_other, options.encoding}));
-    new (place) OfKind(models, options);
+    new (storage) OfKind(models, options);
   };
   nb::class_<OfKind, Classifier> type(module, name);
   type.def("__init__", make, nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
@@ -140,26 +143,28 @@ void add_classifier(nb::module_& module, const char* name) {
   }
 }
 
-void add_options(nb::module_& module) {
-  nb::enum_<ImageUse>(module, "ImageUse")
-      .value("auto", ImageUse::automatic)
-      .value("always", ImageUse::always)
-      .value("never", ImageUse::never);
-  nb::class_<ClassifierOptions>(module, "Options")
-      .def(nb::init<>())
-      .def_rw("threads", &ClassifierOptions::threads)
-      .def_rw("use_url", &ClassifierOptions::use_url)
-      .def_rw("encoding", &ClassifierOptions::encoding)
-      .def_rw("explain", &ClassifierOptions::explain)
-      .def_rw("top", &ClassifierOptions::top)
-      .def_rw("components", &ClassifierOptions::components)
-      .def_rw("images", &ClassifierOptions::images)
-      .def_rw("encoder", &ClassifierOptions::encoder)
-      .def_rw("tags", &ClassifierOptions::tags)
-      .def_rw("main_text", &ClassifierOptions::main_text)
-      .def_rw("use_other", &ClassifierOptions::use_other)
-      .def_rw("use_known", &ClassifierOptions::use_known)
-      .def_rw("known", &ClassifierOptions::known);
+/// Sets one field from words, and gives them back with paths made absolute, since a pickle may be
+/// opened in another folder.
+Strings set_option(UserSettings& settings, const std::string& name, Strings words) {
+  const std::vector<Option> options = classifier_options(settings);
+  const auto option = std::ranges::find(options, name, &Option::name);
+  if (option == options.end()) {
+    Strings names;
+    for (const Option& each : options) names.emplace_back(each.name);
+    throw nb::type_error(
+        ("there is no option '" + name + "'" + suggestion_for(name, names)).c_str());
+  }
+  if (option->binding.arity != Binding::Arity::several && words.size() != 1)
+    throw nb::type_error((name + " takes one value").c_str());
+  for (std::string& word : words) {
+    if (option->binding.is_path && !word.empty()) word = std::filesystem::absolute(word);
+  }
+  try {
+    option->binding.parse(words);
+  } catch (const UsageError& error) {
+    throw UsageError(name + ": " + error.what());
+  }
+  return words;
 }
 
 void add_all(nb::module_& module) {
@@ -168,7 +173,7 @@ void add_all(nb::module_& module) {
   module.attr("version") = version();
   module.attr("corpus_models") = Model::defaults(Kind::text, Purpose::corpus);
   module.attr("record_schema") = record_schema();
-  add_options(module);
+  nb::class_<UserSettings>(module, "UserSettings").def(nb::init<>()).def("set", set_option);
   nb::class_<RecordReader>(module, "RecordReader")
       .def("next", [](RecordReader& reader) { return json_of(reader.next()); }, WithoutGil());
   nb::class_<Classifier>(module, "Classifier")

@@ -6,10 +6,20 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
   icu-uc libbrotlidec libdeflate libpsl libxml-2.0>=2.14 libxxhash libzstd simdutf sqlite3 zlib-ng)
 
-# All of the code, for the modules, tests and tools that reach below the public API.
+# The table of options needs only the public headers, so the command and the binding link it too.
+file(GLOB option_sources CONFIGURE_DEPENDS options/*.cpp)
+add_library(webkind_options STATIC ${option_sources})
+compile_by_folder(webkind_options)
+target_include_directories(webkind_options PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_compile_options(webkind_options PRIVATE -O1)
+set_target_properties(webkind_options PROPERTIES ARCHIVE_OUTPUT_DIRECTORY internal
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+# All other code, for the modules, tests and tools that reach below the public API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # These folders hold the modules.
 list(FILTER sources EXCLUDE REGEX "/(curl|onnx|parquet|re2|torch|vips|zip)/[^/]*$")
+list(REMOVE_ITEM sources ${option_sources})
 add_library(webkind_internal STATIC ${sources})
 compile_by_folder(webkind_internal)
 # Highway includes this file again for each instruction set.
@@ -18,7 +28,7 @@ target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include
 target_compile_definitions(webkind_internal PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
 # These spare calls in the inner loops. Nothing reads errno after a function of mathematics.
 target_compile_options(webkind_internal PRIVATE -fno-semantic-interposition -fno-plt -fno-math-errno)
-target_link_libraries(webkind_internal PUBLIC fmt::fmt PRIVATE
+target_link_libraries(webkind_internal PUBLIC fmt::fmt webkind_options PRIVATE
   hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(webkind_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY internal
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

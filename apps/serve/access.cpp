@@ -42,7 +42,7 @@ PageAccess access_of(std::string_view origin, const ServeOptions& options) {
   const std::string sent = as_browsers_send(origin);
   if (std::ranges::count(options.allowed_origins, sent, as_browsers_send) > 0)
     return PageAccess::read;
-  if (!options.token.empty() || !is_loopback(lower_case(options.host))) return PageAccess::send;
+  if (options.token || !is_loopback(lower_case(options.host))) return PageAccess::send;
   return is_loopback_origin(sent) ? PageAccess::read : PageAccess::none;
 }
 

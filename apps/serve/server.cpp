@@ -184,15 +184,15 @@ class Server {
   /// Returns true where it has answered in place of the route.
   bool guard(const Request& request, Response& response) const {
     const PageAccess access = access_for(request);
-    const bool needs_token = !options_->token.empty() &&
-                             (request.path.starts_with("/v1/") || request.path == "/metrics");
+    const bool needs_token =
+        options_->token && (request.path.starts_with("/v1/") || request.path == "/metrics");
     if (access == PageAccess::none || (access == PageAccess::send && is_preflight(request))) {
       refuse(response, 403,
              "a web page of this origin may not call the server; see --allow-origin");
     } else if (is_preflight(request)) {
       answer_preflight(request, response);
-    } else if (needs_token &&
-               !has_token(request.get_header_value("Authorization"), options_->token)) {
+    } else if (needs_token && !has_token(request.get_header_value("Authorization"),
+                                         options_->token.value_or(""))) {
       response.set_header("WWW-Authenticate", "Bearer");
       refuse(response, 401, "send the header Authorization: Bearer TOKEN");
     } else {
@@ -257,7 +257,7 @@ class Server {
 }  // namespace
 
 void serve(ServeOptions options, const ModelSources& sources, const ClassifierOptions& reading) {
-  options.token = checked_token(options.token);
+  options.token = token_of(options);
   allow_many_files();
   // With a fixed threshold, the memory of a large request goes back to the system when it ends.
   ::mallopt(M_MMAP_THRESHOLD, 256 * 1024);  // NOLINT(concurrency-mt-unsafe): no thread has started

@@ -6,28 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "options/settings.h"
 #include "webkind/webkind.h"
 
 namespace webkind::command {
-
-struct ServeOptions {
-  std::string host = "127.0.0.1";
-  /// Port 0 stands for any free one.
-  int port = 8080;
-  /// An empty token means that requests need none.
-  std::string token;
-  std::size_t max_body_bytes = 16UL * 1024 * 1024;
-  std::size_t max_batch = 1000;
-  /// The bodies of all requests that are under way may have this many bytes, or two of the largest.
-  std::size_t max_bytes_in_flight = 64UL * 1024 * 1024;
-  std::size_t max_connections = 1024;
-  /// After SIGTERM, the requests that are under way have this long to finish.
-  double grace_seconds = 5;
-  /// Web pages from these origins may call the server and read its answers.
-  std::vector<std::string> allowed_origins;
-  bool allow_fetch = false;
-  FetchOptions fetching;
-};
 
 /// A request that gets no records, with the HTTP status that says why.
 class Refusal : public std::runtime_error {

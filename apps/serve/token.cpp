@@ -24,8 +24,6 @@ bool has_control_character(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0; });
 }
 
-}  // namespace
-
 std::string read_token_file(const std::string& path) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   std::ifstream file(path);
@@ -50,8 +48,6 @@ std::string read_token_file(const std::string& path) {
 }
 
 std::string checked_token(std::string_view token) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
-  if (token.empty() && std::getenv("WEBKIND_TOKEN") == nullptr) return {};
   constexpr std::string_view spaces = " \t\r\n";
   const std::size_t start = token.find_first_not_of(spaces);
   if (start == std::string_view::npos)
@@ -60,6 +56,18 @@ std::string checked_token(std::string_view token) {
   token = token.substr(start, token.find_last_not_of(spaces) + 1 - start);
   if (has_control_character(token)) throw UsageError("the token has a control character");
   return std::string(token);
+}
+
+}  // namespace
+
+std::optional<std::string> token_of(const ServeOptions& options) {
+  if (options.token && !options.token_file.empty())
+    throw UsageError("--token excludes --token-file");
+  if (options.token) return checked_token(*options.token);
+  if (!options.token_file.empty()) return checked_token(read_token_file(options.token_file));
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
+  const char* variable = std::getenv("WEBKIND_TOKEN");
+  return variable == nullptr ? std::nullopt : std::optional(checked_token(variable));
 }
 
 bool has_token(std::string_view authorization, std::string_view token) {

@@ -1,168 +1,111 @@
 #include "arguments.h"
 
-#include <unistd.h>
+#include <CLI/CLI.hpp>
 
-#include <iostream>
-
-#include "flag_types.h"
-#include "help.h"
-#include "verbs.h"
-#include "webkind/webkind.h"
+#include "config_file.h"
+#include "options/option.h"
+#include "webkind/error.h"
+#include "webkind/formatting.h"
 
 namespace webkind::command {
 namespace {
 
-void settle_output_format(bool is_named, Arguments& arguments) {
-  const std::filesystem::path& file = arguments.output_file;
-  if (file == "-") arguments.output_file.clear();
-  if (file.empty()) return;
-  const auto format = output_format_of(file);
-  if (!format && !is_named)
-    throw UsageError(
-        "--output takes its format from the extension .csv, .tsv, .jsonl or .xlsx; "
-        "for another name, give --format");
-  if (is_named && format == OutputFormat::xlsx)
-    throw UsageError("--output names a workbook, which takes no --format");
-  if (format && !is_named) arguments.output.format = *format;
+using Words = Binding::Words;
+
+/// The words that each option is given, by its flag. An operand has the empty flag.
+using GivenWords = std::map<std::string, Words>;
+
+/// CLI11 takes a word such as "[::1]" or "{}" for a list of its own, unless a byte follows it.
+std::string guarded(std::string word) {
+  if (word.ends_with(']') || word.ends_with("{}")) word += '\0';
+  return word;
 }
 
-FlagHelp help_of_flag(const CLI::Option& option) {
-  FlagHelp flag{.text = option.get_description()};
-  for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
-  if (option.get_items_expected_max() == 0) return flag;
-  // CLI11 adds each check to the name of the type, as in "WORD:{csv,tsv}".
-  const std::string type = option.get_type_name();
-  const std::size_t check =
-      type.find(':', type.find(":]") == std::string::npos ? 0 : type.find(":]") + 1);
-  flag.value = type.substr(0, check);
-  if (flag.value == "FLOAT" || flag.value == "INT") flag.value = "N";
-  if (const std::size_t open = type.find('{'); open != std::string::npos)
-    flag.choices = CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
-  return flag;
-}
-
-std::vector<VerbHelp> help_of_verbs(const CLI::App& app) {
-  std::vector<VerbHelp> verbs;
-  for (const CLI::App* verb : app.get_subcommands({})) {
-    VerbHelp help{.name = verb->get_name(), .summary = verb->get_description()};
-    for (const CLI::Option* option : verb->get_options()) {
-      if (option->get_positional()) {
-        help.operands =
-            option->get_name(true) + (option->get_items_expected_max() > 1 ? "..." : "");
-        for (char& c : help.operands) c = static_cast<char>(std::toupper(c));
-        if (!option->get_required()) help.operands = '[' + help.operands + ']';
-        help.operands_text = option->get_description();
-      } else if (option != verb->get_help_ptr()) {
-        help.flags.push_back(help_of_flag(*option));
-      }
-    }
-    verbs.push_back(arranged(std::move(help)));
+void add_to_parser(CLI::App& parser, const Option& option, GivenWords& given) {
+  using enum Binding::Arity;
+  std::string names(option.operand);
+  for (const std::string& spelling : option.flags()) {
+    const bool negates = option.binding.arity == flag_pair && spelling != option.flag;
+    names.append(names.empty() ? "" : ",").append(negates ? "!--" : "--").append(spelling);
   }
-  return verbs;
-}
-
-/// A mistyped word often shows as another fault, such as a flag that is missing, so it is named
-/// first.
-void refuse_unknown_words(const CLI::App& app, std::span<char*> words) {
-  if (words.size() < 2 || words[1][0] == '-') return;
-  const std::vector<VerbHelp> verbs = help_of_verbs(app);
-  const auto refuse = [](const std::string& what, const std::string& word, const Strings& names) {
-    const std::string suggestion = suggestion_for(word, names);
-    throw UsageError(what + " '" + word + "'" + (suggestion.empty() ? "; see --help" : suggestion));
+  const auto take = [&given, key = option.flag](Words words) {
+    for (std::string& word : words) std::erase(word, '\0');
+    given[key] = std::move(words);
   };
-  Strings names;
-  const auto verb = std::ranges::find(verbs, std::string(words[1]), &VerbHelp::name);
-  if (verb == verbs.end()) {
-    std::ranges::transform(verbs, std::back_inserter(names), &VerbHelp::name);
-    refuse("there is no verb", words[1], names);
+  if (option.binding.arity == several) {
+    // A flag takes one value each time, so that operands may follow it.
+    parser.add_option_function<Words>(names, take)->allow_extra_args(!option.operand.empty());
+  } else if (option.binding.arity == one) {
+    parser.add_option_function<std::string>(names,
+                                            [take](const std::string& word) { take({word}); });
+  } else {
+    parser.add_flag_function(names, [take](std::int64_t count) { take({word_of(count > 0)}); })
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }
-  for (const FlagHelp& flag : verb->flags)
-    names.insert(names.end(), flag.names.begin(), flag.names.end());
-  for (const std::string_view word : words.subspan(2)) {
+}
+
+/// A mistyped flag often shows as another fault, such as a missing value, so it is named first.
+void refuse_unknown_flags(std::string_view verb, std::span<char*> words, const Words& flags) {
+  for (const std::string_view word : words) {
     if (word == "--") return;
     const std::string flag(word.substr(0, word.find('=')));
-    if (flag.starts_with("--") &&
-        app.get_subcommand(verb->name)->get_option_no_throw(flag) == nullptr)
-      refuse(verb->name + " has no flag", flag, names);
+    if (!flag.starts_with("--") || std::ranges::count(flags, flag) > 0) continue;
+    const std::string suggestion = suggestion_for(flag, flags);
+    throw UsageError(std::string(verb) + " has no flag '" + flag + "'" +
+                     (suggestion.empty() ? "; see --help" : suggestion));
   }
 }
 
-void print_help(const CLI::App& app) {
-  const std::vector<VerbHelp> verbs = help_of_verbs(app);
-  const auto named = app.get_subcommands();
-  std::cout << (named.empty() ? overview_of(verbs)
-                              : help_of(*std::ranges::find(verbs, named.front()->get_name(),
-                                                           &VerbHelp::name)));
+std::optional<GivenWords> read_command_line(std::string_view verb, std::span<char*> words,
+                                            const std::vector<Option>& options) {
+  GivenWords given;
+  CLI::App parser;
+  for (const Option& option : options) add_to_parser(parser, option, given);
+  Words last_first;
+  std::transform(words.rbegin(), words.rend(), std::back_inserter(last_first), guarded);
+  try {
+    parser.parse(last_first);
+  } catch (const CLI::CallForHelp&) {
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    refuse_unknown_flags(verb, words, flags_of(options, "--"));
+    throw UsageError(std::string(error.what()) + "; see --help");
+  }
+  return given;
 }
 
-/// CLI11 takes a word such as "[::1]" or "[a, b]" for a list of its own, unless a byte follows it.
-void parse_verbatim(CLI::App& app, std::span<char*> words) {
-  const auto unguard = [](std::string word) {
-    std::erase(word, '\0');
-    return word;
-  };
-  for (CLI::App* verb : app.get_subcommands({})) {
-    for (CLI::Option* option : verb->get_options()) option->transform(unguard);
-  }
-  Strings last_first(words.rbegin(), words.rend() - 1);
-  for (std::string& word : last_first) {
-    if (word.ends_with(']')) word += '\0';
-  }
-  app.parse(last_first);
+std::string name_in_call(const Option& option) {
+  return option.flag.empty() ? std::string(option.operand) : "--" + option.flag;
 }
 
 }  // namespace
 
-std::optional<Arguments> parse_arguments(std::span<char*> words) {
-  Arguments arguments;
-  arguments.output.format = isatty(STDOUT_FILENO) != 0 ? OutputFormat::table : OutputFormat::jsonl;
-  CLI::App app("Says what kind of thing is on the web.", "webkind");
-  app.set_version_flag("--version", "webkind " + std::string(version()));
-  app.require_subcommand(0, 1);
-  add_running_verbs(app, arguments);
-  add_training_verbs(app, arguments);
-  CLI::App& models =
-      *app.add_subcommand("models", "Lists the shipped models, or prints one's card");
-  models.add_option("model,--model", arguments.models.names, "A name or a file");
-  add_format(models, arguments);
-  std::string shell;
-  app.add_subcommand("completion", "Prints the script with which a shell completes verbs and flags")
-      ->add_option("shell", shell, "bash, zsh or fish")
-      ->required()
-      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
-  app.add_subcommand("manual", "Prints the manual page");
-
-  try {
-    parse_verbatim(app, words);
-  } catch (const CLI::CallForHelp&) {
-    print_help(app);
-    return std::nullopt;
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    refuse_unknown_words(app, words);
-    throw UsageError(std::string(error.what()) + "; see --help");
+std::optional<UserSettings> parse_arguments(std::string_view verb, std::span<char*> words) {
+  UserSettings settings;
+  const std::vector<Option> options = options_of(verb, settings);
+  const std::optional<GivenWords> typed = read_command_line(verb, words, options);
+  if (!typed) return std::nullopt;
+  Flags given;
+  for (const Option& option : options) {
+    const auto found = typed->find(option.flag);
+    if (found == typed->end()) continue;
+    given.insert(option.flag);
+    try {
+      option.set_by_flag(found->second);
+    } catch (const UsageError& error) {
+      throw UsageError(name_in_call(option) + ": " + error.what());
+    }
   }
-  if (app.get_subcommands().empty())
-    throw UsageError("name a verb, such as url or page; see --help");
-  const CLI::App& verb = *app.get_subcommands().front();
-  arguments.verb = verb.get_name();
-  if (arguments.verb == "completion" || arguments.verb == "manual") {
-    std::cout << (shell.empty() ? manual_page_of(help_of_verbs(app))
-                                : completion_for(shell, help_of_verbs(app)));
-    return std::nullopt;
+  if (given.contains("config"))
+    given.merge(apply_config_file(settings.config_file, options, given));
+  for (const Option& option : options) {
+    if (option.is_required && !given.contains(option.flag))
+      throw UsageError(name_in_call(option) + " is required; see --help");
+    // A settings file serves several verbs, so only what was typed must make sense here.
+    if (!option.needs.empty() && typed->contains(option.flag) && !given.contains(option.needs))
+      throw UsageError(name_in_call(option) + " requires --" + std::string(option.needs));
   }
-  arguments.data.format = arguments.input.format;
-  arguments.data.sheet = arguments.input.sheet;
-  arguments.data.columns = arguments.input.columns;
-  if (verb.get_option_no_throw("--to-label") != nullptr || arguments.verb == "forms")
-    settle_output_format(verb.count("--format") > 0, arguments);
-  // A card is for reading, in a pager as on a terminal.
-  if (&verb == &models && !arguments.models.names.empty() && verb.count("--format") == 0) {
-    arguments.output.format = OutputFormat::table;
-  }
-  return arguments;
+  return settings;
 }
 
 }  // namespace webkind::command

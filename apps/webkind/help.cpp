@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
+#include "options/option.h"
 #include "webkind/webkind.h"
 
 namespace webkind::command {
@@ -54,7 +56,57 @@ std::string roff(const std::string& text) {
   return out + '\n';
 }
 
+/// Adds the default, unless it goes without saying or the help speaks of it.
+std::string help_with_default(const Option& option) {
+  std::string help(option.help);
+  const std::string usual = fmt::format("{}", fmt::join(option.binding.print(), ","));
+  const bool is_shown = option.binding.arity != Binding::Arity::flag && !usual.empty() &&
+                        usual != "0" && help.find("default") == std::string::npos;
+  return is_shown ? help + "; by default " + usual : help;
+}
+
+FlagHelp help_of_flag(const Option& option) {
+  using enum Binding::Arity;
+  const bool takes_value = option.binding.arity == one || option.binding.arity == several;
+  FlagHelp help{.value = std::string(takes_value ? option.binding.hint : ""),
+                .choices = option.binding.choices,
+                .text = help_with_default(option),
+                .group = std::string(option.group)};
+  for (const std::string& spelling : option.flags()) help.names.push_back("--" + spelling);
+  return help;
+}
+
+std::string operands_of(const Option& option) {
+  std::string name(option.operand);
+  for (char& c : name) c = static_cast<char>(std::toupper(c));
+  if (option.binding.arity == Binding::Arity::several) name += "...";
+  return option.is_required ? name : '[' + name + ']';
+}
+
 }  // namespace
+
+VerbHelp help_of_verb(const Verb& verb) {
+  VerbHelp help{.name = std::string(verb.name), .summary = std::string(verb.summary)};
+  for (const std::string_view example : verb.examples)
+    help.examples.push_back(
+        fmt::format("webkind {}{}{}", verb.name, example.empty() ? "" : " ", example));
+  UserSettings defaults;
+  for (const Option& option : options_of(verb.name, defaults)) {
+    if (option.operand.empty()) {
+      help.flags.push_back(help_of_flag(option));
+    } else {
+      help.operands = operands_of(option);
+      help.operands_text = option.help;
+    }
+  }
+  return help;
+}
+
+std::vector<VerbHelp> help_of_verbs() {
+  std::vector<VerbHelp> all;
+  std::ranges::transform(verbs(), std::back_inserter(all), help_of_verb);
+  return all;
+}
 
 std::string overview_of(const std::vector<VerbHelp>& verbs) {
   std::string out =

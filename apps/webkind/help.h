@@ -3,14 +3,16 @@
 #include <string>
 #include <vector>
 
+#include "verbs.h"
+
 namespace webkind::command {
 
 struct FlagHelp {
-  /// These are its spellings, such as "--stem" and "--no-stem".
+  /// Its spellings, such as "--stem" and "--no-stem".
   std::vector<std::string> names;
-  /// This stands for its value, as "FILE" does. It is empty where the flag takes none.
+  /// Stands for its value, as "FILE" does. It is empty where the flag takes none.
   std::string value;
-  /// Where the value is one of a few words, these are they.
+  /// The words that the value may be, if there are only a few.
   std::vector<std::string> choices;
   std::string text;
   std::string group;
@@ -20,15 +22,15 @@ struct FlagHelp {
 struct VerbHelp {
   std::string name;
   std::string summary;
-  /// These name and explain what follows the verb without a flag.
+  /// The name of what follows the verb without a flag, and its help.
   std::string operands;
   std::string operands_text;
   std::vector<FlagHelp> flags;
   std::vector<std::string> examples;
 };
 
-/// Gives the verb its examples, sorts its flags into groups, and drops the flags that it ignores.
-VerbHelp arranged(VerbHelp verb);
+VerbHelp help_of_verb(const Verb& verb);
+std::vector<VerbHelp> help_of_verbs();
 
 std::string overview_of(const std::vector<VerbHelp>& verbs);
 std::string help_of(const VerbHelp& verb);

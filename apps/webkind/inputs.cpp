@@ -19,9 +19,8 @@ bool has_list_extension(const std::string& name) {
 
 }  // namespace
 
-void sort_inputs(Arguments& arguments, const std::function<void(const std::string&)>& warn) {
-  InputOptions& input = arguments.input;
-  const bool takes_files = arguments.verb != "url" && arguments.verb != "text";
+void sort_inputs(InputOptions& input, bool takes_files,
+                 const std::function<void(const std::string&)>& warn) {
   const auto is_list = [&](const std::string& argument) {
     std::error_code ignored;
     return std::filesystem::is_regular_file(argument, ignored) &&

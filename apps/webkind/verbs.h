@@ -1,21 +1,31 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "arguments.h"
+#include "console.h"
+#include "options/settings.h"
 
 namespace webkind::command {
 
-/// These add verbs with all of their flags, which parsing then writes into `arguments`.
-void add_running_verbs(CLI::App& app, Arguments& arguments);
-void add_training_verbs(CLI::App& app, Arguments& arguments);
+/// The exit codes.
+inline constexpr int finished = 0;
+inline constexpr int failed = 1;
+inline constexpr int wrong_call = 2;
 
-/// These add the flags that both families of verbs have.
-void add_format(CLI::App& verb, Arguments& arguments);
-void add_models(CLI::App& verb, Arguments& arguments, const std::string& help);
-void add_labels(CLI::App& verb, Arguments& arguments);
-void add_reading(CLI::App& verb, Arguments& arguments);
-void add_combiner(CLI::App& verb, ClassifierOptions& options);
+/// Its flags are the rows of the table of options that name it.
+struct Verb {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(const UserSettings& settings, Console& console) = nullptr;
+  /// Each is what follows the verb in a call.
+  std::vector<std::string_view> examples;
+};
+
+const std::vector<Verb>& verbs();
+
+/// Gives the exit code.
+int run(const Verb& verb, UserSettings settings, Console& console);
 
 }  // namespace webkind::command

@@ -45,6 +45,7 @@ requirements:
     - re2 2025.11.05.*
     - simdjson 4.6.*
     - simdutf 8.2.*
+    - tomlplusplus 3.*
     - xxhash 0.8.*
     - zlib-ng 2.3.*
     - zstd 1.5.*

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from webkind import _core
 from webkind._records import Record
@@ -60,6 +60,15 @@ def _located(model: ModelName) -> str:
     return str(Path(name).absolute()) if "." in name or "/" in name else name
 
 
+def _words_of(value: object) -> list[str]:
+    """Writes an option's value as a command line would."""
+    if isinstance(value, os.PathLike):
+        return [os.fspath(value)]
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [word for each in value for word in _words_of(each)]
+    return [str(value)]
+
+
 def _categories_of(labels: Labels) -> str | list[dict[str, str]]:
     if isinstance(labels, str | os.PathLike):
         return "iab" if labels == "iab" else str(Path(labels).absolute())
@@ -82,47 +91,23 @@ class _Classifier:
         self,
         models: ModelName | Iterable[ModelName] = (),
         *,
-        threads: int = 0,
-        use_url: bool = True,
-        encoding: str = "",
-        explain: bool = False,
-        top: int = 0,
-        components: bool = False,
-        images: Literal["auto", "always", "never"] = "auto",
-        encoder: str | os.PathLike[str] = "",
-        tags: Iterable[str] = (),
-        main_text: bool = False,
-        use_known: bool = True,
-        known: ModelName | Iterable[ModelName] = (),
         labels: Labels | None = None,
-        use_other: bool = True,
+        **options: object,
     ) -> None:
-        """`models` are names or files, and replace the defaults. The rest are as the flags."""
-        if images not in _core.ImageUse.__members__:
-            raise _core.UsageError("images must be auto, always or never")
+        """`models` are names or files, and replace the defaults.
+
+        `options` are those of the command, by the names that the manual gives for Python.
+        """
         named = [models] if isinstance(models, str | os.PathLike) else models
         self._models = [_located(model) for model in named]
-        tables = [known] if isinstance(known, str | os.PathLike) else known
-        self._options: dict[str, Any] = {
-            "threads": threads,
-            "use_url": use_url,
-            "encoding": encoding,
-            "explain": explain,
-            "top": top,
-            "components": components,
-            "images": images,
-            "encoder": encoder,
-            "tags": list(tags),
-            "main_text": main_text,
-            "use_other": use_other,
-            "use_known": use_known,
-            "known": [Path(table).absolute() for table in tables],
+        settings = _core.UserSettings()
+        self._options = {
+            name: settings.set(name, _words_of(value))
+            for name, value in options.items()
+            if value is not None
         }
-        options = _core.Options()
-        for name, value in (self._options | {"images": _core.ImageUse[images]}).items():
-            setattr(options, name, value)
         self._labels = None if labels is None else _categories_of(labels)
-        self._native = self._native_type(self._models, options, _native_labels(self._labels))
+        self._native = self._native_type(self._models, settings, _native_labels(self._labels))
 
     @property
     def model_names(self) -> list[str]:

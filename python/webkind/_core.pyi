@@ -1,5 +1,4 @@
 import os
-from enum import Enum
 
 version: str
 corpus_models: list[str]
@@ -8,19 +7,15 @@ record_schema: str
 class Error(Exception): ...
 class UsageError(Error): ...
 
-class ImageUse(Enum):
-    auto = 0
-    always = 1
-    never = 2
-
-class Options: ...
+class UserSettings:
+    def set(self, name: str, words: list[str], /) -> list[str]: ...
 
 class RecordReader:
     def next(self) -> str: ...
 
 class Classifier:
     def __init__(
-        self, models: list[str], options: Options, labels: str | list[list[str]] | None, /
+        self, models: list[str], settings: UserSettings, labels: str | list[list[str]] | None, /
     ) -> None: ...
     def model_names(self) -> list[str]: ...
     def read(self, path: str | os.PathLike[str], /) -> RecordReader: ...

@@ -11,7 +11,7 @@
 namespace webkind {
 namespace {
 
-using Fields = std::span<const std::string_view>;
+using LogFields = std::span<const std::string_view>;
 
 /// Syslog puts at most this many fields before a line.
 constexpr std::size_t longest_prefix = 12;
@@ -30,7 +30,7 @@ bool is_denial(std::string_view squid_status, std::string_view http_status) {
 }
 
 /// Reads: time elapsed client code/status bytes method URL user hierarchy/peer type
-std::optional<Request> native_request(Fields fields) {
+std::optional<Request> native_request(LogFields fields) {
   if (fields.size() < 8 || !contains(fields[3], "/")) return std::nullopt;
   std::uint32_t seconds = 0;
   const auto [end, code] = std::from_chars(fields[0].begin(), fields[0].end(), seconds);
@@ -44,7 +44,7 @@ std::optional<Request> native_request(Fields fields) {
 
 /// Reads: client ident user [time zone] "method URL version" status bytes, and at the end Squid's
 /// code
-std::optional<Request> common_request(Fields fields) {
+std::optional<Request> common_request(LogFields fields) {
   if (fields.size() < 9 || !fields[3].starts_with('[') || !fields[5].starts_with('"'))
     return std::nullopt;
   std::tm parts{};
@@ -59,8 +59,8 @@ std::optional<Request> request_in(std::string_view line) {
   if (line.size() > 2 * limits::url_bytes) return std::nullopt;
   const auto all = split(line, " ");
   for (std::size_t start = 0; start < std::min(all.size(), longest_prefix); ++start) {
-    if (const auto request = native_request(Fields(all).subspan(start))) return request;
-    if (const auto request = common_request(Fields(all).subspan(start))) return request;
+    if (const auto request = native_request(LogFields(all).subspan(start))) return request;
+    if (const auto request = common_request(LogFields(all).subspan(start))) return request;
   }
   return std::nullopt;
 }

@@ -11,7 +11,7 @@ inline RecordShape shape_of(const Task& task) {
   const bool is_of_urls = task.kind().argument == Argument::address;
   return {.models = task.reported_models(),
           .tags = task.tag_names(),
-          .warnings = task.kind().comes_as_html() || task.kind().argument == Argument::text,
+          .warnings = task.kind().comes_as_html(),
           .forms = task.gives_forms(),
           .captions = task.gives_captions(),
           .decisions = is_of_urls && !options.filter.is_empty(),

@@ -3,8 +3,8 @@
 #include <ostream>
 
 #include "base/option_names.h"
-#include "rules/short_forms.h"
 #include "output/record_shape.h"
+#include "rules/short_forms.h"
 #include "web/address.h"
 #include "webkind/error.h"
 

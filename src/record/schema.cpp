@@ -189,6 +189,9 @@ constexpr std::array top_fields{
     Field{"reason", string, of<&Record::reason>, unless_empty}.as_column(),
     Field{"error", string, of<&Record::error>, unless_empty},
     Field{"language", string, of<&Record::language>, unless_empty},
+    Field{"decision", object, of<&Record::decision>, optional, with<&RecordShape::decisions>,
+          decision_fields}
+        .as_column(""),
     Field{"predictions", map, of<&Record::predictions>, unless_empty, nullptr, predictions_by_model,
           model_keys}
         .as_column(""),
@@ -204,9 +207,6 @@ constexpr std::array top_fields{
         .as_column(),
     Field{"tags", map, of<&Record::tags>, unless_empty, has_tags, scores_by_tag, tag_keys}
         .as_column("tag"),
-    Field{"decision", object, of<&Record::decision>, optional, with<&RecordShape::decisions>,
-          decision_fields}
-        .as_column(""),
     Field{"components", objects, of<&Record::components>, unless_empty,
           with<&RecordShape::components>, component_fields},
     Field{"source", object, of<&Record::source>, optional, with<&RecordShape::source>,

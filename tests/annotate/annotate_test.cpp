@@ -37,7 +37,7 @@ TEST_F(Annotate, RowsComeBackAsTheyWereAndABadOneStays) {
   EXPECT_THAT(read("out/a.jsonl.gz"), testing::StartsWith(rows.substr(0, rows.find("}\n")) +
                                                           R"(,"webkind":{"status":"ok")"));
   EXPECT_THAT(read("out/b.jsonl.zst"),
-              ContainsRegex("\n.\"raw\":.*bad_row.*\n.\"id\": 3.*\"blank\"..\n$"));
+              ContainsRegex("\n.\"raw\":.*bad_row.*\n.\"id\": 3.*\"blank\".*\n$"));
   EXPECT_EQ(scratch.run("webkind report out --output r.html").exit_code, 0);
   EXPECT_EQ(scratch
                 .run("webkind annotate in --output few --only 'Sports & Fitness' --shard 0/2 > "

@@ -1,6 +1,6 @@
 #include "base/strings.h"
+#include "options/option.h"
 #include "support/support.h"
-#include "webkind/flag_names.h"
 #include "webkind/webkind.h"
 
 namespace webkind {
@@ -25,8 +25,8 @@ TEST(Library, EveryOptionInAMessageIsAFlagOfTheCommand) {
                                  .out;
   ASSERT_GT(split(fields, "\n").size(), 40);
   for (const std::string_view field : split(fields, "\n"))
-    EXPECT_THAT(result.out, testing::ContainsRegex(
-                                command::flag_of(field.substr(1, field.size() - 2)) + "[ ,\n{]"));
+    EXPECT_THAT(result.out,
+                testing::ContainsRegex(flag_of(field.substr(1, field.size() - 2)) + "[ ,\n{]"));
 }
 
 TEST(Library, ExportsOnlyWhatItsHeadersDeclare) {

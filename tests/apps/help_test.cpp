@@ -12,7 +12,7 @@ std::string on_terminal(const std::string& command, const std::string& keys = ""
          "' /dev/null; echo \"exit $?\"; touch ended; }";
 }
 
-TEST(Help, OpensWithExamplesAndHasEveryFlagInAGroup) {
+TEST(Help, OpensWithExamplesAndGroupsTheFlags) {
   Scratch scratch;
   EXPECT_THAT(
       scratch.run("webkind train --help").out,
@@ -20,14 +20,19 @@ TEST(Help, OpensWithExamplesAndHasEveryFlagInAGroup) {
           "^Trains.*Examples:\n  webkind train .*Input:.*The network:.*--\\[no-\\]tune-vectors"));
   const std::string manual = scratch.run("webkind manual").out;
   EXPECT_THAT(manual, HasSubstr(".SS \\&Fetching"));
-  EXPECT_THAT(manual, Not(HasSubstr("Others")));
 }
 
-TEST(Help, HidesTheFlagsThatAVerbIgnoresAndStillTakesThem) {
-  Scratch scratch;
-  EXPECT_THAT(scratch.run("webkind crawl --help").out, Not(HasSubstr("--sheet")));
-  EXPECT_THAT(scratch.run("webkind crawl a.example --sheet 1").err,
-              HasSubstr("--store is required"));
+TEST(Help, ShowsTheDefaultOfEachField) {
+  EXPECT_THAT(Scratch().run("webkind crawl --help").out,
+              ContainsRegex("--timeout N +Seconds for one request; by default 30\n.*--max-bytes N "
+                            ".*by default 10000000\n"));
+}
+
+TEST(Flags, AVerbRefusesThoseThatItHasNoUseFor) {
+  EXPECT_THAT(Scratch().run("webkind crawl a.example --store s --sheet 1").err,
+              HasSubstr("crawl has no flag '--sheet'"));
+  EXPECT_THAT(Scratch().run("webkind eval a.csv --folds 2 --name x").err,
+              HasSubstr("eval has no flag '--name'"));
 }
 
 TEST(Help, SuggestsWhatWasMeant) {

@@ -109,14 +109,15 @@ TEST(SiteCategories, SparesMostHostsThatTeachHealOrHelpInWordsOfTheirOwn) {
   EXPECT_THAT(blocked, testing::IsSubsetOf({"safersex-info.example", "adult-numeracy.example"}));
 }
 
-TEST(SiteCategories, LeavesOldFlagsAndColumnsAsTheyWere) {
+TEST(SiteCategories, HasItsColumnsAndLabelsAfterThoseOfTheOtherModels) {
   Scratch scratch;
   const std::string header =
       scratch.run("webkind url --format csv --match Adult a.example | head -1").out;
-  EXPECT_THAT(header,
-              testing::EndsWith(
-                  "url-kids.sure,match,decided_by,site-categories.label,site-categories.score,"
-                  "site-categories.sure,site-categories.labels,site-categories.known\n"));
+  EXPECT_THAT(
+      header,
+      testing::EndsWith(
+          "url-kids.sure,site-categories.label,site-categories.score,"
+          "site-categories.sure,site-categories.labels,site-categories.known\n"));
   const auto kept = [&](const std::string& flags) {
     return scratch.run(fmt::format("webkind url youtube.com {} | wc -l", flags)).out;
   };

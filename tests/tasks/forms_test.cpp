@@ -65,7 +65,7 @@ TEST(FormsVerb, PrintsFieldsAndPicksFormsByIndex) {
   EXPECT_THAT(
       scratch.run("webkind forms a.html").out,
       HasSubstr(
-          R"("form_index":1,"action":"/in","method":"post","fields":[{"name":"s","type":"select","label":"Size","options":["XL"],"role":)"));
+          R"("form_index":1,"method":"post","action":"/in","fields":[{"name":"s","type":"select","label":"Size","options":["XL"],"role":)"));
   scratch.write("rows.csv", "File,Form Index\na.html,1.0\na.html,2\na.html,-1\n");
   EXPECT_EQ(scratch.run("webkind forms --input rows.csv --format csv | cut -d, -f3,10-12").out,
             "reason,form_index,method,action\n,1,post,/in\nno_such_form,,,\nbad_row,,,\n");

@@ -186,7 +186,7 @@ TEST(OutputFile, TakesItsFormatFromItsNameAndAppearsWhole) {
   scratch.write("out.csv", "old");
   EXPECT_EQ(scratch.run(run + "--input missing.csv --output out.csv").exit_code, 1);
   EXPECT_EQ(scratch.run("cat out.csv; ls -A | grep part").out, "old");
-  EXPECT_THAT(scratch.run(run + "--output in.jsonl").err, HasSubstr("names the input itself"));
+  EXPECT_THAT(scratch.run(run + "--output in.jsonl").err, HasSubstr("this run reads that file"));
   EXPECT_THAT(scratch.run(run + "--output out.pdf").err, HasSubstr("give --format"));
 }
 
