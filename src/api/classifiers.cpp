@@ -113,6 +113,16 @@ RunSummary write_records(const Pipeline& pipeline, const InputOptions& input,
   return summary;
 }
 
+/// A folder of known sites holds lists, and folders of them.
+std::vector<std::filesystem::path> lists_in_folder(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files = list_folder(folder);
+  for (const auto& inner : list_folder(folder) | std::views::filter(is_folder))
+    std::ranges::copy(list_folder(inner), std::back_inserter(files));
+  std::erase_if(files,
+                [](const auto& file) { return file.stem() != "domains" && file.stem() != "urls"; });
+  return files;
+}
+
 /// Gives the next few items of a source, and then ends.
 class FirstItems final : public ItemSource {
  public:
@@ -154,12 +164,8 @@ Classifier::Classifier(Kind kind, const std::vector<Model>& models,
   std::ranges::transform(models, std::back_inserter(files_), ModelAccess::file);
   for (const auto* lists : {&options.known, &options.filter.allow, &options.filter.deny})
     std::ranges::copy(*lists, std::back_inserter(files_));
-  // A folder of known sites has a folder of lists for each category.
-  for (const auto& known : options.known) {
-    if (!is_folder(known)) continue;
-    for (const auto& category : list_folder(known) | std::views::filter(is_folder))
-      std::ranges::copy(list_folder(category), std::back_inserter(files_));
-  }
+  for (const auto& known : options.known | std::views::filter(is_folder))
+    std::ranges::copy(lists_in_folder(known), std::back_inserter(files_));
 }
 
 RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,

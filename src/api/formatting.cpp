@@ -9,8 +9,8 @@
 #include "formats/python_json.h"
 #include "formats/table_formats.h"
 #include "model/description.h"
-#include "web/address.h"
 #include "record/record_json.h"
+#include "web/address.h"
 
 namespace webkind {
 

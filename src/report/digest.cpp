@@ -13,6 +13,7 @@
 #include "record/schema.h"
 #include "report/json_fields.h"
 #include "report/local_host.h"
+#include "web/address.h"
 #include "web/url.h"
 
 namespace webkind {
@@ -77,6 +78,23 @@ std::string anonymous_row(element record, std::vector<Prediction> predictions) {
   return row;
 }
 
+/// Kept columns hold addresses as the user wrote them.
+// NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth
+std::string json_without_credentials(element value) {
+  if (value.is_string()) return json_string(without_credentials(value.get_string().value()));
+  std::vector<std::string> parts;
+  if (simdjson::dom::object object; value.get(object) == simdjson::SUCCESS) {
+    for (const auto [key, each] : object)
+      parts.push_back(json_string(key) + ':' + json_without_credentials(each));
+    return '{' + join(parts, ",") + '}';
+  }
+  if (simdjson::dom::array array; value.get(array) == simdjson::SUCCESS) {
+    for (const element each : array) parts.push_back(json_without_credentials(each));
+    return '[' + join(parts, ",") + ']';
+  }
+  return simdjson::minify(value);
+}
+
 template <class Map, class Format>
 std::string json_object(const Map& map, Format format) {
   std::vector<std::string> members;
@@ -104,7 +122,8 @@ bool Digest::add(std::string_view json) try {
 }
 
 void Digest::add_record(element record) {
-  Record brief{.input = text_of(record, "input"), .predictions = predictions_of(record)};
+  Record brief{.input = without_credentials(text_of(record, "input")),
+               .predictions = predictions_of(record)};
   const std::vector<Component> components = components_of(record);
   ++records_;
   if (const std::string reason = text_of(record, "reason"); !reason.empty()) ++reasons_[reason];
@@ -123,9 +142,9 @@ void Digest::add_record(element record) {
   append_json(row, with_deciding_components(brief, components));
   row.pop_back();
   for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
-                          "action", "fields", "query_url", "columns"}) {
+                          "action", "fields", "query_url", "columns", "warnings"}) {
     if (element value; record[key].get(value) == simdjson::SUCCESS)
-      row += fmt::format(",\"{}\":{}", key, simdjson::minify(value));
+      row += fmt::format(",\"{}\":{}", key, json_without_credentials(value));
   }
   row += '}';
 }

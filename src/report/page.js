@@ -32,6 +32,7 @@ function itemColumns(rows) {
     ...optional("Query", (row) => row.query_url),
     ...optional("Language", (row) => row.language),
     ...optional("Caption", (row) => row.caption),
+    ...optional("Warnings", (row) => row.warnings?.join(", ")),
     ...optional("Why no label", (row) => row.error ?? row.reason),
     ...namesIn("columns").flatMap((name) => optional(name, (row) => row.columns?.[name]?.toString()))];
 }

@@ -72,5 +72,19 @@ TEST_F(Logs, AnAnonymousReportHasNoLineThatWasNotUnderstood) {
     anonymous_report_of(call);
 }
 
+TEST(Report, HasNoPasswordOfAKeptAddress) {
+  Scratch scratch;
+  scratch.write(
+      "a.jsonl",
+      R"({"url":"http://anna:hunter2@a.example/","also":["ftp://anna:hunter2@b.example/"]})");
+  ASSERT_EQ(scratch
+                .run("webkind url --input a.jsonl --keep all > r.jsonl && webkind report r.jsonl "
+                     "--output r.html")
+                .exit_code,
+            0);
+  EXPECT_THAT(contents_of(scratch / "r.html"),
+              testing::AllOf(HasSubstr("ftp://b.example/"), Not(HasSubstr("hunter2"))));
+}
+
 }  // namespace
 }  // namespace webkind
