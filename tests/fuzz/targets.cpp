@@ -8,17 +8,24 @@
 #include <sstream>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "combine/page_document.h"
 #include "crawl/sitemap.h"
 #include "features/page_passages.h"
 #include "fetch/robots.h"
+#include "filter/site_list.h"
 #include "formats/entries.h"
+#include "formats/zip_archive.h"
 #include "predict/predictor.h"
+#include "report/local_time.h"
+#include "rules/rule_parser.h"
 #include "run/warc_items.h"
 #include "tasks/found_forms.h"
 #include "tasks/models.h"
 #include "web/forms.h"
 #include "web/links.h"
+#include "web/main_text.h"
+#include "web/mhtml.h"
 #include "web/placeholder.h"
 #include "webkind/squid.h"
 #include "webkind/webkind.h"
@@ -87,14 +94,75 @@ void fuzz_robots(std::string_view bytes) {
   parse_sitemap(bytes);
 }
 
-void fuzz_table(std::string_view bytes) {
-  using enum InputFormat;
-  const std::array formats{list, csv, tsv, jsonl, squid};
-  EntryReader entries(
-      file_of(bytes),
-      {.roles = {{"url"}}, .format = formats[bytes.size() % formats.size()], .keep = {"all"}});
+void read_all(const std::filesystem::path& path, InputFormat format) {
+  EntryReader entries(path, {.roles = {{"url"}}, .format = format, .keep = {"all"}});
   for (Entry entry; entries.next(entry);) {
   }
+}
+
+void fuzz_table(std::string_view bytes) {
+  using enum InputFormat;
+  const std::array formats{list, csv, tsv, jsonl};
+  read_all(file_of(bytes), formats[bytes.size() % formats.size()]);
+}
+
+/// A line that is no request may name a person, so its row must keep nothing of it.
+void fuzz_log(std::string_view bytes) {
+  read_all(file_of(bytes), InputFormat::list);
+  EntryReader requests(file_of(bytes), {.roles = {{"url"}}, .format = InputFormat::squid});
+  static const LocalTime clock("Europe/London");
+  for (Entry entry; requests.next(entry);) {
+    expect(!entry.fault || entry.url.empty() || !is_utf8(bytes));
+    static_cast<void>(clock.minute_of(entry.columns.at(0).value));
+  }
+}
+
+/// The bytes are a whole file, or else the parts of a workbook with a form feed after each. Few
+/// changes to a ZIP file would get past its checksums.
+void fuzz_workbook(std::string_view bytes) {
+  const std::filesystem::path file = file_of(bytes);
+  if (!bytes.starts_with("PK")) {
+    std::vector<ZipPart> parts;
+    for (const std::string_view part : split(bytes, "\f")) {
+      const std::string_view name = part.substr(0, part.find('\n'));
+      parts.push_back({std::string(name), std::string(trim(part.substr(name.size())))});
+    }
+    load_module<ZipModule>()->write(file, parts);
+  }
+  read_all(file, InputFormat::xlsx);
+}
+
+void fuzz_list(std::string_view bytes) {
+  const SiteList list(file_of(bytes), bytes.size() % 2 == 0, "", [](const std::string&) {});
+  const auto parsed = parse_url(bytes.substr(bytes.rfind('\n') + 1));
+  const Url* url = std::get_if<Url>(&parsed);
+  if (url == nullptr) return;
+  for (const std::string& path : path_readings(*url)) {
+    if (const auto match = list.find(*url, path))
+      expect(match->line >= 1 && match->line <= bytes.size());
+  }
+}
+
+void fuzz_mhtml(std::string_view bytes) {
+  const auto read = read_mhtml(bytes);
+  if (const SavedPage* page = read ? std::get_if<SavedPage>(&*read) : nullptr)
+    expect(page->html.size() <= bytes.size());
+}
+
+void fuzz_main_text(std::string_view bytes) {
+  Warnings warnings;
+  const auto decoded = Html::of(bytes, {}, warnings);
+  if (const auto* html = std::get_if<Html>(&decoded)) expect(is_utf8(main_text_of(*html)));
+}
+
+void fuzz_rule(std::string_view bytes) {
+  static const auto model =
+      std::make_shared<const ModelInfo>(ModelInfo{.name = "m", .labels = {"Arts", "Spam / Ads"}});
+  const Record record{.predictions = {{.model = model, .label = "Arts", .scores = {0.75F, 0.25F}}}};
+  const RuleUse use = bytes.size() % 2 == 0 ? RuleUse::condition : RuleUse::score;
+  const Rule rule = parse_rule(bytes, {.models = {model}, .tags = {"t"}}, use, "where");
+  static_cast<void>(rule.score(record));
+  expect(Rule::negation(rule).holds(record) != rule.holds(record));
 }
 
 /// Past the checksum, which would stop every changed file.
@@ -123,12 +191,21 @@ void fuzz_squid(std::string_view bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
   using namespace webkind;
-  static const auto target =
-      std::map<std::string, void (*)(std::string_view)>{
-          {"url", fuzz_url},     {"page", fuzz_page},     {"forms", fuzz_forms},
-          {"warc", fuzz_warc},   {"robots", fuzz_robots}, {"table", fuzz_table},
-          {"model", fuzz_model}, {"squid", fuzz_squid}}
-          .at(path_in_environment("WEBKIND_FUZZ"));
+  static const auto target = std::map<std::string, void (*)(std::string_view)>{
+      {"url", fuzz_url},
+      {"page", fuzz_page},
+      {"forms", fuzz_forms},
+      {"warc", fuzz_warc},
+      {"robots", fuzz_robots},
+      {"table", fuzz_table},
+      {"model", fuzz_model},
+      {"squid", fuzz_squid},
+      {"list", fuzz_list},
+      {"log", fuzz_log},
+      {"workbook", fuzz_workbook},
+      {"mhtml", fuzz_mhtml},
+      {"main_text", fuzz_main_text},
+      {"rule", fuzz_rule}}.at(path_in_environment("WEBKIND_FUZZ"));
   target({data, size});
   return 0;
 } catch (const webkind::Error&) {
