@@ -48,7 +48,7 @@ void pack(std::span<char*> paths) {
     const auto cells = split(line.text, "\t");
     const auto parsed = parse_url(cells.at(0));
     if (const auto* url = std::get_if<Url>(&parsed))
-      sites[(cells[0].starts_with('.') ? "." : "") + url->host] =
+      sites[(cells[0].starts_with('.') ? "." : "") + std::string(url->unicode_host())] =
           profile_of(cells.at(1), cells.at(2), sources);
   }
   Archive archive = SiteTable::pack(sites, sources);

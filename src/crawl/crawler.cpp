@@ -15,6 +15,7 @@
 #include "store/archive_journal.h"
 #include "store/store_claim.h"
 #include "store/store_source.h"
+#include "web/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -38,7 +39,7 @@ class PatientImages final : public ImageSource {
   PatientImages(std::shared_ptr<const ImageSource> images, Cores& cores)
       : images_(std::move(images)), cores_(&cores) {}
 
-  [[nodiscard]] std::optional<std::string> find(const WebAddress& address) const override {
+  [[nodiscard]] std::optional<std::string> find(const Url& address) const override {
     cores_->release();
     const CoreLoan lent(cores_, [](Cores* cores) { cores->acquire(); });
     return images_->find(address);
@@ -101,7 +102,7 @@ class Crawl {
       options_.order = ranker_ ? CrawlOrder::best_first : CrawlOrder::breadth_first;
     downloader_->obey(claim_.pauses());
     Hosts named;
-    for (const Request& seed : seeds_) named.insert(seed.address.host);
+    for (const Request& seed : seeds_) named.emplace(seed.address.host());
     named_ = std::make_shared<const Hosts>(std::move(named));
     if (!options_.warc.empty()) {
       journal_.emplace(*store_, options_.warc).add(warc_.emplace(options_.warc).info_record());
@@ -154,8 +155,7 @@ class Crawl {
   void plant_seeds() {
     for (const Request& seed : seeds_) {
       scope_.add_seed(seed.address);
-      WebAddress stored = seed.address;
-      stored.target = without_credentials(stored.target);
+      const Url stored = seed.address.with_target(without_credentials(seed.address.target()));
       frontier_.add({.address = stored, .priority = sifter_.priority_at(0)});
       seed_of_.emplace(stored.text(), &seed);
     }
@@ -192,8 +192,8 @@ class Crawl {
         .most_bytes = url->is_sitemap ? std::optional(limits::sitemap_bytes) : std::nullopt,
         .may_fall_back = seed != seed_of_.end() && seed->second->may_fall_back};
     if (url->depth > 0) {
-      request.is_in_scope = [this, host = url->address.host](const WebAddress& address) {
-        return address.host == host || scope_.holds(address);
+      request.is_in_scope = [this, host = std::string(url->address.host())](const Url& address) {
+        return address.host() == host || scope_.holds(address);
       };
     }
     ++in_flight_;

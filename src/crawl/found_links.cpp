@@ -51,7 +51,7 @@ void LinkSifter::sift(std::vector<Link> links, std::size_t depth, std::span<cons
   }
 }
 
-FoundLinks LinkSifter::of_page(const FrontierUrl& from, const WebAddress& reached, PageLinks links,
+FoundLinks LinkSifter::of_page(const FrontierUrl& from, const Url& reached, PageLinks links,
                                const Visit& visit) const {
   FoundLinks found{.unread = links.unread,
                    .signature = PageSignature::of(reached, visit.parts.components, links.links)};
@@ -71,7 +71,7 @@ FoundLinks LinkSifter::of_sitemap(const FrontierUrl& from, std::string_view byte
       refuse(text, Omission::not_http, found);
     } else if (from.repeats == deepest_index) {
       refuse(text, Omission::trap, found);
-    } else if (!scope_->holds(*address) && address->host != from.address.host) {
+    } else if (!scope_->holds(*address) && address->host() != from.address.host()) {
       refuse(text, Omission::out_of_scope, found);
     } else {
       found.candidates.push_back(
@@ -134,7 +134,7 @@ void LinkGate::admit(const FrontierUrl& url, std::optional<Omission> objection) 
   // Nothing need link to /sitemap.xml for it to be tried.
   if (!objection) {
     left_out_.remove(hash);
-  } else if (url.address.target != "/sitemap.xml") {
+  } else if (url.address.target() != "/sitemap.xml") {
     left_out_.add(hash, *objection);
   }
 }

@@ -40,8 +40,8 @@ class LinkSifter {
       : options_(&options), scope_(&scope), ranker_(ranker) {}
 
   /// `reached` is where any redirects from `from` led.
-  [[nodiscard]] FoundLinks of_page(const FrontierUrl& from, const WebAddress& reached,
-                                   PageLinks links, const Visit& visit) const;
+  [[nodiscard]] FoundLinks of_page(const FrontierUrl& from, const Url& reached, PageLinks links,
+                                   const Visit& visit) const;
   [[nodiscard]] FoundLinks of_sitemap(const FrontierUrl& from, std::string_view bytes) const;
   /// Adds the sitemaps that a page's robots.txt names, or else the usual one of a seed.
   void add_sitemaps(const FrontierUrl& from, const Download& download, FoundLinks& found) const;

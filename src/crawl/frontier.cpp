@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "crawl/link_forms.h"
+#include "web/credentials.h"
 
 namespace webkind {
 namespace {
@@ -33,7 +34,7 @@ Frontier::Frontier(Store& store, const CrawlOptions& options)
 }
 
 // A store of an earlier release knows its seeds, and where redirects led, by the unsorted form.
-std::int64_t Frontier::key_of(const WebAddress& address) const {
+std::int64_t Frontier::key_of(const Url& address) const {
   const std::int64_t exact = hash_of(address);
   const std::int64_t sorted = hash_of(with_sorted_query(address));
   const bool is_known_unsorted =
@@ -56,7 +57,7 @@ void Frontier::rank(const std::string& name, Host& host) {
   if (!host.is_busy) free_.insert(*host.best);
 }
 
-bool Frontier::knows(const WebAddress& address) const {
+bool Frontier::knows(const Url& address) const {
   const std::int64_t hash = key_of(address);
   return seen_[static_cast<std::uint64_t>(hash) % seen_.size()].hash == hash ||
          Store::Lock(*store_)->number("SELECT 1 FROM frontier WHERE hash = ?", hash);
@@ -66,7 +67,7 @@ std::optional<Omission> Frontier::add(const FrontierUrl& url) {
   const std::int64_t hash = key_of(url.address);
   Seen& seen = seen_[static_cast<std::uint64_t>(hash) % seen_.size()];
   if (seen.hash == hash && seen.priority >= url.priority) return std::nullopt;
-  const std::string& name = url.address.host;
+  const std::string name(url.address.host());
   const bool is_too_deep = url.depth > options_->depth.value_or(SIZE_MAX);
   if (!hosts_.contains(name)) {
     if (is_too_deep) return Omission::too_deep;
@@ -137,7 +138,7 @@ void Frontier::settle(const FrontierUrl& url, const Download& download, bool was
   const char* outcome = was_requested ? "done" : "skipped";
   if (!download.is_passing_failure())
     database->run("UPDATE frontier SET state = ? WHERE hash = ?", outcome, key_of(url.address));
-  if (const WebAddress& reached = download.address;
+  if (const Url& reached = download.address;
       !download.fault && reached.text() != url.address.text()) {
     const std::int64_t hash = key_of(reached);
     if (database->number("SELECT state = 'waiting' FROM frontier WHERE hash = ?", hash) == 1)
@@ -145,17 +146,19 @@ void Frontier::settle(const FrontierUrl& url, const Download& download, bool was
     database->run(
         "INSERT INTO frontier VALUES (NULL, ?, ?, ?, 'page', 'skipped', ?, 0, 0) "
         "ON CONFLICT (hash) DO UPDATE SET state = 'skipped' WHERE state IN ('waiting', 'too_deep')",
-        hash, without_credentials(reached.text()), reached.host, url.depth);
-    rank(reached.host, hosts_[reached.host]);
+        hash, without_credentials(reached.text()), std::string(reached.host()), url.depth);
+    const std::string name(reached.host());
+    rank(name, hosts_[name]);
   }
-  Host& host = hosts_[url.address.host];
+  const std::string name(url.address.host());
+  Host& host = hosts_[name];
   if (was_requested && !url.is_sitemap) {
     ++host.pages;
     ++pages_;
   }
   host.is_busy = false;
   busy_.erase(&host);
-  rank(url.address.host, host);
+  rank(name, host);
 }
 
 }  // namespace webkind

@@ -14,7 +14,7 @@ namespace webkind {
 
 /// An address that a crawl means to visit.
 struct FrontierUrl {
-  WebAddress address;
+  Url address;
   bool is_sitemap = false;
   std::size_t depth = 0;
   /// The highest goes first, and of equal ones that which was found first.
@@ -32,7 +32,7 @@ class Frontier {
 
   /// Says why, where a limit keeps the url out.
   std::optional<Omission> add(const FrontierUrl& url);
-  [[nodiscard]] bool knows(const WebAddress& address) const;
+  [[nodiscard]] bool knows(const Url& address) const;
   /// The best of a host that is free. Best-first waits a while for a busy host that has much
   /// better.
   std::optional<FrontierUrl> take();
@@ -67,7 +67,7 @@ class Frontier {
   };
 
   /// Gives the hash that stands for an address in the frontier.
-  [[nodiscard]] std::int64_t key_of(const WebAddress& address) const;
+  [[nodiscard]] std::int64_t key_of(const Url& address) const;
 
   /// Looks up the host's best url, and offers it if the host is free.
   void rank(const std::string& name, Host& host);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/strings.h"
+#include "web/credentials.h"
 
 namespace webkind {
 namespace {
@@ -38,10 +39,9 @@ std::string target_of(std::string_view path, const std::vector<std::string_view>
 
 }  // namespace
 
-std::vector<std::string_view> parameters_of(const WebAddress& address) {
-  return split(std::string_view(address.target)
-                   .substr(std::min(address.path().size() + 1, address.target.size())),
-               "&");
+std::vector<std::string_view> parameters_of(const Url& address) {
+  return split(
+      address.target().substr(std::min(address.path().size() + 1, address.target().size())), "&");
 }
 
 bool names_session(std::string_view parameter) {
@@ -49,29 +49,29 @@ bool names_session(std::string_view parameter) {
                                                    "session_id", "session-id", "oscsid", "zenid"});
 }
 
-WebAddress without_tracking(WebAddress address) {
-  if (address.target.find_first_of("?;@") == npos) return address;
-  address.target = without_credentials(address.target);
+Url without_tracking(Url address) {
+  if (address.target().find_first_of("?;@") == npos) return address;
+  address = address.with_target(without_credentials(address.target()));
   const std::string_view path = address.path();
   std::vector<std::string_view> parameters = parameters_of(address);
   const std::size_t session = to_lower(path).find(";jsessionid=");
   if (std::erase_if(parameters, is_tracking) > 0 || session != npos)
-    address.target = target_of(path.substr(0, session), parameters);
+    address = address.with_target(target_of(path.substr(0, session), parameters));
   return address;
 }
 
-WebAddress with_sorted_query(WebAddress address) {
-  if (!contains(address.target, "&")) return address;
+Url with_sorted_query(Url address) {
+  if (!contains(address.target(), "&")) return address;
   std::vector<std::string_view> parameters = parameters_of(address);
   std::ranges::stable_sort(parameters, {},
                            [](std::string_view each) { return each.substr(0, each.find('=')); });
-  address.target = target_of(address.path(), parameters);
+  address = address.with_target(target_of(address.path(), parameters));
   return address;
 }
 
 // Scripts and style sheets are not among the endings, since an anchor that ends as they do more
 // often leads to a page, such as "/topics/vue.js".
-bool is_file(const WebAddress& address) {
+bool is_file(const Url& address) {
   const std::string_view path = address.path();
   const std::size_t slash = path.rfind('/');
   const std::size_t dot = path.rfind('.');

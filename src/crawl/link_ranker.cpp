@@ -15,7 +15,7 @@ constexpr double share_of_page = 0.2;
 constexpr double share_of_search_words = 0.4;
 
 bool speaks_of_search(const Link& link) {
-  const std::string words = fold(link.anchor + ' ' + percent_decode(link.address.target));
+  const std::string words = fold(link.anchor + ' ' + percent_decode(link.address.target()));
   return std::ranges::any_of(
       std::initializer_list<std::string_view>{
           "search", "find", "query", "lookup", "catalog", "browse", "advanced", "booking", "such",
@@ -60,11 +60,10 @@ std::vector<double> LinkRanker::promise(std::span<const Link> links,
   // A link is read as the page that it leads to, of which only the anchor text is known.
   std::vector<PageDocument> targets(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
-    auto url = parse_url(links[i].address.text());
-    if (auto* parsed = std::get_if<Url>(&url)) targets[i].address = std::move(*parsed);
+    targets[i].address = links[i].address;
     targets[i].passages = {{links[i].anchor}};
     // No URL model has the labels of forms, so their own models read the address.
-    if (seeks_forms_) targets[i].passages.push_back({percent_decode(links[i].address.target)});
+    if (seeks_forms_) targets[i].passages.push_back({percent_decode(links[i].address.target())});
   }
   std::vector<double> sums(links.size());
   std::vector<double> votes(links.size());

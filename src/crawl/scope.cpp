@@ -2,6 +2,7 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "web/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -14,20 +15,20 @@ Scope::Scope(const std::vector<std::string>& entries)
     if (!address || (!contains(entry, ".") && entry != "localhost"))
       throw UsageError(with_options("`scope` takes site, host, any or a domain, not '") +
                        without_credentials(entry) + "'");
-    domains_.insert(address->host);
+    domains_.emplace(address->host());
   }
 }
 
-void Scope::add_seed(const WebAddress& seed) {
+void Scope::add_seed(const Url& seed) {
   const std::scoped_lock lock(mutex_);
-  hosts_.insert(seed.host);
-  if (!keeps_to_hosts_) domains_.insert(parse_address(seed.site()).value_or(seed).host);
+  hosts_.emplace(seed.host());
+  if (!keeps_to_hosts_) domains_.emplace(parse_address(seed.site()).value_or(seed).host());
 }
 
-bool Scope::holds(const WebAddress& address) const {
+bool Scope::holds(const Url& address) const {
   const std::scoped_lock lock(mutex_);
-  if (is_open_ || hosts_.contains(address.host)) return true;
-  for (std::string_view domain = address.host; !domains_.contains(domain);
+  if (is_open_ || hosts_.contains(address.host())) return true;
+  for (std::string_view domain = address.host(); !domains_.contains(domain);
        domain.remove_prefix(domain.find('.') + 1)) {
     if (!contains(domain, ".")) return false;
   }

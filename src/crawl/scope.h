@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "web/address.h"
+#include "web/url.h"
 
 namespace webkind {
 
@@ -17,8 +17,8 @@ class Scope {
   explicit Scope(const std::vector<std::string>& entries);
 
   /// For a seed, and for where it redirects.
-  void add_seed(const WebAddress& seed);
-  [[nodiscard]] bool holds(const WebAddress& address) const;
+  void add_seed(const Url& seed);
+  [[nodiscard]] bool holds(const Url& address) const;
 
  private:
   bool is_open_ = false;

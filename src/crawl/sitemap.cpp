@@ -8,7 +8,6 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/address.h"
 
 namespace webkind {
 namespace {

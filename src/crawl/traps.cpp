@@ -56,7 +56,7 @@ std::uint64_t hash_with(std::string_view text, std::uint64_t seed) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
-void append_without_keys(std::string& text, const WebAddress& link) {
+void append_without_keys(std::string& text, const Url& link) {
   const auto append = [&](std::string_view word) {
     if (!is_key(word)) text.append(word).push_back(' ');
   };
@@ -68,10 +68,10 @@ void append_without_keys(std::string& text, const WebAddress& link) {
 
 }  // namespace
 
-PageSignature PageSignature::of(const WebAddress& page, std::span<const Component> components,
+PageSignature PageSignature::of(const Url& page, std::span<const Component> components,
                                 std::span<const Link> links) {
   const std::uint64_t site = hash_with(page.site(), 0);
-  const std::string query = percent_decode(page.target.substr(page.path().size()));
+  const std::string query = percent_decode(page.target().substr(page.path().size()));
   std::vector<std::string_view> query_words;
   for_each_word(query, [&](std::string_view word) { query_words.push_back(word); });
 
@@ -81,7 +81,7 @@ PageSignature PageSignature::of(const WebAddress& page, std::span<const Componen
   const auto add_line = [&](std::string_view text) {
     line.clear();
     for_each_word(text, [&](std::string_view word) {
-      if (!is_key(word) || !contains(page.target, word)) whole.append(word).push_back(' ');
+      if (!is_key(word) || !contains(page.target(), word)) whole.append(word).push_back(' ');
       const auto is_echo = [&](std::string_view each) { return equal_ignoring_case(word, each); };
       if (!has_digit(word) && std::ranges::none_of(query_words, is_echo)) line.append(word);
     });
@@ -99,8 +99,8 @@ PageSignature PageSignature::of(const WebAddress& page, std::span<const Componen
   return signature;
 }
 
-bool is_endless_path(const WebAddress& address) {
-  if (address.target.size() > longest_target) return true;
+bool is_endless_path(const Url& address) {
+  if (address.target().size() > longest_target) return true;
   const std::vector<std::string_view> segments = split(address.path(), "/");
   return segments.size() > deepest_path || std::ranges::any_of(segments, [&](auto segment) {
            return std::ranges::count(segments, segment) > most_equal_segments;
@@ -115,13 +115,13 @@ Novelty TrapDetector::judge(const PageSignature& page) {
 }
 
 // The length of a chain ends a trap that leads straight on. One that branches needs a budget too.
-bool TrapDetector::allows(const WebAddress& link, std::size_t stale_pages) {
+bool TrapDetector::allows(const Url& link, std::size_t stale_pages) {
   if (stale_pages == 0) return true;
   const std::vector<std::string_view> parameters = parameters_of(link);
   bool has_date = false;
   bool has_key = std::ranges::any_of(parameters, names_session);
   std::string pattern;
-  for_each_word(link.target, [&](std::string_view word) {
+  for_each_word(link.target(), [&](std::string_view word) {
     has_date = has_date || is_date_word(word);
     has_key = has_key || is_key(word);
     pattern.append(has_digit(word) || is_key(word) ? "0" : word).push_back(' ');
@@ -133,7 +133,7 @@ bool TrapDetector::allows(const WebAddress& link, std::size_t stale_pages) {
   } else if (!has_date && !has_key) {
     return true;
   }
-  return ++patterns_[hash_with(link.host + pattern, 0)] <= most_links_of_pattern;
+  return ++patterns_[hash_with(std::string(link.host()) + pattern, 0)] <= most_links_of_pattern;
 }
 
 }  // namespace webkind

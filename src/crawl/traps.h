@@ -19,7 +19,7 @@ struct PageSignature {
   /// Of all its text and links, without what may be a session's key.
   std::uint64_t whole = 0;
 
-  static PageSignature of(const WebAddress& page, std::span<const Component> components,
+  static PageSignature of(const Url& page, std::span<const Component> components,
                           std::span<const Link> links);
 };
 
@@ -33,7 +33,7 @@ enum class Novelty : std::uint8_t {
 };
 
 /// Says whether a path is too long or too deep, or is that of a folder that holds itself.
-bool is_endless_path(const WebAddress& address);
+bool is_endless_path(const Url& address);
 
 /// Remembers what the pages of one run have said, in fixed memory.
 class TrapDetector {
@@ -42,7 +42,7 @@ class TrapDetector {
 
   /// Says whether to follow a link that was found at the end of `stale_pages` pages in a row that
   /// said nothing new. It is asked once for each address.
-  bool allows(const WebAddress& link, std::size_t stale_pages);
+  bool allows(const Url& link, std::size_t stale_pages);
 
  private:
   RecentHashes lines_{std::size_t{1} << 19U};

@@ -32,7 +32,7 @@ const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& site
     for (const Document* document : documents_) {
       if (document == nullptr || document->url() == nullptr) continue;
       for (const SiteTable& table : sites.tables())
-        table.prefetch(without_www(document->url()->host));
+        table.prefetch(without_www(document->url()->unicode_host()));
     }
     for (const Document* document : documents_) {
       const Url* url = document == nullptr ? nullptr : document->url();

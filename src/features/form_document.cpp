@@ -57,8 +57,8 @@ class Marker {
     // The title speaks of the form only on a page that is little more than it.
     if (head.description.empty() && parsed.heading.empty())
       add(Aspect::heading, first_characters(head.title, 30));
-    if (page_url) add(Aspect::address, without_www(page_url->host));
-    if (page_url) add(Aspect::address, page_url->path);
+    if (page_url) add(Aspect::address, without_www(page_url->unicode_host()));
+    if (page_url) add(Aspect::address, page_url->decoded_target());
     const Form& form = parsed.form;
     add(Aspect::shape, "method " + form.method);
     const std::size_t host = form.action.find("//");

@@ -45,7 +45,10 @@ RunningHash& add_token(RunningHash& hash, std::string_view token) {
 char rough(std::size_t count) { return static_cast<char>(std::bit_width(count)); }
 
 void add_address(const Url& url, FeatureList& features) {
-  const std::string text = url.host + '/' + url.path.substr(0, path_bytes) + '$';
+  const std::string text = std::string(url.unicode_host())
+                               .append("/")
+                               .append(url.decoded_target().substr(0, path_bytes)) +
+                           '$';
   RunningHash after_last = hash_of(Feature::folder);
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view token = take_token(rest);
@@ -55,10 +58,13 @@ void add_address(const Url& url, FeatureList& features) {
     after_last = alone;
     if (token.size() > 5) features.add_ngrams(hash_of(Feature::ngram), to_lower(token), 4, 4);
   }
+  features.add(hash_of(Feature::shape)
+                   .add('/')
+                   .add(static_cast<char>(std::ranges::count(url.decoded_target(), '/'))),
+               1);
   features.add(
-      hash_of(Feature::shape).add('/').add(static_cast<char>(std::ranges::count(url.path, '/'))),
+      hash_of(Feature::shape).add('-').add(rough(std::ranges::count(url.decoded_target(), '-'))),
       1);
-  features.add(hash_of(Feature::shape).add('-').add(rough(std::ranges::count(url.path, '-'))), 1);
 }
 
 /// Adds each token that `take_token` would take, and each pair of neighbours.

@@ -95,8 +95,8 @@ std::unique_ptr<Reading> UrlReader::read(const Document& document) const {
   auto reading = std::make_unique<UrlReading>();
   if (document.url() == nullptr) return reading;
   const Url& url = *document.url();
-  const std::string_view host = url.host_is_ip_address ? "" : without_www(url.host);
-  std::string path = fold(first_characters(url.path, path_characters));
+  const std::string_view host = url.host_is_ip_address() ? "" : without_www(url.unicode_host());
+  std::string path = fold(first_characters(url.decoded_target(), path_characters));
 
   std::vector<std::string>& words = reading->words;
   words.reserve(16);

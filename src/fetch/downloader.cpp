@@ -10,6 +10,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "fetch/private_address.h"
+#include "web/credentials.h"
 #include "web/links.h"
 #include "web/url.h"
 #include "webkind/error.h"
@@ -49,7 +50,7 @@ FetchOptions checked(FetchOptions options) {
   return options;
 }
 
-Forwarding forwarding_in(const Transfer& transfer, const WebAddress& address) {
+Forwarding forwarding_in(const Transfer& transfer, const Url& address) {
   const HttpResponse& response = transfer.response;
   if (response.status() / 100 != 2) return {};
   if (const auto target = prompt_refresh_target(response.field("Refresh")))
@@ -87,7 +88,7 @@ std::optional<Request> Request::of_user(std::string_view text) {
   text = bare_url(text);
   auto address = parse_address(text);
   if (!address) return std::nullopt;
-  auto named = std::make_shared<const Hosts>(Hosts{address->host});
+  auto named = std::make_shared<const Hosts>(Hosts{std::string(address->host())});
   return Request{.address = std::move(*address),
                  .named = std::move(named),
                  .may_fall_back = !is_web_address(trim(text))};
@@ -107,7 +108,7 @@ OrFault<PageBytes> Download::decoded(std::size_t limit) const {
   return fault ? *fault : response.decoded(limit);
 }
 
-WebPage Download::as_page(WebAddress requested, std::size_t limit) const {
+WebPage Download::as_page(Url requested, std::size_t limit) const {
   WebPage page{
       .final_url = address.text(),
       .limit = limit,
@@ -210,8 +211,9 @@ void Downloader::run(const std::stop_token& stop) {
 }
 
 void Downloader::enqueue(Job job) {
-  Host& host = hosts_[job.request.address.host];
-  if (const auto pause = pauses_.ends.extract(job.request.address.host))
+  const std::string name(job.request.address.host());
+  Host& host = hosts_[name];
+  if (const auto pause = pauses_.ends.extract(name))
     host.next_turn = Clock::now() + (pause.mapped() - std::chrono::system_clock::now());
   host.jobs.push_back(std::move(job));
   if (!host.is_scheduled) schedule(host);
@@ -225,15 +227,16 @@ void Downloader::schedule(Host& host) {
 }
 
 bool Downloader::allows_private(const Request& request) const {
-  return options_.allow_private || (request.named && request.named->contains(request.address.host));
+  return options_.allow_private ||
+         (request.named && request.named->contains(request.address.host()));
 }
 
 std::optional<Fault> Downloader::obstacle(Host& host) const {
   const Request& request = host.jobs.front().request;
-  if (!allows_private(request) && is_private_host(request.address.host))
-    return Fault::error(
-        reason::private_address,
-        request.address.host + with_options(" is a private address; see `allow_private`"));
+  if (!allows_private(request) && is_private_host(std::string(request.address.host())))
+    return Fault::error(reason::private_address,
+                        std::string(request.address.host()) +
+                            with_options(" is a private address; see `allow_private`"));
   if (host.next_turn >
       Clock::now() + longest_pause + std::chrono::duration<double>(options_.delay)) {
     const auto end = std::chrono::system_clock::now() + (host.next_turn - Clock::now());
@@ -244,7 +247,7 @@ std::optional<Fault> Downloader::obstacle(Host& host) const {
   const auto known = host.permissions.find(request.address.origin());
   if (known == host.permissions.end() || known->second.expiry < Clock::now()) return std::nullopt;
   if (!known->second.robots) return known->second.fault;
-  const Robots::Rule* rule = known->second.robots->forbidding(request.address.target);
+  const Robots::Rule* rule = known->second.robots->forbidding(request.address.target());
   if (rule == nullptr) return std::nullopt;
   return Fault::error(reason::robots, fmt::format("line {} of robots.txt forbids it", rule->line));
 }
@@ -262,7 +265,8 @@ void Downloader::take_turn(Host& host) {
     if (!host.robots_job) {
       host.robots_job = {
           .request = {.address = request.address, .named = request.named, .wants_html = false}};
-      host.robots_job->request.address.target = "/robots.txt";
+      Url& address = host.robots_job->request.address;
+      address = address.with_target("/robots.txt");
     }
     start(host, *host.robots_job, limits::robots_bytes);
   }
@@ -289,7 +293,8 @@ void Downloader::end_transfer(Host& host) {
       host.transfer.is_worth_retrying ? host.transfer.retry_after : 0s;
   if (pause > 0s && pauses_.on_pause) {
     const auto now = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
-    pauses_.on_pause(host.jobs.front().request.address.host, now + host.transfer.retry_after);
+    pauses_.on_pause(std::string(host.jobs.front().request.address.host()),
+                     now + host.transfer.retry_after);
   }
   const bool has_other_scheme = host.jobs.front().request.may_fall_back && host.transfer.fault;
   if (host.transfer.is_worth_retrying && job.retries < options_.retries && pause <= longest_pause &&
@@ -316,7 +321,8 @@ void Downloader::end_robots(Host& host, Job& job) {
       location && job.redirects++ < most_redirects) {
     const auto next = resolve(job.request.address, *location);
     if (next) job.request.address = *next;
-    if (next && (allows_private(job.request) || !is_private_host(next->host))) return;
+    if (next && (allows_private(job.request) || !is_private_host(std::string(next->host()))))
+      return;
   }
   const int status = transfer.response.status();
   Permission permission{.expiry = Clock::now() + life_of_failure};
@@ -379,7 +385,7 @@ void Downloader::end_page(Host& host) {
                 .is_proxy_failure = is_proxy_failure});
 }
 
-void Downloader::forward(Host& host, WebAddress address) {
+void Downloader::forward(Host& host, Url address) {
   Job job = std::move(host.jobs.front());
   host.jobs.pop_front();
   job.request.address = std::move(address);
@@ -393,7 +399,7 @@ void Downloader::finish(Host& host, Download download) {
   const bool is_silent =
       fault && (fault->reason == reason::unreachable || fault->reason == reason::timeout);
   if (is_silent && std::exchange(job.request.may_fall_back, false)) {
-    job.request.address.is_secure = false;
+    job.request.address = job.request.address.without_tls();
     return;
   }
   download.robots = host.permissions[job.request.address.origin()].robots;
@@ -408,7 +414,7 @@ void Downloader::finish(Host& host, Download download) {
     host.jobs.pop_front();
     return;
   }
-  WebAddress frame = std::move(job.frames.back());
+  Url frame = std::move(job.frames.back());
   job.frames.pop_back();
   job.redirects = job.retries = 0;
   forward(host, std::move(frame));

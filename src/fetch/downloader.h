@@ -16,10 +16,10 @@
 
 namespace webkind {
 
-using Hosts = std::set<std::string>;
+using Hosts = std::set<std::string, std::less<>>;
 
 struct Request {
-  WebAddress address;
+  Url address;
   /// The hosts that the user named, which may have private addresses.
   std::shared_ptr<const Hosts> named;
   /// Says whether it is for a page. Then a meta refresh is followed as a redirect is.
@@ -31,7 +31,7 @@ struct Request {
   /// For an address that was given without a scheme: whether to try http where https fails.
   bool may_fall_back = false;
   /// Says whether a redirect may lead there. It is called on the downloader's thread.
-  std::function<bool(const WebAddress&)> is_in_scope;
+  std::function<bool(const Url&)> is_in_scope;
 
   /// For an address as the user wrote it; nothing where it is none of http or https.
   static std::optional<Request> of_user(std::string_view text);
@@ -39,7 +39,7 @@ struct Request {
 
 struct Download {
   /// This is where any redirects led.
-  WebAddress address;
+  Url address;
   HttpResponse response;
   /// Unless the status was one of success.
   std::optional<Fault> fault;
@@ -57,7 +57,7 @@ struct Download {
   [[nodiscard]] bool is_passing_failure() const;
   [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
   /// Gives it as an item's content, which a task decodes to at most `limit` bytes.
-  [[nodiscard]] WebPage as_page(WebAddress requested, std::size_t limit) const;
+  [[nodiscard]] WebPage as_page(Url requested, std::size_t limit) const;
 };
 
 /// The pauses that hosts have asked for with Retry-After, which outlast a run.
@@ -102,7 +102,7 @@ class Downloader {
     std::vector<std::string> cookies;
     /// For a frameset: the frames that are yet to come, and the largest so far or else the
     /// frameset.
-    std::vector<WebAddress> frames;
+    std::vector<Url> frames;
     std::optional<Download> best_frame;
     std::size_t best_frame_bytes = 0;
   };
@@ -130,7 +130,7 @@ class Downloader {
   /// Ends all jobs, and all later ones, with this failure.
   void fail(const std::exception_ptr& failure);
   /// Moves the first job on to another address.
-  void forward(Host& host, WebAddress address);
+  void forward(Host& host, Url address);
   void enqueue(Job job);
   void schedule(Host& host);
   void take_turn(Host& host);

@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/address.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {

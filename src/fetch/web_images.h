@@ -12,7 +12,7 @@ class WebImages final : public ImageSource {
             std::shared_ptr<const Hosts> named)
       : downloader_(std::move(downloader)), kept_(std::move(kept)), named_(std::move(named)) {}
 
-  [[nodiscard]] std::optional<std::string> find(const WebAddress& address) const override {
+  [[nodiscard]] std::optional<std::string> find(const Url& address) const override {
     if (auto bytes = kept_ ? kept_->find(address) : std::nullopt) return bytes;
     auto image = downloader_->fetch({.address = address, .named = named_, .wants_html = false})
                      .get()

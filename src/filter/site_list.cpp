@@ -172,9 +172,9 @@ bool SiteList::holds_for(const Url& url, std::uint32_t line) const {
   const auto found = conditions_by_line_.find(line);
   if (found == conditions_by_line_.end()) return true;
   const auto& [port, spared] = found->second;
-  if (port && (url.port ? *url.port != *port : *port != 80 && *port != 443)) return false;
+  if (port && url.port().value_or(url.is_secure() ? 443 : 80) != *port) return false;
   return std::ranges::none_of(spared, [&](const std::string& domain) {
-    return url.host == domain || url.host.ends_with('.' + domain);
+    return url.unicode_host() == domain || url.unicode_host().ends_with('.' + domain);
   });
 }
 
@@ -182,17 +182,17 @@ std::optional<SiteList::Match> SiteList::find(const Url& url, std::string_view p
   Contest contest(*this, url);
   sites_.find(url, path, [&](std::string_view host, std::string_view folder, auto entries) {
     const HostScope too_narrow =
-        host.size() == url.host.size() ? HostScope::subdomains : HostScope::host;
+        host.size() == url.unicode_host().size() ? HostScope::subdomains : HostScope::host;
     const Rank rank =
-        url.host_is_ip_address ? Rank{rank_of_an_address, folder.size()} : rank_of(host, folder);
+        url.host_is_ip_address() ? Rank{rank_of_an_address, folder.size()} : rank_of(host, folder);
     for (const auto& entry : entries) {
       if (entry.value.scope != too_narrow) contest.enter(entry.value, rank);
     }
     return true;
   });
-  if (url.host_is_ip_address) {
+  if (url.host_is_ip_address()) {
     for (const AddressRanges& ranges : ranges_by_priority_) {
-      if (const auto range = ranges.find(url.host))
+      if (const auto range = ranges.find(url.unicode_host()))
         contest.enter(action_of(range_entries_[range->value]), {range->prefix_bits});
     }
   }
@@ -201,9 +201,9 @@ std::optional<SiteList::Match> SiteList::find(const Url& url, std::string_view p
 }
 
 void SiteList::find_patterns(const Url& url, std::string_view path, Contest& contest) const {
-  std::vector<std::size_t> matches = patterns_.matches(url.host);
-  if (!is_ascii(url.host))
-    std::ranges::copy(patterns_.matches(ascii_host(url)), std::back_inserter(matches));
+  std::vector<std::size_t> matches = patterns_.matches(url.unicode_host());
+  if (!is_ascii(url.unicode_host()))
+    std::ranges::copy(patterns_.matches(url.host()), std::back_inserter(matches));
   std::ranges::sort(matches);
   for (const std::size_t index : matches) {
     const ListEntry& entry = pattern_entries_[index];

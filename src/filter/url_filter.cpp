@@ -34,8 +34,8 @@ Decision UrlFilter::by_models(const Record& record) const {
 
 std::optional<Decision> UrlFilter::decision_on(const Item& item, const Record& record,
                                                const SiteLists::Snapshot& lists) const {
-  if (record.status != Status::ok && record.reason != reason::no_words) return std::nullopt;
-  auto listed = lists.is_empty() ? std::nullopt : lists.decide(std::get<Url>(parse_url(item.url)));
+  if (!item.address) return std::nullopt;
+  auto listed = lists.is_empty() ? std::nullopt : lists.decide(*item.address);
   return listed ? std::move(listed) : by_models(record);
 }
 

@@ -22,6 +22,19 @@ std::optional<ListEffect> effect_of_target(std::string_view target, bool is_serv
   return target == "#" ? ListEffect::block : effect_of_address(target);
 }
 
+/// As in "a.example,b.example,0.0.0.0", which may end in a time to live.
+ListLine host_record(std::string_view value) {
+  const ListWords parts = split(value, ",");
+  const auto address = std::ranges::find_if(
+      parts, [](std::string_view part) { return effect_of_address(part).has_value(); });
+  if (address == parts.end()) return ListLine::unreadable();
+  ListLine read;
+  for (const std::string_view name : std::span(parts.begin(), address))
+    read.add(dns_entry(name, effect_of_address(*address).value_or(ListEffect::block)));
+  for (ListEntry& entry : read.entries) entry.scope = HostScope::host;
+  return read;
+}
+
 /// The type and the first value of a resource record.
 struct RecordData {
   std::string type;
@@ -82,6 +95,7 @@ std::optional<ListLine> dnsmasq_line(std::string_view line) {
   const std::string option = to_lower(trim(line.substr(0, sign)));
   const std::string_view value = trim(line.substr(sign + 1));
   const bool is_server = option == "server" || option == "local";
+  if (option == "host-record") return host_record(value);
   if (!is_server && option != "address") {
     const auto is_of_option = [](char c) { return is_lower(c) || c == '-'; };
     if (!std::ranges::all_of(option, is_of_option)) return std::nullopt;

@@ -18,7 +18,7 @@ bool can_be_in_listed_host(char c) {
 std::string site_of_name(std::string_view name) {
   const auto parsed = parse_url(name);
   const auto* url = std::get_if<Url>(&parsed);
-  return url == nullptr ? "" : site_of(*url);
+  return url == nullptr ? "" : url->site();
 }
 
 }  // namespace
@@ -60,17 +60,19 @@ std::optional<ListEntry> entry_for(std::string_view text) {
   const std::string_view from_host = text.substr(has_scheme ? slashes + 2 : 0);
   const std::string_view lead = from_host.substr(0, from_host.find_first_not_of("*."));
 
-  auto parsed = parse_url(has_scheme ? "//" + std::string(from_host) : std::string(text));
-  auto* url = std::get_if<Url>(&parsed);
+  const auto parsed = parse_url(has_scheme ? "//" + std::string(from_host) : std::string(text));
+  const auto* url = std::get_if<Url>(&parsed);
   if (url == nullptr) return std::nullopt;
   // The parser also reads a year or a section's number as an address.
-  if (url->host_is_ip_address ? !contains(text, url->host) && !contains(text, "[")
-                              : !std::ranges::all_of(url->host, can_be_in_listed_host))
+  if (url->host_is_ip_address() ? !contains(text, url->unicode_host()) && !contains(text, "[")
+                                : !std::ranges::all_of(url->unicode_host(), can_be_in_listed_host))
     return std::nullopt;
-  if (url->host_is_ip_address && !AddressRange::parse(url->host)) return std::nullopt;
-  if (url->path.find('*') < url->path.size() - 1) return std::nullopt;
+  if (url->host_is_ip_address() && !AddressRange::parse(url->unicode_host())) return std::nullopt;
+  if (url->decoded_target().find('*') < url->decoded_target().size() - 1) return std::nullopt;
 
-  ListEntry entry{.host = std::move(url->host), .path = std::move(url->path), .port = url->port};
+  ListEntry entry{.host = std::string(url->unicode_host()),
+                  .path = std::string(url->decoded_target()),
+                  .port = url->port()};
   if (lead.ends_with('*')) {
     entry.host.insert(0, "*");
   } else if (!lead.empty()) {

@@ -22,7 +22,7 @@ std::shared_ptr<const KnownSites> KnownSites::shipped() {
 }
 
 std::optional<KnownSite> KnownSites::find(const Url& url) const {
-  if (url.host_is_ip_address) return std::nullopt;
+  if (url.host_is_ip_address()) return std::nullopt;
 
   const auto look_up = [&](std::string_view name, bool is_suffix) -> std::optional<KnownSite> {
     for (const SiteTable& table : tables_) {
@@ -31,18 +31,19 @@ std::optional<KnownSite> KnownSites::find(const Url& url) const {
     }
     return std::nullopt;
   };
-  for (std::string_view name = url.host;; name.remove_prefix(name.find('.') + 1)) {
+  for (std::string_view name = url.unicode_host();; name.remove_prefix(name.find('.') + 1)) {
     // The owner of "www" below a public suffix is the owner of the suffix.
-    const bool is_whole = name.size() == url.host.size() ||
-                          (url.host.size() == name.size() + 4 && url.host.starts_with("www."));
+    const bool is_whole =
+        name.size() == url.unicode_host().size() ||
+        (url.unicode_host().size() == name.size() + 4 && url.unicode_host().starts_with("www."));
     // The Public Suffix List is slow to search, so it is asked only about what has been found.
     if (const auto site = look_up(name, false);
-        site && (is_whole || name.size() >= domain_size_of(url)))
+        site && (is_whole || name.size() >= url.domain().size()))
       return site;
     if (name.starts_with("www.")) continue;
     // No domain has fewer than two labels.
     if (const auto suffix = look_up(name, true);
-        suffix && (std::ranges::count(name, '.') < 2 || name.size() <= domain_size_of(url)))
+        suffix && (std::ranges::count(name, '.') < 2 || name.size() <= url.domain().size()))
       return suffix;
     if (!contains(name, ".")) return std::nullopt;
   }

@@ -62,7 +62,8 @@ void OwnSites::read_table(const std::string& encoding) {
     const auto* url = std::get_if<Url>(&parsed);
     if (url == nullptr)
       fail_in(path_, fmt::format("row {} has no host or URL", row.source.value_or(Source()).row));
-    for (const std::string& label : row.labels) add(url->host, url->path, label);
+    for (const std::string& label : row.labels)
+      add(url->unicode_host(), url->decoded_target(), label);
     ++tally.entries;
   }
 }
@@ -102,7 +103,7 @@ std::optional<OwnSites::Site> OwnSites::find(const Url& url) const {
   // The last reading of a path is the one in which no escape hides a step.
   const std::string reading = index_.has_paths() ? path_readings(url).back() : "";
   index_.find(url, reading, [&](std::string_view host, std::string_view path, auto entries) {
-    if (host.size() < domain_size_of(url) && !is_public_suffix(host)) return false;
+    if (host.size() < url.domain().size() && !is_public_suffix(host)) return false;
     site = Site{{fmt::format("{}{}{}", host, path.empty() ? "" : "/", path), {path_.string()}}};
     for (const auto& entry : entries) site->labels.push_back(entry.value);
     return false;

@@ -14,11 +14,9 @@ namespace webkind {
 namespace {
 
 /// In ASCII; empty for an address, and for a name that a list's reader might take for syntax.
-std::string listable_host(const std::string& text, OutputFormat format) {
-  const auto parsed = parse_url(text);
-  const auto* url = std::get_if<Url>(&parsed);
-  if (url == nullptr || url->host_is_ip_address) return {};
-  std::string host = ascii_host(*url);
+std::string listable_host(const Url& url, OutputFormat format) {
+  if (url.host_is_ip_address()) return {};
+  std::string host(url.host());
   const bool is_plain = std::ranges::all_of(
       host, [](char c) { return is_lower(c) || is_digit(c) || contains("-._", {&c, 1}); });
   if (!is_plain || !contains(host, ".")) return {};
@@ -38,10 +36,14 @@ std::string entry_for(const std::string& host, OutputFormat format) {
 
 bool DistinctHosts::next(Item& item) {
   while (items_->next(item)) {
-    std::string host = listable_host(item.url, format_);
+    auto parsed = parse_url(item.url);
+    auto* url = std::get_if<Url>(&parsed);
+    std::string host = url == nullptr ? "" : listable_host(*url, format_);
     if (host.empty()) return true;
     if (!seen_.insert(host).second) continue;
+    const bool is_bare_host = item.url == host;
     item = {.url = std::move(host)};
+    if (is_bare_host) item.address = std::move(*url);
     return true;
   }
   return false;
@@ -68,9 +70,11 @@ void BlockListWriter::write(const std::string& text) {
 
 Delivery BlockListWriter::prepare(const Batch& batch) {
   std::string text;
-  for (const Record& record : batch.records) {
+  for (std::size_t i = 0; i < batch.records.size(); ++i) {
+    const Record& record = batch.records[i];
+    const std::optional<Url>& address = batch.items[i].address;
     const bool is_blocked = filter_.holds(record) && (!record.decision || record.decision->matches);
-    if (is_blocked && !listable_host(record.input, format_).empty())
+    if (is_blocked && address && !listable_host(*address, format_).empty())
       text += entry_for(record.input, format_);
   }
   return [this, text = std::move(text)] { write(text); };

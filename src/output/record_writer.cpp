@@ -5,7 +5,7 @@
 #include "base/option_names.h"
 #include "output/record_shape.h"
 #include "rules/short_forms.h"
-#include "web/address.h"
+#include "web/url.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -65,7 +65,7 @@ std::size_t form_key(const Record& record, std::string_view page_url) {
       page ? page->site() : std::filesystem::path(record.input).parent_path().string();
   key += ' ' + form.method + ' ';
   // A form that is sent to its own page has another action on each.
-  const WebAddress base = page.value_or(WebAddress{.target = "/"});
+  const Url base = page ? *page : std::get<Url>(parse_url("http://unknown.invalid/"));
   if (const auto action = resolve(base, form.action);
       action && (action->path() != base.path() || form.action.starts_with('/')))
     key += action->path();

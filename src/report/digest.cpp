@@ -13,7 +13,7 @@
 #include "record/schema.h"
 #include "report/json_fields.h"
 #include "report/local_host.h"
-#include "web/address.h"
+#include "web/credentials.h"
 #include "web/url.h"
 
 namespace webkind {
@@ -65,7 +65,9 @@ std::string anonymous_input(element record) {
                            !contains(input, " ");
   const auto parsed = parse_url(is_web_address(input) || is_of_a_url ? input : "");
   const Url* url = std::get_if<Url>(&parsed);
-  return url != nullptr && !url->host_is_ip_address && !is_local(*url) ? url->host : "(left out)";
+  return url != nullptr && !url->host_is_ip_address() && !is_local(*url)
+             ? std::string(url->unicode_host())
+             : "(left out)";
 }
 
 /// Only what is named here gets into the row, so a new field of records cannot leak.

@@ -65,7 +65,7 @@ bool Traffic::add(element record) {
     return true;
   }
   const Found answer = answer_of(record);
-  const Site site{.host = std::get<Url>(url).host,
+  const Site site{.host = std::string(std::get<Url>(url).unicode_host()),
                   .is_local = is_local(std::get<Url>(url)),
                   .label = text_of(answer, "label"),
                   .basis = answer["known"].is_object() ? "known" : "guessed",

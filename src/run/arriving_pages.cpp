@@ -76,7 +76,7 @@ void ArrivingPages::read_one() {
     ready_.push_back(std::move(item));
     return;
   }
-  const std::string name = page->request.address.host;
+  const std::string name(page->request.address.host());
   waiting_bytes_ += bytes_of(item);
   hosts_[name].waiting.push_back({std::move(item), std::move(*page)});
   offer(name);
@@ -112,7 +112,7 @@ void ArrivingPages::start_downloads() {
 
 void ArrivingPages::take(std::size_t place, const Download& download) {
   Job job = std::move(started_.extract(place).mapped());
-  const std::string& name = job.page.request.address.host;
+  const std::string name(job.page.request.address.host());
   --hosts_[name].started;
   offer(name);
   supply_->complete(job.page, download, job.item);

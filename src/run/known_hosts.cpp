@@ -1,5 +1,8 @@
 #include "run/known_hosts.h"
+
 #include <utility>
+
+#include "web/host_names.h"
 
 namespace webkind {
 namespace {
@@ -13,16 +16,16 @@ class HostLines final : public ItemSource {
       item = {.url = std::exchange(www_host_, {})};
       return true;
     }
-    Url url;
+    std::string host;
     // An entry for a suffix starts with a dot.
-    while (url.host.empty() || url.host.starts_with('.')) {
+    while (host.empty() || host.starts_with('.')) {
       const std::size_t end = lines_.find('\n', start_);
       if (end == std::string::npos) return false;
-      url.host = lines_.substr(start_, end - start_);
+      host = lines_.substr(start_, end - start_);
       start_ = end + 1;
     }
-    if (with_www_ && domain_size_of(url) == url.host.size()) www_host_ = "www." + url.host;
-    item = {.url = std::move(url.host)};
+    if (with_www_ && registrable_domain(host) == host) www_host_ = "www." + host;
+    item = {.url = std::move(host)};
     return true;
   }
 

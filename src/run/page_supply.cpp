@@ -35,10 +35,8 @@ std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const 
   }
   if (!options_.trust_given_hosts) request->named.reset();
   auto stored = store_ ? store_->find(request->address, !may_fetch) : std::nullopt;
-  if (WebAddress plain = request->address; store_ && !stored && request->may_fall_back) {
-    plain.is_secure = false;
-    stored = store_->find(plain, !may_fetch);
-  }
+  if (store_ && !stored && request->may_fall_back)
+    stored = store_->find(request->address.without_tls(), !may_fetch);
   auto images = stored_images_;
   if (may_fetch) images = std::make_shared<WebImages>(downloader_, stored_images_, request->named);
   if (stored) {

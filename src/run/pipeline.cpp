@@ -9,7 +9,7 @@
 #include "base/strings.h"
 #include "run/page_source.h"
 #include "tasks/kinds.h"
-#include "web/address.h"
+#include "web/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -5,8 +5,8 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "web/address.h"
 #include "web/charset.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {
@@ -16,7 +16,7 @@ class ImageIndex final : public ImageSource {
  public:
   explicit ImageIndex(std::filesystem::path path) : path_(std::move(path)) {}
 
-  [[nodiscard]] std::optional<std::string> find(const WebAddress& address) const override {
+  [[nodiscard]] std::optional<std::string> find(const Url& address) const override {
     std::call_once(is_read_, [&] { read(); });
     const auto found = places_.find(key_of(address.text()));
     WarcRecord record;

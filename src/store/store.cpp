@@ -13,6 +13,7 @@
 #include "combine/deciding_components.h"
 #include "record/record_json.h"
 #include "record/schema.h"
+#include "web/credentials.h"
 
 namespace webkind {
 namespace {
@@ -178,7 +179,7 @@ void Store::save_images(const std::vector<ImageFile>& images) {
                      without_credentials(address.text()), Blob{bytes});
 }
 
-std::optional<std::int64_t> Store::find(const WebAddress& address, bool with_passing_failures) {
+std::optional<std::int64_t> Store::find(const Url& address, bool with_passing_failures) {
   return Lock(*this)->number(
       "SELECT number FROM pages WHERE (hash = ?1 OR final_hash = ?1) AND will_retry <= ?2 "
       "ORDER BY content_hash IS NULL, hash <> ?1",
@@ -210,7 +211,7 @@ WebPage Store::load(std::int64_t number) {
           .final_url = std::string(rows.text(2))};
 }
 
-std::optional<std::string> Store::load_image(const WebAddress& address) {
+std::optional<std::string> Store::load_image(const Url& address) {
   const Lock database(*this);
   auto rows = database->select("SELECT bytes FROM images WHERE hash = ?", hash_of(address));
   return rows.next() ? std::optional<std::string>(rows.text(0)) : std::nullopt;

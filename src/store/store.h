@@ -43,13 +43,12 @@ class Store {
   void save_images(const std::vector<ImageFile>& images);
 
   /// The number of the page that was asked for at this address, or was found there.
-  [[nodiscard]] std::optional<std::int64_t> find(const WebAddress& address,
-                                                 bool with_passing_failures);
+  [[nodiscard]] std::optional<std::int64_t> find(const Url& address, bool with_passing_failures);
   /// The number and address of the first page after this number.
   [[nodiscard]] std::optional<std::pair<std::int64_t, std::string>> page_after(std::int64_t number);
   /// Gives the page's HTML, or why there is none.
   [[nodiscard]] WebPage load(std::int64_t number);
-  [[nodiscard]] std::optional<std::string> load_image(const WebAddress& address);
+  [[nodiscard]] std::optional<std::string> load_image(const Url& address);
   /// The address of a page with these very bytes.
   [[nodiscard]] std::optional<std::string> twin_of(const Visit& visit);
 

@@ -11,7 +11,7 @@ class StoredImages final : public ImageSource {
  public:
   explicit StoredImages(std::shared_ptr<Store> store) : store_(std::move(store)) {}
 
-  [[nodiscard]] std::optional<std::string> find(const WebAddress& address) const override {
+  [[nodiscard]] std::optional<std::string> find(const Url& address) const override {
     return store_->load_image(address);
   }
 

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "formats/decompressors.h"
+#include "web/credentials.h"
 
 namespace webkind {
 namespace {

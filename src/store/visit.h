@@ -33,6 +33,6 @@ struct Visit {
 
 /// Gives the XXH3 by which a store knows a normalised URL, or a page's bytes.
 std::int64_t hash_of(std::string_view bytes);
-inline std::int64_t hash_of(const WebAddress& address) { return hash_of(address.text()); }
+inline std::int64_t hash_of(const Url& address) { return hash_of(address.text()); }
 
 }  // namespace webkind

@@ -10,7 +10,7 @@
 namespace webkind {
 
 struct ImageFile {
-  WebAddress address;
+  Url address;
   std::string bytes;
 };
 

@@ -10,6 +10,7 @@
 
 #include "base/fault.h"
 #include "tasks/web_page.h"
+#include "web/url.h"
 
 namespace webkind {
 
@@ -58,6 +59,9 @@ struct Item {
   Warnings warnings;
   /// Set by `share_bytes`, where several tasks read the item.
   std::shared_ptr<ItemBytes> shared_bytes;
+  /// `url` as the task for URLs has parsed it, for the filter and the sinks. A source that has
+  /// parsed it already may set it.
+  std::optional<Url> address;
 
   /// Each of these is empty or null where the content is something else.
   [[nodiscard]] std::string_view text() const {

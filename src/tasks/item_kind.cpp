@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "model/description.h"
-#include "web/address.h"
+#include "web/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -6,7 +6,6 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/byte_stream.h"
-#include "web/address.h"
 #include "web/url.h"
 #include "webkind/error.h"
 

@@ -22,7 +22,7 @@ class PageImages {
 
  private:
   const Item* item_;
-  std::optional<WebAddress> base_;
+  std::optional<Url> base_;
   std::vector<ImageFile> found_;
 };
 

@@ -25,10 +25,16 @@ class UrlTask final : public Task {
     std::vector<std::optional<UrlDocument>> urls;
     urls.reserve(batch.items.size());
     batch.records.reserve(batch.items.size());
-    for (Item& item : batch.items) open(item, parse(item), batch, urls);
+    for (Item& item : batch.items)
+      open(item,
+           item.address ? OrFault<UrlDocument>(UrlDocument(std::move(*item.address))) : parse(item),
+           batch, urls);
     answer(urls, [&](std::size_t i, const UrlDocument& url, std::span<Answer> answers) {
       add_predictions(url, answers, batch.records[i]);
     });
+    for (std::size_t i = 0; i < urls.size(); ++i) {
+      if (auto& url = urls[i]) batch.items[i].address = std::move(url->address);
+    }
   }
 };
 

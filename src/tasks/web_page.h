@@ -7,7 +7,7 @@
 
 #include "base/limits.h"
 #include "formats/http_message.h"
-#include "web/address.h"
+#include "web/url.h"
 
 namespace webkind {
 
@@ -19,7 +19,7 @@ class ImageSource {
   ImageSource& operator=(const ImageSource&) = delete;
   virtual ~ImageSource() = default;
 
-  [[nodiscard]] virtual std::optional<std::string> find(const WebAddress& address) const = 0;
+  [[nodiscard]] virtual std::optional<std::string> find(const Url& address) const = 0;
 };
 
 /// A page in zstd, as a store keeps it.
@@ -31,7 +31,7 @@ struct CompressedPage {
 
 /// Says how a download that has just been made went.
 struct FetchReport {
-  WebAddress requested;
+  Url requested;
   int http_status = 0;
   /// Says whether a later run should ask again.
   bool is_passing_failure = false;

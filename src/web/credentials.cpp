@@ -1,11 +1,12 @@
 // Finds the user names and passwords of addresses in any text. No parser is asked, since a password
 // with an unescaped "/" or "#" is just what makes an address unparsable.
 
+#include "web/credentials.h"
+
 #include <algorithm>
 #include <array>
 
 #include "base/strings.h"
-#include "web/address.h"
 
 namespace webkind {
 namespace {

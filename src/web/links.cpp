@@ -47,7 +47,7 @@ std::string encoded_query(std::string_view query, const std::string& charset) {
 /// Resolves the links of one page as a browser does: by its base, and with queries in its charset.
 class LinkResolver {
  public:
-  LinkResolver(WebAddress page, std::string_view charset)
+  LinkResolver(Url page, std::string_view charset)
       : base_(std::move(page)), charset_(charset.starts_with("UTF-") ? "" : charset) {}
 
   /// Only the first base element with an address counts.
@@ -57,7 +57,7 @@ class LinkResolver {
     has_base_ = true;
   }
 
-  std::optional<WebAddress> operator()(std::string_view link) const {
+  std::optional<Url> operator()(std::string_view link) const {
     if (charset_.empty() || link.size() > limits::url_bytes) return resolve(base_, link);
     link = link.substr(0, link.find('#'));
     const std::size_t query = std::min(link.find('?'), link.size());
@@ -67,7 +67,7 @@ class LinkResolver {
   }
 
  private:
-  WebAddress base_;
+  Url base_;
   /// Empty for UTF-8, in which the links of a page in UTF-16 are sent too.
   std::string charset_;
   bool has_base_ = false;
@@ -181,7 +181,7 @@ class LinkFinder {
 
 }  // namespace
 
-PageLinks links_of(const Html& html, const WebAddress& page, std::string_view product_token) {
+PageLinks links_of(const Html& html, const Url& page, std::string_view product_token) {
   LinkFinder finder({page, html.charset()}, product_token);
   html.outline().read(finder);
   return finder.take();
@@ -204,7 +204,7 @@ bool forbids_following(std::string_view directives, std::string_view product_tok
   return false;
 }
 
-Forwarding forwarding_of(const Html& html, const WebAddress& page) {
+Forwarding forwarding_of(const Html& html, const Url& page) {
   ForwardingFinder finder({page, html.charset()});
   html.outline().read(finder);
   return std::move(finder.found);

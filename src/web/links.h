@@ -5,13 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include "web/address.h"
 #include "web/html.h"
+#include "web/url.h"
 
 namespace webkind {
 
 struct Link {
-  WebAddress address;
+  Url address;
   /// Its text, with the `alt` texts of its images.
   std::string anchor;
   /// Says whether the link or its page asks this robot not to follow it.
@@ -28,8 +28,7 @@ struct PageLinks {
 };
 
 /// As in a browser, a link's query is escaped in the charset of its page.
-PageLinks links_of(const Html& html, const WebAddress& page,
-                   std::string_view product_token = "webkind");
+PageLinks links_of(const Html& html, const Url& page, std::string_view product_token = "webkind");
 
 /// Says whether a robots meta tag or one X-Robots-Tag header asks this robot not to follow links.
 bool forbids_following(std::string_view directives, std::string_view product_token);
@@ -37,12 +36,12 @@ bool forbids_following(std::string_view directives, std::string_view product_tok
 /// Says where a page that only stands in for others sends a browser.
 struct Forwarding {
   /// The target of a meta refresh that a reader would not wait long for.
-  std::optional<WebAddress> refresh;
+  std::optional<Url> refresh;
   /// The frames of a frameset.
-  std::vector<WebAddress> frames;
+  std::vector<Url> frames;
 };
 
-Forwarding forwarding_of(const Html& html, const WebAddress& page);
+Forwarding forwarding_of(const Html& html, const Url& page);
 
 /// The value of a Refresh header or the content of a meta refresh, as in "0; url=/new".
 struct Refresh {

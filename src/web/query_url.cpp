@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "web/address.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {
@@ -24,13 +24,13 @@ std::string form_encoded(std::string_view text) {
   return out;
 }
 
-std::optional<WebAddress> action_address(const Form& form, const PageHead& head,
-                                         std::string_view page_url) {
+std::optional<Url> action_address(const Form& form, const PageHead& head,
+                                  std::string_view page_url) {
   auto page = parse_address(page_url);
   if (!page && is_web_address(head.canonical_url)) page = parse_address(head.canonical_url);
   // An empty action is the page itself, whatever its base.
   if (form.action.empty()) return page;
-  const auto follow = [](const std::optional<WebAddress>& from, const std::string& link) {
+  const auto follow = [](const std::optional<Url>& from, const std::string& link) {
     if (from) return resolve(*from, link);
     if (link.starts_with("//")) return parse_address("https:" + link);
     return is_web_address(link) ? parse_address(link) : std::nullopt;

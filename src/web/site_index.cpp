@@ -7,7 +7,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "text/tokens.h"
-#include "web/address.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {
@@ -49,10 +49,10 @@ std::string entry_path(std::string_view path) {
 }
 
 std::vector<std::string> path_readings(const Url& url) {
-  const std::string_view target = url.target;
+  const std::string_view target = url.written_target();
   const std::string_view path = target.substr(0, target.find('?'));
   const std::string query = percent_decode(target.substr(path.size()));
-  std::vector readings{folded_path(percent_decode(normal_target(target)))};
+  std::vector readings{folded_path(percent_decode(url.target()))};
   if (path.find_first_of("%;.") == npos) return readings;
   if (std::string lax = folded_path(lax_path(path) + query); lax != readings[0])
     readings.push_back(std::move(lax));

@@ -58,14 +58,14 @@ class SiteIndex {
   void find(const Url& url, std::string_view reading, Visit visit) const {
     if (entries_.empty()) return;
     if (reading.size() > longest_path_) reading = parent_path(reading.substr(0, longest_path_ + 1));
-    for (std::string_view host = url.host; !host.empty() || has_root_;) {
+    for (std::string_view host = url.unicode_host(); !host.empty() || has_root_;) {
       for (std::string_view path = reading;; path = parent_path(path)) {
         const std::span<const Entry> found =
             std::ranges::equal_range(entries_, site_key(host, path), {}, &Entry::key);
         if (!found.empty() && !visit(host, path, found)) return;
         if (path.empty()) break;
       }
-      if (url.host_is_ip_address || host.empty()) return;
+      if (url.host_is_ip_address() || host.empty()) return;
       host.remove_prefix(std::min(host.find('.'), host.size() - 1) + 1);
     }
   }

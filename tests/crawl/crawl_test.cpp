@@ -178,8 +178,7 @@ TEST_F(Crawling, EndsWhereEveryLinkHasANewSessionKey) {
 TEST(Traps, FiltersThatMultiplyHaveABudgetUnlessTheirPagesAreNew) {
   TrapDetector traps;
   const auto link = [](int number) {
-    return WebAddress{.host = "a.example",
-                      .target = fmt::format("/shop?size=m&colour={}", word_for(number))};
+    return url_from(fmt::format("http://a.example/shop?size=m&colour={}", word_for(number)));
   };
   int allowed = 0;
   while (allowed < 5000 && traps.allows(link(allowed), 1)) ++allowed;

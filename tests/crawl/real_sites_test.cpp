@@ -121,7 +121,7 @@ TEST(Fetching, AFailureOnTheDownloadersThreadReachesItsCallers) {
   const LoopbackServer site({{"/", redirect_to("/b")}});
   Downloader downloader({.delay = 0});
   Request request = Request::of_user(site.url()).value_or(Request());
-  request.is_in_scope = [](const WebAddress&) -> bool { throw Error("broken"); };
+  request.is_in_scope = [](const Url&) -> bool { throw Error("broken"); };
   for (int call = 0; call < 2; ++call)
     EXPECT_EQ(error_of([&] { downloader.fetch(request).get(); }), "broken");
 }
@@ -149,7 +149,7 @@ TEST(Robots, TagsAndTokensAddressOneRobot) {
                 .size(),
             2);
   EXPECT_TRUE(links_of(html_in("<meta name=Bot2 content=nofollow><a href=/a>a</a>"),
-                       {.host = "a.example", .target = "/"}, "bot2")
+                       url_from("http://a.example/"), "bot2")
                   .links.at(0)
                   .is_nofollow);
   const char* rules = "User-agent: bot2/1.0\nDisallow: /\n";

@@ -1,8 +1,11 @@
+#include <fmt/format.h>
 #include <simdjson.h>
+
+#include <regex>
+#include <set>
 
 #include "base/strings.h"
 #include "support/support.h"
-#include "web/address.h"
 #include "web/charset.h"
 #include "web/url.h"
 
@@ -19,8 +22,8 @@ struct UrlCase {
   std::string host;
 
   [[nodiscard]] std::string found() const {
-    const auto address = base.empty() ? parse_address(input)
-                                      : resolve(parse_address(base).value_or(WebAddress()), input);
+    const auto address =
+        base.empty() ? parse_address(input) : resolve(parse_address(base).value_or(Url()), input);
     return address ? address->text() : "";
   }
 };
@@ -55,7 +58,7 @@ TEST_F(PublicData, HostsAreThoseOfTheUrlStandard) {
     const Url* url = std::get_if<Url>(&parsed);
     // The standard keeps a final dot, which names the same host.
     const std::string expected = each.host.substr(0, each.host.find_last_not_of('.') + 1);
-    if (url == nullptr || ascii_host(*url) != expected) differing.push_back(each.input);
+    if (url == nullptr || url->host() != expected) differing.push_back(each.input);
     ++compared;
   }
   EXPECT_GT(compared, 100);
@@ -68,22 +71,36 @@ TEST_F(PublicData, HostsAreThoseOfTheUrlStandard) {
                                      "https://0x.0x.0x.0x", "https://xn--/"));
 }
 
-TEST_F(PublicData, AddressesAreThoseOfTheUrlStandard) {
-  int valid = 0;
-  int alike = 0;
-  int invalid = 0;
-  int refused = 0;
-  std::string differences;
-  for (const UrlCase& each : url_cases(folder())) {
-    const std::string found = each.found();
-    // Escapes are compared in their normal form, which the standard does not have.
-    const bool agrees = found == with_normal_escapes(each.expected);
-    ++(each.expected.empty() ? invalid : valid);
-    (each.expected.empty() ? refused : alike) += agrees ? 1 : 0;
-    if (!agrees) differences += each.input + " gives " + found + ", not " + each.expected + '\n';
+/// RFC 3986, section 6.2.2: an escape is in upper case, and never of an unreserved character. This
+/// also escapes what the URL Standard leaves although no URI may hold it.
+std::string in_normal_form(const std::string& url) {
+  static const std::regex special("%([0-9A-Fa-f]{2})|[%`{}]");
+  static const std::regex unreserved("[-._~0-9A-Za-z]");
+  std::string normal;
+  std::string rest = url;
+  for (std::smatch found; std::regex_search(rest, found, special); rest = found.suffix()) {
+    const int byte = found[1].matched ? std::stoi(found[1], nullptr, 16) : found.str().front();
+    const std::string character(1, static_cast<char>(byte));
+    normal += found.prefix();
+    normal += std::regex_match(character, unreserved) ? character : fmt::format("%{:02X}", byte);
   }
-  EXPECT_GE(alike, 226) << "of " << valid << '\n' << differences;
-  EXPECT_GE(refused, 149) << "of " << invalid;
+  return normal + rest;
+}
+
+TEST_F(PublicData, AddressesAreThoseOfTheUrlStandardButForTheListedOnes) {
+  const std::vector<UrlCase> cases = url_cases(folder());
+  std::set<std::string> differences;
+  for (const UrlCase& each : cases) {
+    if (const std::string found = each.found(); found != in_normal_form(each.expected))
+      differences.insert(fmt::format("{:?} gives {:?}", each.input, found));
+  }
+  const std::string listed = contents_of(fixture("url-differences.txt"));
+  for (const std::string_view line : split(listed, "\n")) {
+    if (line.starts_with('#')) continue;
+    EXPECT_EQ(differences.erase(std::string(line)), 1) << "This does not differ so: " << line;
+  }
+  EXPECT_TRUE(differences.empty()) << join({differences.begin(), differences.end()}, "\n");
+  EXPECT_GT(cases.size(), 400);
 }
 
 TEST_F(PublicData, CharsetsAreThoseOfTheHtmlStandard) {

@@ -114,9 +114,8 @@ TEST(Fetching, WaitsForTheDelayAndForRetryAfter) {
 TEST(Fetching, GoesThroughAProxyOnAPrivateAddressWithItsPassword) {
   const LoopbackServer proxy({{"http://203.0.113.5/", response(200, "by proxy")}});
   Downloader downloader({.delay = 0, .proxy = "http://anna:secret@" + proxy.url("").substr(7)});
-  EXPECT_EQ(
-      downloader.fetch({.address = {.host = "203.0.113.5", .target = "/"}}).get().response.body,
-      "by proxy");
+  EXPECT_EQ(downloader.fetch({.address = url_from("http://203.0.113.5/")}).get().response.body,
+            "by proxy");
   EXPECT_THAT(proxy.hits().back().head, HasSubstr("Proxy-Authorization: Basic YW5uYTpzZWNyZXQ="));
 }
 

@@ -7,7 +7,7 @@
 #include "crawl/sitemap.h"
 #include "formats/byte_stream.h"
 #include "support/support.h"
-#include "web/address.h"
+#include "web/url.h"
 
 namespace webkind {
 namespace {
@@ -72,7 +72,7 @@ TEST_F(PublicData, RobotsPassesTheStandardCasesButWhereTheyGoAgainstTheRfc) {
     const auto text = [&](const char* key) { return each[key].get_string().value(); };
     if (text("type") != "STANDARD") continue;
     const std::string target =
-        parse_address(text("url")).value_or(WebAddress{.target = "/"}).target;
+        std::string(parse_address(text("url")).value_or(url_from("a.example")).target());
     const Robots robots(decode_base64(text("robots_txt_base64")).value_or(""), text("user_agent"));
     if ((robots.forbidding(target) == nullptr) != (text("expected") == "ALLOWED"))
       differing.emplace_back(text("url"));

@@ -141,7 +141,8 @@ TEST_F(DnsServer, DnsmasqBlocksWhatItsListDenies) {
                 random_lines({"", "", ".", "*.", "*", "www.", "a.", "b.a."},
                              {"address=/{}/", "address=/{}/#", "address=/{}/0.0.0.0", "local=/{}/",
                               "server=/{}/#", fmt::format("server=/{{}}/127.0.0.1#{}", upstream)}) +
-                    "address=/c.s1.example/c.s2.example/c.s3.example/203.0.113.9\n");
+                    "address=/c.s1.example/c.s2.example/c.s3.example/203.0.113.9\n" +
+                    "host-record=xs4.example,c.a.s5.example,0.0.0.0,60\n");
   start_dnsmasq(port, fmt::format("--server=127.0.0.1#{} --conf-file=list", upstream));
   expect_agreement({"", "x", "www.", "a.", "c.", "b.a.", "c.a.", "c.b.a."});
 }

@@ -45,17 +45,17 @@ std::filesystem::path file_of(std::string_view bytes) {
   return "/proc/self/fd/" + std::to_string(descriptor);
 }
 
-const WebAddress& some_page() {
-  static const WebAddress page{.host = "a.example", .target = "/b/c?d"};
+const Url& some_page() {
+  static const Url page = std::get<Url>(parse_url("http://a.example/b/c?d"));
   return page;
 }
 
 void fuzz_url(std::string_view bytes) {
   if (const auto url = parse_url(bytes); std::holds_alternative<Url>(url))
-    expect(!site_of(std::get<Url>(url)).empty());
+    expect(!std::get<Url>(url).site().empty());
   if (const auto address = resolve(some_page(), bytes)) {
     expect(address->text().find_first_of(" \r\n") == std::string::npos);
-    expect(parse_address(address->text()).value_or(*address).target == address->target);
+    expect(parse_address(address->text()).value_or(*address).target() == address->target());
   }
 }
 
@@ -170,7 +170,7 @@ void fuzz_model(std::string_view bytes) {
   const std::vector<char> aligned(bytes.begin(), bytes.end());
   const auto model = model_of(parse_safetensors({aligned.data(), aligned.size()}, nullptr));
   PageDocument page;
-  page.address = Url{"fresh-bread.example", "a/cake"};
+  page.address = parse_address("fresh-bread.example/a/cake");
   page.passages = {{"the bread of it"}};
   DocumentBatch documents({&page});
   if (const auto* predictor = dynamic_cast<const Predictor*>(model.get()))

@@ -17,7 +17,7 @@ class OneHost final : public Predictor {
 
   void answer(DocumentBatch& documents, std::span<Answer> answers) const override {
     for (std::size_t i = 0; i < documents.size(); ++i) {
-      if (documents[i]->url()->host == "tax-law.example") answers[i].scores = {1, 0};
+      if (documents[i]->url()->host() == "tax-law.example") answers[i].scores = {1, 0};
     }
   }
 };
@@ -25,7 +25,8 @@ class OneHost final : public Predictor {
 TEST(Cascade, AsksEachPredictorOnlyWhatTheEarlierOnesLeftOpen) {
   const auto model = shipped("url-kids");
   const Cascade cascade({std::make_shared<OneHost>(model->info()), model});
-  const std::vector urls{UrlDocument({"tax-law.example"}), UrlDocument({"tax-lawyers.example"})};
+  const std::vector urls{UrlDocument(url_from("tax-law.example")),
+                         UrlDocument(url_from("tax-lawyers.example"))};
   DocumentBatch documents = DocumentBatch::of(urls);
   const auto alone = model->answer_all(documents);
   const auto answers = cascade.answer_all(documents);
@@ -38,7 +39,7 @@ TEST(DocumentBatch, ReadsADocumentOnceForModelsThatReadAlike) {
   const auto topics = shipped("url-topics");
   const auto kids = shipped("url-kids");
   const auto text = shipped("text-topics");
-  const std::vector urls{UrlDocument({"freshbread.example"})};
+  const std::vector urls{UrlDocument(url_from("freshbread.example"))};
   DocumentBatch documents = DocumentBatch::of(urls);
   const auto reading_by = [&](const auto& model) {
     return documents.read(model->reader(), std::array<std::size_t, 1>{}).front();

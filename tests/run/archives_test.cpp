@@ -6,7 +6,6 @@
 #include "formats/folder_walk.h"
 #include "run/warc_items.h"
 #include "support/server.h"
-#include "web/address.h"
 
 namespace webkind {
 namespace {
@@ -126,10 +125,9 @@ TEST(Archives, HoldTheImagesOfTheirPagesAlsoAsRevisits) {
   }
   Item page;
   WarcItems(scratch.write("a.warc.gz", bytes), true).next(page);
-  EXPECT_EQ(page.web_page()->images->find({.host = "a.example", .target = "/i.png"}), "PNG");
-  EXPECT_EQ(page.web_page()->images->find({.host = "a.example", .target = "/again.png"}), "PNG");
-  EXPECT_EQ(page.web_page()->images->find({.host = "a.example", .target = "/none.png"}),
-            std::nullopt);
+  EXPECT_EQ(page.web_page()->images->find(url_from("http://a.example/i.png")), "PNG");
+  EXPECT_EQ(page.web_page()->images->find(url_from("http://a.example/again.png")), "PNG");
+  EXPECT_EQ(page.web_page()->images->find(url_from("http://a.example/none.png")), std::nullopt);
 }
 
 TEST_F(PublicData, EachRealArchiveHasTheRecordsOfItsIndexAndItsPagesDecode) {

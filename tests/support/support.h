@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/random.h"
+#include "web/url.h"
 #include "webkind/options.h"
 
 namespace webkind {
@@ -55,6 +56,9 @@ class PublicData : public testing::Test {
 
   static std::filesystem::path folder() { return path_in_environment("WEBKIND_DATA"); }
 };
+
+/// Throws for a text that is no URL.
+inline Url url_from(std::string_view text) { return std::get<Url>(parse_url(text)); }
 
 /// The message of the Error that `action` throws; empty if it throws none.
 std::string error_of(const std::function<void()>& action);

@@ -1,14 +1,15 @@
-#include "web/address.h"
+#include "web/url.h"
 
 #include "base/strings.h"
 #include "support/pages.h"
 #include "support/support.h"
+#include "web/credentials.h"
 #include "web/links.h"
 
 namespace webkind {
 namespace {
 
-WebAddress at(std::string_view text) { return parse_address(text).value_or(WebAddress()); }
+Url at(std::string_view text) { return parse_address(text).value_or(Url()); }
 
 std::string resolved(std::string_view link) {
   const auto address = resolve(at("http://a.example/b/c/d;p?q"), link);
@@ -121,7 +122,8 @@ TEST(Links, FollowTheBaseAndKnowWhatIsForbidden) {
           "href=tel:1><script>'<a href=e>'</script>"),
       at("s.example"));
   for (const Link& link : page.links)
-    found.push_back(link.address.target + (link.is_nofollow ? '!' : ' ') + link.anchor);
+    found.push_back(std::string(link.address.target()) + (link.is_nofollow ? '!' : ' ') +
+                    link.anchor);
   EXPECT_THAT(found, ElementsAre("/in/next ", "/in/a One more ", "/in/b!x ", "/in/d "));
   EXPECT_THAT(page.unusable, ElementsAre("tel:1"));
   EXPECT_TRUE(links_of(html_in("<a href=a>x</a><meta name=ROBOTS content='noindex, nofollow'>"),
@@ -135,7 +137,8 @@ TEST(Links, HaveTheirQueryInThePagesCharsetAndTheirPathInUtf8) {
     std::string bytes;
     for (const char c : std::string_view("<a href='/&eacute;?&eacute;=&#x8DB3;&a#&eacute;'>"))
       bytes.append(1, c).append(std::string_view(charset) == "UTF-16LE" ? 1 : 0, '\0');
-    return links_of(html_in(bytes, charset), at("s.example")).links.at(0).address.target;
+    return std::string(
+        links_of(html_in(bytes, charset), at("s.example")).links.at(0).address.target());
   };
   EXPECT_EQ(target("windows-1252"), "/%C3%A9?%E9=%26%2336275%3B&a");
   EXPECT_EQ(target("gb18030"), "/%C3%A9?%A8%A6=%D7%E3&a");
@@ -160,7 +163,8 @@ TEST(Refreshes, AreReadAsTheHtmlStandardHasIt) {
     EXPECT_EQ(prompt_refresh_target(value).value_or("none"), target) << value;
   }
   const auto target = [](const std::string& html) {
-    return forwarding_of(html_in(html), at("s.example/a/b")).refresh.value_or(WebAddress()).target;
+    return std::string(
+        forwarding_of(html_in(html), at("s.example/a/b")).refresh.value_or(Url()).target());
   };
   const std::string meta = "<meta http-equiv=refresh content='0; c'>";
   EXPECT_EQ(target("<base href=/in/>" + meta), "/in/c");

@@ -1,5 +1,7 @@
 #include "web/url.h"
 
+#include <fmt/format.h>
+
 #include "base/limits.h"
 #include "base/utf8.h"
 #include "support/support.h"
@@ -10,7 +12,8 @@ namespace {
 std::string normal_form(std::string_view text) {
   const auto parsed = parse_url(text);
   if (const auto* fault = std::get_if<Fault>(&parsed)) return std::string(fault->reason);
-  return std::get<Url>(parsed).host + '/' + std::get<Url>(parsed).path;
+  const Url& url = std::get<Url>(parsed);
+  return fmt::format("{}/{}", url.unicode_host(), url.decoded_target());
 }
 
 TEST(Url, NormalisesAsAPersonExpects) {
@@ -24,6 +27,21 @@ TEST(Url, NormalisesAsAPersonExpects) {
   EXPECT_EQ(normal_form("[::1]:80/a"), "[::1]/a");
 }
 
+TEST(Url, HasOneFormForRequestsAndOneForModels) {
+  const Url url = url_from("HTTPS://me@Bücher.example:8080/x/%2e%2E/café?q=%41#top");
+  EXPECT_EQ(url.text(), "https://xn--bcher-kva.example:8080/caf%C3%A9?q=A");
+  EXPECT_EQ(url.origin(), "https://xn--bcher-kva.example:8080");
+  EXPECT_EQ(url.host(), "xn--bcher-kva.example");
+  EXPECT_EQ(url.path(), "/caf%C3%A9");
+  EXPECT_EQ(url.written_target(), "/x/%2e%2E/café?q=%41");
+  EXPECT_EQ(url.decoded_target(), "x/../café?q=A");
+  const Url other = url.with_target("?b").without_tls();
+  EXPECT_EQ(other.text(), "http://xn--bcher-kva.example:8080/?b");
+  EXPECT_EQ(other.host(), url.host());
+  EXPECT_EQ(other.unicode_host(), "bücher.example");
+  EXPECT_EQ(other.decoded_target(), "?b");
+}
+
 TEST(Url, SaysWhyItIsBad) {
   for (const char* text :
        {"http://", "mailto:a@b.org", "two words", "a.org:99999", "http://[zz]/", "/a/b"}) {
@@ -34,8 +52,8 @@ TEST(Url, SaysWhyItIsBad) {
 }
 
 TEST(Url, SiteIsTheRegistrableDomain) {
-  EXPECT_EQ(site_of({.host = "news.example.co.uk"}), "example.co.uk");
-  EXPECT_EQ(site_of({.host = "10.0.0.1", .host_is_ip_address = true}), "10.0.0.1");
+  EXPECT_EQ(url_from("news.example.co.uk").site(), "example.co.uk");
+  EXPECT_EQ(url_from("10.0.0.1").site(), "10.0.0.1");
 }
 
 TEST(Url, AnyBytesGiveAFaultOrAHostThatParsesToItself) {
@@ -49,8 +67,10 @@ TEST(Url, AnyBytesGiveAFaultOrAHostThatParsesToItself) {
     const auto* url = std::get_if<Url>(&parsed);
     if (url == nullptr) continue;
     ++accepted;
-    ASSERT_TRUE(is_utf8(url->host + url->path)) << text;
-    ASSERT_EQ(normal_form("http://" + url->host), url->host + '/') << text;
+    ASSERT_TRUE(is_utf8(normal_form(text))) << text;
+    const std::string host(url->unicode_host());
+    ASSERT_EQ(normal_form("http://" + host), host + '/') << text;
+    ASSERT_EQ(url_from(url->text() + '#').text(), url->text()) << text;
   }
   EXPECT_GT(accepted, 1000);
 }

@@ -19,8 +19,8 @@
 #include "base/strings.h"
 #include "fetch/certificates.h"
 #include "fetch/private_address.h"
-#include "web/address.h"
 #include "web/charset.h"
+#include "web/url.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -76,7 +76,7 @@ std::chrono::seconds retry_after_of(const HttpResponse& response) {
 }
 
 std::string host_of(const std::string& url) {
-  return parse_address(url).value_or(WebAddress()).host;
+  return std::string(parse_address(url).value_or(Url()).host());
 }
 
 Fault private_host_fault() {

@@ -86,9 +86,9 @@ std::size_t group_copies(std::vector<Sample>& samples) {
 std::string group_name(const Item& item, const Document* document) {
   if (!item.columns.empty() && !item.columns.front().value.empty())
     return item.columns.front().value;
-  if (document != nullptr && document->url() != nullptr) return site_of(*document->url());
+  if (document != nullptr && document->url() != nullptr) return document->url()->site();
   if (const auto url = parse_url(item.url); std::holds_alternative<Url>(url))
-    return site_of(std::get<Url>(url));
+    return std::get<Url>(url).site();
   const auto* text = dynamic_cast<const TextDocument*>(document);
   const bool is_one_text = text != nullptr && text->passages.size() == 1 && !item.part;
   return is_one_text ? std::string(text->passages.front().text) : item.name;

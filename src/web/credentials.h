@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace webkind {
+
+/// Gives any text without the user names and passwords of the addresses in it, also of those that
+/// do not parse, have no scheme, or stand in the query of another. Mail addresses stay.
+std::string without_credentials(std::string_view text);
+
+}  // namespace webkind
