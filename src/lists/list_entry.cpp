@@ -53,7 +53,17 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+bool is_normal_host(std::string_view text) {
+  constexpr std::size_t longest_name = 253;
+  const auto is_plain = [](char c) { return is_lower(c) || is_digit(c) || c == '.' || c == '-'; };
+  const std::size_t last_label = text.rfind('.') + 1;
+  return last_label > 0 && last_label < text.size() && is_lower(text[last_label]) &&
+         text.front() != '.' && text.size() <= longest_name &&
+         std::ranges::all_of(text, is_plain) && !contains(text, "xn--");
+}
+
 std::optional<ListEntry> entry_for(std::string_view text) {
+  if (is_normal_host(text)) return ListEntry{.host = std::string(text)};
   if (const auto range = AddressRange::parse(text)) return ListEntry{.range = range};
   const std::size_t slashes = text.find('/');
   const bool has_scheme = slashes != npos && slashes > 0 && text.substr(slashes - 1, 3) == "://";

@@ -77,6 +77,9 @@ ListWords list_words(std::string_view text, std::string_view separators = " \t")
 /// Removes `prefix`, in any letter case, where `text` starts with it.
 bool take_prefix(std::string_view& text, std::string_view prefix);
 
+/// Says whether a text is a host with a dot that needs no normalising, as most entries are.
+bool is_normal_host(std::string_view text);
+
 /// Reads a host, a URL, an IP address or a range. A leading "*." or "." narrows the entry's scope
 /// to the subdomains.
 std::optional<ListEntry> entry_for(std::string_view text);

@@ -21,6 +21,7 @@ ListLine ListSyntax::read_in_any_syntax(std::string_view line, std::uint32_t num
   if (holds_nothing(line) || contains("#!;", line.substr(0, 1)) || line.starts_with("// "))
     return {};
   if (auto read = adblock_.read(line, number)) return std::move(*read);
+  if (!is_indented && is_normal_host(line)) return plain_line(line);
 
   line = trim(line.substr(0, std::min({line.find(" #"), line.find("\t#"), line.find(" ;")})));
   if (auto read = dnsmasq_line(line)) return std::move(*read);

@@ -91,6 +91,8 @@ std::optional<ListLine> hosts_line(std::string_view line) {
 }
 
 ListLine plain_line(std::string_view line) {
+  if (is_normal_host(line))
+    return ListLine::of(ListEntry{.host = std::string(line), .names_site = true});
   // A URL's path may hold a comma or a semicolon.
   const ListWords words = list_words(line, contains(line, "/") ? " \t" : " \t,;\"");
   ListLine read;

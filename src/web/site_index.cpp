@@ -51,9 +51,13 @@ std::string entry_path(std::string_view path) {
 std::vector<std::string> path_readings(const Url& url) {
   const std::string_view target = url.written_target();
   const std::string_view path = target.substr(0, target.find('?'));
+  std::vector<std::string> readings;
+  readings.push_back(contains(url.target(), "%") ? folded_path(percent_decode(url.target()))
+                                                 : folded_path(url.target()));
+  const auto is_odd = [](char c) { return c == '%' || c == ';' || c == '\\' || c == ' '; };
+  if (std::ranges::none_of(path, is_odd) && !contains(path, "./") && !path.ends_with('.'))
+    return readings;
   const std::string query = percent_decode(target.substr(path.size()));
-  std::vector readings{folded_path(percent_decode(url.target()))};
-  if (path.find_first_of("%;.") == npos) return readings;
   if (std::string lax = folded_path(lax_path(path) + query); lax != readings[0])
     readings.push_back(std::move(lax));
   return readings;

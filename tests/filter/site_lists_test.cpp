@@ -212,7 +212,8 @@ TEST_F(DenyList, NoSpellingOfAPathLeadsRoundAnEntry) {
     expect(fmt::format("+a.example/lessons/{0}games +b.example/x/{0}games", step));
   expect(
       "+b.example/%67ames +b.example//games +b.example/games;id=1 +b.example/games%00 "
-      "+b.example/games/..%2fx +b.example/%2e/games +b.example/games? -b.example/games/%2e%2e/x "
+      "+b.example/games/..%2fx +b.example/%2e/games +b.example/games? +b.example/games. "
+      "-b.example/games/%2e%2e/x "
       "-b.example/x?to=/../games -a.example/lessons?to=/../games -a.example/lessons/a%2Fb.pdf");
 }
 
