@@ -1,13 +1,15 @@
 #include "annotate/shard_writer.h"
-#include <utility>
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "annotate/shard_files.h"
+#include "base/limits.h"
 #include "base/strings.h"
 #include "formats/decompressors.h"
 #include "formats/json.h"
-#include "formats/line_reader.h"
-#include "formats/python_json.h"
+#include "formats/json_edits.h"
 #include "formats/zstd_stream.h"
 #include "output/record_shape.h"
 #include "record/record_json.h"
@@ -16,15 +18,12 @@
 namespace webkind {
 namespace {
 
-constexpr std::string_view key = "webkind";
-
 /// A page of an archive has no row yet, and its record gives one.
-std::string archived_object(Record& record) {
+std::string archived_object(const Record& record) {
   return fmt::format(R"({{"id":{},"url":{},"title":{},"text":{}}})",
                      json_string(record.source.value_or(Source()).record_id),
-                     json_string(record.input),
-                     json_string(std::exchange(record.title, {}).value_or("")),
-                     json_string(std::exchange(record.text, {}).value_or("")));
+                     json_string(record.input), json_string(record.title.value_or("")),
+                     json_string(record.text ? std::string_view(*record.text) : ""));
 }
 
 /// The row itself stands for a record's input and, from an archive, for its title and text.
@@ -35,16 +34,16 @@ Slot layout_in_shard(const Task& task, const std::filesystem::path& input) {
   return layout_of(shape);
 }
 
-std::string annotated(std::string object, const Record& record, const Slot& layout) {
+std::string record_json(const Record& record, const Slot& layout) {
   std::string json;
   append_json(json, record, layout);
-  return with_member(std::move(object), key, json);
+  return json;
 }
 
 /// Has every field that a record of this task can have, so that all shards get one schema.
 Record fullest_record(const Task& task) {
   constexpr float fraction = 0.5F;
-  Record record{.reason = "-", .error = "-", .language = "-", .warnings = {"-"}};
+  Record record{.reason = "-", .error = "-", .language = "-"};
   for (const auto& model : task.reported_models()) {
     Prediction& said = record.predictions.emplace_back(model, "-", fraction, false,
                                                        std::vector(model->labels.size(), fraction));
@@ -52,8 +51,10 @@ Record fullest_record(const Task& task) {
     if (task.options().explain) said.words = {{"-", fraction}};
     if (task.options().top > 0) said.top = {"-"};
     if (model->kind == Kind::url) said.known = {"-", {"-"}};
+    if (!model->ids.empty()) said.id = "-";
   }
   for (const std::string& tag : task.tag_names()) record.tags.push_back({tag, fraction});
+  record.warnings = {"-"};
   if (task.options().main_text) record.title = record.text = "-";
   return record;
 }
@@ -62,36 +63,79 @@ class JsonWriter final : public ShardWriter {
  public:
   JsonWriter(DraftFile& draft, const std::string& name, Slot layout)
       : draft_(&draft), layout_(std::move(layout)), is_gzip_(to_lower(name).ends_with(".gz")) {
-    if (to_lower(name).ends_with(".zst") || to_lower(name).ends_with(".zstd")) zstd_.emplace();
+    if (has_compression_suffix(name) && !is_gzip_) zstd_.emplace();
   }
 
-  Delivery prepare(ShardRows rows, std::span<Record* const> records) override {
+  Delivery prepare(ShardRows& rows, std::span<const Record* const> records) override {
     std::string lines;
+    Delivery write_spilled;
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr) continue;
-      if (rows.parquet) {
-        lines += annotated(rows.parquet->json(i), *records[i], layout_);
+      const std::string record = record_json(*records[i], layout_);
+      // Such a line is the last of its batch, since it fills one.
+      if (!rows.lines.empty() && rows.lines[i].spilled) {
+        write_spilled = [this, record, line = rows.lines[i].spilled] { write_raw(*line, record); };
       } else {
-        lines += annotated(
-            rows.objects.empty() ? archived_object(*records[i]) : std::move(rows.objects[i]),
-            *records[i], layout_);
+        lines.append(with_member(object_at(rows, i, *records[i]), record_field, record)) += '\n';
       }
-      lines += '\n';
     }
-    if (is_gzip_) lines = compress(Compression::gzip, lines);
-    return [this, lines = std::move(lines)] {
-      draft_->append(zstd_ ? zstd_->add(lines, false) : lines);
+    return [this, bytes = packed(std::move(lines)), write_spilled] {
+      write(bytes);
+      if (write_spilled) write_spilled();
     };
   }
 
   void finish() override {
     if (zstd_) draft_->append(zstd_->add("", true));
     // A file without any member is no gzip.
-    if (is_gzip_ && FileStamp::of(draft_->path()).size == 0)
-      draft_->append(compress(Compression::gzip, ""));
+    if (is_gzip_ && FileStamp::of(draft_->path()).size == 0) write(packed(""));
   }
 
  private:
+  static std::string object_at(ShardRows& rows, std::size_t index, const Record& record) {
+    if (rows.parquet) return rows.parquet->json(index);
+    return rows.lines.empty() ? archived_object(record) : std::move(rows.lines[index].text);
+  }
+
+  /// Members of gzip can be made on any thread, while zstd has one frame.
+  [[nodiscard]] std::string packed(std::string lines) const {
+    return is_gzip_ ? compress(Compression::gzip, lines) : std::move(lines);
+  }
+
+  void write(const std::string& bytes) {
+    if (zstd_) {
+      draft_->append(zstd_->add(bytes, false));
+    } else {
+      draft_->append(bytes);
+    }
+  }
+
+  /// Writes the row of a line that is too long for memory, with the line as the string "raw".
+  void write_raw(const TemporaryFile& line, const std::string& record) {
+    write(packed(R"({"raw":")"));
+    const InputFile file(line.path());
+    std::string block(limits::mebibyte, '\0');
+    std::string pending;
+    for (bool has_more = true; has_more;) {
+      const std::size_t count = file.read(block);
+      has_more = count > 0;
+      pending.append(block, 0, count);
+      const std::size_t whole = has_more ? start_of_last_character(pending) : pending.size();
+      const std::string quoted = json_string(std::string_view(pending).substr(0, whole));
+      write(packed(quoted.substr(1, quoted.size() - 2)));
+      pending.erase(0, whole);
+    }
+    write(packed(fmt::format("\",\"{}\":{}}}\n", record_field, record)));
+  }
+
+  static std::size_t start_of_last_character(std::string_view text) {
+    std::size_t start = text.size() - 1;
+    while (start > 0 && text.size() - start < 4 &&
+           (static_cast<unsigned char>(text[start]) & 0xC0U) == 0x80)
+      --start;
+    return start;
+  }
+
   DraftFile* draft_;
   Slot layout_;
   bool is_gzip_;
@@ -101,40 +145,42 @@ class JsonWriter final : public ShardWriter {
 class ColumnWriter final : public ShardWriter {
  public:
   ColumnWriter(const DraftFile& draft, const std::filesystem::path& input,
-               const ShardReader& reader, const Task& task)
+               const ParquetReader* parquet, const Task& task)
       : layout_(layout_in_shard(task, input)) {
     Record fullest = fullest_record(task);
-    std::string own = shard_type_of(input) == ShardType::archive ? archived_object(fullest) : "{}";
-    std::string last_sample = annotated(std::move(own), fullest, layout_);
-    // JSON Lines are read once more, since any row may bring another field.
-    const auto again = shard_type_of(input) == ShardType::json_lines
-                           ? std::make_unique<LineReader>(input)
-                           : nullptr;
+    std::string only_sample;
+    std::optional<ShardLines> lines;
+    if (shard_type_of(input) == ShardType::archive) {
+      only_sample = archived_object(fullest);
+    } else if (parquet == nullptr) {
+      // JSON Lines are read once more, since any row may bring another field.
+      if (!is_regular_file(input)) fail_in(input, "only a regular file can become Parquet");
+      lines.emplace(input, task.options().encoding);
+    }
     const auto next_sample = [&](std::string& sample) {
-      for (Line line; again && again->next(line);) {
-        if (trim(line.text).empty()) continue;
-        sample = standard_json(object_of_line(std::move(line.text)));
-        return true;
-      }
-      sample = std::exchange(last_sample, {});
+      ShardLine line;
+      const bool has_line = lines && lines->next(line);
+      if (line.spilled)
+        fail_in(input, fmt::format("line {} is longer than {} MiB, and so cannot go into Parquet",
+                                   line.number, limits::kept_row_bytes >> 20U));
+      sample = has_line ? object_of_line(std::move(line.text)) : std::exchange(only_sample, {});
       return !sample.empty();
     };
-    file_ = load_module<ParquetModule>()->create(draft.path(), reader.parquet(), next_sample);
+    file_ = load_module<ParquetModule>()->create(draft.path(), parquet, next_sample,
+                                                 record_json(fullest, layout_));
   }
 
-  Delivery prepare(ShardRows rows, std::span<Record* const> records) override {
+  Delivery prepare(ShardRows& rows, std::span<const Record* const> records) override {
     std::vector<std::string> objects(records.size());
+    std::vector<std::string> answers(records.size());
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr) continue;
-      if (rows.parquet) {
-        objects[i] = annotated("{}", *records[i], layout_);
-      } else {
-        objects[i] = annotated(
-            rows.objects.empty() ? archived_object(*records[i]) : standard_json(rows.objects[i]),
-            *records[i], layout_);
-      }
+      answers[i] = record_json(*records[i], layout_);
+      if (rows.parquet) continue;
+      objects[i] =
+          rows.lines.empty() ? archived_object(*records[i]) : std::move(rows.lines[i].text);
     }
-    return file_->prepare(rows.parquet.get(), objects);
+    return file_->prepare(rows.parquet.get(), objects, answers);
   }
 
   void finish() override { file_->finish(); }
@@ -148,9 +194,9 @@ class ColumnWriter final : public ShardWriter {
 
 std::unique_ptr<ShardWriter> ShardWriter::open(DraftFile& draft, const std::string& name,
                                                const std::filesystem::path& input,
-                                               const ShardReader& reader, const Task& task) {
+                                               const ParquetReader* parquet, const Task& task) {
   if (shard_type_of(name) == ShardType::parquet)
-    return std::make_unique<ColumnWriter>(draft, input, reader, task);
+    return std::make_unique<ColumnWriter>(draft, input, parquet, task);
   return std::make_unique<JsonWriter>(draft, name, layout_in_shard(task, input));
 }
 

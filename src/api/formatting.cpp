@@ -6,7 +6,7 @@
 #include "base/suggestion.h"
 #include "formats/cells.h"
 #include "formats/json.h"
-#include "formats/python_json.h"
+#include "formats/json_edits.h"
 #include "formats/table_formats.h"
 #include "model/description.h"
 #include "record/record_json.h"

@@ -16,6 +16,8 @@ inline constexpr std::size_t image_pixels = 64000000;
 inline constexpr std::size_t decoded_image_bytes = 3 * image_pixels;
 /// A line of a list or a row of a table.
 inline constexpr std::size_t row_bytes = 16 * mebibyte;
+/// A longer row of a shard is written back as a string, and is never whole in memory.
+inline constexpr std::size_t kept_row_bytes = 64 * mebibyte;
 /// A row of Parquet, in all its columns, which may hold images or sound.
 inline constexpr std::size_t parquet_row_bytes = 256 * mebibyte;
 inline constexpr std::size_t schema_depth = 100;

@@ -182,10 +182,13 @@ bool read_file(const std::filesystem::path& path, std::size_t limit, std::string
   return true;
 }
 
-std::string content_extension(const std::filesystem::path& path) {
+bool has_compression_suffix(const std::filesystem::path& path) {
   const std::string last = to_lower(path.extension().string());
-  const bool is_compression = last == ".gz" || last == ".zst" || last == ".zstd";
-  return is_compression ? to_lower(path.stem().extension().string()) : last;
+  return last == ".gz" || last == ".zst" || last == ".zstd";
+}
+
+std::string content_extension(const std::filesystem::path& path) {
+  return to_lower((has_compression_suffix(path) ? path.stem() : path).extension().string());
 }
 
 }  // namespace webkind

@@ -89,6 +89,9 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
 /// The same into `bytes`, which hold what came before the cut where it throws TruncatedStream.
 bool read_file(const std::filesystem::path& path, std::size_t limit, std::string& bytes);
 
+/// Says whether the name ends as that of a file in gzip or zstd.
+bool has_compression_suffix(const std::filesystem::path& path);
+
 /// The extension in lower case, looking past a compression suffix: ".csv" for "a.CSV.gz".
 std::string content_extension(const std::filesystem::path& path);
 

@@ -1,5 +1,6 @@
 #include "formats/folder_walk.h"
 
+#include <algorithm>
 #include <system_error>
 
 #include "base/files.h"
@@ -15,13 +16,22 @@ std::optional<std::filesystem::path> FolderWalk::next() {
     std::filesystem::path path = std::move(pending_.back());
     pending_.pop_back();
     if (!is_folder(path)) return path;
-    if (!std::filesystem::is_symlink(path)) enter(path);
+    if (may_enter(path)) enter(path);
   }
   return std::nullopt;
 }
 
+bool FolderWalk::may_enter(const std::filesystem::path& folder) const {
+  if (links_ == Links::skipped) return !is_symlink(folder);
+  const std::filesystem::path real = canonical(folder);
+  const std::filesystem::path holder = canonical(folder.parent_path());
+  const bool leads_up = std::ranges::mismatch(real, holder).in1 == real.end();
+  return !leads_up && !entered_.contains(real);
+}
+
 void FolderWalk::enter(const std::filesystem::path& folder) {
   const auto entries = list_folder(folder);
+  if (links_ == Links::followed) entered_.insert(canonical(folder));
   pending_.insert(pending_.end(), entries.rbegin(), entries.rend());
 }
 

@@ -1,15 +1,23 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace webkind {
 
 /// The files below a folder, depth first and by name, without hidden ones.
-/// Links to folders are not followed, since they can form loops.
 class FolderWalk {
  public:
+  /// Says what becomes of links to folders. Where they are followed, no folder is entered twice,
+  /// and none through a link that lies within it.
+  enum class Links : std::uint8_t { skipped, followed };
+
+  FolderWalk() = default;
+  explicit FolderWalk(Links links) : links_(links) {}
+
   /// Makes the files below `folder` the next ones.
   void enter(const std::filesystem::path& folder);
 
@@ -17,6 +25,10 @@ class FolderWalk {
   std::optional<std::filesystem::path> next();
 
  private:
+  [[nodiscard]] bool may_enter(const std::filesystem::path& folder) const;
+
+  Links links_ = Links::skipped;
+  std::set<std::filesystem::path> entered_;
   /// The last one is next.
   std::vector<std::filesystem::path> pending_;
 };

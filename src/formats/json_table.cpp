@@ -1,48 +1,28 @@
 #include "formats/json_table.h"
+
+#include <ranges>
 #include <utility>
 
-#include <fmt/format.h>
-#include <simdjson.h>
-
-#include <map>
-#include <ranges>
-
 #include "base/limits.h"
-#include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "formats/json.h"
-#include "formats/python_json.h"
+#include "formats/json_rows.h"
 
 namespace webkind {
 namespace {
 
-Cell cell_of(simdjson::dom::element value) {
-  return value.is_string() ? Cell{std::string(value.get_string().value_unsafe())}
-                           : Cell{simdjson::minify(value), true};
-}
-
 class JsonLines : public LineTable {
  public:
   JsonLines(std::unique_ptr<LineReader> lines, std::vector<std::string> read_columns)
-      : LineTable(std::move(lines)), read_columns_(std::move(read_columns)) {}
+      : LineTable(std::move(lines)), reader_(name(), std::move(read_columns)) {}
 
  protected:
   std::string parse_object(const std::string& text, Row& row) {
-    simdjson::dom::object object;
-    auto code = parser_.parse(text).get(object);
-    if (code == simdjson::UTF8_ERROR) return not_utf8();
-    if (code != simdjson::SUCCESS) code = parser_.parse(standard_json(text)).get(object);
-    if (code != simdjson::SUCCESS)
-      return std::string("not one JSON object on one line: ") + simdjson::error_message(code);
-    most_keys_ = std::max(most_keys_, object.size());
-    for (const auto [key, value] : object) {
-      const auto column = column_of(key);
-      if (!column) continue;
-      if (row.cells.size() <= *column) row.cells.resize(*column + 1);
-      row.cells[*column] = cell_of(value);
-    }
-    return {};
+    std::string cause = reader_.read(text, row);
+    while (columns().size() < reader_.columns().size())
+      add_column(reader_.columns()[columns().size()]);
+    return cause;
   }
 
  private:
@@ -66,26 +46,12 @@ class JsonLines : public LineTable {
     for (Line& line : ahead | std::views::reverse) lines().put_back(std::move(line));
   }
 
-  /// Where each row has keys of its own, a column for each would make the work quadratic. So keys
-  /// that nobody reads get one only while there are few, for the messages that list them.
-  std::optional<std::size_t> column_of(std::string_view key) {
-    constexpr std::size_t few_columns = 128;
-    if (const auto known = positions_.find(key); known != positions_.end()) return known->second;
-    if (columns().size() >= few_columns && !is_read(key, read_columns_)) return std::nullopt;
-    if (columns().size() >= std::max(limits::sparse_columns, 2 * most_keys_))
-      fail_in(name(), fmt::format("its rows have more than {} different keys; ", columns().size()) +
-                          with_options("name those that you need with `keep`"));
-    return positions_.emplace(key, add_column(std::string(key))).first->second;
-  }
-
-  std::vector<std::string> read_columns_;
-  std::size_t most_keys_ = 0;
-  simdjson::dom::parser parser_;
-  std::map<std::string, std::size_t, std::less<>> positions_;
+  JsonRowReader reader_;
   bool has_looked_ahead_ = false;
 };
 
-/// Cuts an array into its elements as the bytes come, so that its size does not matter.
+/// Cuts an array into its elements as the bytes come, so that its size does not matter and a bad
+/// element costs only itself. simdjson needs a whole array in memory.
 class JsonArray final : public JsonLines {
  public:
   JsonArray(std::unique_ptr<LineReader> lines, const std::string& string_column,
@@ -144,25 +110,6 @@ class JsonArray final : public JsonLines {
 };
 
 }  // namespace
-
-std::string json_pointer_of(std::string_view name) {
-  std::string pointer = "/";
-  for (const char c : name) {
-    if (c == '~' || c == '/') {
-      pointer += c == '~' ? "~0" : "~1";
-    } else {
-      pointer += c == '.' ? '/' : c;
-    }
-  }
-  return pointer;
-}
-
-Cell json_field(const std::string& json, std::string_view pointer) {
-  thread_local simdjson::dom::parser parser;
-  simdjson::dom::element value;
-  return parser.parse(json).at_pointer(pointer).get(value) == simdjson::SUCCESS ? cell_of(value)
-                                                                                : Cell();
-}
 
 std::unique_ptr<Table> open_json_table(std::unique_ptr<LineReader> lines, bool may_be_array,
                                        const std::string& string_column,

@@ -6,12 +6,6 @@
 
 namespace webkind {
 
-/// Turns a name such as "metadata.url" into the JSON pointer "/metadata/url".
-std::string json_pointer_of(std::string_view name);
-
-/// Gives what a pointer names within some JSON, or an empty cell where there is no such field.
-Cell json_field(const std::string& json, std::string_view pointer);
-
 /// Opens JSON Lines, where each key is a column. With `may_be_array`, the file may be one array of
 /// objects instead, or of strings, which then have the column `string_column`. A key that
 /// `is_read` denies may be left out.

@@ -70,7 +70,7 @@ bool LineReader::has_bytes() {
   return true;
 }
 
-bool LineReader::next(Line& line) {
+bool LineReader::next(Line& line, const std::function<void(std::string_view)>& overflow) {
   if (!put_back_.empty()) {
     line = std::move(put_back_.back());
     put_back_.pop_back();
@@ -92,6 +92,7 @@ bool LineReader::next(Line& line) {
     const std::size_t length = line_length(unread_);
     line.is_too_long = line.is_too_long || line.text.size() + length > limits::row_bytes;
     if (!line.is_too_long) line.text += unread_.substr(0, length);
+    if (line.is_too_long && overflow) overflow(unread_.substr(0, length));
     unread_.remove_prefix(length);
     if (unread_.empty()) continue;
     follows_cr_ = unread_.front() == '\r';

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,7 +31,8 @@ class LineReader {
   /// Gives a piece of the file as UTF-8, where the encoding allows that.
   void decode(std::string& text) const;
 
-  bool next(Line& line);
+  /// `overflow` gets the rest of a line that is too long, in pieces.
+  bool next(Line& line, const std::function<void(std::string_view)>& overflow = {});
   [[nodiscard]] const ByteStream& stream() const { return stream_; }
 
   /// Makes `line` the next one again.

@@ -9,6 +9,9 @@
 
 namespace webkind {
 
+/// The field or column of a shard that holds each row's record.
+inline constexpr const char* record_field = "webkind";
+
 /// Some rows of a Parquet file. They never change, so any thread may read them.
 class ParquetRows {
  public:
@@ -18,13 +21,15 @@ class ParquetRows {
   virtual ~ParquetRows() = default;
 
   [[nodiscard]] virtual std::size_t size() const = 0;
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
   /// Gives a string or bytes as they are, and any other value as JSON.
   [[nodiscard]] virtual Cell cell(std::size_t row, std::size_t column) const = 0;
   /// Gives a whole row as a JSON object, with bytes in Base64.
   [[nodiscard]] virtual std::string json(std::size_t row) const = 0;
 };
 
-/// Writes rows that have the columns of another file, if any, and then the fields of a JSON object.
+/// Writes rows that have the columns of another file, if any, then the fields of a JSON object, and
+/// last a record.
 class ParquetWriter {
  public:
   ParquetWriter() = default;
@@ -32,9 +37,10 @@ class ParquetWriter {
   ParquetWriter& operator=(const ParquetWriter&) = delete;
   virtual ~ParquetWriter() = default;
 
-  /// Many threads may call it at once, and what it returns writes. A row whose object is an empty
+  /// Many threads may call it at once, and what it returns writes. A row whose record is an empty
   /// string is left out. `rows` is null where there is no other file.
-  virtual Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects) = 0;
+  virtual Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects,
+                           const std::vector<std::string>& records) = 0;
   virtual void finish() = 0;
 };
 
@@ -58,10 +64,11 @@ struct ParquetModule {
 
   std::unique_ptr<ParquetReader> (*open)(const std::filesystem::path& path);
   /// `next_sample` gives JSON objects until it returns false, and the new columns get the types
-  /// that hold them all. `other` may be null.
+  /// that hold them all. `other` may be null. `record_sample` has every field of a record.
   std::unique_ptr<ParquetWriter> (*create)(const std::filesystem::path& path,
                                            const ParquetReader* other,
-                                           const std::function<bool(std::string&)>& next_sample);
+                                           const std::function<bool(std::string&)>& next_sample,
+                                           const std::string& record_sample);
 };
 
 }  // namespace webkind

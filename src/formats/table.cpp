@@ -26,13 +26,18 @@ bool is_read(std::string_view column, const std::vector<std::string>& read_colum
 }
 
 std::optional<std::size_t> Table::find_column(std::string_view name) const {
+  return webkind::find_column(columns_, name, name_);
+}
+
+std::optional<std::size_t> find_column(const std::vector<std::string>& columns,
+                                       std::string_view name, const std::filesystem::path& file) {
   for (const bool must_be_exact : {true, false}) {
     std::optional<std::size_t> found;
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (must_be_exact ? columns_[i] != name : !is_same_column(columns_[i], name)) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (must_be_exact ? columns[i] != name : !is_same_column(columns[i], name)) {
         continue;
       }
-      if (found) fail_in(this->name(), fmt::format("two columns are named '{}'", name));
+      if (found) fail_in(file, fmt::format("two columns are named '{}'", name));
       found = i;
     }
     if (found) return found;

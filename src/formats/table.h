@@ -23,6 +23,8 @@ struct Row {
   std::optional<Fault> fault;
   /// Says whether a proxy's log has the request as denied.
   bool was_denied = false;
+  /// Says whether its only fault is bytes that are no UTF-8, for which its cells have U+FFFD.
+  bool has_bad_bytes = false;
 };
 
 /// Gives the rows of a file in any format. It assumes nothing of how they are stored, so a
@@ -46,8 +48,6 @@ class Table {
 
   /// JSON Lines can add columns with any row.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
-  /// Finds the column of exactly this name, or else one that `is_same_column`.
-  /// Throws Error if two fit equally.
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
   [[nodiscard]] const std::filesystem::path& name() const { return name_; }
 
@@ -63,6 +63,11 @@ class Table {
 
 /// Says whether two names differ at most as "form_index" and " Form Index" do.
 bool is_same_column(std::string_view a, std::string_view b);
+
+/// Finds the column of exactly this name, or else one that `is_same_column`. Throws Error about
+/// `file` if two fit equally.
+std::optional<std::size_t> find_column(const std::vector<std::string>& columns,
+                                       std::string_view name, const std::filesystem::path& file);
 
 /// Says whether `read_columns` names this column or a field within it. An empty list names all.
 bool is_read(std::string_view column, const std::vector<std::string>& read_columns);

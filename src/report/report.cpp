@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "annotate/shard_reader.h"
+#include "annotate/shard_files.h"
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "formats/folder_walk.h"
 #include "formats/json.h"
-#include "formats/json_table.h"
+#include "formats/json_edits.h"
+#include "formats/json_rows.h"
 #include "formats/line_reader.h"
 #include "formats/table_formats.h"
 #include "report/digest.h"

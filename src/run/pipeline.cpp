@@ -37,25 +37,26 @@ void add_up(RunSummary& total, const RunSummary& part) {
 }
 
 /// Reads a source in batches. The items before a failure still come, and the next call throws.
-class BatchReader {
+class BatchReader final : public BatchSource {
  public:
   BatchReader(ItemSource& items, std::size_t size) : items_(&items), size_(size) {}
 
-  /// Adds the size of the items to `bytes`.
-  std::vector<Item> next(std::size_t& bytes) {
-    std::vector<Item> items;
+  std::optional<Batch> next() override {
+    Batch batch;
+    std::vector<Item>& items = batch.items;
     items.reserve(size_);
     try {
       for (Item item; !failure_ && items_->next(item);) {
-        bytes += item.bytes();
+        batch.bytes += item.bytes();
         items.push_back(std::move(item));
-        if (items.size() == size_ || bytes >= limits::batch_bytes || !items_->is_ready()) break;
+        if (items.size() == size_ || batch.bytes >= limits::batch_bytes || !items_->is_ready())
+          break;
       }
     } catch (const Error&) {
       failure_ = std::current_exception();
     }
     if (items.empty() && failure_) std::rethrow_exception(failure_);
-    return items;
+    return items.empty() ? std::nullopt : std::optional(std::move(batch));
   }
 
  private:
@@ -96,6 +97,7 @@ RunSummary Pipeline::run(const RunInput& input, Sink& sink) const {
 }
 
 void Pipeline::process(Batch& batch) const {
+  if (batch.raw) batch.raw->parse(batch.items);
   task_->run(batch);
   for (Record& record : batch.records) {
     if (!record.error.empty()) record.error = without_credentials(record.error);
@@ -104,21 +106,26 @@ void Pipeline::process(Batch& batch) const {
 }
 
 RunSummary Pipeline::run(ItemSource& items, Sink* store, Sink& sink) const {
+  BatchReader batches(items, task_->batch_size());
+  return run(batches, store, sink);
+}
+
+RunSummary Pipeline::run(BatchSource& batches, Sink* store, Sink& sink) const {
   RunSummary summary;
-  BatchReader reader(items, task_->batch_size());
   bool has_started = false;
   const std::size_t threads = thread_count(task_->options().threads);
   std::atomic<std::size_t> bytes_under_way = 0;
   const auto next_job = [&]() -> Job {
-    std::size_t bytes = 0;
-    Batch read{.items = reader.next(bytes), .is_for_store = store != nullptr};
+    std::optional<Batch> read = batches.next();
     if (!std::exchange(has_started, true))
-      sink.start(read.items.empty() ? std::vector<Column>() : read.items.front().columns);
-    if (read.items.empty()) return {};
-    bytes_under_way += bytes;
-    return [&, bytes, batch = std::move(read)]() mutable -> Delivery {
+      sink.start(read && !read->items.empty() ? read->items.front().columns
+                                              : std::vector<Column>());
+    if (!read) return {};
+    read->is_for_store = store != nullptr;
+    bytes_under_way += read->bytes;
+    return [&, batch = std::move(*read)]() mutable -> Delivery {
       process(batch);
-      return [&, bytes, part = summary_of(batch.records),
+      return [&, bytes = batch.bytes, part = summary_of(batch.records),
               keep = store == nullptr ? Delivery() : store->prepare(batch),
               write = sink.prepare(batch)] {
         if (keep) keep();

@@ -29,14 +29,16 @@ class Pipeline {
  public:
   /// Without models it takes the kind's defaults.
   Pipeline(Kind kind, LoadedModels models, const ClassifierOptions& options);
+  explicit Pipeline(std::unique_ptr<const Task> task) : task_(std::move(task)) {}
 
   [[nodiscard]] const Task& task() const { return *task_; }
 
   [[nodiscard]] RunInput open(const InputOptions& input) const;
   /// Works on batches side by side, and delivers them in order: first to `store`, which may be
-  /// null, and then to `sink`. A batch ends early where the source has no more at hand, so that a
-  /// line from a pipe gets its answer at once. What was read before a failure is delivered before
-  /// it is thrown.
+  /// null, and then to `sink`. What was read before a failure is delivered before it is thrown.
+  RunSummary run(BatchSource& batches, Sink* store, Sink& sink) const;
+  /// The same for items. A batch ends early where the source has no more at hand, so that a line
+  /// from a pipe gets its answer at once.
   RunSummary run(ItemSource& items, Sink* store, Sink& sink) const;
   /// The same, but `sink` gets the records in the order of the input, however the items come.
   RunSummary run(const RunInput& input, Sink& sink) const;

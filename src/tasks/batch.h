@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,9 +24,24 @@ struct PageParts {
   std::vector<ImageFile> images;
 };
 
+/// Rows that a source has only cut apart, so that any thread can parse them. The source's own sink
+/// knows their type, and can write them back.
+struct RawRows {
+  RawRows() = default;
+  RawRows(const RawRows&) = delete;
+  RawRows& operator=(const RawRows&) = delete;
+  virtual ~RawRows() = default;
+
+  virtual void parse(std::vector<Item>& items) = 0;
+};
+
 /// Some items on their way from a source, through a task, to the sinks.
 struct Batch {
   std::vector<Item> items;
+  /// Where a source gives these, the pipeline makes the items of them.
+  std::shared_ptr<RawRows> raw;
+  /// The memory that its input takes, which bounds how many batches are under way.
+  std::size_t bytes = 0;
   /// Says whether a store is among the sinks.
   bool is_for_store = false;
 
@@ -32,13 +49,24 @@ struct Batch {
   std::vector<Record> records;
   /// Says for each item where its records end.
   std::vector<std::size_t> ends;
-  /// They are found by the item's place, and are there only for a store.
+  /// They are found by the item's index, and are there only for a store.
   std::map<std::size_t, PageParts> page_parts;
 
   [[nodiscard]] std::span<const Record> records_of(std::size_t item) const {
     const std::size_t begin = item == 0 ? 0 : ends[item - 1];
     return std::span(records).subspan(begin, ends[item] - begin);
   }
+};
+
+/// Gives the batches of a run. A failure that ends them throws Error.
+class BatchSource {
+ public:
+  BatchSource() = default;
+  BatchSource(const BatchSource&) = delete;
+  BatchSource& operator=(const BatchSource&) = delete;
+  virtual ~BatchSource() = default;
+
+  virtual std::optional<Batch> next() = 0;
 };
 
 /// Takes the results of a run.

@@ -1,8 +1,9 @@
 #include "tasks/item.h"
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "base/limits.h"
-#include "base/strings.h"
 #include "formats/byte_stream.h"
 
 namespace webkind {
@@ -19,8 +20,8 @@ std::size_t bytes_in_body(const WebPage& page) {
 
 /// A compressed file may unpack to any size, so it counts as enough to end a batch.
 std::size_t bytes_in_file(const std::filesystem::path& path) {
-  const bool is_compressed = content_extension(path) != to_lower(path.extension().string());
-  return std::clamp<std::size_t>(FileStamp::of(path).size, is_compressed ? limits::batch_bytes : 0,
+  return std::clamp<std::size_t>(FileStamp::of(path).size,
+                                 has_compression_suffix(path) ? limits::batch_bytes : 0,
                                  limits::document_bytes);
 }
 

@@ -19,6 +19,7 @@ Item ItemKind::item_of(Entry entry) const {
             .fault = std::move(entry.fault),
             .was_denied = entry.was_denied,
             .field = std::move(entry.field)};
+  item.warnings = entry.warnings;
   if (!entry.text.empty() && (entry.path.empty() || roles.inputs.front() == "text")) {
     item.content = PlainText{std::move(entry.text)};
   } else if (!entry.path.empty()) {

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "annotate/shard_reader.h"
 #include "formats/byte_stream.h"
 #include "formats/decompressors.h"
 #include "formats/json.h"
@@ -49,8 +48,10 @@ TEST_F(Annotate, RowsComeBackAsTheyWereAndABadOneStays) {
 TEST_F(Annotate, DoesOnlyWhatIsMissingAndMixesNothing) {
   for (const char* name : {"in/a.jsonl", "in/b.jsonl", "other/a.jsonl"}) scratch.write(name, rows);
   scratch.write("in/c.jsonl.gz", compress(Compression::gzip, rows).substr(0, 50));
-  EXPECT_THAT(
-      scratch.run("trap '' XFSZ; ulimit -f 1; webkind annotate in --output out; ls out").out, "");
+  const auto full = scratch.run("trap '' XFSZ; ulimit -f 1; webkind annotate in --output out");
+  EXPECT_EQ(full.exit_code, 1);
+  EXPECT_THAT(full.err, HasSubstr("out/a.jsonl: File too large"));
+  EXPECT_EQ(scratch.run("ls -A out").out, ".webkind\n");
   EXPECT_EQ(scratch.run("webkind annotate in --output out > /dev/null; echo $?; ls out").out,
             "1\na.jsonl\nb.jsonl\n");
   EXPECT_THAT(scratch.run("rm out/b.jsonl in/c*; webkind annotate in --output out").err,
@@ -97,13 +98,6 @@ TEST_F(Annotate, AnArchiveAndATableOfHtmlGiveTitleAndMainText) {
                                   R"(,"webkind":{"status":"ok")"));
   EXPECT_THAT(scratch.run("webkind page --input b.jsonl --text").out,
               testing::AllOf(HasSubstr(text), HasSubstr("page-type")));
-}
-
-TEST(Shards, ARowThatHasARecordGetsTheNewOneInItsPlace) {
-  EXPECT_EQ(with_member(R"({"a":{"k":1}, "k": ["},\""], "b":2})", "k", "3"),
-            R"({"a":{"k":1},"k":3, "b":2})");
-  EXPECT_EQ(with_member(R"({"a":{"k":1}} )", "k", "3"), R"({"a":{"k":1},"k":3})");
-  EXPECT_EQ(with_member("{ }", "k", "3"), R"({ "k":3})");
 }
 
 TEST(MainText, OfAnyTagSoupHasNoScriptAndNoEmptyLine) {

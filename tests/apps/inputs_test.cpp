@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "formats/decompressors.h"
 #include "formats/json.h"
-#include "formats/python_json.h"
+#include "formats/json_edits.h"
 #include "support/support.h"
 
 namespace webkind {

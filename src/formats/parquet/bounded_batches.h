@@ -95,6 +95,8 @@ class BoundedBatches {
       if (ration.is_exceeded) {
         start_again_by_row();
       } else if (!take(batch)) {
+        if (rows_read_ != metadata->RowGroup(group_)->num_rows())
+          throw Error("a row group does not have the rows that the footer counts");
         batches_.reset();
       } else if ((rows_read_ += (*batch)->num_rows()) > rows_given_) {
         rows_given_ = rows_read_;

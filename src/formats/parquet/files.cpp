@@ -9,6 +9,7 @@
 #include "formats/parquet/arrow_json.h"
 #include "formats/parquet/bounded_batches.h"
 #include "formats/parquet/json_type.h"
+#include "formats/parquet/record_column.h"
 #include "formats/parquet_module.h"
 
 namespace webkind::parquet_module {
@@ -30,6 +31,10 @@ class Rows final : public ParquetRows {
 
   [[nodiscard]] std::size_t size() const override {
     return static_cast<std::size_t>(batch->num_rows());
+  }
+
+  [[nodiscard]] std::size_t bytes() const override {
+    return static_cast<std::size_t>(arrow::util::TotalBufferSize(*batch));
   }
 
   [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const override {
@@ -82,13 +87,13 @@ class Reader final : public ParquetReader {
 class Writer final : public ParquetWriter {
  public:
   Writer(std::filesystem::path path, const BoundedBatches* other, JsonType type,
-         arrow::FieldVector added)
-      : path_(std::move(path)), type_(std::move(type)), added_(std::move(added)) {
+         RecordColumn records)
+      : path_(std::move(path)), type_(std::move(type)), records_(std::move(records)) {
     arrow::FieldVector fields;
     parquet::ArrowWriterProperties::Builder types;
     for (int i = 0; other != nullptr && i < other->schema->num_fields(); ++i) {
       const auto& field = other->schema->field(i);
-      if (std::ranges::find(added_, field->name(), &arrow::Field::name) != added_.end()) continue;
+      if (field->name() == record_field) continue;
       fields.push_back(field);
       kept_.push_back(i);
     }
@@ -97,7 +102,8 @@ class Writer final : public ParquetWriter {
       if (other->metadata->schema()->Column(i)->physical_type() == parquet::Type::INT96)
         types.enable_deprecated_int96_timestamps();
     }
-    fields.insert(fields.end(), added_.begin(), added_.end());
+    fields.insert(fields.end(), type_.fields().begin(), type_.fields().end());
+    fields.push_back(records_.field());
     const auto notes =
         other != nullptr && other->schema->metadata() ? other->schema->metadata()->Copy() : nullptr;
     // Spark would go by this list of columns, which lacks the new ones.
@@ -112,18 +118,22 @@ class Writer final : public ParquetWriter {
                                                   properties, types.store_schema()->build()));
   }
 
-  Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects) override {
+  Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects,
+                   const std::vector<std::string>& records) override {
     arrow::ArrayVector columns;
     for (const int column : kept_)
       columns.push_back(dynamic_cast<const Rows&>(*rows).batch->column(column));
-    for (auto& array : naming(path_, [&] { return arrays_of(objects); }))
-      columns.push_back(std::move(array));
-    const auto batch = arrow::RecordBatch::Make(schema_, std::ssize(objects), std::move(columns));
+    naming(path_, [&] {
+      if (!type_.fields().empty())
+        std::ranges::copy(type_.array_of(objects)->fields(), std::back_inserter(columns));
+      columns.push_back(records_.array_of(records));
+    });
+    const auto batch = arrow::RecordBatch::Make(schema_, std::ssize(records), std::move(columns));
     arrow::RecordBatchVector runs;
-    for (auto start = objects.begin(); start != objects.end();) {
-      const auto end = std::find(start, objects.end(), "");
-      if (end != start) runs.push_back(batch->Slice(start - objects.begin(), end - start));
-      start = end == objects.end() ? end : end + 1;
+    for (auto start = records.begin(); start != records.end();) {
+      const auto end = std::find(start, records.end(), "");
+      if (end != start) runs.push_back(batch->Slice(start - records.begin(), end - start));
+      start = end == records.end() ? end : end + 1;
     }
     return [this, runs = std::move(runs)] { naming(path_, [&] { write(runs); }); };
   }
@@ -136,16 +146,6 @@ class Writer final : public ParquetWriter {
   }
 
  private:
-  [[nodiscard]] arrow::ArrayVector arrays_of(const std::vector<std::string>& objects) const {
-    const std::string no_fields = "{}";
-    const auto builder = take(arrow::MakeBuilder(arrow::struct_(added_), RationedPool::shared()));
-    simdjson::dom::parser parser;
-    for (const std::string& object : objects)
-      type_.append(*builder, parser.parse(object.empty() ? no_fields : object).value());
-    const auto all = take(builder->Finish());
-    return dynamic_cast<const arrow::StructArray&>(*all).fields();
-  }
-
   void write(const arrow::RecordBatchVector& runs) {
     for (const auto& run : runs) {
       if (group_bytes_ > row_group_bytes) {
@@ -159,7 +159,7 @@ class Writer final : public ParquetWriter {
 
   std::filesystem::path path_;
   JsonType type_;
-  arrow::FieldVector added_;
+  RecordColumn records_;
   std::vector<int> kept_;
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<arrow::io::FileOutputStream> out_;
@@ -172,14 +172,14 @@ std::unique_ptr<ParquetReader> open(const std::filesystem::path& path) {
 }
 
 std::unique_ptr<ParquetWriter> create(const std::filesystem::path& path, const ParquetReader* other,
-                                      const std::function<bool(std::string&)>& next_sample) {
-  JsonType type;
-  simdjson::dom::parser parser;
-  for (std::string sample; next_sample(sample);) type.widen(parser.parse(sample).value());
-  arrow::FieldVector fields = type.settle();
+                                      const std::function<bool(std::string&)>& next_sample,
+                                      const std::string& record_sample) {
+  JsonType type(record_field);
+  for (std::string sample; next_sample(sample);) type.widen(sample);
+  type.settle();
   const auto* source = other == nullptr ? nullptr : &dynamic_cast<const Reader&>(*other).batches;
   return naming(path, [&] {
-    return std::make_unique<Writer>(path, source, std::move(type), std::move(fields));
+    return std::make_unique<Writer>(path, source, std::move(type), RecordColumn(record_sample));
   });
 }
 

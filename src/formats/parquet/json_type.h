@@ -2,7 +2,6 @@
 
 #include <arrow/api.h>
 #include <fmt/format.h>
-#include <simdjson.h>
 
 #include <map>
 #include <optional>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "formats/json_parser.h"
 #include "formats/parquet/arrow_status.h"
 
 // Arrow's arrays from JSON. Arrow's own reader of JSON takes dates for timestamps and large ids for
@@ -24,16 +24,36 @@ namespace webkind::parquet_module {
 /// vary from row to row, which would cost a cell for every key in every row.
 class JsonType {
  public:
-  void widen(simdjson::dom::element row) { widen(row, 0, node_count_); }
+  /// The objects' own member of this name gets no column.
+  explicit JsonType(std::string left_out = {}) : left_out_(std::move(left_out)) {}
+
+  void widen(const std::string& object) {
+    widen(ParsedJson(object).root().value(), 0, node_count_);
+  }
 
   /// Ends the widening. Throws Error where the rows cannot become columns.
-  [[nodiscard]] arrow::FieldVector settle() {
+  void settle() {
+    id_ = arrow::Type::STRUCT;
     settle_children();
     if (columns_ > limits::columns || (children_.size() > limits::sparse_columns && is_sparse()))
       refuse_keys();
-    return fields();
+    fields_ = child_fields();
   }
 
+  [[nodiscard]] const arrow::FieldVector& fields() const { return fields_; }
+
+  /// An empty string stands for an object without members.
+  [[nodiscard]] std::shared_ptr<arrow::StructArray> array_of(
+      const std::vector<std::string>& objects) const {
+    const std::string no_members = "{}";
+    const auto builder =
+        take(arrow::MakeBuilder(arrow::struct_(fields_), arrow::system_memory_pool()));
+    for (const std::string& object : objects)
+      append(*builder, ParsedJson(object.empty() ? no_members : object).root().value());
+    return std::static_pointer_cast<arrow::StructArray>(take(builder->Finish()));
+  }
+
+ private:
   /// The builder must be of this type. A field that is missing becomes null.
   void append(arrow::ArrayBuilder& builder, simdjson::dom::element value) const {
     using enum arrow::Type::type;
@@ -64,7 +84,6 @@ class JsonType {
     }
   }
 
- private:
   /// A list takes two levels of a Parquet schema.
   static constexpr std::size_t most_levels = (limits::schema_depth / 2) - 2;
   static constexpr std::size_t most_nodes = 16 * limits::columns;
@@ -102,6 +121,7 @@ class JsonType {
 
   void widen_members(simdjson::dom::object object, std::size_t level, std::size_t& node_count) {
     for (const auto [key, each] : object) {
+      if (!left_out_.empty() && key == left_out_) continue;
       if (level > 0 && (children_.size() == limits::columns || key.size() > longest_key)) {
         keep_as_text();
         return;
@@ -141,7 +161,7 @@ class JsonType {
   /// Says whether nearly all of the cells of its columns would be null.
   [[nodiscard]] bool is_sparse() const { return columns_ * values_ > 16 * cells_; }
 
-  [[nodiscard]] arrow::FieldVector fields() const {
+  [[nodiscard]] arrow::FieldVector child_fields() const {
     arrow::FieldVector fields;
     for (const JsonType& each : children_)
       fields.push_back(arrow::field(each.name_, each.type(each.name_)));
@@ -153,7 +173,7 @@ class JsonType {
     if (is_mixed_ && !is_json_text_)
       throw Error("the field '" + name +
                   "' has values of several types, which Parquet cannot hold");
-    if (id_ == STRUCT) return arrow::struct_(fields());
+    if (id_ == STRUCT) return arrow::struct_(child_fields());
     if (id_ == LIST)
       return arrow::list(children_.empty() ? arrow::utf8() : children_[0].type(name));
     if (id_ == DOUBLE) return arrow::float64();
@@ -186,7 +206,9 @@ class JsonType {
   /// Once settled, these count the columns below it and their values.
   std::size_t columns_ = 0;
   std::size_t cells_ = 0;
-  /// The root counts the types below it.
+  /// Only the root has these.
+  std::string left_out_;
+  arrow::FieldVector fields_;
   std::size_t node_count_ = 0;
 };
 

@@ -1,0 +1,79 @@
+#include "annotate/row_task.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/strings.h"
+#include "tasks/kinds.h"
+
+namespace webkind {
+namespace {
+
+class RowTask final : public Task {
+ public:
+  RowTask(const LoadedModels& models, const ClassifierOptions& options)
+      : Task(item_kind(Kind::page), {}, options), pages_(make_task(Kind::page, models, options)) {
+    ClassifierOptions with_text = options;
+    with_text.main_text = true;
+    archived_ = make_task(Kind::page, models, with_text);
+    const auto reads_text = [](const auto& model) {
+      return is_among(model->info()->kind, item_kind(Kind::text).model_kinds);
+    };
+    if (std::ranges::all_of(models, reads_text)) texts_ = make_task(Kind::text, models, options);
+    report(pages_->reported_models());
+  }
+
+  [[nodiscard]] std::size_t batch_size() const override { return pages_->batch_size(); }
+
+  void run(Batch& batch) const override {
+    std::vector<const Task*> tasks;
+    tasks.reserve(batch.items.size());
+    for (const Item& item : batch.items) tasks.push_back(task_for(item));
+    batch.records.resize(tasks.size());
+    batch.ends.resize(tasks.size());
+    std::iota(batch.ends.begin(), batch.ends.end(), 1);
+    for (const Task* task : {texts_.get(), pages_.get(), archived_.get()}) {
+      Batch part;
+      part.items.reserve(static_cast<std::size_t>(std::ranges::count(tasks, task)));
+      for (std::size_t i = 0; i < tasks.size(); ++i) {
+        if (tasks[i] == task) part.items.push_back(std::move(batch.items[i]));
+      }
+      if (part.items.empty()) continue;
+      task->run(part);
+      for (std::size_t i = 0, next = 0; i < tasks.size(); ++i) {
+        if (tasks[i] != task) continue;
+        batch.items[i] = std::move(part.items[next]);
+        batch.records[i] = std::move(part.records[next++]);
+        if (task == texts_.get()) add_main_text(batch.items[i], batch.records[i]);
+      }
+    }
+  }
+
+ private:
+  /// Of a shard's items, only those from an archive name their source.
+  [[nodiscard]] const Task* task_for(const Item& item) const {
+    if (item.source) return archived_.get();
+    return texts_ && !item.has_bytes() ? texts_.get() : pages_.get();
+  }
+
+  void add_main_text(const Item& item, Record& record) const {
+    if (!options().main_text || item.fault) return;
+    record.title.emplace();
+    record.text = item.text();
+  }
+
+  std::unique_ptr<const Task> pages_;
+  std::unique_ptr<const Task> archived_;
+  /// It is null where some model, such as one of addresses, needs the task for pages.
+  std::unique_ptr<const Task> texts_;
+};
+
+}  // namespace
+
+std::unique_ptr<const Task> make_row_task(const LoadedModels& models,
+                                          const ClassifierOptions& options) {
+  return std::make_unique<const RowTask>(models, options);
+}
+
+}  // namespace webkind

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "annotate/file_digest.h"
+#include "annotate/output_folder.h"
+#include "annotate/shard_writer.h"
+#include "base/draft_file.h"
+
+namespace webkind {
+
+/// One input on its way to its shard. Its batches share it, and the last of them ends it.
+struct Shard {
+  /// The source sets these before the first batch.
+  std::filesystem::path input;
+  std::string name;
+  /// Gives a role to a field of another name.
+  std::map<std::string, std::string> columns;
+  std::vector<std::string> parquet_columns;
+  std::unique_ptr<FileDigest> digest;
+  std::unique_ptr<DraftFile> draft;
+  std::unique_ptr<ShardWriter> writer;
+
+  /// The deliveries add up these.
+  InputVersion version;
+  AnnotationSummary counts;
+  std::set<std::string> roles;
+  std::string first_error;
+  /// Tells the source to read no further.
+  std::atomic<bool> has_failed = false;
+};
+
+}  // namespace webkind

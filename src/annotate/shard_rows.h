@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "annotate/shard_lines.h"
+#include "formats/parquet_module.h"
+#include "tasks/batch.h"
+
+namespace webkind {
+
+struct Shard;
+
+/// One batch of a shard, as it travels from the source to the sink. A batch from an archive has its
+/// items from the start, and neither lines nor Parquet.
+struct ShardRows final : RawRows {
+  /// It also hashes its blocks. A fault of the input becomes `failure`, and is not thrown.
+  void parse(std::vector<Item>& items) override;
+
+  std::shared_ptr<Shard> shard;
+  /// Once parsed, the text of each is the object that goes into the new shard.
+  std::vector<ShardLine> lines;
+  std::shared_ptr<const ParquetRows> parquet;
+  /// These are the roles for which some row has a field.
+  std::set<std::string> roles;
+
+  /// Its share of the blocks of the input's FileDigest, and their sum.
+  std::uint64_t first_block = 0;
+  std::uint64_t end_block = 0;
+  std::uint64_t digest = 0;
+  /// The share of all inputs that has been read.
+  double fraction = 0;
+  /// The last batch of a shard has no rows.
+  bool is_last = false;
+  /// Says why the input gives no shard.
+  std::string failure;
+};
+
+}  // namespace webkind

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "annotate/shard.h"
+#include "annotate/shard_rows.h"
+#include "rules/rule.h"
+#include "tasks/task.h"
+
+namespace webkind {
+
+/// Writes the batches of a ShardSource into their shards, and publishes each shard that is whole.
+class ShardSink final : public Sink {
+ public:
+  /// The arguments must outlive it. It adds to `summary`.
+  ShardSink(const AnnotateOptions& options, const Rule& filter, const OutputFolder& folder,
+            AnnotationSummary& summary)
+      : options_(&options), filter_(&filter), folder_(&folder), summary_(&summary) {}
+
+  Delivery prepare(const Batch& batch) override;
+
+ private:
+  /// Gives up the shard where `cause` is not empty. Returns whether the shard is still wanted.
+  bool survives(Shard& shard, const std::string& cause);
+  void publish(Shard& shard);
+
+  const AnnotateOptions* options_;
+  const Rule* filter_;
+  const OutputFolder* folder_;
+  AnnotationSummary* summary_;
+  std::size_t documents_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+void add_up(AnnotationSummary& total, const AnnotationSummary& part);
+
+}  // namespace webkind

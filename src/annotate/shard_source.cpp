@@ -1,0 +1,71 @@
+#include "annotate/shard_source.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "annotate/shard_files.h"
+
+namespace webkind {
+
+ShardSource::ShardSource(std::deque<std::filesystem::path> inputs, const AnnotateOptions& options,
+                         const OutputFolder& folder, const Task& task)
+    : waiting_(std::move(inputs)), options_(&options), folder_(&folder), task_(&task) {
+  for (const auto& input : waiting_) all_bytes_ += static_cast<double>(FileStamp::of(input).size);
+}
+
+void ShardSource::start_shard() {
+  shard_ = std::make_shared<Shard>();
+  shard_->input = std::move(waiting_.front());
+  waiting_.pop_front();
+  shard_->name = output_name_of(shard_->input, options_->format);
+  shard_->columns = options_->columns;
+  shard_->version = InputVersion::of(shard_->input);
+  shard_->draft = std::make_unique<DraftFile>(folder_->path() / shard_->name);
+  // Since this run began, another may have given that name to the shard of another input.
+  if (std::error_code ignored; exists(shard_->input, ignored))
+    std::ignore = folder_->finished(shard_->name, shard_->input);
+  next_block_ = 0;
+}
+
+bool ShardSource::read(Batch& batch, ShardRows& rows) {
+  if (!reader_) {
+    reader_ = ShardReader::open(shard_->input, task_->options());
+    if (const auto* parquet = reader_->parquet()) shard_->parquet_columns = parquet->columns();
+    shard_->digest = std::make_unique<FileDigest>(shard_->input);
+    shard_->writer =
+        ShardWriter::open(*shard_->draft, shard_->name, shard_->input, reader_->parquet(), *task_);
+  }
+  const bool has_rows = reader_->next(batch, rows);
+  const double fraction = has_rows ? std::min(reader_->fraction_read(), 1.0) : 1;
+  const auto blocks_read =
+      static_cast<std::uint64_t>(fraction * static_cast<double>(shard_->digest->blocks()));
+  rows.first_block = next_block_;
+  rows.end_block = next_block_ = std::max(next_block_, blocks_read);
+  rows.fraction = (finished_bytes_ + (fraction * static_cast<double>(shard_->version.stamp.size))) /
+                  (all_bytes_ + 1);
+  return has_rows;
+}
+
+std::optional<Batch> ShardSource::next() {
+  if (!shard_ && waiting_.empty()) return std::nullopt;
+  if (!shard_) start_shard();
+  const auto rows = std::make_shared<ShardRows>();
+  rows->shard = shard_;
+  Batch batch{.raw = rows};
+  try {
+    rows->is_last = shard_->has_failed || !read(batch, *rows);
+  } catch (const Error& error) {
+    rows->failure = error.what();
+    rows->is_last = true;
+    rows->lines.clear();
+    batch.items.clear();
+  }
+  if (rows->is_last) {
+    finished_bytes_ += static_cast<double>(shard_->version.stamp.size);
+    shard_.reset();
+    reader_.reset();
+  }
+  return batch;
+}
+
+}  // namespace webkind

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// These change single values of a JSON text, and leave every other byte as it was written.
+
+namespace webkind {
+
+/// Makes standard JSON of what Python's `json` writes, as `to_standard_json` says. What is no JSON
+/// stays none.
+std::string standard_json(std::string_view json);
+
+/// Gives an object with `json` as the value of `key`, in place of any that it has. The object must
+/// be one that ParsedJson accepts.
+std::string with_member(std::string object, std::string_view key, std::string_view json);
+
+}  // namespace webkind
