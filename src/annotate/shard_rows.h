@@ -16,7 +16,7 @@ struct Shard;
 
 /// One batch of a shard, as it travels from the source to the sink. A batch from an archive has its
 /// items from the start, and neither lines nor Parquet.
-struct ShardRows final : RawRows {
+struct ShardRows final : RawInput {
   /// It also hashes its blocks. A fault of the input becomes `failure`, and is not thrown.
   void parse(std::vector<Item>& items) override;
 

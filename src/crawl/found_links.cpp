@@ -18,12 +18,6 @@ void refuse(std::string_view link, Omission cause, FoundLinks& found) {
 
 }  // namespace
 
-double LinkSifter::priority_at(std::size_t depth) const {
-  // A promise is at most 1, so seeds and sitemaps come first.
-  if (options_->order == CrawlOrder::best_first) return 2;
-  return static_cast<double>(depth) * (options_->order == CrawlOrder::depth_first ? 1 : -1);
-}
-
 void LinkSifter::sift(std::vector<Link> links, std::size_t depth, std::span<const Record> records,
                       FoundLinks& found) const {
   const std::size_t first = found.candidates.size();
@@ -35,8 +29,8 @@ void LinkSifter::sift(std::vector<Link> links, std::size_t depth, std::span<cons
       refuse(link.address.text(), Omission::file, found);
     } else {
       link.address = without_tracking(std::move(link.address));
-      auto& added = found.candidates.emplace_back(
-          FrontierUrl{.address = link.address, .depth = depth, .priority = priority_at(depth)});
+      auto& added = found.candidates.emplace_back(FrontierUrl{
+          .address = link.address, .depth = depth, .priority = priority_at(depth, *options_)});
       if (is_endless_path(link.address)) added.objection = Omission::trap;
       if (link.is_nofollow) added.objection = Omission::nofollow;
       if (!added.objection && options_->order == CrawlOrder::best_first)
@@ -52,13 +46,13 @@ void LinkSifter::sift(std::vector<Link> links, std::size_t depth, std::span<cons
 }
 
 FoundLinks LinkSifter::of_page(const FrontierUrl& from, const Url& reached, PageLinks links,
-                               const Visit& visit) const {
+                               const Record& record, const PageParts& parts) const {
   FoundLinks found{.unread = links.unread,
-                   .signature = PageSignature::of(reached, visit.parts.components, links.links)};
+                   .signature = PageSignature::of(reached, parts.components, links.links)};
   for (const std::string& link : links.unusable) refuse(link, Omission::not_http, found);
   const bool seeks_forms = ranker_ != nullptr && ranker_->seeks_forms();
-  sift(std::move(links.links), from.depth + 1,
-       seeks_forms ? visit.forms : std::span(&visit.record, 1), found);
+  sift(std::move(links.links), from.depth + 1, seeks_forms ? parts.forms : std::span(&record, 1),
+       found);
   return found;
 }
 
@@ -98,7 +92,8 @@ void LinkSifter::add_sitemaps(const FrontierUrl& from, const Download& download,
   // By sitemaps.org, robots.txt may name a sitemap on any host. Its pages must be in scope.
   const auto add = [&](std::string_view link) {
     if (const auto address = resolve(download.address, link))
-      found.candidates.push_back({{without_tracking(*address), true, depth, priority_at(depth)}});
+      found.candidates.push_back(
+          {{without_tracking(*address), true, depth, priority_at(depth, *options_)}});
   };
   if (named.empty() && from.depth == 0) add("/sitemap.xml");
   for (std::size_t i = 0; i < named.size(); ++i) {

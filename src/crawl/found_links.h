@@ -41,13 +41,10 @@ class LinkSifter {
 
   /// `reached` is where any redirects from `from` led.
   [[nodiscard]] FoundLinks of_page(const FrontierUrl& from, const Url& reached, PageLinks links,
-                                   const Visit& visit) const;
+                                   const Record& record, const PageParts& parts) const;
   [[nodiscard]] FoundLinks of_sitemap(const FrontierUrl& from, std::string_view bytes) const;
   /// Adds the sitemaps that a page's robots.txt names, or else the usual one of a seed.
   void add_sitemaps(const FrontierUrl& from, const Download& download, FoundLinks& found) const;
-
-  /// The priority of a url at this depth, unless its promise is known.
-  [[nodiscard]] double priority_at(std::size_t depth) const;
 
  private:
   void sift(std::vector<Link> links, std::size_t depth, std::span<const Record> records,

@@ -17,6 +17,19 @@ constexpr double seconds_of_patience = 1;
 
 }  // namespace
 
+double priority_at(std::size_t depth, const CrawlOptions& options) {
+  // A promise is at most 1, so seeds and sitemaps come first.
+  if (options.order == CrawlOrder::best_first) return 2;
+  return static_cast<double>(depth) * (options.order == CrawlOrder::depth_first ? 1 : -1);
+}
+
+Frontier::Outcome Frontier::Outcome::of(const Download& download) {
+  if (!download.fault) return {.reached = download.address};
+  const std::string_view cause = download.fault->reason;
+  return {.was_requested = cause != reason::robots && cause != reason::private_address,
+          .is_passing_failure = download.is_passing_failure()};
+}
+
 Frontier::Frontier(Store& store, const CrawlOptions& options)
     : store_(&store), options_(&options), seen_(recently_seen) {
   const Store::Lock database(store);
@@ -133,13 +146,13 @@ std::optional<FrontierUrl> Frontier::take() {
   return url;
 }
 
-void Frontier::settle(const FrontierUrl& url, const Download& download, bool was_requested) {
+void Frontier::settle(const FrontierUrl& url, const Outcome& outcome) {
   const Store::Lock database(*store_);
-  const char* outcome = was_requested ? "done" : "skipped";
-  if (!download.is_passing_failure())
-    database->run("UPDATE frontier SET state = ? WHERE hash = ?", outcome, key_of(url.address));
-  if (const Url& reached = download.address;
-      !download.fault && reached.text() != url.address.text()) {
+  const char* state = outcome.was_requested ? "done" : "skipped";
+  if (!outcome.is_passing_failure)
+    database->run("UPDATE frontier SET state = ? WHERE hash = ?", state, key_of(url.address));
+  if (outcome.reached && outcome.reached->text() != url.address.text()) {
+    const Url& reached = *outcome.reached;
     const std::int64_t hash = key_of(reached);
     if (database->number("SELECT state = 'waiting' FROM frontier WHERE hash = ?", hash) == 1)
       --waiting_;
@@ -152,7 +165,7 @@ void Frontier::settle(const FrontierUrl& url, const Download& download, bool was
   }
   const std::string name(url.address.host());
   Host& host = hosts_[name];
-  if (was_requested && !url.is_sitemap) {
+  if (outcome.was_requested && !url.is_sitemap) {
     ++host.pages;
     ++pages_;
   }

@@ -23,10 +23,25 @@ struct FrontierUrl {
   std::size_t repeats = 0;
 };
 
+/// The priority of a url at this depth, unless its promise is known. The options must name an
+/// order.
+double priority_at(std::size_t depth, const CrawlOptions& options);
+
 /// The urls of a crawl. They lie in the store, and only each host's best is in memory.
 /// A host gives its next url only when the last is settled, so that the order is exact for it.
 class Frontier {
  public:
+  /// What came of a url.
+  struct Outcome {
+    /// False where robots.txt or the guard against private addresses kept it from the server.
+    bool was_requested = true;
+    bool is_passing_failure = false;
+    /// Where any redirects led, unless it failed.
+    std::optional<Url> reached;
+
+    static Outcome of(const Download& download);
+  };
+
   /// Goes on where an earlier run has stopped, and tries its passing failures again.
   Frontier(Store& store, const CrawlOptions& options);
 
@@ -36,10 +51,11 @@ class Frontier {
   /// The best of a host that is free. Best-first waits a while for a busy host that has much
   /// better.
   std::optional<FrontierUrl> take();
-  /// `was_requested` is false where robots.txt or the guard kept it from the server.
-  void settle(const FrontierUrl& url, const Download& download, bool was_requested);
+  void settle(const FrontierUrl& url, const Outcome& outcome);
 
   [[nodiscard]] std::size_t waiting() const { return waiting_; }
+  /// Counts the urls that have been taken and not yet settled.
+  [[nodiscard]] std::size_t under_way() const { return busy_.size(); }
   /// Counts the requests of all runs on the store.
   [[nodiscard]] std::size_t pages_requested() const { return pages_; }
 

@@ -108,19 +108,6 @@ OrFault<PageBytes> Download::decoded(std::size_t limit) const {
   return fault ? *fault : response.decoded(limit);
 }
 
-WebPage Download::as_page(Url requested, std::size_t limit) const {
-  WebPage page{
-      .final_url = address.text(),
-      .limit = limit,
-      .fetched = FetchReport{std::move(requested), response.status(), is_passing_failure()}};
-  if (fault) {
-    page.body = *fault;
-  } else {
-    page.body = response;
-  }
-  return page;
-}
-
 Downloader::Downloader(FetchOptions options)
     : options_(checked(std::move(options))),
       product_token_(product_token_of(options_.user_agent)),

@@ -56,8 +56,11 @@ struct Download {
   /// Says whether a later run should ask again.
   [[nodiscard]] bool is_passing_failure() const;
   [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
-  /// Gives it as an item's content, which a task decodes to at most `limit` bytes.
-  [[nodiscard]] WebPage as_page(Url requested, std::size_t limit) const;
+  /// Says how it went, for a store.
+  [[nodiscard]] FetchReport report(Url requested,
+                                   std::optional<std::size_t> depth = std::nullopt) const {
+    return {std::move(requested), response.status(), is_passing_failure(), depth};
+  }
 };
 
 /// The pauses that hosts have asked for with Retry-After, which outlast a run.
@@ -88,6 +91,7 @@ class Downloader {
   void fetch(Request request, std::function<void(Download)> on_done);
   std::future<Download> fetch(Request request);
 
+  [[nodiscard]] const FetchOptions& options() const { return options_; }
   [[nodiscard]] const std::string& product_token() const { return product_token_; }
 
  private:

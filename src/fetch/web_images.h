@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/unordered_run.h"
 #include "fetch/downloader.h"
 
 namespace webkind {
@@ -14,6 +15,7 @@ class WebImages final : public ImageSource {
 
   [[nodiscard]] std::optional<std::string> find(const Url& address) const override {
     if (auto bytes = kept_ ? kept_->find(address) : std::nullopt) return bytes;
+    const BlockingWait waiting;
     auto image = downloader_->fetch({.address = address, .named = named_, .wants_html = false})
                      .get()
                      .decoded(limits::document_bytes);

@@ -14,16 +14,16 @@ Delivery InputOrder::prepare(const Batch& batch) {
     const Batch alone{.items = {batch.items[i]},
                       .records = {records.begin(), records.end()},
                       .ends = {records.size()}};
-    prepared[batch.items[i].place] = {sink_->prepare(alone), overhead + json.size()};
+    prepared[batch.items[i].index] = {sink_->prepare(alone), overhead + json.size()};
   }
   return [this, prepared = std::move(prepared)]() mutable {
-    for (const auto& [place, each] : prepared) backlog_->bytes += each.bytes;
+    for (const auto& [index, each] : prepared) backlog_->bytes += each.bytes;
     waiting_.merge(prepared);
-    while (!waiting_.empty() && waiting_.begin()->first == backlog_->next_place) {
+    while (!waiting_.empty() && waiting_.begin()->first == backlog_->next_index) {
       const auto first = waiting_.extract(waiting_.begin());
       first.mapped().delivery();
       backlog_->bytes -= first.mapped().bytes;
-      ++backlog_->next_place;
+      ++backlog_->next_index;
     }
   };
 }

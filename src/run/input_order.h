@@ -11,12 +11,12 @@ namespace webkind {
 struct Backlog {
   /// The source sets these before it gives any item.
   std::vector<Column> first_columns;
-  std::atomic<std::size_t> next_place = 0;
+  std::atomic<std::size_t> next_index = 0;
   /// This is an estimate of their memory.
   std::atomic<std::size_t> bytes = 0;
 };
 
-/// Hands records to another sink in the order of their items' places, however they come.
+/// Hands records to another sink in the order of their items' indices, however they come.
 class InputOrder final : public Sink {
  public:
   /// Both must outlive it.

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "run/arriving_pages.h"
+#include "run/fetch_stage.h"
 #include "run/given_items.h"
+#include "run/page_supply.h"
 
 namespace webkind {
 

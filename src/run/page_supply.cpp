@@ -48,11 +48,4 @@ std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const 
   return WantedPage{std::move(*request), std::move(images)};
 }
 
-void PageSupply::complete(const WantedPage& wanted, const Download& download, Item& item) const {
-  if (download.failure) std::rethrow_exception(download.failure);
-  WebPage page = download.as_page(wanted.request.address, options_.max_bytes);
-  page.images = wanted.images;
-  item.content = std::make_shared<const WebPage>(std::move(page));
-}
-
 }  // namespace webkind

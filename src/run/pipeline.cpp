@@ -9,7 +9,6 @@
 #include "base/strings.h"
 #include "run/page_source.h"
 #include "tasks/kinds.h"
-#include "web/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -86,22 +85,22 @@ RunInput RunInput::of_pages(std::unique_ptr<PageItems> pages,
                             const std::shared_ptr<const PageSupply>& supply) {
   if (!supply->can_fetch()) return {std::move(pages)};
   const auto backlog = std::make_shared<Backlog>();
-  return {std::make_unique<ArrivingPages>(std::move(pages), supply, backlog), supply->store_sink(),
-          backlog};
+  auto fetching = std::make_unique<FetchStage>(std::move(pages), supply->downloader(), backlog);
+  Supervision supervision{.release = [stage = fetching.get()] { stage->stop(); }};
+  return {std::move(fetching), supply->store_sink(), backlog, std::move(supervision)};
 }
 
 RunSummary Pipeline::run(const RunInput& input, Sink& sink) const {
   if (!input.backlog) return run(*input.items, input.store.get(), sink);
+  BatchReader batches(*input.items, task_->batch_size());
   InputOrder in_order(sink, *input.backlog);
-  return run(*input.items, input.store.get(), in_order);
+  return run(batches, input.store.get(), in_order, &input.supervision);
 }
 
 void Pipeline::process(Batch& batch) const {
   if (batch.raw) batch.raw->parse(batch.items);
   task_->run(batch);
-  for (Record& record : batch.records) {
-    if (!record.error.empty()) record.error = without_credentials(record.error);
-  }
+  for (Record& record : batch.records) drop_credentials(record);
   if (filter_) filter_->decide(batch);
 }
 
@@ -110,7 +109,8 @@ RunSummary Pipeline::run(ItemSource& items, Sink* store, Sink& sink) const {
   return run(batches, store, sink);
 }
 
-RunSummary Pipeline::run(BatchSource& batches, Sink* store, Sink& sink) const {
+RunSummary Pipeline::run(BatchSource& batches, Sink* store, Sink& sink,
+                         const Supervision* supervision) const {
   RunSummary summary;
   bool has_started = false;
   const std::size_t threads = thread_count(task_->options().threads);
@@ -135,9 +135,14 @@ RunSummary Pipeline::run(BatchSource& batches, Sink* store, Sink& sink) const {
       };
     };
   };
-  run_in_order(threads, next_job, [&] {
+  const auto is_full = [&] {
     return bytes_under_way >= limits::bytes_under_way + (threads * limits::batch_bytes);
-  });
+  };
+  if (supervision == nullptr) {
+    run_in_order(threads, next_job, is_full);
+  } else {
+    run_unordered(threads, next_job, is_full, *supervision);
+  }
   return summary;
 }
 

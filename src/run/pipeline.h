@@ -4,8 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "base/unordered_run.h"
 #include "filter/url_filter.h"
-#include "run/arriving_pages.h"
+#include "run/fetch_stage.h"
+#include "run/page_supply.h"
 #include "tasks/task.h"
 #include "webkind/classifiers.h"
 
@@ -18,6 +20,8 @@ struct RunInput {
   std::unique_ptr<Sink> store;
   /// It is null where the items come in the order of the input.
   std::shared_ptr<Backlog> backlog;
+  /// Serves where there is a backlog.
+  Supervision supervision;
 
   static RunInput of_pages(std::unique_ptr<PageItems> pages,
                            const std::shared_ptr<const PageSupply>& supply);
@@ -36,7 +40,9 @@ class Pipeline {
   [[nodiscard]] RunInput open(const InputOptions& input) const;
   /// Works on batches side by side, and delivers them in order: first to `store`, which may be
   /// null, and then to `sink`. What was read before a failure is delivered before it is thrown.
-  RunSummary run(BatchSource& batches, Sink* store, Sink& sink) const;
+  /// A run that fetches has a `supervision`, and delivers each batch as soon as it is done.
+  RunSummary run(BatchSource& batches, Sink* store, Sink& sink,
+                 const Supervision* supervision = nullptr) const;
   /// The same for items. A batch ends early where the source has no more at hand, so that a line
   /// from a pipe gets its answer at once.
   RunSummary run(ItemSource& items, Sink* store, Sink& sink) const;

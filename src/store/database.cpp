@@ -56,6 +56,8 @@ void Database::check(int status) const {
     fail_in(path_, sqlite3_errmsg(connection_.get()));
 }
 
+bool Database::is_in_transaction() const { return sqlite3_get_autocommit(connection_.get()) == 0; }
+
 void Database::run_script(const char* statements) const {
   check(sqlite3_exec(connection_.get(), statements, nullptr, nullptr, nullptr));
 }

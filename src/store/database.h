@@ -57,6 +57,7 @@ class Database {
   Database(std::filesystem::path path, bool is_writable);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] bool is_in_transaction() const;
   void run_script(const char* statements) const;
 
   /// `sql` is a literal, and is prepared only once.

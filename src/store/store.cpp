@@ -118,9 +118,10 @@ void Store::save_predictions(std::int64_t page, const Record& record) {
 void Store::save(const Visit& visit) {
   const Lock database(*this);
   const Record& record = visit.record;
-  const auto& [components, keywords, images] = visit.parts;
-  const auto& [address, http_status, is_passing_failure] = visit.fetched;
+  const auto& [components, keywords, images, forms] = visit.parts;
+  const auto& [address, http_status, is_passing_failure, depth] = visit.fetched;
   const std::int64_t hash = hash_of(address);
+  if (visit.content_hash) claimed_.erase(*visit.content_hash);
   const auto earlier = database->number("SELECT number FROM pages WHERE hash = ?", hash);
   const bool is_gone = !is_passing_failure && (http_status == 404 || http_status == 410);
   const bool is_failure =
@@ -140,7 +141,7 @@ void Store::save(const Visit& visit) {
               "?) "
               "RETURNING number",
               earlier, hash, without_credentials(address.text()), hash_of(visit.final_url),
-              without_credentials(visit.final_url), utc_now(), http_status, visit.depth,
+              without_credentials(visit.final_url), utc_now(), http_status, depth,
               name_of(record.status), or_null(record.reason), or_null(record.error),
               is_passing_failure,
               or_null(title == components.end() ? std::string_view() : title->text),
@@ -165,7 +166,7 @@ void Store::save(const Visit& visit) {
   if (!keywords.empty())
     database->run(add_component, page, position, "keywords", keywords, 1.0, std::nullopt,
                   std::nullopt, std::nullopt, std::nullopt);
-  for (const Record& form : visit.forms) {
+  for (const Record& form : forms) {
     if (!form.form) continue;
     database->run("INSERT INTO forms VALUES (?, ?, ?, ?, ?)", page, form.form_index,
                   form.form->method, form.form->action, json_of(form));
@@ -217,11 +218,11 @@ std::optional<std::string> Store::load_image(const Url& address) {
   return rows.next() ? std::optional<std::string>(rows.text(0)) : std::nullopt;
 }
 
-std::optional<std::string> Store::twin_of(const Visit& visit) {
+bool Store::claim_content(std::int64_t content_hash, const Url& address) {
   const Lock database(*this);
-  auto rows = database->select("SELECT url FROM pages WHERE content_hash = ? AND hash <> ?",
-                               visit.content_hash, hash_of(visit.fetched.requested));
-  return rows.next() ? std::optional<std::string>(rows.text(0)) : std::nullopt;
+  return !database->number("SELECT 1 FROM pages WHERE content_hash = ? AND hash <> ?", content_hash,
+                           hash_of(address)) &&
+         claimed_.insert(content_hash).second;
 }
 
 void Store::for_each_record(const std::function<void(std::string_view)>& take) {

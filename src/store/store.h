@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,8 +50,9 @@ class Store {
   /// Gives the page's HTML, or why there is none.
   [[nodiscard]] WebPage load(std::int64_t number);
   [[nodiscard]] std::optional<std::string> load_image(const Url& address);
-  /// The address of a page with these very bytes.
-  [[nodiscard]] std::optional<std::string> twin_of(const Visit& visit);
+  /// Returns false where a page at another address has these bytes. Else they count as this page's
+  /// from then on, though it has yet to be saved.
+  [[nodiscard]] bool claim_content(std::int64_t content_hash, const Url& address);
 
   /// The JSON of each page's record, and then of each form's.
   void for_each_record(const std::function<void(std::string_view)>& take);
@@ -60,6 +62,8 @@ class Store {
 
   std::recursive_mutex mutex_;
   Database database_;
+  /// The contents that have been claimed and not yet saved.
+  std::set<std::int64_t> claimed_;
 };
 
 /// Says whether the file starts as an SQLite database does.

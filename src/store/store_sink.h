@@ -11,7 +11,8 @@ class StoreSink final : public Sink {
  public:
   explicit StoreSink(std::shared_ptr<Store> store) : store_(std::move(store)) {}
 
-  /// A batch is one transaction, so that a killed run loses no page that it has printed.
+  /// A batch is one transaction, so that a killed run loses no page that it has printed. Where the
+  /// store is in a transaction already, the batch joins that.
   Delivery prepare(const Batch& batch) override;
 
  private:

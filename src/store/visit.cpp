@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "formats/decompressors.h"
+#include "tasks/item_kind.h"
 #include "web/credentials.h"
 
 namespace webkind {
@@ -29,31 +30,29 @@ std::int64_t hash_of(std::string_view bytes) {
   return static_cast<std::int64_t>(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
-Visit Visit::of(const WebPage& page) {
-  Visit visit{.fetched = page.fetched.value_or(FetchReport()), .final_url = page.final_url};
-  const auto decoded = page.decoded();
-  if (const auto* html = std::get_if<PageBytes>(&decoded)) {
+Visit Visit::of(const Item& item, std::span<const Record> records, PageParts parts) {
+  const WebPage& page = *item.web_page();
+  Visit visit{.fetched = page.fetched.value_or(FetchReport()),
+              .final_url = page.final_url,
+              .parts = std::move(parts)};
+  drop_credentials(visit.parts.components);
+  visit.parts.keywords = without_credentials(visit.parts.keywords);
+  if (records.front().form || records.front().reason == reason::no_forms) {
+    visit.record = {.input = records.front().input};
+    visit.parts.forms.assign(records.begin(), records.end());
+  } else {
+    visit.record = records.front();
+  }
+  const auto* html = std::get_if<PageBytes>(&page.body);
+  const auto decoded = html == nullptr ? page.decoded() : Fault();
+  if (html == nullptr) html = std::get_if<PageBytes>(&decoded);
+  if (html != nullptr && !item.fault) {
     visit.charset = html->charset;
     visit.packed_html = compress(Compression::zstd, html_without_passwords(html->bytes));
     visit.is_truncated = html->is_truncated;
     visit.content_hash = hash_of(html->bytes);
   }
   return visit;
-}
-
-void Visit::drop_credentials() {
-  const auto clean = [](std::string& text) {
-    if (contains(text, "@") || contains(text, "%40")) text = without_credentials(text);
-  };
-  clean(record.error);
-  clean(parts.keywords);
-  for (Component& component : parts.components) {
-    clean(component.text);
-    clean(component.source);
-  }
-  for (Record& each : forms) {
-    if (each.form) clean(each.form->action);
-  }
 }
 
 }  // namespace webkind

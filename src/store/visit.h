@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,6 @@ namespace webkind {
 struct Visit {
   FetchReport fetched;
   std::string final_url;
-  std::optional<std::size_t> depth;
   /// Where there is a page, these are the charset of its header, its bytes in zstd, and their hash.
   std::string charset;
   std::string packed_html;
@@ -21,14 +21,10 @@ struct Visit {
 
   Record record;
   PageParts parts;
-  std::vector<Record> forms;
 
-  /// Fills in all but the results. It compresses, so it belongs on a worker's thread.
-  /// The page must have been fetched.
-  static Visit of(const WebPage& page);
-
-  /// Takes the passwords out of the addresses that the results quote from the page.
-  void drop_credentials();
+  /// Of an item whose page has been fetched, with its records: that of the page, or those of its
+  /// forms. It compresses, so it belongs on a worker's thread.
+  static Visit of(const Item& item, std::span<const Record> records, PageParts parts);
 };
 
 /// Gives the XXH3 by which a store knows a normalised URL, or a page's bytes.

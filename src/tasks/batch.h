@@ -22,15 +22,17 @@ struct PageParts {
   std::string keywords;
   /// These are the images that were read from the page's ImageSource.
   std::vector<ImageFile> images;
+  /// The records of its forms.
+  std::vector<Record> forms;
 };
 
-/// Rows that a source has only cut apart, so that any thread can parse them. The source's own sink
-/// knows their type, and can write them back.
-struct RawRows {
-  RawRows() = default;
-  RawRows(const RawRows&) = delete;
-  RawRows& operator=(const RawRows&) = delete;
-  virtual ~RawRows() = default;
+/// Rows that a source has only cut apart, or a download as it came, so that any thread can parse
+/// them. The source's own sinks know their type.
+struct RawInput {
+  RawInput() = default;
+  RawInput(const RawInput&) = delete;
+  RawInput& operator=(const RawInput&) = delete;
+  virtual ~RawInput() = default;
 
   virtual void parse(std::vector<Item>& items) = 0;
 };
@@ -39,7 +41,7 @@ struct RawRows {
 struct Batch {
   std::vector<Item> items;
   /// Where a source gives these, the pipeline makes the items of them.
-  std::shared_ptr<RawRows> raw;
+  std::shared_ptr<RawInput> raw;
   /// The memory that its input takes, which bounds how many batches are under way.
   std::size_t bytes = 0;
   /// Says whether a store is among the sinks.
@@ -80,7 +82,7 @@ class Sink {
   /// Is called before any batch, with the columns that the first item keeps.
   virtual void start(const std::vector<Column>& /*columns*/) {}
   /// Does the slow part of the work, on many threads at once. What it returns is called for one
-  /// batch at a time, in the order of the input.
+  /// batch at a time, in the order of the input unless the run fetches.
   virtual Delivery prepare(const Batch& batch) = 0;
 };
 

@@ -52,7 +52,7 @@ struct Item {
   /// Says whether a proxy's log has the request as denied.
   bool was_denied = false;
   /// A source that gives items out of order numbers them from 0, in the order of the input.
-  std::size_t place = 0;
+  std::size_t index = 0;
   /// This picks one field of the form that `part` picks.
   std::shared_ptr<const FieldKey> field;
   /// A source notes here what it has seen, and the task adds what shows in decoding.

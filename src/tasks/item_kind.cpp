@@ -53,6 +53,20 @@ std::string ItemKind::describe(const Item& item) const {
   return item.url.size() <= limits::url_bytes ? url : start_of(url);
 }
 
+void drop_credentials(Record& record) {
+  if (!record.error.empty()) record.error = without_credentials(record.error);
+  if (record.form) record.form->action = without_credentials(record.form->action);
+  drop_credentials(record.components);
+}
+
+void drop_credentials(std::vector<Component>& components) {
+  for (Component& component : components) {
+    for (std::string* text : {&component.text, &component.source}) {
+      if (contains(*text, "@") || contains(*text, "%40")) *text = without_credentials(*text);
+    }
+  }
+}
+
 void refuse_model(const ModelInfo& model, Kind kind) {
   throw UsageError(fmt::format("'{}' is a {} model and cannot classify a {}", model.name,
                                name_of(model.kind), name_of(kind)));

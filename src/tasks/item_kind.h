@@ -48,6 +48,10 @@ OrFault<std::shared_ptr<const Document>> shared_document(OrFault<OfKind> parsed)
   return std::make_shared<const OfKind>(std::get<OfKind>(std::move(parsed)));
 }
 
+/// Takes the passwords out of the addresses that a record quotes from its item.
+void drop_credentials(Record& record);
+void drop_credentials(std::vector<Component>& components);
+
 /// Makes an item's content of the HTML in a cell.
 Content html_content(std::string html);
 

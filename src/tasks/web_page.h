@@ -35,6 +35,8 @@ struct FetchReport {
   int http_status = 0;
   /// Says whether a later run should ask again.
   bool is_passing_failure = false;
+  /// In a crawl, the links from a seed to the page.
+  std::optional<std::size_t> depth;
 };
 
 /// A page from an archive, a store or the web.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <deque>
 #include <set>
 #include <sstream>
 
@@ -351,6 +352,16 @@ TEST_F(Crawling, APageThatWasCutOffSaysSoFromTheStoreAndTheArchiveToo) {
   }
   EXPECT_THAT(scratch.run("webkind page --delay 0 " + server.url("/cut")).out,
               HasSubstr(R"("warnings":["truncated"])"));
+}
+
+TEST_F(Crawling, KeepsOneOfTheEqualPagesThatArriveTogether) {
+  std::deque<LoopbackServer> mirrors;
+  std::string command = "webkind crawl --store s.db --delay 0 --no-sitemaps --threads 4";
+  for (int host = 1; host <= 8; ++host)
+    command += ' ' + mirrors.emplace_back(tree(), fmt::format("127.0.3.{}", host)).url("/a1");
+  scratch.run(command);
+  EXPECT_EQ(number("SELECT count(*) FROM bodies"), 1);
+  EXPECT_EQ(number("SELECT count(*) FROM pages WHERE reason = 'duplicate'"), 7);
 }
 
 TEST_F(Crawling, KeepsComponentsFormsAndPredictionsAndClassifiesThemAgainWithoutFetching) {

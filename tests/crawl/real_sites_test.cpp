@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <future>
-#include <list>
+#include <sstream>
 
 #include "base/strings.h"
 #include "crawl/sitemap.h"
@@ -115,6 +115,38 @@ TEST(Fetching, AHostThatHangsHoldsUpNeitherTheOthersOfASortedListNorTheStore) {
   EXPECT_EQ(stored(), 200);
   release.set_value();
   EXPECT_EQ(run.get().out, "input\n" + list);
+}
+
+TEST(Fetching, AnImageThatHangsHoldsUpNeitherOtherHostsNorTheEndOfACrawl) {
+  std::promise<void> asked;
+  std::promise<void> release;
+  const LoopbackServer gallery(
+      [&, gate = release.get_future().share()](const std::string& target) {
+        if (target == "/") return response(200, "<img src=a.png width=400 height=300>");
+        if (target == "/a.png") {
+          asked.set_value();
+          gate.wait_for(60s);
+        }
+        return std::string();
+      },
+      "127.0.2.1");
+  const LoopbackServer quick(
+      [gate = asked.get_future().share()](const std::string& target) {
+        gate.wait_for(60s);
+        return response(200, "<p>Football<a href=/next>" + target + "</a>");
+      },
+      "127.0.2.2");
+  Scratch scratch;
+  std::size_t committed = 0;
+  CrawlOptions options{.store = scratch / "s.db", .sitemaps = false, .fetching = {.delay = 0}};
+  options.on_progress = [&](const CrawlProgress& progress) { committed = progress.pages; };
+  options.should_stop = [&] { return committed == 2; };
+  std::ostringstream out;
+  const CrawlProgress end = crawl({gallery.url(), quick.url()}, options, out, {}, {.threads = 1});
+  release.set_value();
+  EXPECT_TRUE(end.was_interrupted);
+  EXPECT_EQ(end.waiting, 1);
+  EXPECT_THAT(split(out.str(), "\n"), ElementsAre(HasSubstr(quick.url()), HasSubstr("/next")));
 }
 
 TEST(Fetching, AFailureOnTheDownloadersThreadReachesItsCallers) {

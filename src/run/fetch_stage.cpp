@@ -1,0 +1,151 @@
+#include "run/fetch_stage.h"
+
+#include <utility>
+
+#include "base/limits.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The second download waits in the downloader, so that its host is never idle.
+constexpr std::size_t started_for_each_host = 2;
+constexpr std::size_t started_for_each_connection = 4;
+
+std::size_t bytes_of(const Item& item) {
+  return limits::kibibyte + (2 * item.url.size()) + webkind::bytes_of(item.columns);
+}
+
+}  // namespace
+
+std::optional<FetchStage::Arrival> FetchStage::next_arrival() {
+  while (ready_.empty()) {
+    if (is_stopped_) return std::nullopt;
+    if (has_ended_ && hosts_.empty()) {
+      if (failure_) std::rethrow_exception(failure_);
+      return std::nullopt;
+    }
+    advance(20ms);
+  }
+  Arrival arrival = std::move(ready_.front());
+  ready_.pop_front();
+  ++items_given_;
+  advance(0ms);
+  return arrival;
+}
+
+bool FetchStage::next(Item& item) {
+  auto arrival = next_arrival();
+  if (!arrival) return false;
+  item = std::move(arrival->item);
+  if (auto& download = arrival->download) {
+    WebPage page{.final_url = download->address.text(),
+                 .limit = downloader_->options().max_bytes,
+                 .images = std::move(arrival->wanted.images),
+                 .fetched = download->report(std::move(arrival->wanted.request.address))};
+    if (download->fault) {
+      page.body = std::move(*download->fault);
+    } else {
+      page.body = std::move(download->response);
+    }
+    item.content = std::make_shared<const WebPage>(std::move(page));
+  }
+  return true;
+}
+
+std::optional<double> FetchStage::fraction_read() const {
+  const auto read = has_ended_ ? 1 : items_->fraction_read();
+  if (!read || items_read_ == 0) return std::nullopt;
+  return *read * static_cast<double>(items_given_) / static_cast<double>(items_read_);
+}
+
+bool FetchStage::has_room() const {
+  return started_.size() < started_for_each_connection * downloader_->options().connections;
+}
+
+bool FetchStage::may_read(bool may_block) const {
+  // A source that is not ready is waited for only where nothing else can happen meanwhile.
+  return !has_ended_ && has_room() && waiting_bytes_ < limits::read_ahead_bytes &&
+         backlog_->bytes < limits::read_ahead_bytes &&
+         (items_->is_ready() || (may_block && hosts_.empty()));
+}
+
+// Reading and arrivals take turns, so that new downloads start while pages keep arriving.
+void FetchStage::advance(std::chrono::milliseconds patience) {
+  const bool may_block = patience > 0ms;
+  while (ready_.empty() && !is_stopped_) {
+    for (std::size_t read = 0;
+         read < downloader_->options().connections && ready_.empty() && may_read(may_block); ++read)
+      read_one();
+    start_downloads();
+    const bool has_more_to_read = may_read(may_block);
+    const bool has_time = ready_.empty() && !has_more_to_read && !(has_ended_ && hosts_.empty());
+    auto news = downloads_->take_within(has_time ? patience : 0ms);
+    if (!news && !has_more_to_read) return;
+    if (news && *news) take((*news)->first, std::move((*news)->second));
+  }
+}
+
+void FetchStage::read_one() {
+  Item item;
+  std::optional<WantedPage> page;
+  try {
+    has_ended_ = !items_->next_page(item, page);
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+    has_ended_ = true;
+  }
+  if (has_ended_) return;
+  item.index = items_read_++;
+  if (item.index == 0) backlog_->first_columns = item.columns;
+  if (!page) {
+    ready_.push_back({.item = std::move(item)});
+    return;
+  }
+  const std::string name(page->request.address.host());
+  waiting_bytes_ += bytes_of(item);
+  hosts_[name].waiting.push_back({.item = std::move(item), .wanted = std::move(*page)});
+  offer(name);
+}
+
+void FetchStage::offer(const std::string& name) {
+  const Host& host = hosts_[name];
+  if (!host.waiting.empty() && host.started < started_for_each_host)
+    offers_[host.waiting.front().item.index] = name;
+  if (host.waiting.empty() && host.started == 0) hosts_.erase(name);
+}
+
+void FetchStage::start_downloads() {
+  // With a full backlog, only the pages that will soon be written are worth their memory.
+  const auto is_due = [&](std::size_t index) {
+    return backlog_->bytes < limits::read_ahead_bytes ||
+           index < backlog_->next_index + downloader_->options().connections;
+  };
+  while (!offers_.empty() && has_room() && is_due(offers_.begin()->first)) {
+    const auto first = offers_.extract(offers_.begin());
+    const std::size_t index = first.key();
+    Host& host = hosts_[first.mapped()];
+    const Arrival& job = started_[index] = std::move(host.waiting.front());
+    host.waiting.pop_front();
+    ++host.started;
+    waiting_bytes_ -= bytes_of(job.item);
+    downloader_->fetch(job.wanted.request, [downloads = downloads_, index](Download download) {
+      downloads->put(std::pair(index, std::move(download)));
+    });
+    offer(first.mapped());
+  }
+}
+
+void FetchStage::take(std::size_t index, Download download) {
+  if (download.failure) std::rethrow_exception(download.failure);
+  Arrival arrival = std::move(started_.extract(index).mapped());
+  const std::string name(arrival.wanted.request.address.host());
+  --hosts_[name].started;
+  offer(name);
+  arrival.download = std::move(download);
+  ready_.push_back(std::move(arrival));
+}
+
+}  // namespace webkind

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/channel.h"
+#include "fetch/downloader.h"
+#include "run/input_order.h"
+
+namespace webkind {
+
+/// A page that has to be downloaded.
+struct WantedPage {
+  Request request;
+  std::shared_ptr<const ImageSource> images;
+};
+
+/// A source that also says which of its items' pages have to be downloaded.
+class PageItems : public ItemSource {
+ public:
+  virtual bool next_page(Item& item, std::optional<WantedPage>& wanted) = 0;
+
+  /// Serves where nothing can be fetched.
+  bool next(Item& item) final {
+    std::optional<WantedPage> none;
+    return next_page(item, none);
+  }
+};
+
+/// Downloads the pages of a source, and gives each item as soon as its page is there, so that no
+/// host waits for another. It reads far ahead to find other hosts in a sorted list. What waits
+/// meanwhile is addresses and finished records, never pages. An InputOrder can put the records back
+/// in order.
+class FetchStage final : public ItemSource {
+ public:
+  struct Arrival {
+    Item item;
+    /// These two are empty where the source wanted no page.
+    std::optional<Download> download;
+    WantedPage wanted;
+  };
+
+  FetchStage(std::shared_ptr<PageItems> items, std::shared_ptr<Downloader> downloader,
+             std::shared_ptr<Backlog> backlog = std::make_shared<Backlog>())
+      : items_(std::move(items)),
+        downloader_(std::move(downloader)),
+        backlog_(std::move(backlog)) {}
+
+  /// Gives nothing at the end. Throws what the downloader has failed with, if it has.
+  std::optional<Arrival> next_arrival();
+  /// The same, with the download as the item's content.
+  bool next(Item& item) override;
+  [[nodiscard]] bool is_ready() const override { return !ready_.empty(); }
+  [[nodiscard]] std::optional<double> fraction_read() const override;
+
+  /// Says that the source has become ready. Any thread may call it.
+  void wake() { downloads_->put(std::nullopt); }
+  /// Ends the items early. Any thread may call it.
+  void stop() {
+    is_stopped_ = true;
+    wake();
+  }
+
+ private:
+  struct Host {
+    std::deque<Arrival> waiting;
+    std::size_t started = 0;
+  };
+
+  /// A download with the index of its item, or nothing to end a wait.
+  using Downloads = Channel<std::optional<std::pair<std::size_t, Download>>>;
+
+  /// Does what can be done within `patience`, until an item is ready.
+  void advance(std::chrono::milliseconds patience);
+  [[nodiscard]] bool may_read(bool may_block) const;
+  void read_one();
+  void start_downloads();
+  void take(std::size_t index, Download download);
+  /// Lets the host's next page be started, if the host has room for it.
+  void offer(const std::string& name);
+  [[nodiscard]] bool has_room() const;
+
+  std::shared_ptr<PageItems> items_;
+  std::shared_ptr<Downloader> downloader_;
+  std::shared_ptr<Backlog> backlog_;
+  std::map<std::string, Host> hosts_;
+  /// The hosts that have room, by the index of their next item.
+  std::map<std::size_t, std::string> offers_;
+  std::map<std::size_t, Arrival> started_;
+  std::deque<Arrival> ready_;
+  std::shared_ptr<Downloads> downloads_ = std::make_shared<Downloads>();
+  std::size_t items_read_ = 0;
+  std::size_t items_given_ = 0;
+  std::size_t waiting_bytes_ = 0;
+  bool has_ended_ = false;
+  std::atomic<bool> is_stopped_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace webkind
