@@ -48,7 +48,7 @@ struct GroupedField {
   const FormField* field = nullptr;
   const FieldMarkup* markup = nullptr;
   std::string name;
-  /// This is what a person reads on or beside the field.
+  /// What a person reads on or beside the field.
   std::string caption;
 };
 
@@ -72,15 +72,15 @@ class FieldDescriber {
 
   void describe_all(const std::function<void(std::vector<FieldDocument>&)>& use) {
     std::vector<FieldDocument> documents;
-    for (std::size_t place = 0; place < inputs_.size(); ++place) {
-      add_shape(place);
-      add_own(inputs_[place]);
-      if (place > 0) add_neighbour(Part::before, inputs_[place - 1]);
-      if (place + 1 < inputs_.size()) add_neighbour(Part::after, inputs_[place + 1]);
+    for (std::size_t index = 0; index < inputs_.size(); ++index) {
+      add_shape(index);
+      add_own(inputs_[index]);
+      if (index > 0) add_neighbour(Part::before, inputs_[index - 1]);
+      if (index + 1 < inputs_.size()) add_neighbour(Part::after, inputs_[index + 1]);
       for (const std::string& purpose : purposes_) add(Part::form, purpose);
       std::ranges::stable_sort(clues_, {}, &FieldDocument::Clue::part);
       documents.emplace_back().clues = std::exchange(clues_, {});
-      if (documents.size() < fields_at_once && place + 1 < inputs_.size()) continue;
+      if (documents.size() < fields_at_once && index + 1 < inputs_.size()) continue;
       use(documents);
       documents.clear();
     }
@@ -92,17 +92,17 @@ class FieldDescriber {
   }
 
   /// The first clue is the type alone, which the reader relies on.
-  void add_shape(std::size_t place) {
-    const auto& [field, markup, name, caption] = inputs_[place];
+  void add_shape(std::size_t index) {
+    const auto& [field, markup, name, caption] = inputs_[index];
     const std::string& type = field->type;
     const auto type_at = [&](std::size_t i) {
       return i < inputs_.size() ? std::string_view(inputs_[i].field->type) : "nothing";
     };
     add(Part::shape, type);
     add(Part::shape, fmt::format("{} in {}", type, form_type_));
-    add(Part::shape, fmt::format("{} after {}", type, type_at(place - 1)));
-    add(Part::shape, fmt::format("{} before {}", type, type_at(place + 1)));
-    add(Part::shape, fmt::format("{} {} of {} boxes in {}", type, std::min(place + 1, many),
+    add(Part::shape, fmt::format("{} after {}", type, type_at(index - 1)));
+    add(Part::shape, fmt::format("{} before {}", type, type_at(index + 1)));
+    add(Part::shape, fmt::format("{} {} of {} boxes in {}", type, std::min(index + 1, many),
                                  std::min(boxes_, many), form_type_));
     if (type == "password")
       add(Part::shape, fmt::format("password {} of {}", std::min(++passwords_seen_, many),
@@ -137,7 +137,7 @@ class FieldDescriber {
 
   std::string_view form_type_;
   std::vector<GroupedField> inputs_;
-  /// These say what the form is for: its buttons, its heading and its action.
+  /// What the form is for: its buttons, its heading and its action.
   std::vector<std::string> purposes_;
   std::size_t boxes_ = 0;
   std::size_t passwords_ = 0;

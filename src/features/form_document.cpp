@@ -15,7 +15,7 @@ namespace {
 
 using Role = FormText::Role;
 
-// These are the weights of one word, where a word of a label has 1.
+// The weights of one word, where a word of a label has 1.
 constexpr float form_link_weight = 0.3F;
 constexpr float name_weight = 0.5F;
 /// The options of a drop-down share this, or a list of towns would drown the labels.

@@ -12,7 +12,7 @@
 namespace webkind {
 namespace {
 
-// These are the weights of one word, where a word of running text has 1.
+// The weights of one word, where a word of running text has 1.
 constexpr float title_weight = 8;
 constexpr float description_weight = 6;
 constexpr float keywords_weight = 3;

@@ -11,7 +11,7 @@ namespace webkind {
 /// A body from an archive, a store or the web, without chunks and compression.
 struct PageBytes {
   std::string bytes;
-  /// This is the charset that the HTTP header or the archive declared, if any.
+  /// The charset that the HTTP header or the archive declared, if any.
   std::string charset;
   /// Whether the bytes are only the start of the body.
   bool is_truncated = false;

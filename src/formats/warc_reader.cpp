@@ -73,15 +73,15 @@ std::optional<HttpResponse> WarcRecord::take_response() {
   return response;
 }
 
-WarcReader::WarcReader(const std::filesystem::path& path, WarcPlace start)
+WarcReader::WarcReader(const std::filesystem::path& path, WarcPosition start)
     : stream_(path, start.offset), block_(warc_block_bytes, '\0'), end_{start.offset, 0} {
   take(start.skipped, nullptr);
 }
 
-WarcPlace WarcReader::place() const {
+WarcPosition WarcReader::position() const {
   const std::uint64_t before = end_.skipped - unread_.size();
-  return stream_.is_compressed() ? WarcPlace{end_.offset, before}
-                                 : WarcPlace{end_.offset + before, 0};
+  return stream_.is_compressed() ? WarcPosition{end_.offset, before}
+                                 : WarcPosition{end_.offset + before, 0};
 }
 
 bool WarcReader::fill() {
@@ -118,14 +118,15 @@ void WarcReader::note_damage(std::uint64_t offset, std::string_view cause) {
 
 bool WarcReader::find_start(WarcRecord& record) {
   while (damage_.empty() && fill()) {
-    record.place = place();
+    record.position = position();
     record.head = take_line();
     if (starts_record(record.head)) return has_seen_warc_ = true;
     if (std::string head = has_seen_warc_ ? "" : head_of_arc_line(record.head); !head.empty()) {
       record.head = std::move(head);
       return true;
     }
-    if (!trim(record.head).empty()) note_damage(record.place.offset, "no WARC record starts there");
+    if (!trim(record.head).empty())
+      note_damage(record.position.offset, "no WARC record starts there");
   }
   return false;
 }
@@ -138,7 +139,7 @@ void WarcReader::read_rest(WarcRecord& record) {
   const std::string_view digits = field_of(record.head, "Content-Length");
   std::uint64_t length = 0;
   if (std::from_chars(digits.begin(), digits.end(), length).ec != std::errc()) {
-    note_damage(record.place.offset, "the record has no Content-Length");
+    note_damage(record.position.offset, "the record has no Content-Length");
     return;
   }
   record.is_too_large = length > limits::document_bytes + head_bytes;
@@ -156,9 +157,9 @@ void WarcReader::read_rest(WarcRecord& record) {
     record.is_truncated = true;
     distrusts_lengths_ = true;
     record.is_too_large = record.is_too_large && record.block.size() >= limits::document_bytes;
-    note_damage(record.place.offset, "the record's length is wrong");
+    note_damage(record.position.offset, "the record's length is wrong");
   } else if (!is_whole) {
-    note_damage(record.place.offset, "the record is cut off");
+    note_damage(record.position.offset, "the record is cut off");
   }
 }
 
@@ -168,7 +169,7 @@ bool WarcReader::read_block(WarcRecord& record, std::uint64_t length) {
   bool starts_line = false;
   for (std::uint64_t left = length; left > 0;) {
     if (!fill()) return false;
-    const bool starts_frame = stream_.is_compressed() && place().skipped == 0;
+    const bool starts_frame = stream_.is_compressed() && position().skipped == 0;
     const bool may_end = left < length && (starts_frame || (goes_by_lines && starts_line));
     if (may_end &&
         (has_seen_warc_ ? unread_.starts_with(version_start)
@@ -188,7 +189,7 @@ bool WarcReader::give_back_swallowed(WarcRecord& record) {
   if (!has_seen_warc_ || distrusts_lengths_ || record.is_too_large) return false;
   const std::size_t line_end = (record.block + std::string(unread_.substr(0, version_start.size())))
                                    .find('\n' + std::string(version_start));
-  // The bytes of an earlier frame have no place in this one.
+  // The bytes of an earlier frame have no position in this one.
   if (line_end >= record.block.size() ||
       record.block.size() - line_end - 1 > end_.skipped - unread_.size())
     return false;
@@ -212,7 +213,7 @@ bool WarcReader::next(WarcRecord& record) {
   }
   // What was read of a record comes before the news of its damage.
   if (has_start && (damage_.empty() || !record.block.empty())) return true;
-  record = {.place = record.place, .damage = std::exchange(damage_, {})};
+  record = {.position = record.position, .damage = std::exchange(damage_, {})};
   return !record.damage.empty();
 }
 

@@ -12,13 +12,13 @@ namespace webkind {
 
 /// Where a record starts: the offset in the file of its gzip or zstd frame, and then how many
 /// bytes of that frame precede it. Mostly each record has a frame of its own.
-struct WarcPlace {
+struct WarcPosition {
   std::uint64_t offset = 0;
   std::uint64_t skipped = 0;
 };
 
 struct WarcRecord {
-  WarcPlace place;
+  WarcPosition position;
   std::string head;
   /// A record past the limit of a document keeps only the start of its block.
   std::string block;
@@ -40,7 +40,7 @@ struct WarcRecord {
 /// Reads a WARC, WET or ARC file: plain, gzip or zstd. After damage it goes on at the next record.
 class WarcReader {
  public:
-  explicit WarcReader(const std::filesystem::path& path, WarcPlace start = {});
+  explicit WarcReader(const std::filesystem::path& path, WarcPosition start = {});
 
   void inflate_on(std::size_t threads) { stream_.inflate_on(threads); }
   [[nodiscard]] std::optional<double> fraction_read() const { return stream_.fraction_read(); }
@@ -62,15 +62,15 @@ class WarcReader {
   /// none.
   bool give_back_swallowed(WarcRecord& record);
   void note_damage(std::uint64_t offset, std::string_view cause);
-  [[nodiscard]] WarcPlace place() const;
+  [[nodiscard]] WarcPosition position() const;
 
   ByteStream stream_;
   std::string block_;
   std::string_view unread_;
-  /// This is the place in the file where `unread_` ends.
-  WarcPlace end_;
+  /// Where in the file `unread_` ends.
+  WarcPosition end_;
   std::string damage_;
-  /// It is true from any damage until the next record starts.
+  /// True from any damage until the next record starts.
   bool is_lost_ = false;
   bool has_seen_warc_ = false;
   /// After one wrong length, every line of a block is looked at, so that nothing is read twice.

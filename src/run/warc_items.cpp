@@ -18,9 +18,9 @@ class ImageIndex final : public ImageSource {
 
   [[nodiscard]] std::optional<std::string> find(const Url& address) const override {
     std::call_once(is_read_, [&] { read(); });
-    const auto found = places_.find(key_of(address.text()));
+    const auto found = positions_.find(key_of(address.text()));
     WarcRecord record;
-    if (found == places_.end() || !WarcReader(path_, found->second).next(record))
+    if (found == positions_.end() || !WarcReader(path_, found->second).next(record))
       return std::nullopt;
     auto image = record.take_response().value_or(HttpResponse()).decoded(limits::document_bytes);
     auto* whole = std::get_if<PageBytes>(&image);
@@ -35,28 +35,29 @@ class ImageIndex final : public ImageSource {
 
   void read() const {
     WarcReader reader(path_);
-    std::unordered_map<std::size_t, WarcPlace> by_digest;
+    std::unordered_map<std::size_t, WarcPosition> by_digest;
     for (WarcRecord record; reader.next(record);) {
       const std::size_t digest = std::hash<std::string_view>()(record.field("WARC-Payload-Digest"));
       const auto response = record.take_response();
       if (record.field("WARC-Type") == "revisit") {
-        const auto earlier = places_.find(key_of(record.address("WARC-Refers-To-Target-URI")));
-        if (earlier != places_.end()) places_.emplace(key_of(record.address()), earlier->second);
+        const auto earlier = positions_.find(key_of(record.address("WARC-Refers-To-Target-URI")));
+        if (earlier != positions_.end())
+          positions_.emplace(key_of(record.address()), earlier->second);
         if (by_digest.contains(digest))
-          places_.emplace(key_of(record.address()), by_digest[digest]);
+          positions_.emplace(key_of(record.address()), by_digest[digest]);
       }
       // Deep in one long frame, each look-up would decompress all that precedes it.
       if (!response || !starts_ignoring_case(response->field("Content-Type"), "image/") ||
-          record.place.skipped > limits::document_bytes)
+          record.position.skipped > limits::document_bytes)
         continue;
-      places_.emplace(key_of(record.address()), record.place);
-      if (!record.field("WARC-Payload-Digest").empty()) by_digest.emplace(digest, record.place);
+      positions_.emplace(key_of(record.address()), record.position);
+      if (!record.field("WARC-Payload-Digest").empty()) by_digest.emplace(digest, record.position);
     }
   }
 
   std::filesystem::path path_;
   mutable std::once_flag is_read_;
-  mutable std::unordered_map<std::size_t, WarcPlace> places_;
+  mutable std::unordered_map<std::size_t, WarcPosition> positions_;
 };
 
 }  // namespace
@@ -130,7 +131,7 @@ bool WarcItems::next(Item& item) {
     if (record.is_too_large) item.fault = Fault::error(reason::too_large, "larger than 32 MiB");
     item.url = record.address();
     item.source = {.file = path_.string(),
-                   .offset = record.place.offset,
+                   .offset = record.position.offset,
                    .record_id = std::string(record.field("WARC-Record-ID"))};
     return true;
   }

@@ -10,20 +10,20 @@
 namespace webkind {
 namespace {
 
-/// Gives the place among the form's inputs of the first that fits the key. An offset only picks
+/// Gives the index among the form's inputs of the first that fits the key. An offset only picks
 /// among those that fit otherwise, since it shifts where a page is decoded.
 std::optional<std::size_t> find_input(const ParsedForm& form, const FieldKey& key) {
   std::optional<std::size_t> first;
-  std::size_t place = 0;
+  std::size_t index = 0;
   for (std::size_t i = 0; i < form.form.fields.size(); ++i) {
     const FormField& field = form.form.fields[i];
     if (!is_input(field)) continue;
     if ((key.name.empty() || key.name == trim(field.name)) &&
         (key.id.empty() || key.id == trim(field.id))) {
-      if (key.byte_offset == form.field_markup[i].offset) return place;
-      if (!first && !(key.name.empty() && key.id.empty())) first = place;
+      if (key.byte_offset == form.field_markup[i].offset) return index;
+      if (!first && !(key.name.empty() && key.id.empty())) first = index;
     }
-    ++place;
+    ++index;
   }
   return first;
 }

@@ -12,17 +12,17 @@
 namespace webkind {
 
 struct FoundForm {
-  /// This is its place on the page, from 0.
+  /// Among the page's forms, from 0.
   std::size_t index = 0;
   ParsedForm parsed;
   FormDocument document;
 };
 
 struct FoundForms {
-  /// This is the page's address after any redirects.
+  /// The page's address after any redirects.
   std::string url;
   PageHead head;
-  /// There is at least one.
+  /// Never empty.
   std::vector<FoundForm> forms;
 };
 

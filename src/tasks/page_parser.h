@@ -7,7 +7,7 @@ namespace webkind {
 /// Turns the items of a run into page documents.
 struct PageParser {
   const ClassifierOptions* options = nullptr;
-  /// Where it is null, no image is looked at.
+  /// Null where no image is to be looked at.
   const PagePixels* pixels = nullptr;
   /// Says whether the document gets its components, whatever the strategy.
   bool shows_components = false;

@@ -25,7 +25,7 @@ class ImageSource {
 /// A page in zstd, as a store keeps it.
 struct CompressedPage {
   PageBytes packed;
-  /// A message about damage starts with this.
+  /// How a message about damage names the page.
   std::string name;
 };
 
@@ -42,11 +42,11 @@ struct FetchReport {
 /// A page from an archive, a store or the web.
 struct WebPage {
   std::variant<Fault, HttpResponse, CompressedPage, PageBytes> body;
-  /// This is where redirects led. It is empty where the item's own address holds.
+  /// Where redirects led. Empty where the item's own address holds.
   std::string final_url;
-  /// A body that decodes to more bytes than this is refused.
+  /// The most bytes that the body may decode to.
   std::size_t limit = limits::document_bytes;
-  /// It is null where the page's images cannot be had.
+  /// Null where the page's images cannot be had.
   std::shared_ptr<const ImageSource> images;
   std::optional<FetchReport> fetched;
 

@@ -25,7 +25,7 @@ struct FormPiece {
   /// The index of the label around it.
   std::optional<std::size_t> label;
   FieldMarkup markup;
-  /// The number grows at each end of a form, a header, a dialog or the like.
+  /// A counter that grows at each end of a form, a header, a dialog or the like.
   std::size_t landmark = 0;
   bool is_heading = false;
   /// Says whether it is a button with a face, and not only a label for screen readers.
@@ -36,7 +36,7 @@ struct FormElement {
   ParsedForm parsed;
   std::string id;
   bool is_closed = false;
-  /// This many pieces came before the next form's start tag.
+  /// The number of pieces before the next form's start tag.
   std::size_t pieces_before_next = SIZE_MAX;
 };
 

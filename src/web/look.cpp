@@ -1,9 +1,12 @@
 #include "web/look.h"
 
+#include <algorithm>
 #include <charconv>
 #include <string>
 
+#include "base/reused.h"
 #include "base/strings.h"
+#include "web/mentions.h"
 
 namespace webkind {
 namespace {
@@ -25,8 +28,12 @@ bool is_large_size(std::string_view size) {
   return number_in(size) >= (contains(size, "pt") ? 13.5 : 18);
 }
 
-void apply_style(const std::string& style, Look& look) {
-  for (const std::string_view declaration : split(style, ";")) {
+void apply_style(std::string_view in_any_case, Look& look) {
+  const Reused<std::string> style;
+  append_lower(*style, in_any_case);
+  for (std::string_view rest = *style; !rest.empty();) {
+    const std::string_view declaration = rest.substr(0, rest.find(';'));
+    rest.remove_prefix(std::min(declaration.size() + 1, rest.size()));
     const std::size_t colon = declaration.find(':');
     const std::string_view property = trim(declaration.substr(0, colon));
     const std::string_view value = trim(declaration.substr(colon + 1));
@@ -52,9 +59,9 @@ Look look_of(const StartTag& tag, Look outer) {
     if (const auto size = attributes.find("size"))
       look.is_large = size->starts_with('+') || number_in(*size) > 3;
     if (const auto colour = attributes.find("color"))
-      apply_style("color:" + to_lower(*colour), look);
+      apply_style("color:" + std::string(*colour), look);
   }
-  if (const auto style = attributes.find("style")) apply_style(to_lower(*style), look);
+  if (const auto style = attributes.find("style")) apply_style(*style, look);
   return look;
 }
 

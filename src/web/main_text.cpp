@@ -26,6 +26,9 @@ constexpr std::size_t least_content_bytes = 1500;
 constexpr double links_of_listing = 0.25;
 constexpr double links_of_list = 0.8;
 
+/// Reading stops at this many block elements and runs of text, which take some 40 bytes each.
+constexpr std::size_t most_parts = 2000000;
+
 struct Element {
   std::uint32_t parent = 0;
   /// Says whether its own name or class calls it boilerplate, and later whether it is left out.
@@ -111,6 +114,8 @@ class BlockReader {
     }
     if (element.is_link) block_.link_bytes += text_->size() - before;
   }
+
+  [[nodiscard]] bool is_done() const { return elements->size() + blocks->size() > most_parts; }
 
   void end_block() {
     if (text_->empty()) return;

@@ -11,7 +11,7 @@ namespace webkind {
 /// The page within an MHTML file (RFC 2557), which is how browsers save one whole.
 struct SavedPage {
   std::string html;
-  /// These are empty where the file does not give them.
+  /// Charset and address are empty where the file does not give them.
   std::string charset;
   std::string url;
   /// Whether the file ends within the page's part.

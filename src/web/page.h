@@ -55,7 +55,7 @@ struct Page {
   /// The address in the page's base element.
   std::string base;
   std::vector<Paragraph> paragraphs;
-  /// The topic is taken from this many paragraphs.
+  /// The number of leading paragraphs that the topic is taken from.
   std::size_t topic_paragraphs = 0;
   /// The `alt` texts of images.
   std::vector<std::string_view> image_texts;

@@ -16,7 +16,7 @@ constexpr std::string_view signs_file =
 #include "web/placeholder_signs.txt.inc"
     ;
 
-/// These count the characters of running text, without links and menus. Below the first, a headline
+/// Limits on the characters of running text, without links and menus. Below the first, a headline
 /// gives a page away; below the second, so does a sentence; below the third, there is no text to
 /// speak of.
 constexpr std::size_t short_page = 1500;

@@ -62,7 +62,7 @@ bool is_hidden(const Attributes& attributes) {
          mentions(attributes["style"], {"display:none", "display: none"});
 }
 
-/// These bits say what an element's id or classes speak of.
+/// Bits for what an element's id or classes speak of.
 constexpr unsigned of_boilerplate = 1;
 constexpr unsigned of_consent = 2;
 constexpr unsigned of_cookies = 4;

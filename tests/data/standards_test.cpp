@@ -104,29 +104,26 @@ TEST_F(PublicData, AddressesAreThoseOfTheUrlStandardButForTheListedOnes) {
 }
 
 TEST_F(PublicData, CharsetsAreThoseOfTheHtmlStandard) {
-  int cases = 0;
   int alike = 0;
   int undeclared = 0;
-  std::string differences;
   for (const char* name : {"tests1.dat", "tests2.dat", "test-yahoo-jp.dat"}) {
     const std::string tests = contents_of(folder() / "conformance/html5lib_encoding" / name);
     for (const std::string_view test : split(tests, "#data\n")) {
       const std::size_t end = test.rfind("#encoding\n");
-      const std::string found = declared_charset(Outline(test.substr(0, end))).value_or("UTF-8");
       const std::string expected = require_charset(trim(test.substr(end + 10)));
-      ++cases;
-      if (found == expected) {
+      if (const auto found = declared_charset(Outline(test.substr(0, end)))) {
+        EXPECT_EQ(*found, expected) << test;
         ++alike;
-      } else if (expected == "windows-1252" && found == "UTF-8") {
+      } else if (expected == "windows-1252") {
+        // These cases expect that where a page declares nothing, and we take UTF-8.
         ++undeclared;
       } else {
-        differences += test.substr(0, 200);
+        EXPECT_THAT(std::string(test), testing::ContainsRegex("<script|<style"));
       }
     }
   }
-  EXPECT_GE(alike, 47) << "of " << cases;
-  // Where a page declares nothing, these cases expect windows-1252, and we take UTF-8.
-  EXPECT_GE(alike + undeclared, 79) << differences;
+  EXPECT_EQ(alike, 47);
+  EXPECT_EQ(undeclared, 32);
 }
 
 }  // namespace
