@@ -1,6 +1,23 @@
 #include "base/strings.h"
 
 namespace webkind {
+namespace {
+
+/// Says whether the only white space in `text` is single spaces after its first byte, as in most
+/// running text. Without an early end, the loop runs on vectors.
+bool is_collapsed(std::string_view text) {
+  if (text.empty() || is_space(text.front())) return text.empty();
+  unsigned char found = 0;
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const auto c = static_cast<unsigned char>(text[i]);
+    const auto before = static_cast<unsigned char>(text[i - 1]);
+    found |= static_cast<unsigned char>(c < ' ');
+    found |= static_cast<unsigned char>(((c ^ ' ') | (before ^ ' ')) == 0);
+  }
+  return found == 0;
+}
+
+}  // namespace
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
@@ -27,6 +44,7 @@ void append_collapsed(std::string& out, std::string_view text) {
   bool follows_space = out.empty() || out.back() == ' ';
   const std::size_t start = out.size();
   out.append(text);
+  if (is_collapsed(text.substr(!follows_space && text.starts_with(' ') ? 1 : 0))) return;
   // Without a branch, since words and spaces take turns too often to be predicted.
   char* end = out.data() + start;
   for (const char c : text) {

@@ -114,22 +114,24 @@ bool starts_with_field(std::string_view text) {
   return end != text.begin() && end != text.end() && *end == ':';
 }
 
+/// By RFC 2045, section 6.7. White space at a line's end was added on the way, and is dropped.
 std::string without_quoted_printable(std::string_view text) {
   std::string bytes;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::string_view after = text.substr(i + 1, 2);
-    unsigned char code = 0;
-    if (text[i] != '=') {
-      bytes += text[i];
-    } else if (after.starts_with('\n') || after == "\r\n") {
-      i += after.starts_with('\n') ? 1 : 2;
-    } else if (after.size() == 2 &&
-               std::from_chars(after.begin(), after.end(), code, 16).ptr == after.end()) {
-      bytes += static_cast<char>(code);
-      i += 2;
-    } else {
-      bytes += '=';
+  while (!text.empty()) {
+    std::string_view line = take_mime_line(text);
+    line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+    const bool is_soft_break = line.ends_with('=');
+    if (is_soft_break) line.remove_suffix(1);
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string_view digits = line.substr(i + 1, 2);
+      unsigned char code = 0;
+      const bool is_escape =
+          line[i] == '=' && digits.size() == 2 &&
+          std::from_chars(digits.begin(), digits.end(), code, 16).ptr == digits.end();
+      bytes += is_escape ? static_cast<char>(code) : line[i];
+      if (is_escape) i += 2;
     }
+    if (!is_soft_break && !text.empty()) bytes += '\n';
   }
   return bytes;
 }

@@ -45,6 +45,13 @@ TEST(Mhtml, ADelimiterIsAWholeLine) {
             "a --b\r\n--bold");
 }
 
+TEST(Mhtml, QuotedPrintableLosesTheSpacesAtItsLineEnds) {
+  EXPECT_EQ(saved_page_in(mhtml_of(mime_part("text/html", "foot= \r\nball=3D=20\t\r\na=b",
+                                             "Content-Transfer-Encoding: Quoted-Printable\r\n")))
+                .html,
+            "football= \na=b");
+}
+
 TEST(Mhtml, ThatEndsWithinItsPageGivesTheStart) {
   const std::string file = mhtml_of(
       mime_part("text/html", "PHA+b25l\r\nIHR3bw==", "Content-Transfer-Encoding: base64\r\n"));
