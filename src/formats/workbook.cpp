@@ -81,7 +81,8 @@ std::size_t column_of(std::string_view reference) {
 class Sheet final : public Table {
  public:
   Sheet(const ZipArchive& zip, const std::string& sheet,
-        const std::vector<std::string>& expected_columns)
+        const std::vector<std::string>& expected_columns,
+        const std::vector<std::string>& read_columns)
       : Table(zip.path()), xml_(zip, part_of(zip, sheet)) {
     if (is_among("xl/styles.xml", zip.entries()))
       is_date_style_ = read_date_styles({zip, "xl/styles.xml"});
@@ -93,6 +94,8 @@ class Sheet final : public Table {
       }
     }
     read_header(expected_columns);
+    for (const std::string& column : columns())
+      is_unread_.push_back(!is_read(column, read_columns));
   }
 
   bool next(Row& row) override {
@@ -136,9 +139,10 @@ class Sheet final : public Table {
     }
     Row row;
     for (FoundCell& cell : found) {
-      cell.own.text += cell.shared;
-      if (trim(cell.own.text).empty()) continue;
+      if (trim(cell.own.text).empty() && trim(cell.shared).empty()) continue;
       row.cells.resize(std::max(row.cells.size(), cell.column + 1));
+      if (cell.column < is_unread_.size() && is_unread_[cell.column]) continue;
+      cell.own.text += cell.shared;
       row.cells[cell.column] = std::move(cell.own);
     }
     return row;
@@ -228,6 +232,7 @@ class Sheet final : public Table {
 
   bool counts_from_1904_ = false;
   XmlPart xml_;
+  std::vector<bool> is_unread_;
   std::size_t row_number_ = 0;
   /// The shared strings, end to end. The last start is the end of the last string.
   std::string shared_text_;
@@ -238,8 +243,9 @@ class Sheet final : public Table {
 }  // namespace
 
 std::unique_ptr<Table> open_workbook(const std::filesystem::path& path, const std::string& sheet,
-                                     const std::vector<std::string>& expected_columns) {
-  return std::make_unique<Sheet>(ZipArchive(path), sheet, expected_columns);
+                                     const std::vector<std::string>& expected_columns,
+                                     const std::vector<std::string>& read_columns) {
+  return std::make_unique<Sheet>(ZipArchive(path), sheet, expected_columns, read_columns);
 }
 
 }  // namespace webkind
