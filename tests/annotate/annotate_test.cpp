@@ -106,10 +106,14 @@ TEST(MainText, OfAnyTagSoupHasNoScriptAndNoEmptyLine) {
                        "</div>", "<main>", "<a href=a>",
                        "</a>",   "<br>",   "<td>",
                        " ",      "word",   "<script>code</script>"};
+  int with_words = 0;
   for (int round = 0; round < 3000; ++round) {
     const std::string html = random_text(random, pieces, 20);
-    ASSERT_THAT(main_text_of(html_in(html)), Not(ContainsRegex("code|\n\n|^\n|\n$"))) << html;
+    const std::string text = main_text_of(html_in(html));
+    with_words += text.empty() ? 0 : 1;
+    ASSERT_THAT(text, Not(ContainsRegex("code|\n\n|^\n|\n$"))) << html;
   }
+  EXPECT_GT(with_words, 300);
 }
 
 }  // namespace

@@ -248,7 +248,8 @@ TEST_F(Crawling, AsksAgainForWhatItsFlagsRefusedOnlyOnceTheyChange) {
 
   const std::string page = "webkind page --store t.db --delay 0 " + server.url("/big");
   EXPECT_THAT(scratch.run(page + " --max-bytes 1000").out, HasSubstr("too_large"));
-  EXPECT_THAT(scratch.run(page).out, Not(HasSubstr("too_large")));
+  EXPECT_THAT(scratch.run(page).out,
+              testing::AllOf(HasSubstr("\"status\""), Not(HasSubstr("too_large"))));
 }
 
 TEST_F(Crawling, APauseThatAHostAsksForOutlastsTheRun) {
