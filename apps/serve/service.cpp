@@ -19,13 +19,13 @@ std::vector<Model> of_kinds(std::vector<Model> models, std::initializer_list<Kin
   return models;
 }
 
-/// Each is loaded once, for all classifiers.
+/// Adds the default models of each kind that has none. All classifiers share them.
 std::vector<Model> with_defaults(std::vector<Model> models) {
   const auto add_unless_named = [&](std::initializer_list<Kind> kinds) {
     if (!of_kinds(models, kinds).empty()) return;
     for (const auto& name : Model::defaults(*kinds.begin())) {
       Model model = Model::load(name);
-      // A model of fields that is named takes the place of field-role.
+      // A model of fields that is named replaces field-role.
       if (model.info().kind != Kind::field || of_kinds(models, {Kind::field}).empty())
         models.push_back(std::move(model));
     }

@@ -24,7 +24,7 @@ class Reply;
 
 /// Holds what one request asks.
 struct Question {
-  /// For URLs and texts, each item's `html` is that.
+  /// A URL or a text is held in its item's `html`.
   std::vector<HtmlPage> items;
   /// Where the request brings labels, their model replaces the server's own.
   std::optional<Model> model;

@@ -12,7 +12,7 @@
 namespace webkind::command {
 namespace {
 
-/// It takes as long wherever they differ.
+/// Compares in constant time, so that timing tells nothing of the token.
 bool is_same_secret(std::string_view given, std::string_view wanted) {
   std::size_t difference = given.size() ^ wanted.size();
   for (std::size_t i = 0; i < given.size(); ++i)

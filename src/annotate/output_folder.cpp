@@ -91,9 +91,11 @@ bool OutputFolder::has_shards() const {
 void OutputFolder::refuse(const std::string& other_settings) const {
   const auto lines = split(other_settings, "\n");
   const auto wanted = split(settings_, "\n");
-  const auto differing = std::ranges::mismatch(lines, wanted).in1;
+  const auto [theirs, ours] = std::ranges::mismatch(lines, wanted);
+  std::string difference = theirs == lines.end() ? "" : std::string(*theirs);
+  if (difference.empty() && ours != wanted.end()) difference = fmt::format("not {}", *ours);
   fail_in(path_, fmt::format("it is in use for the results of other models or options ({}); ",
-                             differing == lines.end() ? "unknown" : *differing) +
+                             difference) +
                      with_options("choose another `output`"));
 }
 

@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "formats/json.h"
 #include "formats/json_rows.h"
+#include "formats/line_table.h"
 
 namespace webkind {
 namespace {
@@ -43,7 +44,7 @@ ShardLines::ShardLines(const std::filesystem::path& path, const std::string& enc
 bool ShardLines::next(ShardLine& line) {
   line.spilled.reset();
   while (lines_.next(line, [&](std::string_view bytes) { keep_overflow(bytes, line); })) {
-    if (line.is_too_long || !trim(line.text).empty()) return true;
+    if (line.is_too_long || !holds_nothing(line.text)) return true;
   }
   return false;
 }

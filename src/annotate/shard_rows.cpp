@@ -21,6 +21,7 @@ class RowItems {
       : columns_(shard.input, {.roles = {{"text", "html"}, {}},
                                .format = InputFormat::jsonl,
                                .columns = shard.columns}),
+        shard_name_(&shard.name),
         roles_(&roles) {}
 
   [[nodiscard]] std::vector<std::string> read_columns() const {
@@ -34,7 +35,7 @@ class RowItems {
     });
     Entry entry = columns_.entry_of(row);
     // A corpus comes from strangers, so no row may name a file to read.
-    entry.file.clear();
+    entry.file = *shard_name_;
     entry.path.clear();
     if (!entry.fault && entry.text.empty() && entry.html.empty())
       entry.fault = Fault::empty(reason::blank);
@@ -43,6 +44,7 @@ class RowItems {
 
  private:
   EntryColumns columns_;
+  const std::string* shard_name_;
   std::set<std::string>* roles_;
   std::vector<std::string> missing_{"text", "html", "url"};
 };

@@ -9,7 +9,7 @@
 namespace webkind {
 
 struct GzipMember {
-  /// These two are places in the file.
+  /// Offsets in the compressed file.
   std::uint64_t start = 0;
   std::uint64_t end = 0;
   std::string bytes;
@@ -17,7 +17,7 @@ struct GzipMember {
 
 struct InflatedAhead {
   std::deque<GzipMember> members;
-  /// All members that start before this place have been tried.
+  /// All members that start before this offset have been tried.
   std::uint64_t tried_until = 0;
 };
 

@@ -4,7 +4,6 @@
 
 #include <charconv>
 #include <cstdint>
-#include <cstring>
 
 #include "base/strings.h"
 #include "formats/json.h"
@@ -109,11 +108,8 @@ std::string standard_json(std::string_view json) {
 
 std::string with_member(std::string object, std::string_view key, std::string_view json) {
   const std::string quoted = json_string(key);
-  // The C library finds the key sooner than a search that stops at every quote.
-  const bool may_have_key =
-      ::memmem(object.data(), object.size(), quoted.data(), quoted.size()) != nullptr;
   try {
-    if (may_have_key && replace_member(object, key, json)) return object;
+    if (contains(object, quoted) && replace_member(object, key, json)) return object;
   } catch (const simdjson::simdjson_error&) {
     return object;
   }

@@ -62,7 +62,7 @@ TEST_F(Shards, ARowGetsTheAnswerThatTextGivesItWhateverItsNeighbours) {
                R"({"TEXT":)" + text + R"(,"Metadata":{"url":)" + url + R"(},"p":NaN})",
                R"({"text":"a cup final","text":"  rye bread \ud83d\n"})",
                "{\"text\":\"a caf\xE9 with bread\"}", R"({"text":["rye","bread"]})",
-               R"({"text":null})", R"({"text":" "})", "[1]", "{\"te"})
+               R"({"text":null})", R"({"text":" "})", "```", "[1]", "{\"te"})
     rows += row + '\n';
   scratch.write("a.jsonl", rows);
   scratch.write("b.jsonl", rows + R"({"html":"<p>hello there world"})");
