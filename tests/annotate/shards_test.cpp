@@ -31,10 +31,13 @@ Strings lines_in(const std::string& text) {
 Strings answers_in(const std::string& text, const std::string& pointer) {
   Strings answers;
   for (const std::string& line : lines_in(text)) {
-    answers.push_back(json_field(line, pointer + "/status").text + ' ' +
-                      json_field(line, pointer + "/reason").text +
-                      json_field(line, pointer + "/warnings").text + ' ' +
-                      json_field(line, pointer + "/predictions").text);
+    std::string& answer = answers.emplace_back();
+    for (const char* field : {"/status", "/reason", "/warnings", "/predictions/web-topics/scores",
+                              "/predictions/web-formats/scores"}) {
+      // A shard has null for what other records leave out.
+      const std::string value = json_field(line, pointer + field).text;
+      if (!value.empty() && value != "null") answer += value + ' ';
+    }
   }
   return answers;
 }
