@@ -25,9 +25,9 @@ SiteList::Rank rank_of(std::string_view host, std::string_view path) {
 
 std::string expression_of(const ListEntry& entry) {
   if (!entry.expression.empty()) return entry.expression;
-  std::string expression = entry.scope == HostScope::host         ? "^"
-                           : entry.scope == HostScope::subdomains ? "\\."
-                                                                  : "(^|\\.)";
+  std::string expression = "(^|\\.)";
+  if (entry.scope == HostScope::host) expression = "^";
+  if (entry.scope == HostScope::subdomains) expression = "\\.";
   for (const char c : entry.host) {
     if (c == '.') expression += '\\';
     if (c == '*') expression += '.';

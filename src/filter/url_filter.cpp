@@ -10,11 +10,19 @@
 #include "webkind/error.h"
 
 namespace webkind {
+namespace {
+
+Rule score_to_match(const Task& task) {
+  return sum_of_labels(task.options().filter.match, in_filter_order(task.reported_models()));
+}
+
+}  // namespace
 
 UrlFilter::UrlFilter(const Task& task)
     : task_(&task),
-      score_(sum_of_labels(task.options().filter.match, in_filter_order(task.reported_models()))),
-      match_(Rule::compare(score_, Comparison::at_least, task.options().filter.threshold)),
+      score_(score_to_match(task)),
+      match_(Rule::compare(score_to_match(task), Comparison::at_least,
+                           task.options().filter.threshold)),
       lists_(task.options()) {
   const float threshold = task.options().filter.threshold;
   if (const bool is_share = threshold >= 0 && threshold <= 1; !is_share)

@@ -22,7 +22,7 @@ class AdblockSyntax {
 
  private:
   [[nodiscard]] bool is_rule(std::string_view line) const;
-  ListLine read_rule(std::string_view rule, std::uint32_t number);
+  ListLine read_rule(std::string_view text, std::uint32_t number);
 
   /// Under an Adblock header every line is a rule.
   bool has_header_ = false;

@@ -96,11 +96,7 @@ std::optional<ListLine> dnsmasq_line(std::string_view line) {
   const std::string_view value = trim(line.substr(sign + 1));
   const bool is_server = option == "server" || option == "local";
   if (option == "host-record") return host_record(value);
-  if (!is_server && option != "address") {
-    const auto is_of_option = [](char c) { return is_lower(c) || c == '-'; };
-    if (!std::ranges::all_of(option, is_of_option)) return std::nullopt;
-    return ListLine::skipped("the setting blocks no site");
-  }
+  if (!is_server && option != "address") return std::nullopt;
   if (!value.starts_with('/')) return ListLine();
   const std::size_t last_slash = value.rfind('/');
   const auto effect = effect_of_target(value.substr(last_slash + 1), is_server);

@@ -24,6 +24,12 @@ bool is_plainly_an_expression(std::string_view word) {
   return has_choice || (has_repetition && is_letter(host.front()));
 }
 
+/// Tells "*casino*" from the headings "*Games*" and "**games**".
+bool is_wildcard_word(std::string_view word) {
+  return contains(word, "*") && !contains(word, "**") && std::ranges::none_of(word, is_upper) &&
+         std::ranges::count_if(word, is_lower) >= 3;
+}
+
 /// A word without a dot is a heading. A top-level domain is written ".games" or "*.games".
 std::optional<ListEntry> site_entry(std::string_view word) {
   std::string text(bare_url(word));
@@ -32,7 +38,7 @@ std::optional<ListEntry> site_entry(std::string_view word) {
   auto entry = entry_for(text);
   if (!entry || entry->range) return entry;
   if (entry->scope != HostScope::subdomains && entry->host.find_first_of(".:") == npos &&
-      !is_web_address(text))
+      !is_web_address(text) && !is_wildcard_word(text))
     return std::nullopt;
   entry->scope = HostScope::host_and_subdomains;
   entry->names_site = true;

@@ -48,7 +48,7 @@ class RuleParser {
 
   [[noreturn]] void fail_at(std::string_view from, std::string_view cause) const {
     const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
-    const auto before = std::count_if(text_.data(), from.data(), starts_character);
+    const auto before = std::count_if(text_.begin(), from.begin(), starts_character);
     throw UsageError(fmt::format("{} \"{}\", at character {}: {}",
                                  with_options(fmt::format("`{}`", option_)), text_, before + 1,
                                  cause));
@@ -202,6 +202,10 @@ class RuleParser {
     const std::string name = take_name(known.empty() ? next_word() : known);
     if (name.empty() || (known.empty() && (name == "and" || name == "or")))
       fail_at(start, "expected a label");
+    return label_at(start, name);
+  }
+
+  [[nodiscard]] Rule label_at(std::string_view start, const std::string& name) const {
     try {
       return rule_for_label(name, *names_);
     } catch (const UsageError& error) {

@@ -155,6 +155,8 @@ TEST_F(DenyList, AWildcardStandsForAnyCharactersOfAHost) {
       "+push-eu.v.example +a.push-.v.example -push-ok.v.example -xpush-a.v.example -v.example "
       "+eu-cdn.w.example -cdn.w.example +ads.a.b.x.example -ads.x.example +m1.y.example/chat/1 "
       "-m1.y.example/chatter -push-a.v.example.org +xn--bcher-kva.example");
+  open("*casino*\n*Games*\n**news**\n");
+  expect("+mycasino.example -games.example -news.example");
 }
 
 TEST_F(DenyList, FollowsAdGuardsAnchorsAndOptions) {
@@ -231,6 +233,7 @@ constexpr std::array failed_downloads{
     "{\"message\":\"Not Found\",\"documentation_url\":\"https://docs.example/\"}",
     "{\n  \"mirrors\": [\n    \"x.example\"\n  ]\n}\n",
     "404: Not Found",
+    "error=expired",
     "Forbidden\n"};
 
 TEST_F(DenyList, AFailedDownloadIsAnErrorAtTheStart) {
