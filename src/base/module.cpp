@@ -17,10 +17,10 @@ namespace {
 void load_needs(const std::filesystem::path& module) {
   std::ifstream patterns(module.string() + ".needs");
   for (std::string pattern; std::getline(patterns, pattern);) {
-    const std::filesystem::path place = module.parent_path() / pattern;
+    const std::filesystem::path wanted = module.parent_path() / pattern;
     std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(place.parent_path(), ignored)) {
-      if (fnmatch(place.filename().c_str(), entry.path().filename().c_str(), 0) == 0)
+    for (const auto& entry : std::filesystem::directory_iterator(wanted.parent_path(), ignored)) {
+      if (fnmatch(wanted.filename().c_str(), entry.path().filename().c_str(), 0) == 0)
         dlopen(entry.path().c_str(), RTLD_LAZY | RTLD_GLOBAL);
     }
   }

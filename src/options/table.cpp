@@ -7,33 +7,17 @@
 namespace webkind {
 namespace {
 
-/// Sets the rarer parts of a row.
-class OptionRow {
- public:
-  explicit OptionRow(Option& option) : option_(&option) {}
-
-  OptionRow flag(std::string_view flag) { return set(option_->flag, flag); }
-  OptionRow alias(std::string_view flag) { return set(option_->alias, flag); }
-  OptionRow hint(std::string_view hint) { return set(option_->binding.hint, hint); }
-  OptionRow needs(std::string_view flag) { return set(option_->needs, flag); }
-  OptionRow required(bool is_so = true) { return set(option_->is_required, is_so); }
-  OptionRow commas(std::string_view list) {
-    return hint(list).set(option_->splits_at_commas, true);
-  }
-  OptionRow or_path(std::string_view either) {
-    return hint(either).set(option_->may_be_path, true);
-  }
-  OptionRow operational() { return set(option_->is_operational, true); }
-  OptionRow operand(std::string_view name) { return flag("").set(option_->operand, name); }
-
- private:
-  template <class Member, class Value>
-  OptionRow set(Member& member, Value value) {
-    member = value;
-    return *this;
-  }
-
-  Option* option_;
+/// The rarer parts of a row. Option explains them.
+struct RowExtras {
+  std::string_view flag;
+  std::string_view alias;
+  std::string_view hint;
+  std::string_view operand;
+  std::optional<std::string_view> needs;
+  bool is_required = false;
+  bool splits_at_commas = false;
+  bool may_be_path = false;
+  bool is_operational = false;
 };
 
 /// Collects the rows of one verb. Lists of verbs are parted by spaces.
@@ -53,23 +37,21 @@ class OptionTable {
     needs_ = needs;
   }
 
-  OptionRow add(std::string_view verbs, std::string_view name, Binding binding,
-                std::string_view help) {
-    if (verb_ != every_verb && !is(verbs)) return OptionRow(unused_);
-    std::string flag(name);
+  void add(std::string_view verbs, std::string_view name, Binding binding, std::string_view help,
+           const RowExtras& extras = {}) {
+    if (verb_ != every_verb && !is(verbs)) return;
+    std::string flag(extras.flag.empty() && extras.operand.empty() ? name : extras.flag);
     std::ranges::replace(flag, '_', '-');
-    return OptionRow(rows.emplace_back(Option{.name = name,
-                                              .flag = flag,
-                                              .group = group_,
-                                              .help = help,
-                                              .binding = std::move(binding),
-                                              .needs = needs_}));
+    if (!extras.hint.empty()) binding.hint = extras.hint;
+    rows.push_back({name, flag, group_, help, std::move(binding), extras.alias,
+                    extras.needs.value_or(needs_), extras.operand, extras.is_required,
+                    extras.splits_at_commas, extras.may_be_path, extras.is_operational});
   }
 
   template <class Variable>
-  OptionRow add(std::string_view verbs, std::string_view name, Variable& variable,
-                std::string_view help) {
-    return add(verbs, name, binding_to(variable), help);
+  void add(std::string_view verbs, std::string_view name, Variable& variable, std::string_view help,
+           const RowExtras& extras = {}) {
+    add(verbs, name, binding_to(variable), help, extras);
   }
 
   std::vector<Option> rows;
@@ -78,7 +60,6 @@ class OptionTable {
   std::string_view verb_;
   std::string_view group_;
   std::string_view needs_;
-  Option unused_;
 };
 
 constexpr std::string_view of_items = "url text page forms image";
@@ -120,72 +101,57 @@ Binding global_weights_binding(std::optional<GlobalWeights>& weights) {
 
 void add_operands(OptionTable& table, UserSettings& to) {
   std::vector<std::string>& items = to.input.arguments;
-  table.add("url", "arguments", items, "URLs or hosts; by default the lines of standard input")
-      .operand("items");
-  table.add("text", "arguments", items, "Texts; by default the lines of standard input")
-      .operand("items");
-  table
-      .add("page forms", "arguments", items,
-           "HTML files, folders, archives, stores or http(s) URLs; by default the lines of "
-           "standard input")
-      .operand("items");
-  table
-      .add("image", "arguments", items,
-           "Image files, or folders of them; by default the lines of standard input")
-      .operand("items");
-  table.add("crawl", "seeds", items, "URLs or hosts to start from").operand("seeds").required();
-  table
-      .add("annotate", "inputs", to.input.files,
-           "Files or folders of JSON Lines, Parquet, WARC or WET")
-      .operand("inputs")
-      .required();
-  table
-      .add("report", "results", to.input.files,
-           "A store, a folder from annotate, or JSON Lines of records or from eval")
-      .operand("results")
-      .required();
-  table
-      .add(that_train, "path", to.data.path,
-           "A table, fastText lines, or a folder with a folder for each class")
-      .operand("data")
-      .required(table.is("eval"));
-  table
-      .add("completion", "shell",
-           choice<std::string>(to.shell, {{"bash", "bash"}, {"zsh", "zsh"}, {"fish", "fish"}}),
-           "bash, zsh or fish")
-      .operand("shell")
-      .required();
+  table.add("url", "arguments", items, "URLs or hosts; by default the lines of standard input",
+            {.operand = "items"});
+  table.add("text", "arguments", items, "Texts; by default the lines of standard input",
+            {.operand = "items"});
+  table.add("page forms", "arguments", items,
+            "HTML files, folders, archives, stores or http(s) URLs; by default the lines of "
+            "standard input",
+            {.operand = "items"});
+  table.add("image", "arguments", items,
+            "Image files, or folders of them; by default the lines of standard input",
+            {.operand = "items"});
+  table.add("crawl", "seeds", items, "URLs or hosts to start from",
+            {.operand = "seeds", .is_required = true});
+  table.add("annotate", "inputs", to.input.files,
+            "Files or folders of JSON Lines, Parquet, WARC or WET",
+            {.operand = "inputs", .is_required = true});
+  table.add("report", "results", to.input.files,
+            "A store, a folder from annotate, or JSON Lines of records or from eval",
+            {.operand = "results", .is_required = true});
+  table.add(that_train, "path", to.data.path,
+            "A table, fastText lines, or a folder with a folder for each class",
+            {.operand = "data", .is_required = table.is("eval")});
+  table.add("completion", "shell",
+            choice<std::string>(to.shell, {{"bash", "bash"}, {"zsh", "zsh"}, {"fish", "fish"}}),
+            "bash, zsh or fish", {.operand = "shell", .is_required = true});
 }
 
 void add_input(OptionTable& table, UserSettings& to) {
   using enum InputFormat;
   const bool is_data = table.is(that_train);
   table.group("Input");
-  table.add(of_items, "files", to.input.files, "A list or a table, plain, gzip or zstd")
-      .flag("input");
-  table
-      .add(with_tables, "input.format",
-           choice<InputFormat>(is_data ? to.data.format : to.input.format, {{"list", list},
-                                                                            {"csv", csv},
-                                                                            {"tsv", tsv},
-                                                                            {"jsonl", jsonl},
-                                                                            {"fasttext", fasttext},
-                                                                            {"warc", warc},
-                                                                            {"squid", squid},
-                                                                            {"xlsx", xlsx},
-                                                                            {"parquet", parquet}}),
-           "Inferred from the file's extension by default")
-      .flag("input-format");
+  table.add(of_items, "files", to.input.files, "A list or a table, plain, gzip or zstd",
+            {.flag = "input"});
+  table.add(with_tables, "input.format",
+            choice<InputFormat>(is_data ? to.data.format : to.input.format, {{"list", list},
+                                                                             {"csv", csv},
+                                                                             {"tsv", tsv},
+                                                                             {"jsonl", jsonl},
+                                                                             {"fasttext", fasttext},
+                                                                             {"warc", warc},
+                                                                             {"squid", squid},
+                                                                             {"xlsx", xlsx},
+                                                                             {"parquet", parquet}}),
+            "Inferred from the file's extension by default", {.flag = "input-format"});
   auto& columns = is_data ? to.data.columns : to.input.columns;
-  table
-      .add("url text page forms image annotate train eval", "columns",
-           table.is("annotate") ? to.annotate.columns : columns,
-           "Gives a role, such as url, text, html or label, to a column or to a field within one")
-      .flag("column");
-  table
-      .add(with_tables, "sheet", is_data ? to.data.sheet : to.input.sheet,
-           "Of a workbook; by default the first")
-      .hint("NAME|N");
+  table.add("url text page forms image annotate train eval", "columns",
+            table.is("annotate") ? to.annotate.columns : columns,
+            "Gives a role, such as url, text, html or label, to a column or to a field within one",
+            {.flag = "column"});
+  table.add(with_tables, "sheet", is_data ? to.data.sheet : to.input.sheet,
+            "Of a workbook; by default the first", {.hint = "NAME|N"});
   table.add("url text page forms image crawl annotate squid serve train eval", "encoding",
             to.classifier.encoding,
             "The charset of tables, lists and text files, and of pages whatever they declare");
@@ -199,64 +165,49 @@ void add_input(OptionTable& table, UserSettings& to) {
             "Inferred from the columns by default");
   table.add(that_train, "label_separator", to.data.label_separator,
             "Splits a cell into labels. Any of them is right, or with --multi-label all are");
-  table
-      .add(that_train, "group_by", to.data.group_by,
-           "Keeps rows that agree in this column on one side of each split")
-      .hint("COLUMN");
+  table.add(that_train, "group_by", to.data.group_by,
+            "Keeps rows that agree in this column on one side of each split", {.hint = "COLUMN"});
   table.add("annotate", "shard", shard_binding(to.annotate),
             "Takes every Nth input, from the one at I, which counts from 0");
   table.add("annotate", "list", to.lists_shards,
             "Only prints the inputs, in the order in which --shard counts them");
-  table
-      .add("page crawl annotate train eval", "use_url", to.classifier.use_url,
-           "Withholds addresses, and a page's section metadata")
-      .flag("no-url");
-  table
-      .add(with_pages, "withheld",
-           or_none(choice<PageText>(to.classifier.withheld, {{"title", PageText::title},
-                                                             {"description", PageText::description},
-                                                             {"keywords", PageText::keywords},
-                                                             {"paragraphs", PageText::paragraphs},
-                                                             {"alt", PageText::alt}})),
-           "Withholds these texts of a page")
-      .flag("without")
-      .commas("WORD,...");
+  table.add("page crawl annotate train eval", "use_url", to.classifier.use_url,
+            "Withholds addresses, and a page's section metadata", {.flag = "no-url"});
+  table.add(
+      with_pages, "withheld",
+      or_none(choice<PageText>(to.classifier.withheld, {{"title", PageText::title},
+                                                        {"description", PageText::description},
+                                                        {"keywords", PageText::keywords},
+                                                        {"paragraphs", PageText::paragraphs},
+                                                        {"alt", PageText::alt}})),
+      "Withholds these texts of a page",
+      {.flag = "without", .hint = "WORD,...", .splits_at_commas = true});
 }
 
 void add_models(OptionTable& table, UserSettings& to) {
-  const auto add_model = [&](std::string_view verbs, std::string_view help) {
-    return table.add(verbs, "models", to.models, help).or_path("NAME|FILE");
-  };
+  const RowExtras model{.flag = "model", .hint = "NAME|FILE", .may_be_path = true};
   table.group("Models");
-  add_model("url text page forms image crawl annotate squid",
-            "Replaces the default models; repeatable")
-      .flag("model");
-  add_model("serve", "Replaces the default models of its kind; repeatable").flag("model");
-  add_model("eval", "The model to measure or, with --folds, whose architecture to train")
-      .flag("model");
-  add_model("models", "A name or a file").operand("name").flag("model");
-  table
-      .add("train", "component_models", to.training.component_models,
-           "For --arch weights: scores the components; by default text-topics")
-      .flag("model")
-      .or_path("NAME|FILE");
-  table
-      .add(with_labels, "labels", to.labels,
-           "Your own categories, from their names: a list, or a table with label, description and "
-           "parent")
-      .or_path("FILE|iab");
-  table
-      .add(with_labels, "use_other", to.classifier.use_other,
-           "Forces one of the categories, where the answer would be Other")
-      .flag("no-other");
-  table
-      .add(with_sites, "known", to.classifier.known,
-           "Your own sites: a table with url and label, or a folder of lists")
-      .hint("FILE|FOLDER");
-  table
-      .add(with_sites, "use_known", to.classifier.use_known,
-           "Guesses every site, without the shipped table")
-      .flag("no-known");
+  table.add("url text page forms image crawl annotate squid", "models", to.models,
+            "Replaces the default models; repeatable", model);
+  table.add("serve", "models", to.models, "Replaces the default models of its kind; repeatable",
+            model);
+  table.add("eval", "models", to.models,
+            "The model to measure or, with --folds, whose architecture to train", model);
+  table.add("models", "models", to.models, "A name or a file",
+            {.flag = "model", .operand = "name", .may_be_path = true});
+  table.add("train", "component_models", to.training.component_models,
+            "For --arch weights: scores the components; by default text-topics", model);
+  table.add(with_labels, "labels", to.labels,
+            "Your own categories, from their names: a list, or a table with label, description and "
+            "parent",
+            {.hint = "FILE|iab", .may_be_path = true});
+  table.add(with_labels, "use_other", to.classifier.use_other,
+            "Forces one of the categories, where the answer would be Other", {.flag = "no-other"});
+  table.add(with_sites, "known", to.classifier.known,
+            "Your own sites: a table with url and label, or a folder of lists",
+            {.hint = "FILE|FOLDER"});
+  table.add(with_sites, "use_known", to.classifier.use_known,
+            "Guesses every site, without the shipped table", {.flag = "no-known"});
   table.add("eval", "folds", to.folds, "Cross-validates by site, training as the flags below say");
 }
 
@@ -277,14 +228,11 @@ void add_destination(OptionTable& table, UserSettings& to) {
   table.group("Output");
   table.add(of_items, "output", to.output_file,
             "Writes to this file, in the format of its extension: .csv, .tsv, .jsonl or .xlsx");
-  table
-      .add("annotate", "output", to.annotate.output,
-           "The folder for the shards; the same command resumes")
-      .hint("FOLDER")
-      .required()
-      .operational();
-  table.add("report", "output", to.output_file, "The HTML file to write").required();
-  table.add("train", "output", to.output_file, "The model file to write").required();
+  table.add("annotate", "output", to.annotate.output,
+            "The folder for the shards; the same command resumes",
+            {.hint = "FOLDER", .is_required = true, .is_operational = true});
+  table.add("report", "output", to.output_file, "The HTML file to write", {.is_required = true});
+  table.add("train", "output", to.output_file, "The model file to write", {.is_required = true});
   table.add("url text page forms image crawl eval models", "format",
             choice(to.format, output_formats(table.is("url"))),
             "By default a table on a terminal, and JSON Lines elsewhere");
@@ -300,57 +248,46 @@ void add_destination(OptionTable& table, UserSettings& to) {
 void add_output(OptionTable& table, UserSettings& to) {
   ClassifierOptions& options = to.classifier;
   const bool is_shard = table.is("annotate");
-  table.add(of_items, "keep", to.input.keep, "Carries these columns, or all, into the records")
-      .commas("NAME,...");
-  table
-      .add(with_records, "where",
-           not_empty(binding_to(is_shard ? to.annotate.where : to.output.where)),
-           "Keeps the records that fit a rule, such as 'sure and not Games'")
-      .hint("RULE");
-  table
-      .add(with_records, "only", is_shard ? to.annotate.only : to.output.only,
-           "Keeps the records with one of these labels")
-      .commas("[MODEL:]LABEL,...");
+  table.add(of_items, "keep", to.input.keep, "Carries these columns, or all, into the records",
+            {.hint = "NAME,...", .splits_at_commas = true});
+  table.add(with_records, "where",
+            not_empty(binding_to(is_shard ? to.annotate.where : to.output.where)),
+            "Keeps the records that fit a rule, such as 'sure and not Games'", {.hint = "RULE"});
+  table.add(with_records, "only", is_shard ? to.annotate.only : to.output.only,
+            "Keeps the records with one of these labels",
+            {.hint = "[MODEL:]LABEL,...", .splits_at_commas = true});
   table.add(with_records, "min_score",
             within(binding_to(is_shard ? to.annotate.min_score : to.output.min_score), 0, 1),
             "Keeps the records with at least this score");
   table.add(with_records, "explain", options.explain, "Shows the words that decided each label");
   table.add(with_records, "top", options.top, "Lists this many of the best labels");
-  table
-      .add("page annotate", "main_text", options.main_text,
-           "Adds a page's title and main text to its record")
-      .flag("text");
+  table.add("page annotate", "main_text", options.main_text,
+            "Adds a page's title and main text to its record", {.flag = "text"});
   table.add("page crawl", "components", options.components,
             "Shows each paragraph and image with its weight and scores");
   table.add("page crawl", "new_classes", options.new_classes,
             "Lists this many of the best labels that the meta keywords lack");
-  table
-      .add(with_records, "tags", options.tags,
-           "Joins labels by and, or and +, such as 'x=Arts or 0.5*Games'")
-      .flag("tag")
-      .hint("NAME=RULE");
-  table.add("forms", "unique_forms", to.output.unique_forms, "Lists a site's repeated form once")
-      .flag("unique");
+  table.add(with_records, "tags", options.tags,
+            "Joins labels by and, or and +, such as 'x=Arts or 0.5*Games'",
+            {.flag = "tag", .hint = "NAME=RULE"});
+  table.add("forms", "unique_forms", to.output.unique_forms, "Lists a site's repeated form once",
+            {.flag = "unique"});
   table.add("url text page image", "to_label", to.output.to_label,
             "Gives only this many items, those most worth labelling, with an empty label column");
   table.add("crawl", "warc", to.crawl.warc, "Also writes the responses to this archive");
-  table
-      .add("report", "timezone", to.report.timezone,
-           "Of a log's times, such as Europe/London; by default the machine's")
-      .hint("ZONE");
-  table
-      .add("report", "anonymise", to.report.anonymise,
-           "Writes only hosts, labels and counts, and nothing that could name a person")
-      .alias("anonymize");
+  table.add("report", "timezone", to.report.timezone,
+            "Of a log's times, such as Europe/London; by default the machine's", {.hint = "ZONE"});
+  table.add("report", "anonymise", to.report.anonymise,
+            "Writes only hosts, labels and counts, and nothing that could name a person",
+            {.alias = "anonymize"});
 }
 
 void add_filtering(OptionTable& table, UserSettings& to) {
   FilterOptions& filter = to.classifier.filter;
   table.group("Filtering");
-  table
-      .add("url squid", "match", filter.match,
-           "The labels that the filter is after; for squid, by default Adult,Gambling")
-      .commas("[MODEL:]LABEL,...");
+  table.add("url squid", "match", filter.match,
+            "The labels that the filter is after; for squid, by default Adult,Gambling",
+            {.hint = "[MODEL:]LABEL,...", .splits_at_commas = true});
   table.add("url squid", "threshold", filter.threshold, "What their scores must add up to");
   table.add("url squid", "allow", filter.allow, "A list of hosts and URLs that never match");
   table.add("url squid", "deny", filter.deny, "A list of hosts and URLs that always match");
@@ -366,20 +303,18 @@ void add_crawling(OptionTable& table, CrawlOptions& crawl) {
       choice<CrawlOrder>(
           crawl.order, {{"breadth", breadth_first}, {"depth", depth_first}, {"best", best_first}}),
       "By default breadth-first, or best-first towards a focus");
-  table.add("crawl", "focus", crawl.focus, "Takes first the links that promise this label")
-      .hint("[MODEL:]LABEL");
+  table.add("crawl", "focus", crawl.focus, "Takes first the links that promise this label",
+            {.hint = "[MODEL:]LABEL"});
   table.add("crawl", "find_forms", crawl.find_forms, "Hunts for search forms, and prints those");
-  table.add("crawl", "scope", crawl.scope, "Where links are followed; by default the seeds' sites")
-      .commas("site|host|any|DOMAIN,...");
+  table.add("crawl", "scope", crawl.scope, "Where links are followed; by default the seeds' sites",
+            {.hint = "site|host|any|DOMAIN,...", .splits_at_commas = true});
   table.add("crawl", "depth", crawl.depth, "The most links from a seed");
   table.add("crawl", "max_pages", crawl.max_pages, "Of all runs on the store");
   table.add("crawl", "max_hosts", crawl.max_hosts, "Of all runs on the store");
   table.add("crawl", "max_pages_per_host", crawl.max_pages_per_host, "Of all runs on the store");
-  table
-      .add("crawl", "max_seconds", within(binding_to(crawl.max_seconds), 0, 1e9),
-           "Seconds that this run may take")
-      .flag("max-time");
-  table.add("crawl", "sitemaps", crawl.sitemaps, "Follows only links").flag("no-sitemaps");
+  table.add("crawl", "max_seconds", within(binding_to(crawl.max_seconds), 0, 1e9),
+            "Seconds that this run may take", {.flag = "max-time"});
+  table.add("crawl", "sitemaps", crawl.sitemaps, "Follows only links", {.flag = "no-sitemaps"});
 }
 
 void add_serving(OptionTable& table, ServeOptions& serve) {
@@ -390,45 +325,38 @@ void add_serving(OptionTable& table, ServeOptions& serve) {
             "The bearer token that requests must have; by default WEBKIND_TOKEN");
   table.add("serve", "token_file", not_empty(binding_to(serve.token_file)),
             "The same, from a file");
-  table
-      .add("serve", "allowed_origins", serve.allowed_origins,
-           "Lets this origin's web pages call the server")
-      .flag("allow-origin")
-      .hint("ORIGIN");
-  table.add("serve", "max_body_bytes", serve.max_body_bytes, "In bytes").flag("max-body");
+  table.add("serve", "allowed_origins", serve.allowed_origins,
+            "Lets this origin's web pages call the server",
+            {.flag = "allow-origin", .hint = "ORIGIN"});
+  table.add("serve", "max_body_bytes", serve.max_body_bytes, "In bytes", {.flag = "max-body"});
   table.add("serve", "max_batch", serve.max_batch, "Items in one request");
-  table
-      .add("serve", "max_bytes_in_flight", serve.max_bytes_in_flight, "Bytes of all bodies at once")
-      .flag("max-in-flight");
+  table.add("serve", "max_bytes_in_flight", serve.max_bytes_in_flight,
+            "Bytes of all bodies at once", {.flag = "max-in-flight"});
   table.add("serve", "max_connections", serve.max_connections, "That are served at once");
-  table
-      .add("serve", "grace_seconds", within(binding_to(serve.grace_seconds), 0, 3600),
-           "Seconds for requests to finish after SIGTERM")
-      .flag("grace");
+  table.add("serve", "grace_seconds", within(binding_to(serve.grace_seconds), 0, 3600),
+            "Seconds for requests to finish after SIGTERM", {.flag = "grace"});
 }
 
 void add_fetching(OptionTable& table, UserSettings& to) {
   FetchOptions& of_run = table.is("crawl") ? to.crawl.fetching : to.input.fetching;
   FetchOptions& fetching = table.is("serve") ? to.serve.fetching : of_run;
   table.group("Fetching");
-  table
-      .add("page forms", "fetch_rows", to.input.fetch_rows,
-           "Downloads the rows that have only an address")
-      .flag("fetch");
+  table.add("page forms", "fetch_rows", to.input.fetch_rows,
+            "Downloads the rows that have only an address", {.flag = "fetch"});
   table.add("serve", "allow_fetch", to.serve.allow_fetch,
             "Downloads the pages that come without HTML");
   table.add("page forms", "store", to.input.store,
             "Gives the pages that it has, and keeps those that are fetched");
-  table.add("crawl", "store", to.crawl.store, "The SQLite file; the same command resumes")
-      .required();
+  table.add("crawl", "store", to.crawl.store, "The SQLite file; the same command resumes",
+            {.is_required = true});
   table.add(that_train, "store", to.data.store, "Has the pages of the rows' addresses");
   table.add(that_fetch, "delay", fetching.delay, "Seconds between requests to one host");
   table.add(that_fetch, "timeout", fetching.timeout, "Seconds for one request");
   table.add(that_fetch, "retries", fetching.retries, "After a passing failure");
   table.add(that_fetch, "max_bytes", fetching.max_bytes, "Of a page, also when decompressed");
   table.add(that_fetch, "connections", fetching.connections, "Hosts that are asked at once");
-  table.add(that_fetch, "proxy", fetching.proxy, "By default that of http_proxy and https_proxy")
-      .hint("URL");
+  table.add(that_fetch, "proxy", fetching.proxy, "By default that of http_proxy and https_proxy",
+            {.hint = "URL"});
   table.add(that_fetch, "user_agent", fetching.user_agent, "Say who you are, and how to reach you");
   table.add(that_fetch, "allow_private", fetching.allow_private,
             "Follows links, redirects and images to private addresses");
@@ -438,30 +366,24 @@ void add_training(OptionTable& table, UserSettings& to) {
   TrainingOptions& options = to.training;
   const std::string_view needs = table.is("eval") ? "folds" : "";
   table.group("Training", needs);
-  table
-      .add(that_train, "architecture", options.architecture,
-           "hybrid (default), linear, average, pooled, cnn-bigru, cnn, gru, bigru, "
-           "bilstm-attention, bilstm-mean or bilstm-max; merge for captions; weights for a page's "
-           "components")
-      .flag("arch");
+  table.add(that_train, "architecture", options.architecture,
+            "hybrid (default), linear, average, pooled, cnn-bigru, cnn, gru, bigru, "
+            "bilstm-attention, bilstm-mean or bilstm-max; merge for captions; weights for a page's "
+            "components",
+            {.flag = "arch"});
   table.add(that_train, "multi_label", options.multi_label,
             "Gives each label a probability of its own, so that several can apply");
-  table
-      .add(that_train, "balance_labels", options.balance_labels,
-           "Gives every label the same weight")
-      .flag("balance");
+  table.add(that_train, "balance_labels", options.balance_labels,
+            "Gives every label the same weight", {.flag = "balance"});
   table.add("train", "prevalence", options.prevalence,
             "Calibrates to a label's true share, such as Kids=0.01");
-  table
-      .add("eval", "prevalence", to.evaluation.prevalence,
-           "Restates precision at a real base rate, such as Kids=0.01")
-      .needs("");
+  table.add("eval", "prevalence", to.evaluation.prevalence,
+            "Restates precision at a real base rate, such as Kids=0.01", {.needs = ""});
   table.add(that_train, "sure_accuracy", options.sure_accuracy, "What sure answers must reach");
   table.add(that_train, "validation_share", options.validation_share, "Of the rows");
-  table
-      .add(that_train, "refit", options.refit,
-           "Keeps the validated model instead of training once more on all rows")
-      .flag("no-refit");
+  table.add(that_train, "refit", options.refit,
+            "Keeps the validated model instead of training once more on all rows",
+            {.flag = "no-refit"});
   table.add(that_train, "seed", options.seed, "Of all random choices");
   table.add("train", "share_vectors", options.share_vectors,
             "Names the shipped vectors instead of holding a copy");
@@ -479,10 +401,9 @@ void add_training(OptionTable& table, UserSettings& to) {
             "Reads a form's field types, names and classes too");
   table.add(that_train, "page_title", options.page_title,
             "Lets a form of under ten words draw on its page's title");
-  table
-      .add("train", "form_type", options.form_type,
-           "Answers only for forms of this type, beside a model that tells types")
-      .hint("LABEL");
+  table.add("train", "form_type", options.form_type,
+            "Answers only for forms of this type, beside a model that tells types",
+            {.hint = "LABEL"});
   table.add(that_train, "max_words", options.max_words, "How many words of an item are read");
   table.add(that_train, "split_words", options.split_words, "Splits run-together words");
   table.add(that_train, "drop_stop_words", options.drop_stop_words, "Drops English stop words");
@@ -512,10 +433,8 @@ void add_training(OptionTable& table, UserSettings& to) {
   table.add(that_train, "batch_size", options.batch_size, "Rows for each step of a network");
   table.add(that_train, "learning_rate", options.learning_rate, "Of a network's optimizer");
   table.add(that_train, "dropout", options.dropout, "The share of activations that training drops");
-  table
-      .add(that_train, "pretraining_texts", options.pretraining_texts,
-           "Labelled texts that the network learns from first")
-      .flag("pretrain");
+  table.add(that_train, "pretraining_texts", options.pretraining_texts,
+            "Labelled texts that the network learns from first", {.flag = "pretrain"});
 
   using enum Smoothing;
   table.group("Feature extension", needs);
@@ -541,10 +460,9 @@ void add_page_parts(OptionTable& table, UserSettings& to) {
                                               {"always", ImageUse::always},
                                               {"never", ImageUse::never}}),
             "When a page's pixels are read; by default where it has next to no text");
-  table
-      .add("page image crawl train eval", "encoder", options.encoder,
-           "A folder with DINOv2-small, or YOLO's ONNX file; by default the Hugging Face cache")
-      .hint("FOLDER|FILE");
+  table.add("page image crawl train eval", "encoder", options.encoder,
+            "A folder with DINOv2-small, or YOLO's ONNX file; by default the Hugging Face cache",
+            {.hint = "FOLDER|FILE"});
   table.add("page image crawl train eval", "beams", options.beams, "Of the search for a caption");
 
   constexpr std::string_view that_combine = "page crawl eval";
@@ -555,34 +473,25 @@ void add_page_parts(OptionTable& table, UserSettings& to) {
                                                 {"global", Strategy::global},
                                                 {"softmax", Strategy::softmax}}),
             "How a page's parts make one answer");
-  table
-      .add(that_combine, "weightings",
-           or_none(choice<Weighting>(options.weightings, {{"appearance", Weighting::appearance},
-                                                          {"size", Weighting::size},
-                                                          {"colour", Weighting::colour},
-                                                          {"place", Weighting::place},
-                                                          {"tf-idf", Weighting::tf_idf},
-                                                          {"bm25", Weighting::bm25}})),
-           "Multiplied into each component's weight")
-      .flag("weighting")
-      .commas("WORD,...");
-  table
-      .add(that_combine, "global_weights", global_weights_binding(options.global_weights),
-           "By default each kind's share of the components")
-      .hint("IMAGE,TEXT");
-  table
-      .add(that_combine, "outlier_z", options.outlier_z,
-           "Leaves out the components beyond this z-score")
-      .flag("drop-outliers")
-      .hint("Z");
-  table
-      .add(that_combine, "learned_weights", options.learned_weights,
-           "Local and global weights from train --arch weights")
-      .flag("weights");
-  table
-      .add("train", "labels_from_keywords", to.training.labels_from_keywords,
-           "For --arch weights: takes a page's labels from its meta keywords")
-      .flag("from-keywords");
+  table.add(that_combine, "weightings",
+            or_none(choice<Weighting>(options.weightings, {{"appearance", Weighting::appearance},
+                                                           {"size", Weighting::size},
+                                                           {"colour", Weighting::colour},
+                                                           {"place", Weighting::place},
+                                                           {"tf-idf", Weighting::tf_idf},
+                                                           {"bm25", Weighting::bm25}})),
+            "Multiplied into each component's weight",
+            {.flag = "weighting", .hint = "WORD,...", .splits_at_commas = true});
+  table.add(that_combine, "global_weights", global_weights_binding(options.global_weights),
+            "By default each kind's share of the components", {.hint = "IMAGE,TEXT"});
+  table.add(that_combine, "outlier_z", options.outlier_z,
+            "Leaves out the components beyond this z-score",
+            {.flag = "drop-outliers", .hint = "Z"});
+  table.add(that_combine, "learned_weights", options.learned_weights,
+            "Local and global weights from train --arch weights", {.flag = "weights"});
+  table.add("train", "labels_from_keywords", to.training.labels_from_keywords,
+            "For --arch weights: takes a page's labels from its meta keywords",
+            {.flag = "from-keywords"});
 }
 
 void add_running(OptionTable& table, UserSettings& to) {
@@ -591,7 +500,8 @@ void add_running(OptionTable& table, UserSettings& to) {
   table.add("url text page forms image crawl annotate report squid serve train eval models",
             "config", to.config_file,
             "A TOML file whose keys are flags; the command line wins over it");
-  table.add(that_run_long, "threads", to.classifier.threads, "By default all cores").operational();
+  table.add(that_run_long, "threads", to.classifier.threads, "By default all cores",
+            {.is_operational = true});
   table.add(that_run_long, "quiet", to.is_quiet, "Shows no progress");
 }
 

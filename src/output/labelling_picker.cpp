@@ -74,12 +74,12 @@ std::optional<LabellingPicker::Candidate> LabellingPicker::candidate_of(
     const Item& item, const Record& record) const {
   const Prediction* prediction = record.prediction_of(task_->reported_models().front()->name);
   if (prediction == nullptr || !writer_->keeps(record)) return std::nullopt;
-  Candidate candidate{.record = record, .place = prediction->embedding};
+  Candidate candidate{.record = record, .embedding = prediction->embedding};
   add_training_columns(item, candidate.record);
   std::vector<float> scores = prediction->scores;
-  if (candidate.place.empty()) {
-    for (const float score : scores) candidate.place.push_back(std::sqrt(score));
-    to_unit_length(candidate.place);
+  if (candidate.embedding.empty()) {
+    for (const float score : scores) candidate.embedding.push_back(std::sqrt(score));
+    to_unit_length(candidate.embedding);
   }
   // In a tree only the roots are rivals, since a label's score takes in those below it.
   for (std::size_t label = 0; label < scores.size() && prediction->model->is_tree; ++label) {
@@ -109,8 +109,8 @@ void LabellingPicker::consider(Candidate candidate) {
   candidate.number = seen_++;
   if (sample_.size() < sample_size) {
     sample_.push_back(std::move(candidate));
-  } else if (const std::size_t place = random_.below(seen_); place < sample_size) {
-    sample_[place] = std::move(candidate);
+  } else if (const std::size_t index = random_.below(seen_); index < sample_size) {
+    sample_[index] = std::move(candidate);
   }
 }
 
@@ -119,11 +119,11 @@ std::vector<std::size_t> LabellingPicker::pick() {
   std::vector<std::size_t> order(sample_.size());
   std::iota(order.begin(), order.end(), 0);
   if (sample_.size() <= count_) return order;
-  Matrix points(sample_.size(), sample_.front().place.size());
+  Matrix points(sample_.size(), sample_.front().embedding.size());
   std::vector<float> doubts;
   std::vector<float> turns;
   for (const Candidate& candidate : sample_) {
-    set_row(points, doubts.size(), candidate.place);
+    set_row(points, doubts.size(), candidate.embedding);
     doubts.push_back(candidate.doubt);
     turns.push_back(-std::log(random_.between(1e-7F, 1)) / candidate.doubt);
   }
@@ -143,7 +143,7 @@ std::vector<std::size_t> LabellingPicker::pick() {
                                              merits[centre].begin()));
     // A copy of a pick would teach nothing more, and the pick itself cannot come again.
     for (std::size_t i = 0; i < bonuses.size(); ++i) {
-      if (sample_[i].place == sample_[picks.back()].place)
+      if (sample_[i].embedding == sample_[picks.back()].embedding)
         bonuses[i] = std::min(bonuses[i], -10.0F);
     }
     bonuses[picks.back()] = -100;

@@ -23,7 +23,7 @@ class LabellingPicker final : public Sink {
   struct Candidate {
     Record record;
     /// This is at unit length, and near for items that the model sees alike.
-    std::vector<float> place;
+    std::vector<float> embedding;
     float doubt = 0;
     std::size_t number = 0;
   };
