@@ -48,15 +48,9 @@ void settle_output_file(UserSettings& settings) {
   if (format && !settings.format) settings.output.format = *format;
 }
 
-/// Without any input, a block list is made of the known sites.
-bool awaits_typing(const UserSettings& settings) {
-  using enum OutputFormat;
-  const InputOptions& input = settings.input;
-  const OutputFormat format = settings.output.format;
-  const bool writes_records =
-      format == table || format == jsonl || format == csv || format == tsv || format == xlsx;
+bool awaits_typing(const InputOptions& input) {
   const bool reads_standard_input =
-      (input.arguments.empty() && input.files.empty() && writes_records) ||
+      (input.arguments.empty() && input.files.empty() && !input.from_table) ||
       std::ranges::count(input.files, "-") > 0;
   return reads_standard_input && isatty(STDIN_FILENO) != 0;
 }
@@ -71,7 +65,7 @@ int run_classifier(const UserSettings& given, Console& console) {
   const Kind kind = is_of_urls ? Kind::url : Kind::text;
   const ClassifierOfKind classifier(sources_of(settings).load(kind, settings.classifier),
                                     settings.classifier);
-  const bool is_typed = awaits_typing(settings);
+  const bool is_typed = awaits_typing(settings.input);
   if (is_typed) console.say("waiting for one item on each line; Ctrl-D ends the input");
   // Records that scroll past show progress by themselves.
   const bool shows_records = settings.output_file.empty() && isatty(STDOUT_FILENO) != 0;

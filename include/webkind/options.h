@@ -157,8 +157,7 @@ struct InputOptions {
   FetchOptions fetching;
   /// Gives the pages that it has, and keeps those that are fetched.
   std::filesystem::path store;
-  /// For a block list: whether the items are all known sites. They are, too, where nothing is named
-  /// and standard input is a terminal or empty.
+  /// For a block list: takes all known sites as the items.
   bool from_table = false;
   /// The name of a workbook's sheet, or its number from 1. By default it is the first.
   std::string sheet;

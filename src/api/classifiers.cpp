@@ -83,18 +83,16 @@ std::unique_ptr<ItemSource> counted(std::unique_ptr<ItemSource> items,
 RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
                             const OutputOptions& output, std::ostream& out) {
   BlockListWriter writer(pipeline.task(), output, out);
-  const bool names_items = !input.arguments.empty() || !input.files.empty();
-  if (names_items && input.from_table)
+  if (input.from_table && !(input.arguments.empty() && input.files.empty()))
     throw UsageError(with_options("`from_table` takes no other input"));
-  const bool is_export = input.from_table || (!names_items && is_standard_input_idle());
   const auto items = counted(
-      is_export ? known_hosts(pipeline.task().knowledge(), !covers_subdomains(output.format))
+      input.from_table ? known_hosts(pipeline.task().knowledge(), !covers_subdomains(output.format))
                 : pipeline.open(input).items,
       output);
   DistinctHosts hosts(*items, output.format);
   const RunSummary summary = pipeline.run(hosts, nullptr, writer);
-  if (summary.items > 0 && hosts.count() == 0)
-    throw Error("the input names no host, so there is nothing to make a block list of");
+  if (hosts.count() == 0)
+    throw Error(with_options("the input names no host; for a block list of all known sites, give `from_table`"));
   return summary;
 }
 

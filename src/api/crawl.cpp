@@ -1,7 +1,6 @@
 #include "webkind/crawl.h"
 
 #include "api/model_access.h"
-#include "base/draft_file.h"
 #include "crawl/crawler.h"
 #include "report/report.h"
 #include "tasks/kinds.h"
@@ -25,9 +24,7 @@ CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& o
 
 void write_report(const std::vector<std::filesystem::path>& results,
                   const std::filesystem::path& output, const ReportOptions& options) {
-  DraftFile draft(output, results);
-  draft.append(report_of(results, options));
-  draft.publish();
+  write_html_report(results, output, options);
 }
 
 }  // namespace webkind

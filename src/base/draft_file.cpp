@@ -8,10 +8,12 @@
 
 #include <cerrno>
 #include <string>
+#include <fstream>
 
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "webkind/error.h"
+#include "base/strings.h"
 
 namespace webkind {
 namespace {
@@ -33,6 +35,16 @@ fs::path final_target(const fs::path& name) {
 [[noreturn]] void refuse_input(const fs::path& target) {
   throw UsageError(target.string() +
                    with_options(": this run reads that file, so it cannot be the `output` too"));
+}
+
+/// Nothing writes a store or an archive whole, so such a target was named by mistake.
+bool holds_crawl(const fs::path& target) {
+  std::string start(16, '\0');
+  std::ifstream(target).read(start.data(), std::ssize(start));
+  fs::path name = to_lower(target.filename().string());
+  if (name.extension() == ".gz" || name.extension() == ".zst") name = name.stem();
+  return start.starts_with("SQLite format 3") || start.starts_with("WARC/") ||
+         (start.front() != '\0' && (name.extension() == ".warc" || name.extension() == ".wacz"));
 }
 
 /// The name is fixed, so that the drafts of killed runs do not pile up.
@@ -103,6 +115,8 @@ void require_replaceable(const fs::path& target, std::span<const fs::path> input
         weakly_canonical(absolute(input), ignored) == resolved)
       refuse_input(target);
   }
+  if (holds_crawl(target))
+    throw UsageError(target.string() + with_options(": it is a database or a web archive, which `output` never replaces"));
   if (::access(resolved.parent_path().c_str(), W_OK) != 0 ||
       (exists(status) && ::access(resolved.c_str(), W_OK) != 0))
     fail_with_errno(target, errno);

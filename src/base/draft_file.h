@@ -50,8 +50,8 @@ class DraftFile {
 /// Afterwards `path` holds either all of `bytes` or what it held before.
 void write_atomically(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws Error where `target` cannot be written, and UsageError where it is one of `inputs` or
-/// standard input. Long work calls it first, so that it is not done in vain.
+/// Throws Error where `target` cannot be written, and UsageError where it is one of `inputs`,
+/// a store or an archive. Long work calls it first, so that it is not done in vain.
 void require_replaceable(const std::filesystem::path& target,
                          std::span<const std::filesystem::path> inputs);
 

@@ -5,7 +5,6 @@
 #include <link.h>
 #include <poll.h>
 #include <sys/file.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -137,14 +136,6 @@ FileStamp FileStamp::of(const fs::path& path) {
   if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
   return {status.st_ino, static_cast<std::uint64_t>(status.st_size),
           (status.st_ctim.tv_sec * 1000000000) + status.st_ctim.tv_nsec};
-}
-
-bool is_standard_input_idle() {
-  if (::isatty(STDIN_FILENO) != 0) return true;
-  pollfd request{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-  ::poll(&request, 1, -1);
-  int waiting = 0;
-  return ::ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || waiting == 0;
 }
 
 AppendedFile::AppendedFile(fs::path path)

@@ -86,9 +86,6 @@ struct FileStamp {
   auto operator<=>(const FileStamp&) const = default;
 };
 
-/// Says whether standard input is a terminal, or ends without a byte. It waits for a pipe's writer.
-bool is_standard_input_idle();
-
 /// A file that is written at its end, and made if need be. Only one such writer can have it open.
 class AppendedFile {
  public:

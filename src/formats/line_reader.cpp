@@ -24,6 +24,12 @@ std::size_t line_length(std::string_view bytes) {
   return bytes.size();
 }
 
+std::string why_no_text(std::string_view start) {
+  if (start.starts_with("BZh") || start.starts_with("\xFD" "7zXZ"))
+    return "it is in bzip2 or xz, and only gzip and zstd are read; unpack it into a pipe";
+  return with_options("not UTF-8 text; for UTF-16 give `encoding` utf-16, and name a workbook .xlsx");
+}
+
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& path, std::string_view encoding)
@@ -70,6 +76,14 @@ bool LineReader::has_bytes() {
   return true;
 }
 
+// A log that was truncated under its writer, as by logrotate's copytruncate, starts with zeros.
+void LineReader::skip_hole() {
+  constexpr std::string_view hole("\0\0\0\0\0\0\0\0", 8);
+  if (!has_bytes() || !unread_.starts_with(hole)) return;
+  while (has_bytes() && unread_.front() == '\0')
+    unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
+}
+
 bool LineReader::next(Line& line, const std::function<void(std::string_view)>& overflow) {
   if (!put_back_.empty()) {
     line = std::move(put_back_.back());
@@ -78,12 +92,9 @@ bool LineReader::next(Line& line, const std::function<void(std::string_view)>& o
   }
   if (follows_cr_ && has_bytes() && unread_.front() == '\n') unread_.remove_prefix(1);
   follows_cr_ = false;
+  if (count_ == 0) skip_hole();
   if (!has_bytes()) return false;
-  if (count_ == 0 && is_binary(unread_)) {
-    fail_in(name(),
-            with_options(
-                "not UTF-8 text; for UTF-16 give `encoding` utf-16, and name a workbook .xlsx"));
-  }
+  if (count_ == 0 && is_binary(unread_)) fail_in(name(), why_no_text(unread_));
 
   line.text.clear();
   line.number = ++count_;

@@ -46,6 +46,7 @@ class LineReader {
  private:
   bool has_bytes();
   void decode_utf16();
+  void skip_hole();
 
   ByteStream stream_;
   std::string block_;

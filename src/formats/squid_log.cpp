@@ -29,16 +29,30 @@ bool is_denial(std::string_view squid_status, std::string_view http_status) {
   return contains(squid_status, "_DENIED") && http_status != "407" && http_status != "401";
 }
 
+/// Tells "HIER_DIRECT/192.0.2.1" from a part of a name, and from the "TCP_MISS/200" of a next line.
+bool is_hierarchy(std::string_view field) {
+  const std::string_view code = field.substr(0, field.find('/'));
+  const std::string_view peer = field.substr(std::min(code.size() + 1, field.size()));
+  return code.size() < field.size() && std::ranges::all_of(code, [](char c) { return is_upper(c) || c == '_'; }) &&
+         !(peer.size() == 3 && std::ranges::all_of(peer, is_digit));
+}
+
 /// Reads: time elapsed client code/status bytes method URL user hierarchy/peer type
 std::optional<Request> native_request(LogFields fields) {
-  if (fields.size() < 8 || !contains(fields[3], "/")) return std::nullopt;
+  if (fields.size() < 9 || !contains(fields[3], "/")) return std::nullopt;
   std::uint32_t seconds = 0;
   const auto [end, code] = std::from_chars(fields[0].begin(), fields[0].end(), seconds);
   // A time with fewer digits has been cut off.
   if (code != std::errc() || end - fields[0].begin() < 9 || end == fields[0].end() || *end != '.' ||
       !std::all_of(end + 1, fields[0].end(), is_digit))
     return std::nullopt;
-  return Request{seconds, fields[2], fields[7], fields[6],
+  // A user's name may have spaces. Without the field after it, the line may end within the name.
+  constexpr std::size_t words_in_name = 4;
+  const LogFields after = fields.subspan(8, std::min(fields.size() - 8, words_in_name));
+  const auto hierarchy = std::ranges::find_if(after, is_hierarchy);
+  if (hierarchy == after.end()) return std::nullopt;
+  const std::string_view user = trim({fields[7].data(), hierarchy->data()});
+  return Request{seconds, fields[2], user, fields[6],
                  is_denial(fields[3], fields[3].substr(fields[3].find('/') + 1))};
 }
 

@@ -72,14 +72,16 @@ bool starts_html(std::string_view line) {
 }
 
 /// Tells a log by its first lines, since it may open with notices or with half a line. A pipe's
-/// writer is waited for only after a notice, which is words with a colon among them.
-bool is_log(LineReader& lines) {
+/// writer is waited for only after a notice, which is words with a colon among them. Notices alone make
+/// a log where the lines would be URLs, but the name of a file may look like one.
+bool is_log(LineReader& lines, bool holds_urls) {
   constexpr std::size_t most_lines = 1000;
   constexpr std::size_t enough_evidence = 20;
   std::vector<Line> seen;
   std::size_t bytes = 0;
   std::size_t requests = 0;
   std::size_t addresses = 0;
+  std::size_t notices = 0;
   for (Line line; lines.next(line);) {
     const std::string& text = seen.emplace_back(std::move(line)).text;
     const bool is_request = requested_url(text).has_value();
@@ -87,22 +89,24 @@ bool is_log(LineReader& lines) {
     addresses += holds_nothing(text) || contains(trim(text), " ") ? 0 : 1;
     bytes += text.size();
     const bool is_notice = requests + addresses == 0 && contains(text, ": ");
+    notices += is_notice ? 1 : 0;
     if (seen.size() == most_lines || bytes > limits::mebibyte ||
         requests + addresses == enough_evidence || !(is_notice || lines.is_ready()))
       break;
   }
   for (Line& line : std::views::reverse(seen)) lines.put_back(std::move(line));
-  return requests > 0 && requests >= addresses;
+  return requests > 0 ? requests >= addresses : holds_urls && addresses == 0 && notices > 0;
 }
 
-InputFormat format_of_list(LineReader& lines, bool holds_addresses) {
+InputFormat format_of_list(LineReader& lines, std::string_view line_column) {
+  const bool holds_addresses = line_column != "text";
   for (Line line; lines.next(line);) {
     if (holds_nothing(line.text)) continue;
     if (holds_addresses && starts_html(trim(line.text)))
       fail_in(lines.name(), "it is an HTML page, not a list or a log");
     const bool has_labels = contains(line.text, fasttext_prefix);
     lines.put_back(std::move(line));
-    if (holds_addresses && is_log(lines)) return InputFormat::squid;
+    if (holds_addresses && !has_labels && is_log(lines, line_column != "file")) return InputFormat::squid;
     return has_labels ? InputFormat::fasttext : InputFormat::list;
   }
   return InputFormat::list;
@@ -141,7 +145,7 @@ std::unique_ptr<Table> open_table(const std::filesystem::path& path, const Table
   }
   // As texts, the lines of a log are just lines.
   const bool holds_addresses = line_column != "text";
-  if (format == InputFormat::list) format = format_of_list(*lines, holds_addresses);
+  if (format == InputFormat::list) format = format_of_list(*lines, line_column);
   if (format == InputFormat::squid && holds_addresses)
     return open_squid_log(std::move(lines), line_column);
   if (format == InputFormat::fasttext) {

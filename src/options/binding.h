@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "webkind/error.h"
+
 namespace webkind {
 
 /// Ties an option to the variable that holds its value. Values cross as words, whether they come
@@ -110,6 +112,8 @@ Binding binding_to(std::vector<Value>& variable, Syntax<Value> syntax = {}) {
   Binding binding = binding_of_type<Value>(&variable, Binding::Arity::several);
   binding.parse = [&variable, syntax](const Binding::Words& words) {
     variable.clear();
+    if (std::is_same_v<Value, std::filesystem::path> && std::ranges::count(words, "") > 0)
+      throw UsageError("the name of a file is empty");
     std::ranges::transform(words, std::back_inserter(variable), syntax.parse);
   };
   binding.print = [&variable, syntax] {

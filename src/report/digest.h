@@ -19,6 +19,7 @@ class Digest {
   /// Returns false for JSON that is neither a record nor an evaluation.
   bool add(std::string_view json);
 
+  [[nodiscard]] bool is_empty() const { return results_ == 0; }
   [[nodiscard]] std::string json(const std::string& title) const;
 
  private:
@@ -27,6 +28,8 @@ class Digest {
   void add_record(simdjson::dom::element record);
 
   simdjson::dom::parser parser_;
+  std::size_t results_ = 0;
+  /// Those of the results that are records, and no requests of a log.
   std::size_t records_ = 0;
   std::size_t unsure_ = 0;
   Counts reasons_;

@@ -30,6 +30,7 @@ constexpr std::string_view script =
 #include "report/traffic.js.inc"
 // This one builds the page from the two above.
 #include "report/page.js.inc"
+#include "base/draft_file.h"
     ;
 
 /// Each row of an annotated shard has a record, which lacks only its input.
@@ -84,16 +85,19 @@ std::string for_script_element(std::string_view json) {
 
 }  // namespace
 
-std::string report_of(const std::vector<std::filesystem::path>& results,
-                      const ReportOptions& options) {
+void write_html_report(const std::vector<std::filesystem::path>& results, const std::filesystem::path& output, const ReportOptions& options) {
+  DraftFile draft(output, results);
   Digest digest(options);
   std::vector<std::string> names;
   for (const auto& path : results) {
     read_results(path, digest);
     names.push_back((path.has_filename() ? path : path.parent_path()).filename());
   }
-  return fmt::format(fmt::runtime(skeleton), fmt::arg("style", style), fmt::arg("script", script),
-                     fmt::arg("data", for_script_element(digest.json(join(names, ", ")))));
+  if (digest.is_empty() && draft.would_overwrite())
+    fail_in(output, "left as it was, because the input is empty");
+  draft.append(fmt::format(fmt::runtime(skeleton), fmt::arg("style", style), fmt::arg("script", script),
+                     fmt::arg("data", for_script_element(digest.json(join(names, ", "))))));
+  draft.publish();
 }
 
 }  // namespace webkind

@@ -42,6 +42,14 @@ TEST_F(Logs, AreKnownBehindNoticesAndWhereverTheirFirstLineIsCut) {
             "time,client,user,input,status,reason\n");
 }
 
+TEST_F(Logs, GiveNoRequestToAPartOfAName) {
+  const std::size_t name = request.find("jsmith");
+  scratch.write("a.log", std::string(70000, '\0') + std::string(request).replace(name, 6, "jane doe") +
+                             request.substr(0, name - 5) + request + request.substr(0, name + 3));
+  EXPECT_EQ(scratch.run("webkind url --model url-kids --input a.log --format csv | cut -d, -f3,5").out,
+            "user,status\njane doe,ok\n,error\n,error\n");
+}
+
 TEST_F(Logs, AStrayLineInAListGivesItsAddressAlone) {
   scratch.write("a.txt", "a.example\nb.example\n" + request);
   EXPECT_EQ(
