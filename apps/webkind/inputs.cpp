@@ -22,7 +22,8 @@ bool has_list_extension(const std::string& name) {
 bool names_missing_list(const std::string& word) {
   const std::filesystem::path path = word;
   const std::string extension = lower_case(path.extension());
-  const bool is_rotated = extension.size() > 1 && extension.find_first_not_of("0123456789", 1) == std::string::npos &&
+  const bool is_rotated = extension.size() > 1 &&
+                          extension.find_first_not_of("0123456789", 1) == std::string::npos &&
                           word.find_first_not_of("0123456789.") != std::string::npos;
   std::error_code ignored;
   return word.find_first_of(" :") == std::string::npos && !exists(path, ignored) &&
@@ -41,7 +42,9 @@ void sort_inputs(InputOptions& input, bool takes_files,
            (!takes_files || has_list_extension(argument));
   };
   if (!input.files.empty()) {
-    const auto is_meant_as_list = [&](const std::string& word) { return is_list(word) || names_missing_list(word); };
+    const auto is_meant_as_list = [&](const std::string& word) {
+      return is_list(word) || names_missing_list(word);
+    };
     std::ranges::copy_if(input.arguments, std::back_inserter(input.files), is_meant_as_list);
     std::erase_if(input.arguments, is_meant_as_list);
   } else if (const auto file = std::ranges::find_if(input.arguments, is_list);

@@ -87,12 +87,13 @@ RunSummary write_block_list(const Pipeline& pipeline, const InputOptions& input,
     throw UsageError(with_options("`from_table` takes no other input"));
   const auto items = counted(
       input.from_table ? known_hosts(pipeline.task().knowledge(), !covers_subdomains(output.format))
-                : pipeline.open(input).items,
+                       : pipeline.open(input).items,
       output);
   DistinctHosts hosts(*items, output.format);
   const RunSummary summary = pipeline.run(hosts, nullptr, writer);
   if (hosts.count() == 0)
-    throw Error(with_options("the input names no host; for a block list of all known sites, give `from_table`"));
+    throw Error(with_options(
+        "the input names no host; for a block list of all known sites, give `from_table`"));
   return summary;
 }
 

@@ -7,13 +7,13 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <string>
 #include <fstream>
+#include <string>
 
 #include "base/limits.h"
 #include "base/option_names.h"
-#include "webkind/error.h"
 #include "base/strings.h"
+#include "webkind/error.h"
 
 namespace webkind {
 namespace {
@@ -116,7 +116,9 @@ void require_replaceable(const fs::path& target, std::span<const fs::path> input
       refuse_input(target);
   }
   if (holds_crawl(target))
-    throw UsageError(target.string() + with_options(": it is a database or a web archive, which `output` never replaces"));
+    throw UsageError(
+        target.string() +
+        with_options(": it is a database or a web archive, which `output` never replaces"));
   if (::access(resolved.parent_path().c_str(), W_OK) != 0 ||
       (exists(status) && ::access(resolved.c_str(), W_OK) != 0))
     fail_with_errno(target, errno);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -40,6 +41,13 @@ inline constexpr std::string_view bad_redirect = "bad_redirect";
 inline constexpr std::string_view out_of_scope = "out_of_scope";
 inline constexpr std::string_view redirect = "redirect";
 inline constexpr std::string_view duplicate = "duplicate";
+
+inline constexpr std::array all{
+    bad_url,      bad_row,         too_large,    unreadable,    bad_encoding, not_html,
+    not_image,    not_fetched,     blank,        no_words,      no_text,      no_url,
+    no_images,    no_forms,        no_such_form, no_such_field, parked,       bot_wall,
+    consent_wall, error_page,      script_shell, robots,        unreachable,  timeout,
+    http_error,   private_address, bad_redirect, out_of_scope,  redirect,     duplicate};
 }  // namespace reason
 
 /// Why one item gets no label. It is a value, not an exception, because a batch goes on.

@@ -1,7 +1,10 @@
 #include "filter/site_lists.h"
 
+#include <fmt/format.h>
+
 #include <string>
 
+#include "base/strings.h"
 #include "lists/watched_lists.h"
 
 namespace webkind {
@@ -10,9 +13,32 @@ std::optional<Decision> SiteLists::Snapshot::decide(const Url& url) const {
   if (!has_paths_) return decide(url, "");
   const std::vector<std::string> paths = path_readings(url);
   std::optional<Decision> first = decide(url, paths.front());
-  if (paths.size() == 1 || (first && first->matches)) return first;
+  if (first && first->matches) return first;
+  if (auto reordered = denial_by_parameter(url, paths.front())) return reordered;
+  if (paths.size() == 1) return first;
   std::optional<Decision> second = decide(url, paths.back());
   return !second || second->matches ? second : first;
+}
+
+// An entry such as "watch?v=1" is found where its parameter comes first, and a server does not care
+// about their order. Only a denial that names a query counts, so an allowed one stays allowed.
+std::optional<Decision> SiteLists::Snapshot::denial_by_parameter(const Url& url,
+                                                                 std::string_view path) const {
+  constexpr std::size_t most_parameters = 100;
+  const std::string_view page = path.substr(0, path.find('?') + 1);
+  if (page.empty()) return std::nullopt;
+  std::size_t count = 0;
+  for (std::size_t at = path.find('&', page.size()); at != npos && count++ < most_parameters;
+       at = path.find('&', at + 1)) {
+    const std::string reordered = fmt::format("{}{}&{}", page, path.substr(at + 1),
+                                              path.substr(page.size(), at - page.size()));
+    for (const auto& [file, list] : lists_) {
+      const auto match = file->denies ? list->find(url, reordered) : std::nullopt;
+      if (match && match->rank.path >= page.size())
+        return Decision{.matches = true, .list = file->list->path(), .line = match->line};
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Decision> SiteLists::Snapshot::decide(const Url& url, std::string_view path) const {

@@ -33,6 +33,8 @@ class SiteLists {
     friend class SiteLists;
 
     [[nodiscard]] std::optional<Decision> decide(const Url& url, std::string_view path) const;
+    [[nodiscard]] std::optional<Decision> denial_by_parameter(const Url& url,
+                                                              std::string_view path) const;
 
     std::vector<std::pair<const File*, std::shared_ptr<const SiteList>>> lists_;
     bool has_paths_ = false;

@@ -76,6 +76,15 @@ bool is_shorter_than_announced(const HttpResponse& response) {
   return response.body.size() < length;
 }
 
+/// Some servers answer 206 unasked, and its range may or may not be all that there is.
+bool is_part_of_a_body(const HttpResponse& response) {
+  if (response.status() != 206) return false;
+  const std::string_view range = response.field("Content-Range");
+  std::size_t size = 0;
+  std::from_chars(range.begin() + range.rfind('/') + 1, range.end(), size);
+  return !range.ends_with(fmt::format(" 0-{}/{}", size - 1, size));
+}
+
 }  // namespace
 
 std::string_view field_of(std::string_view head, std::string_view name) {
@@ -130,6 +139,7 @@ OrFault<PageBytes> HttpResponse::decoded(std::size_t limit) const {
   auto joined = without_chunks(body, is_chunked);
   page.is_truncated = is_truncated || (joined ? joined->is_truncated
                                               : !is_chunked && is_shorter_than_announced(*this));
+  page.is_truncated = page.is_truncated || is_part_of_a_body(*this);
   page.bytes = joined ? std::move(joined->bytes) : std::string(body);
   // A server may compress a file that is compressed already.
   std::string announced = to_lower(field("Content-Encoding"));

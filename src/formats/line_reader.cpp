@@ -25,9 +25,11 @@ std::size_t line_length(std::string_view bytes) {
 }
 
 std::string why_no_text(std::string_view start) {
-  if (start.starts_with("BZh") || start.starts_with("\xFD" "7zXZ"))
+  if (start.starts_with("BZh") || start.starts_with("\xFD"
+                                                    "7zXZ"))
     return "it is in bzip2 or xz, and only gzip and zstd are read; unpack it into a pipe";
-  return with_options("not UTF-8 text; for UTF-16 give `encoding` utf-16, and name a workbook .xlsx");
+  return with_options(
+      "not UTF-8 text; for UTF-16 give `encoding` utf-16, and name a workbook .xlsx");
 }
 
 }  // namespace

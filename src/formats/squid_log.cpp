@@ -33,7 +33,9 @@ bool is_denial(std::string_view squid_status, std::string_view http_status) {
 bool is_hierarchy(std::string_view field) {
   const std::string_view code = field.substr(0, field.find('/'));
   const std::string_view peer = field.substr(std::min(code.size() + 1, field.size()));
-  return code.size() < field.size() && std::ranges::all_of(code, [](char c) { return is_upper(c) || c == '_'; }) &&
+  return code.size() < field.size() &&
+         std::ranges::all_of(
+             code, [](char c) { return is_upper(c) || c == '_'; }) &&
          !(peer.size() == 3 && std::ranges::all_of(peer, is_digit));
 }
 

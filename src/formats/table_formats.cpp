@@ -72,8 +72,8 @@ bool starts_html(std::string_view line) {
 }
 
 /// Tells a log by its first lines, since it may open with notices or with half a line. A pipe's
-/// writer is waited for only after a notice, which is words with a colon among them. Notices alone make
-/// a log where the lines would be URLs, but the name of a file may look like one.
+/// writer is waited for only after a notice, which is words with a colon among them. Notices alone
+/// make a log where the lines would be URLs, but the name of a file may look like one.
 bool is_log(LineReader& lines, bool holds_urls) {
   constexpr std::size_t most_lines = 1000;
   constexpr std::size_t enough_evidence = 20;
@@ -106,7 +106,8 @@ InputFormat format_of_list(LineReader& lines, std::string_view line_column) {
       fail_in(lines.name(), "it is an HTML page, not a list or a log");
     const bool has_labels = contains(line.text, fasttext_prefix);
     lines.put_back(std::move(line));
-    if (holds_addresses && !has_labels && is_log(lines, line_column != "file")) return InputFormat::squid;
+    if (holds_addresses && !has_labels && is_log(lines, line_column != "file"))
+      return InputFormat::squid;
     return has_labels ? InputFormat::fasttext : InputFormat::list;
   }
   return InputFormat::list;

@@ -56,6 +56,15 @@ std::string_view entry_among_notes(std::string_view line) {
   return trim(line.substr(0, end));
 }
 
+/// A server's message, such as "Found. Redirecting to https://a.example/", opens with plain words.
+/// A heading with a colon may stand before hosts.
+bool is_sentence(const ListWords& words) {
+  const auto is_plain = [](std::string_view word) {
+    return std::ranges::all_of(word.substr(0, word.find_last_not_of(".!") + 1), is_letter);
+  };
+  return words.size() >= 2 && is_plain(words[0]) && is_plain(words[1]);
+}
+
 }  // namespace
 
 std::optional<ListLine> pihole_line(std::string_view line) {
@@ -101,10 +110,12 @@ ListLine plain_line(std::string_view line) {
     return ListLine::of(ListEntry{.host = std::string(line), .names_site = true});
   // A URL's path may hold a comma or a semicolon.
   const ListWords words = list_words(line, contains(line, "/") ? " \t" : " \t,;\"");
+  if (line.starts_with('[') && line.ends_with(']') && !site_entry(line))
+    return ListLine::skipped("it is a heading");
+  if (is_sentence(words)) return ListLine::unreadable();
   ListLine read;
   for (const std::string_view word : words) read.add(site_entry(word));
   if (!read.is_unreadable) return read;
-  if (line.starts_with('[') && line.ends_with(']')) return ListLine::skipped("it is a heading");
   // One mistyped host among several spoils no other, but a sentence that names a host is no entry.
   if (std::ranges::all_of(words, [](auto word) { return word.find('.') < word.size() - 1; }))
     return read;

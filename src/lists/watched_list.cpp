@@ -44,8 +44,8 @@ void require_no_loss(const ListVersion& fresh, const ListVersion& old) {
     if (now.entries == 0) fail_in(file, "it is empty");
     if (now.holds_page && !before->second.holds_page)
       fail_in(file, "a web page stands among its entries, as a failed download leaves");
-    if (now.unreadable > now.entries + before->second.unreadable)
-      fail_in(file, "most of its lines are no entries, such as " + now.first_skipped);
+    if (now.unreadable >= now.entries + before->second.unreadable)
+      fail_in(file, "half of its lines or more are no entries, such as " + now.first_skipped);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include <ctime>
+#include <utility>
 
 #include "base/option_names.h"
 #include "base/strings.h"
@@ -20,9 +21,8 @@ std::string listable_host(const Url& url, OutputFormat format) {
   const bool is_plain = std::ranges::all_of(
       host, [](char c) { return is_lower(c) || is_digit(c) || contains("-._", {&c, 1}); });
   if (!is_plain || !contains(host, ".")) return {};
-  if (!covers_subdomains(format)) return host;
   // An entry for a public suffix would block every site below it.
-  return is_public_suffix(host) ? "" : std::string(listed_host(host));
+  return covers_subdomains(format) && is_public_suffix(host) ? "" : host;
 }
 
 std::string entry_for(const std::string& host, OutputFormat format) {
@@ -35,12 +35,19 @@ std::string entry_for(const std::string& host, OutputFormat format) {
 }  // namespace
 
 bool DistinctHosts::next(Item& item) {
+  if (!with_www_.empty()) {
+    item = {.url = std::exchange(with_www_, {})};
+    return true;
+  }
   while (items_->next(item)) {
     auto parsed = parse_url(item.url);
     auto* url = std::get_if<Url>(&parsed);
     std::string host = url == nullptr ? "" : listable_host(*url, format_);
     if (host.empty()) return true;
     if (!seen_.insert(host).second) continue;
+    if (std::string site(listed_host(host));
+        covers_subdomains(format_) && site != host && seen_.insert(site).second)
+      with_www_ = std::exchange(host, std::move(site));
     const bool is_bare_host = item.url == host;
     item = {.url = std::move(host)};
     if (is_bare_host) item.address = std::move(*url);
@@ -69,15 +76,25 @@ void BlockListWriter::write(const std::string& text) {
 }
 
 Delivery BlockListWriter::prepare(const Batch& batch) {
-  std::string text;
+  std::vector<std::string> hosts;
   for (std::size_t i = 0; i < batch.records.size(); ++i) {
     const Record& record = batch.records[i];
     const std::optional<Url>& address = batch.items[i].address;
     const bool is_blocked = filter_.holds(record) && (!record.decision || record.decision->matches);
     if (is_blocked && address && !listable_host(*address, format_).empty())
-      text += entry_for(record.input, format_);
+      hosts.push_back(record.input);
   }
-  return [this, text = std::move(text)] { write(text); };
+  return [this, hosts = std::move(hosts)] {
+    const std::hash<std::string_view> hash;
+    std::string text;
+    for (const std::string& host : hosts) {
+      // The entry for a site covers its "www." already.
+      if (!covers_subdomains(format_) ||
+          (!written_.contains(hash(listed_host(host))) && written_.insert(hash(host)).second))
+        text += entry_for(host, format_);
+    }
+    write(text);
+  };
 }
 
 }  // namespace webkind

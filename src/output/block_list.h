@@ -31,6 +31,8 @@ class DistinctHosts final : public ItemSource {
   ItemSource* items_;
   OutputFormat format_;
   std::unordered_set<std::string> seen_;
+  /// Comes right after its site, since a list may deny it alone.
+  std::string with_www_;
 };
 
 /// Writes the hosts of DistinctHosts that match.
@@ -47,6 +49,8 @@ class BlockListWriter final : public Sink {
   Rule filter_;
   OutputFormat format_;
   std::ostream* out_;
+  /// The hashes of the hosts that have been written.
+  std::unordered_set<std::size_t> written_;
 };
 
 }  // namespace webkind

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/strings.h"
 #include "fetch/private_address.h"
+#include "web/host_names.h"
 #include "web/url.h"
 
 namespace webkind {
@@ -13,12 +13,13 @@ namespace webkind {
 /// as in "annas-ipad.local".
 inline bool is_local(const Url& url) {
   if (url.host_is_ip_address()) return is_private_host(std::string(url.host()));
-  constexpr std::array local_suffixes{".local",    ".lan",         ".home",
-                                      ".internal", ".localdomain", ".home.arpa"};
-  return !contains(url.unicode_host(), ".") ||
-         std::ranges::any_of(local_suffixes, [&](const char* suffix) {
-           return url.unicode_host().ends_with(suffix);
-         });
+  const std::string_view host = url.unicode_host();
+  // Routers and private networks hand out these names below public domains.
+  constexpr std::array local_endings{".home.arpa", ".in-addr.arpa", ".ip6.arpa", ".fritz.box",
+                                     ".ts.net"};
+  return !(has_public_ending(host) || host.ends_with(".example")) ||
+         std::ranges::any_of(local_endings,
+                             [&](const char* ending) { return host.ends_with(ending); });
 }
 
 }  // namespace webkind

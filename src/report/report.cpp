@@ -29,8 +29,8 @@ constexpr std::string_view script =
 // The scripts are joined in this order.
 #include "report/traffic.js.inc"
 // This one builds the page from the two above.
-#include "report/page.js.inc"
 #include "base/draft_file.h"
+#include "report/page.js.inc"
     ;
 
 /// Each row of an annotated shard has a record, which lacks only its input.
@@ -85,7 +85,8 @@ std::string for_script_element(std::string_view json) {
 
 }  // namespace
 
-void write_html_report(const std::vector<std::filesystem::path>& results, const std::filesystem::path& output, const ReportOptions& options) {
+void write_html_report(const std::vector<std::filesystem::path>& results,
+                       const std::filesystem::path& output, const ReportOptions& options) {
   DraftFile draft(output, results);
   Digest digest(options);
   std::vector<std::string> names;
@@ -95,8 +96,9 @@ void write_html_report(const std::vector<std::filesystem::path>& results, const 
   }
   if (digest.is_empty() && draft.would_overwrite())
     fail_in(output, "left as it was, because the input is empty");
-  draft.append(fmt::format(fmt::runtime(skeleton), fmt::arg("style", style), fmt::arg("script", script),
-                     fmt::arg("data", for_script_element(digest.json(join(names, ", "))))));
+  draft.append(fmt::format(fmt::runtime(skeleton), fmt::arg("style", style),
+                           fmt::arg("script", script),
+                           fmt::arg("data", for_script_element(digest.json(join(names, ", "))))));
   draft.publish();
 }
 

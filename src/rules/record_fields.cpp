@@ -1,15 +1,25 @@
 #include "rules/record_fields.h"
 
-#include <array>
+#include <unicode/uloc.h>
 
+#include "base/fault.h"
 #include "base/strings.h"
+#include "record/schema.h"
 
 namespace webkind {
 namespace {
 
 bool has_status(const Record& record, std::string_view value) {
-  constexpr std::array names{"ok", "empty", "error"};
-  return names.at(static_cast<std::size_t>(record.status)) == value;
+  return name_of(record.status) == value;
+}
+
+/// ICU's two-letter codes are those of ISO 639-1.
+std::vector<std::string> language_codes() {
+  std::vector<std::string> codes{"und", "en"};
+  for (const char* const* code = uloc_getISOLanguages(); *code != nullptr; ++code) {
+    if (std::string_view(*code).size() == 2) codes.emplace_back(*code);
+  }
+  return codes;
 }
 
 }  // namespace
@@ -18,8 +28,11 @@ std::span<const RuleField> rule_fields() {
   using Value = std::string_view;
   static const std::vector<RuleField> fields{
       {"status", has_status, {"ok", "empty", "error"}},
-      {"reason", [](const Record& record, Value value) { return record.reason == value; }},
-      {"language", [](const Record& record, Value value) { return record.language == value; }},
+      {"reason",
+       [](const Record& record, Value value) { return record.reason == value; },
+       {reason::all.begin(), reason::all.end()}},
+      {"language", [](const Record& record, Value value) { return record.language == value; },
+       language_codes()},
       {"warning",
        [](const Record& record, Value value) { return is_among(value, record.warnings); },
        {"truncated", "bad_bytes"}},

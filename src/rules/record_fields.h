@@ -14,7 +14,7 @@ struct RuleField {
   std::string_view name;
   /// For `=` and `!=`. The value is in lower case.
   bool (*has_value)(const Record& record, std::string_view value) = nullptr;
-  /// The values that it can have, where they are few.
+  /// The values that it can have, or none where any may occur.
   std::vector<std::string> values;
   /// For `<`, `<=`, `>=` and `>`.
   float (*number)(const Record& record) = nullptr;

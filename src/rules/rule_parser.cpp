@@ -142,9 +142,13 @@ class RuleParser {
     const std::string value = to_lower(take_name(next_word()));
     if (value.empty()) fail_at(start, "expected a value");
     if (!field.values.empty() && !is_among(value, field.values)) {
+      constexpr std::size_t few = 4;
       const std::string suggestion = did_you_mean(value, field.values);
-      fail_at(start, fmt::format("unknown {} '{}'{} it is one of {}", field.name, value,
-                                 suggestion.empty() ? ";" : suggestion, join(field.values, ", ")));
+      const std::string choices = field.values.size() <= few
+                                      ? "it is one of " + join(field.values, ", ")
+                                      : "it is a code such as " + field.values[1];
+      fail_at(start, fmt::format("unknown {} '{}'{} {}", field.name, value,
+                                 suggestion.empty() ? ";" : suggestion, choices));
     }
     Rule rule = Rule::field(field, value);
     return is_unequal ? Rule::negation(std::move(rule)) : std::move(rule);

@@ -76,7 +76,8 @@ std::size_t bare_credentials_size(std::string_view text, bool starts_text) {
       {"mailto", "mail", "email", "e-mail", "contact", "sip", "sips", "xmpp", "acct", "data",
        "javascript", "file", "blob", "urn", "about", "tel", "sms", "view-source"});
   const std::string_view user(text.begin(), std::ranges::find_if_not(text, is_in_user_name));
-  if (user.size() < 2 || !text.substr(user.size()).starts_with(':') ||
+  const bool is_drive = user.size() == 1 && text.substr(1).find_first_of("/\\") == 1;
+  if (user.empty() || is_drive || !text.substr(user.size()).starts_with(':') ||
       text.substr(user.size()).starts_with("://") || is_among(to_lower(user), labels))
     return 0;
   text = text.substr(0, 2 * longest_credentials);

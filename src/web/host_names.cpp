@@ -45,6 +45,16 @@ bool is_public_suffix(std::string_view host) {
   return psl_is_public_suffix(psl_builtin(), std::string(host).c_str()) != 0;
 }
 
+bool has_public_ending(std::string_view host) {
+  // Some top-level domains are listed only by the suffixes below them, such as "co.za".
+  for (std::size_t dot = host.find('.'); dot != npos; dot = host.find('.', dot + 1)) {
+    if (psl_is_public_suffix2(psl_builtin(), std::string(host.substr(dot + 1)).c_str(),
+                              PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE) != 0)
+      return true;
+  }
+  return false;
+}
+
 std::string_view registrable_domain(std::string_view host) {
   const std::string name(host);
   const char* domain = psl_registrable_domain(psl_builtin(), name.c_str());

@@ -14,6 +14,9 @@ std::optional<std::string> to_ascii_host(std::string_view host);
 /// Says whether anyone can register a name right below this one, as below "co.uk" or "github.io".
 bool is_public_suffix(std::string_view host);
 
+/// Says whether the name ends in a top-level domain of the public internet.
+bool has_public_ending(std::string_view host);
+
 /// Gives the end of a name that is its registrable domain, or all of a name that has none.
 std::string_view registrable_domain(std::string_view host);
 

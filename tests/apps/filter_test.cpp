@@ -213,7 +213,8 @@ TEST(BlockLists, ExportACategoryOfTheTableAndReadBackInEveryFormat) {
                 "url,label\nours.example,Gambling\nbet365.com,Sports\ngithub.io,Gambling\n");
   for (const char* format : {"pihole", "e2guardian", "dnsmasq", "hosts", "rpz"}) {
     const CommandResult result = scratch.run(fmt::format(
-        "webkind url --no-known --known known.csv --match Gambling --format {} --from-table > list\n"
+        "webkind url --no-known --known known.csv --match Gambling --format {} --from-table > "
+        "list\n"
         "printf 'www.ours.example\\nbet365.com\\n' | webkind squid --match Religion --deny list | "
         "cut -c1-3",
         format));

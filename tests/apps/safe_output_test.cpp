@@ -45,15 +45,18 @@ TEST_F(SafeOutput, NoStoreOrArchiveIsReplaced) {
   std::filesystem::copy_file(fixture("store-1.db"), scratch / "s.db");
   scratch.write("plain", "WARC/1.1\r\n");
   scratch.write("a.warc.gz", "\x1F\x8B");
-  for (const char* name : {"s.db", "plain", "a.warc.gz"}) expect_spared(name, "url a.example --format csv", 2);
+  for (const char* name : {"s.db", "plain", "a.warc.gz"})
+    expect_spared(name, "url a.example --format csv", 2);
 }
 
 TEST_F(SafeOutput, AMissingLogOrAnEmptyPipeLeavesTheBlockList) {
   scratch.write("blocked.conf", "local=/bets.example/\n");
   scratch.write("today.log", "wikipedia.org\n");
-  for (const std::string input : {"--input today.log today.log.1", "--input today.log today.log.*.gz", "< /dev/null"})
+  for (const std::string input :
+       {"--input today.log today.log.1", "--input today.log today.log.*.gz", "< /dev/null"})
     expect_spared("blocked.conf", "url --match Gambling --format dnsmasq " + input, 1);
-  EXPECT_EQ(scratch.run("webkind url --input today.log 192.0.2.1 a.example/list.txt | wc -l").out, "3\n");
+  EXPECT_EQ(scratch.run("webkind url --input today.log 192.0.2.1 a.example/list.txt | wc -l").out,
+            "3\n");
 }
 
 TEST_F(SafeOutput, EmptyResultsLeaveTheReport) {
@@ -72,8 +75,9 @@ TEST_F(SafeOutput, ResultsMayLieInTheFolderThatIsRead) {
 TEST_F(SafeOutput, EarlierResultsOutlastAnInputOfNoUse) {
   scratch.write("blocked.conf", "local=/bets.example/\n");
   scratch.write("day.jsonl", "{}\n");
-  for (const char* log : {"", "<h1>502 Bad Gateway</h1>\n", "<html>\n<body>\nBad Gateway\n",
-                          "Service Unavailable\n", "2026/03/02 10:00:00 kid1| Logfile: opening log stdio:/var/log/access.log\n"}) {
+  for (const char* log :
+       {"", "<h1>502 Bad Gateway</h1>\n", "<html>\n<body>\nBad Gateway\n", "Service Unavailable\n",
+        "2026/03/02 10:00:00 kid1| Logfile: opening log stdio:/var/log/access.log\n"}) {
     scratch.write("a.log", log);
     expect_spared("blocked.conf", "url --input a.log --match Gambling --format dnsmasq", 1);
     expect_spared("day.jsonl", "url --input a.log", 1);
@@ -81,6 +85,15 @@ TEST_F(SafeOutput, EarlierResultsOutlastAnInputOfNoUse) {
   scratch.write("a.log", "Forbidden\n");
   expect_spared("blocked.conf", "url --input a.log --match Gambling --format dnsmasq", 1);
   EXPECT_THAT(expect_spared("day.jsonl", "page gone.html", 1).err, HasSubstr("gone.html"));
+}
+
+TEST_F(SafeOutput, ABlockListHasAWwwHostThatIsDeniedAlone) {
+  scratch.write("deny.txt", "0.0.0.0 www.a.example\nb.example\n");
+  EXPECT_EQ(
+      scratch
+          .run("webkind url www.a.example b.example www.b.example --deny deny.txt --format dnsmasq")
+          .out,
+      "local=/www.a.example/\nlocal=/b.example/\n");
 }
 
 TEST_F(SafeOutput, AHarmlessDayEmptiesTheBlockList) {

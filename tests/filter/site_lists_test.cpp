@@ -219,6 +219,13 @@ TEST_F(DenyList, NoSpellingOfAPathLeadsRoundAnEntry) {
       "-b.example/x?to=/../games -a.example/lessons?to=/../games -a.example/lessons/a%2Fb.pdf");
 }
 
+TEST_F(DenyList, ADeniedParameterIsDeniedBehindOthers) {
+  options.filter.allow = {scratch.write("allow", "b.example/watch?v=1\n")};
+  open("a.example/watch?v=1\nb.example\n");
+  expect("+a.example/watch?x=2&v=1 +a.example/watch?x=2&v=1&t=3 -a.example/watch?x=2&v=12");
+  expect("-b.example/watch?v=1&t=3 +b.example/watch?v=2&v=1");
+}
+
 TEST_F(DenyList, AllowingWwwOpensNoOtherHostAndNoDeniedPath) {
   options.filter.allow = {scratch.write("allow", "www.a.example\nwww.b.example\nwww.c.example\n")};
   open("a.example\nb.example/games\nwww.c.example\n||example^\n");
@@ -234,6 +241,7 @@ constexpr std::array failed_downloads{
     "{\n  \"mirrors\": [\n    \"x.example\"\n  ]\n}\n",
     "404: Not Found",
     "error=expired",
+    "Found. Redirecting to https://x.example/list.txt",
     "Forbidden\n"};
 
 TEST_F(DenyList, AFailedDownloadIsAnErrorAtTheStart) {
@@ -249,6 +257,7 @@ TEST_F(DenyList, AFailedDownloadReplacesNoEntries) {
   open("a.example\nb.example\n");
   Strings texts(failed_downloads.begin(), failed_downloads.end());
   texts.insert(texts.end(), {"", "a.example\n<html>\n<p>Gone</p>\n</html>\n",
+                             "This list has moved to\nhttps://login.example/\n",
                              "Access denied\nPlease go to\nhttps://login.example/\n"});
   for (const std::string& text : texts) {
     std::filesystem::rename(scratch.write("new", text), scratch / "deny");

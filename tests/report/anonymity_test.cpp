@@ -44,10 +44,12 @@ TEST_F(Logs, AreKnownBehindNoticesAndWhereverTheirFirstLineIsCut) {
 
 TEST_F(Logs, GiveNoRequestToAPartOfAName) {
   const std::size_t name = request.find("jsmith");
-  scratch.write("a.log", std::string(70000, '\0') + std::string(request).replace(name, 6, "jane doe") +
+  scratch.write("a.log", std::string(70000, '\0') +
+                             std::string(request).replace(name, 6, "jane doe") +
                              request.substr(0, name - 5) + request + request.substr(0, name + 3));
-  EXPECT_EQ(scratch.run("webkind url --model url-kids --input a.log --format csv | cut -d, -f3,5").out,
-            "user,status\njane doe,ok\n,error\n,error\n");
+  EXPECT_EQ(
+      scratch.run("webkind url --model url-kids --input a.log --format csv | cut -d, -f3,5").out,
+      "user,status\njane doe,ok\n,error\n,error\n");
 }
 
 TEST_F(Logs, AStrayLineInAListGivesItsAddressAlone) {
@@ -59,12 +61,14 @@ TEST_F(Logs, AStrayLineInAListGivesItsAddressAlone) {
 
 TEST_F(Logs, AnAnonymousReportNamesNoPersonOrDevice) {
   scratch.write("jsmith.txt", "maths.example\n");
-  scratch.write("a.log", request + request_for("http://a.example/~jsmith?u=jsmith") +
-                             request_for("http://10.1.0.77/") +
-                             request_for("http://jsmith-ipad.local/"));
+  scratch.write("a.log",
+                request + request_for("http://a.example/~jsmith?u=jsmith") +
+                    request_for("http://10.1.0.77/") + request_for("http://jsmith-ipad.local/") +
+                    request_for("jsmith.corp:443") + request_for("jsmith.fritz.box:443") +
+                    request_for("http://mary.jsmith/") + request_for("http://maths.co.za/"));
   EXPECT_THAT(anonymous_report_of("url --input a.log --deny jsmith.txt"),
               HasSubstr("maths.example"));
-  EXPECT_THAT(anonymous_report_of("url --input a.log --keep user"), HasSubstr("maths.example"));
+  EXPECT_THAT(anonymous_report_of("url --input a.log --keep user"), HasSubstr("maths.co.za"));
 }
 
 TEST_F(Logs, AnAnonymousReportHasNoLineThatWasNotUnderstood) {

@@ -73,6 +73,9 @@ TEST_F(WarningsOfRecords, ABodyIsTruncatedWhereItsOwnFramingSaysSo) {
   EXPECT_TRUE(is_cut("Content-Length: 5\r\n", "<p>a"));
   EXPECT_FALSE(is_cut("Content-Length: 4\r\n", "<p>a"));
   EXPECT_FALSE(is_cut("Content-Length: 24\r\nContent-Encoding: gzip\r\n", "<p>a"));
+  const std::string part = "HTTP/1.1 206 Partial Content\r\nContent-Range: bytes 0-3/";
+  EXPECT_TRUE(is_cut(part + "900\r\n", "<p>a"));
+  EXPECT_FALSE(is_cut(part + "4\r\n", "<p>a"));
   const std::string chunked = "Transfer-Encoding: chunked\r\n";
   EXPECT_TRUE(is_cut(chunked, "9\r\n<p>a"));
   EXPECT_TRUE(is_cut(chunked, "4\r\n<p>a\r\n"));

@@ -91,6 +91,11 @@ TEST(Credentials, LeaveEveryAddressInAText) {
   }
 }
 
+TEST(Credentials, GoWithAUserOfOneLetterButADriveStays) {
+  EXPECT_EQ(without_credentials("u:secret@a.example/b"), "a.example/b");
+  EXPECT_EQ(without_credentials("C:/mail/anna@a.example/b"), "C:/mail/anna@a.example/b");
+}
+
 TEST(Credentials, AreNotSeenInMailAddressesOrPaths) {
   for (const char* text :
        {"anna@a.example", "mailto:anna@a.example", "Write to Kontakt:anna@a.example today",

@@ -44,25 +44,31 @@ std::string endpoint_of(const sockaddr& address, std::size_t length) {
   return {reinterpret_cast<const char*>(&address), length};
 }
 
-/// A proxy is often on a private address, and the user has chosen it.
-void add_proxy(const std::string& proxy, Endpoints& endpoints) {
+/// A proxy is often on a private address, and the user has chosen it. Returns false for what is no
+/// proxy's address.
+bool add_proxy(const std::string& proxy, Endpoints& endpoints) {
   const Owned<CURLU, curl_url_cleanup> url(curl_url());
-  curl_url_set(url.get(), CURLUPART_URL, proxy.c_str(),
-               CURLU_NON_SUPPORT_SCHEME | CURLU_GUESS_SCHEME);
+  const CURLUcode code = curl_url_set(url.get(), CURLUPART_URL, proxy.c_str(),
+                                      CURLU_NON_SUPPORT_SCHEME | CURLU_GUESS_SCHEME);
   const auto part = [&](CURLUPart which, const char* otherwise) {
     char* text = nullptr;
     curl_url_get(url.get(), which, &text, 0);
     const Owned<char, curl_free> owned(text);
     return std::string(text == nullptr ? otherwise : text);
   };
+  const std::string scheme = part(CURLUPART_SCHEME, "");
+  const bool is_known = !contains(proxy, "://") || scheme == "http" || scheme == "https" ||
+                        scheme.starts_with("socks");
+  if (code != CURLUE_OK || !is_known) return false;
   std::string host = part(CURLUPART_HOST, "");
   std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
   addrinfo* first = nullptr;
   const std::string port = part(CURLUPART_PORT, proxy.starts_with("https:") ? "443" : "1080");
-  if (host.empty() || getaddrinfo(host.c_str(), port.c_str(), nullptr, &first) != 0) return;
+  if (host.empty() || getaddrinfo(host.c_str(), port.c_str(), nullptr, &first) != 0) return true;
   const Owned<addrinfo, freeaddrinfo> found(first);
   for (const addrinfo* each = first; each != nullptr; each = each->ai_next)
     endpoints.insert(endpoint_of(*each->ai_addr, each->ai_addrlen));
+  return true;
 }
 
 /// libcurl's own reading of the field stops at six hours.
@@ -167,9 +173,10 @@ class Exchange {
                                     fmt::format("the proxy gave HTTP status {}", tunnel_status));
       transfer.is_worth_retrying = tunnel_status >= 500;
     } else if (code != CURLE_OK && !transfer.fault) {
-      transfer.fault =
-          Fault::error(code == CURLE_OPERATION_TIMEDOUT ? reason::timeout : reason::unreachable,
-                       curl_easy_strerror(code));
+      transfer.fault = Fault::error(
+          code == CURLE_OPERATION_TIMEDOUT ? reason::timeout : reason::unreachable,
+          code == CURLE_COULDNT_CONNECT && has_dialled_proxy_ ? "Could not connect to the proxy"
+                                                              : curl_easy_strerror(code));
       transfer.is_worth_retrying =
           is_among(code, std::array{CURLE_OPERATION_TIMEDOUT, CURLE_GOT_NOTHING, CURLE_RECV_ERROR,
                                     CURLE_SEND_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM});
@@ -183,8 +190,8 @@ class Exchange {
  private:
   /// The check is of the very address that is dialled, so no name server can get around it.
   static curl_socket_t open_socket(Exchange* self, curlsocktype /*purpose*/, curl_sockaddr* to) {
-    if (self->transfer_->allows_private || !is_private(to->addr) ||
-        self->proxies_->contains(endpoint_of(to->addr, to->addrlen)))
+    self->has_dialled_proxy_ = self->proxies_->contains(endpoint_of(to->addr, to->addrlen));
+    if (self->transfer_->allows_private || !is_private(to->addr) || self->has_dialled_proxy_)
       return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
     self->is_refused_ = true;
     return CURL_SOCKET_BAD;
@@ -228,6 +235,7 @@ class Exchange {
   Transfer* transfer_;
   const Endpoints* proxies_;
   bool is_refused_ = false;
+  bool has_dialled_proxy_ = false;
 };
 
 class CurlTransport final : public Transport {
@@ -240,7 +248,10 @@ class CurlTransport final : public Transport {
       proxies.push_back(path_in_environment(variable));
     std::erase(proxies, "");
     has_proxy_ = !proxies.empty();
-    for (const std::string& proxy : proxies) add_proxy(proxy, proxies_);
+    for (const std::string& proxy : proxies) {
+      if (!add_proxy(proxy, proxies_) && proxy == options_.proxy)
+        throw UsageError("the proxy must be an address such as http://proxy.example:3128");
+    }
     curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS,
                       static_cast<long>(2 * options_.connections));
   }
