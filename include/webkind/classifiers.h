@@ -26,6 +26,8 @@ struct RunSummary {
   std::size_t errors = 0;
   /// This many of the errors are items whose file could not be read.
   std::size_t unreadable = 0;
+  /// Bot walls and error pages, which a server sent in place of the page. They are no errors.
+  std::size_t stand_ins = 0;
   std::string first_error;
 };
 

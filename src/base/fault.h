@@ -48,6 +48,9 @@ inline constexpr std::array all{
     no_images,    no_forms,        no_such_form, no_such_field, parked,       bot_wall,
     consent_wall, error_page,      script_shell, robots,        unreachable,  timeout,
     http_error,   private_address, bad_redirect, out_of_scope,  redirect,     duplicate};
+
+/// Says whether a server that answered has sent something else in place of the page.
+constexpr bool is_stand_in(std::string_view code) { return code == bot_wall || code == error_page; }
 }  // namespace reason
 
 /// Why one item gets no label. It is a value, not an exception, because a batch goes on.

@@ -59,8 +59,10 @@ Delivery LinkSink::prepare(const Batch& batch) {
                               batch.records.front(), parts_of(batch));
     sifter_.add_sitemaps(page.url(), download, found);
   }
+  Frontier::Outcome outcome = Frontier::Outcome::of(download);
+  if (page.is_failed_sitemap()) outcome = {.is_passing_failure = true};
   return [this, url = page.url(), found = std::move(found), is_duplicate = page.is_duplicate(),
-          outcome = Frontier::Outcome::of(download)]() mutable {
+          outcome = std::move(outcome)]() mutable {
     gate_.admit(url, std::move(found), is_duplicate);
     frontier_->settle(url, outcome);
   };
@@ -82,7 +84,8 @@ Delivery CrawlPrinter::prepare(const Batch& batch) {
     writer_.append(line.text, record);
   }
   return [this, lines = std::move(lines),
-          failures = std::ranges::count(batch.records, Status::error, &Record::status)] {
+          failures = std::ranges::count(batch.records, Status::error, &Record::status) +
+                     (CrawledPage::of(batch).is_failed_sitemap() ? 1 : 0)] {
     failed_ += static_cast<std::size_t>(failures);
     for (const Line& line : lines) {
       if (line.form && !printed_forms_.insert(*line.form).second) continue;

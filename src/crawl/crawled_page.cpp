@@ -14,6 +14,7 @@ void CrawledPage::parse(std::vector<Item>& items) {
   auto* body = std::get_if<PageBytes>(&decoded);
   has_body_ = body != nullptr;
   if (url_.is_sitemap) {
+    is_failed_sitemap_ = body == nullptr ? download_.is_passing_failure() : body->is_truncated;
     if (body != nullptr) sitemap_ = std::move(body->bytes);
     return;
   }

@@ -42,6 +42,8 @@ class CrawledPage final : public RawInput {
   [[nodiscard]] bool has_body() const { return has_body_; }
   /// Says whether another page has the very same bytes.
   [[nodiscard]] bool is_duplicate() const { return is_duplicate_; }
+  /// Says whether it is a sitemap of which a later run may get more.
+  [[nodiscard]] bool is_failed_sitemap() const { return is_failed_sitemap_; }
   /// The decoded body of a sitemap.
   [[nodiscard]] const std::string& sitemap() const { return sitemap_; }
 
@@ -52,6 +54,7 @@ class CrawledPage final : public RawInput {
   CrawlContext context_;
   bool has_body_ = false;
   bool is_duplicate_ = false;
+  bool is_failed_sitemap_ = false;
   std::string sitemap_;
 };
 

@@ -358,6 +358,9 @@ void Downloader::end_page(Host& host) {
     transfer.fault = proxy_fault(status);
   } else if (status >= 300) {
     transfer.fault = Fault::error(reason::http_error, fmt::format("HTTP status {}", status));
+    if (job.redirects > 0)
+      transfer.fault->message +=
+          " after a redirect or refresh to " + without_credentials(job.request.address.text());
   } else if (job.request.follows_frames && !job.best_frame) {
     frames.resize(std::min(frames.size(), most_frames));
     job.frames = std::move(frames);

@@ -45,8 +45,8 @@ void OutputFile::publish(const RunSummary& summary) {
             "left as it was, because " + cause +
                 (summary.first_error.empty() ? "" : "; the first error: " + summary.first_error));
   };
-  if (draft_.would_overwrite() && summary.errors == summary.items)
-    keep_old(summary.items == 0 ? "the input is empty" : "every item failed");
+  if (draft_.would_overwrite() && summary.errors + summary.stand_ins == summary.items)
+    keep_old(summary.items == 0 ? "the input is empty" : "every item failed or met a wall");
   write_buffer();
   if (workbook_) with_name([&] { workbook_->pack(draft_.path()); });
   if (draft_.would_overwrite() && summary.unreadable > 0)

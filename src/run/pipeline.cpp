@@ -17,6 +17,7 @@ namespace {
 RunSummary summary_of(std::span<const Record> records) {
   RunSummary summary{.items = records.size()};
   for (const Record& record : records) {
+    if (reason::is_stand_in(record.reason)) ++summary.stand_ins;
     if (record.status != Status::error) continue;
     if (record.reason == reason::unreadable) ++summary.unreadable;
     const bool names_its_file =
@@ -31,6 +32,7 @@ RunSummary summary_of(std::span<const Record> records) {
 void add_up(RunSummary& total, const RunSummary& part) {
   total.items += part.items;
   total.errors += part.errors;
+  total.stand_ins += part.stand_ins;
   total.unreadable += part.unreadable;
   if (total.first_error.empty()) total.first_error = part.first_error;
 }

@@ -2,11 +2,29 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "formats/byte_stream.h"
+#include "formats/folder_walk.h"
+#include "webkind/error.h"
 
 namespace webkind {
+namespace {
+
+/// A killed run may have left only the first bytes of a record, which then do not inflate.
+bool starts_like_an_archive(const std::filesystem::path& path) try {
+  constexpr std::string_view magic = "WARC/";
+  std::string start(magic.size(), '\0');
+  start.resize(ByteStream(path).read(start));
+  return magic.starts_with(start);
+} catch (const Error&) {
+  return has_archive_extension(path);
+}
+
+}  // namespace
 
 ArchiveJournal::ArchiveJournal(Store& store, const std::filesystem::path& archive)
     : store_(&store), path_(absolute(archive).lexically_normal()), file_(archive) {
+  if (FileStamp::of(archive).size > 0 && !starts_like_an_archive(archive))
+    throw UsageError(archive.string() + ": it is no WARC file, so nothing is appended to it");
   const Store::Lock database(store);
   database->run_script(
       "CREATE TABLE IF NOT EXISTS archive_journal (path TEXT NOT NULL, offset INTEGER NOT NULL, "

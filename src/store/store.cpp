@@ -128,6 +128,9 @@ void Store::save(const Visit& visit) {
       visit.is_truncated || (record.status == Status::error && !visit.content_hash && !is_gone);
   if (earlier && is_failure && database->number("SELECT 1 FROM bodies WHERE page = ?", earlier))
     return;
+  if (earlier && reason::is_stand_in(record.reason) &&
+      database->number("SELECT status = 'ok' FROM pages WHERE number = ?", earlier) == 1)
+    return;
   for (const char* sql :
        {"DELETE FROM bodies WHERE page = ?", "DELETE FROM components WHERE page = ?",
         "DELETE FROM forms WHERE page = ?", "DELETE FROM predictions WHERE page = ?"}) {
@@ -143,7 +146,7 @@ void Store::save(const Visit& visit) {
               earlier, hash, without_credentials(address.text()), hash_of(visit.final_url),
               without_credentials(visit.final_url), utc_now(), http_status, depth,
               name_of(record.status), or_null(record.reason), or_null(record.error),
-              is_passing_failure,
+              is_passing_failure || record.reason == reason::bot_wall,
               or_null(title == components.end() ? std::string_view() : title->text),
               or_null(record.language), visit.content_hash, json_of(stored_record(visit)))
           .value_or(0);

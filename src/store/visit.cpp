@@ -12,13 +12,13 @@ namespace {
 
 /// Only what is plainly an address's password goes, so that no markup or script is harmed.
 std::string html_without_passwords(std::string_view html) {
-  constexpr std::string_view delimiters = "/\\?#\"'<> \t\r\n";
+  constexpr std::string_view delimiters = "/\\?#\"<> \t\r\n";
   std::string kept;
   for (std::size_t at = 0; (at = html.find('@')) != npos; html.remove_prefix(at + 1)) {
     const std::size_t start = html.substr(0, at).find_last_of(delimiters) + 1;
     at = html.rfind('@', html.find_first_of(delimiters, at));
     const bool is_password =
-        html.substr(0, start).ends_with("://") && contains(html.substr(start, at - start), ":");
+        html.substr(0, start).ends_with("//") && contains(html.substr(start, at - start), ":");
     kept.append(html.substr(0, is_password ? start : at + 1));
   }
   return kept.append(html);
