@@ -1,5 +1,6 @@
 #include "annotate/shard_writer.h"
 
+#include <arrow/c/abi.h>
 #include <fmt/format.h>
 
 #include <utility>
@@ -12,6 +13,7 @@
 #include "formats/json_edits.h"
 #include "formats/zstd_stream.h"
 #include "output/record_shape.h"
+#include "record/record_arrow.h"
 #include "record/record_json.h"
 #include "webkind/error.h"
 
@@ -34,31 +36,6 @@ Slot layout_in_shard(const Task& task, const std::filesystem::path& input) {
   return layout_of(shape);
 }
 
-std::string record_json(const Record& record, const Slot& layout) {
-  std::string json;
-  append_json(json, record, layout);
-  return json;
-}
-
-/// Has every field that a record of this task can have, so that all shards get one schema.
-Record fullest_record(const Task& task) {
-  constexpr float fraction = 0.5F;
-  Record record{.reason = "-", .error = "-", .language = "-"};
-  for (const auto& model : task.reported_models()) {
-    Prediction& said = record.predictions.emplace_back(model, "-", fraction, false,
-                                                       std::vector(model->labels.size(), fraction));
-    said.labels = {"-"};
-    if (task.options().explain) said.words = {{"-", fraction}};
-    if (task.options().top > 0) said.top = {"-"};
-    if (model->kind == Kind::url) said.known = {"-", {"-"}};
-    if (!model->ids.empty()) said.id = "-";
-  }
-  for (const std::string& tag : task.tag_names()) record.tags.push_back({tag, fraction});
-  record.warnings = {"-"};
-  if (task.options().main_text) record.title = record.text = "-";
-  return record;
-}
-
 class JsonWriter final : public ShardWriter {
  public:
   JsonWriter(DraftFile& draft, const std::string& name, Slot layout)
@@ -71,7 +48,8 @@ class JsonWriter final : public ShardWriter {
     Delivery write_spilled;
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr) continue;
-      const std::string record = record_json(*records[i], layout_);
+      std::string record;
+      append_json(record, *records[i], layout_);
       // Such a line is the last of its batch, since it fills one.
       if (!rows.lines.empty() && rows.lines[i].spilled) {
         write_spilled = [this, record, line = rows.lines[i].spilled] { write_raw(*line, record); };
@@ -147,11 +125,10 @@ class ColumnWriter final : public ShardWriter {
   ColumnWriter(const DraftFile& draft, const std::filesystem::path& input,
                const ParquetReader* parquet, const Task& task)
       : layout_(layout_in_shard(task, input)) {
-    Record fullest = fullest_record(task);
     std::string only_sample;
     std::optional<ShardLines> lines;
     if (shard_type_of(input) == ShardType::archive) {
-      only_sample = archived_object(fullest);
+      only_sample = archived_object({});
     } else if (parquet == nullptr) {
       // JSON Lines are read once more, since any row may bring another field.
       if (!is_regular_file(input)) fail_in(input, "only a regular file can become Parquet");
@@ -166,20 +143,21 @@ class ColumnWriter final : public ShardWriter {
       sample = has_line ? object_of_line(std::move(line.text)) : std::exchange(only_sample, {});
       return !sample.empty();
     };
-    file_ = load_module<ParquetModule>()->create(draft.path(), parquet, next_sample,
-                                                 record_json(fullest, layout_));
+    const auto* module = load_module<ParquetModule>();
+    ArrowSchema record_type{};
+    export_arrow_schema(layout_, record_type);
+    file_ = module->create(draft.path(), parquet, next_sample, record_type);
   }
 
   Delivery prepare(ShardRows& rows, std::span<const Record* const> records) override {
     std::vector<std::string> objects(records.size());
-    std::vector<std::string> answers(records.size());
     for (std::size_t i = 0; i < records.size(); ++i) {
-      if (records[i] == nullptr) continue;
-      answers[i] = record_json(*records[i], layout_);
-      if (rows.parquet) continue;
+      if (records[i] == nullptr || rows.parquet) continue;
       objects[i] =
           rows.lines.empty() ? archived_object(*records[i]) : std::move(rows.lines[i].text);
     }
+    ArrowArray answers{};
+    export_arrow_array(records, layout_, answers);
     return file_->prepare(rows.parquet.get(), objects, answers);
   }
 

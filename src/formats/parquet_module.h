@@ -7,6 +7,9 @@
 #include "base/threads.h"
 #include "formats/table.h"
 
+struct ArrowArray;
+struct ArrowSchema;
+
 namespace webkind {
 
 /// The field or column of a shard that holds each row's record.
@@ -37,10 +40,10 @@ class ParquetWriter {
   ParquetWriter& operator=(const ParquetWriter&) = delete;
   virtual ~ParquetWriter() = default;
 
-  /// Many threads may call it at once, and what it returns writes. A row whose record is an empty
-  /// string is left out. `rows` is null where there is no other file.
+  /// Many threads may call it at once, and what it returns writes. It takes `records` over, and
+  /// leaves out the rows where they are null. `rows` is null where there is no other file.
   virtual Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects,
-                           const std::vector<std::string>& records) = 0;
+                           ArrowArray& records) = 0;
   virtual void finish() = 0;
 };
 
@@ -64,11 +67,11 @@ struct ParquetModule {
 
   std::unique_ptr<ParquetReader> (*open)(const std::filesystem::path& path);
   /// `next_sample` gives JSON objects until it returns false, and the new columns get the types
-  /// that hold them all. `other` may be null. `record_sample` has every field of a record.
+  /// that hold them all. `other` may be null. It takes `record_type` over.
   std::unique_ptr<ParquetWriter> (*create)(const std::filesystem::path& path,
                                            const ParquetReader* other,
                                            const std::function<bool(std::string&)>& next_sample,
-                                           const std::string& record_sample);
+                                           ArrowSchema& record_type);
 };
 
 }  // namespace webkind

@@ -1,5 +1,6 @@
 // The module that reads and writes Parquet. Nothing else links Arrow.
 
+#include <arrow/c/bridge.h>
 #include <arrow/io/file.h>
 #include <arrow/util/byte_size.h>
 #include <parquet/arrow/writer.h>
@@ -9,7 +10,6 @@
 #include "formats/parquet/arrow_json.h"
 #include "formats/parquet/bounded_batches.h"
 #include "formats/parquet/json_type.h"
-#include "formats/parquet/record_column.h"
 #include "formats/parquet_module.h"
 
 namespace webkind::parquet_module {
@@ -87,8 +87,8 @@ class Reader final : public ParquetReader {
 class Writer final : public ParquetWriter {
  public:
   Writer(std::filesystem::path path, const BoundedBatches* other, JsonType type,
-         RecordColumn records)
-      : path_(std::move(path)), type_(std::move(type)), records_(std::move(records)) {
+         std::shared_ptr<arrow::DataType> record_type)
+      : path_(std::move(path)), type_(std::move(type)), record_type_(std::move(record_type)) {
     arrow::FieldVector fields;
     parquet::ArrowWriterProperties::Builder types;
     for (int i = 0; other != nullptr && i < other->schema->num_fields(); ++i) {
@@ -103,7 +103,7 @@ class Writer final : public ParquetWriter {
         types.enable_deprecated_int96_timestamps();
     }
     fields.insert(fields.end(), type_.fields().begin(), type_.fields().end());
-    fields.push_back(records_.field());
+    fields.push_back(arrow::field(record_field, record_type_));
     const auto notes =
         other != nullptr && other->schema->metadata() ? other->schema->metadata()->Copy() : nullptr;
     // Spark would go by this list of columns, which lacks the new ones.
@@ -119,21 +119,22 @@ class Writer final : public ParquetWriter {
   }
 
   Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects,
-                   const std::vector<std::string>& records) override {
+                   ArrowArray& records) override {
+    const auto answers =
+        naming(path_, [&] { return take(arrow::ImportArray(&records, record_type_)); });
     arrow::ArrayVector columns;
     for (const int column : kept_)
       columns.push_back(dynamic_cast<const Rows&>(*rows).batch->column(column));
     naming(path_, [&] {
       if (!type_.fields().empty())
         std::ranges::copy(type_.array_of(objects)->fields(), std::back_inserter(columns));
-      columns.push_back(records_.array_of(records));
     });
-    const auto batch = arrow::RecordBatch::Make(schema_, std::ssize(records), std::move(columns));
+    columns.push_back(answers);
+    const auto batch = arrow::RecordBatch::Make(schema_, answers->length(), std::move(columns));
     arrow::RecordBatchVector runs;
-    for (auto start = records.begin(); start != records.end();) {
-      const auto end = std::find(start, records.end(), "");
-      if (end != start) runs.push_back(batch->Slice(start - records.begin(), end - start));
-      start = end == records.end() ? end : end + 1;
+    for (std::int64_t start = 0, end = 0; start < answers->length(); start = ++end) {
+      while (end < answers->length() && answers->IsValid(end)) ++end;
+      if (end > start) runs.push_back(batch->Slice(start, end - start));
     }
     return [this, runs = std::move(runs)] { naming(path_, [&] { write(runs); }); };
   }
@@ -159,7 +160,7 @@ class Writer final : public ParquetWriter {
 
   std::filesystem::path path_;
   JsonType type_;
-  RecordColumn records_;
+  std::shared_ptr<arrow::DataType> record_type_;
   std::vector<int> kept_;
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<arrow::io::FileOutputStream> out_;
@@ -173,14 +174,14 @@ std::unique_ptr<ParquetReader> open(const std::filesystem::path& path) {
 
 std::unique_ptr<ParquetWriter> create(const std::filesystem::path& path, const ParquetReader* other,
                                       const std::function<bool(std::string&)>& next_sample,
-                                      const std::string& record_sample) {
+                                      ArrowSchema& record_type) {
+  const auto records = take(arrow::ImportType(&record_type));
   JsonType type(record_field);
   for (std::string sample; next_sample(sample);) type.widen(sample);
   type.settle();
   const auto* source = other == nullptr ? nullptr : &dynamic_cast<const Reader&>(*other).batches;
-  return naming(path, [&] {
-    return std::make_unique<Writer>(path, source, std::move(type), RecordColumn(record_sample));
-  });
+  return naming(path,
+                [&] { return std::make_unique<Writer>(path, source, std::move(type), records); });
 }
 
 }  // namespace
