@@ -21,7 +21,7 @@ bool has_list_extension(const std::string& name) {
 /// log, or a pattern that matched nothing. No host has such an ending.
 bool names_missing_list(const std::string& word) {
   const std::filesystem::path path = word;
-  const std::string extension = lower_case(path.extension());
+  const std::string extension = lower_case(path.extension().string());
   const bool is_rotated = extension.size() > 1 &&
                           extension.find_first_not_of("0123456789", 1) == std::string::npos &&
                           word.find_first_not_of("0123456789.") != std::string::npos;

@@ -67,8 +67,8 @@ struct Elements {
 
 /// A view of a field's value. It is `monostate` where the field is absent, and a pointer for an
 /// object, a cell and scores.
-using Value = std::variant<std::monostate, std::string_view, bool, std::uint64_t, float,
-                           std::span<const std::string>, Elements, const void*>;
+using FieldValue = std::variant<std::monostate, std::string_view, bool, std::uint64_t, float,
+                                std::span<const std::string>, Elements, const void*>;
 
 enum class Presence : std::uint8_t {
   required,
@@ -110,7 +110,7 @@ struct Field {
   std::string_view name;
   FieldType type = FieldType::string;
   /// Takes the object that the field belongs to.
-  Value (*get)(const void* owner) = nullptr;
+  FieldValue (*get)(const void* owner) = nullptr;
   Presence presence = Presence::required;
   /// Says whether records of this shape can have it. By default all can.
   Condition condition = nullptr;
@@ -142,13 +142,13 @@ struct Field {
   }
   [[nodiscard]] const Field& mapped() const { return fields.begin()[1]; }
 
-  [[nodiscard]] Value value_in(const void* owner) const {
-    const Value value = get(owner);
-    return presence == Presence::unless_empty && is_empty(value) ? Value() : value;
+  [[nodiscard]] FieldValue value_in(const void* owner) const {
+    const FieldValue value = get(owner);
+    return presence == Presence::unless_empty && is_empty(value) ? FieldValue() : value;
   }
 
  private:
-  static bool is_empty(const Value& value) {
+  static bool is_empty(const FieldValue& value) {
     if (const auto* text = std::get_if<std::string_view>(&value)) return text->empty();
     if (const auto* elements = std::get_if<Elements>(&value)) return elements->count == 0;
     if (const auto* strings = std::get_if<std::span<const std::string>>(&value))
@@ -165,10 +165,10 @@ template <class Owner, class Result>
 Owner owner_of(Result (*)(const Owner&));
 
 template <class Type>
-Value view_of(const Type& value) {
+FieldValue view_of(const Type& value) {
   if constexpr (requires { value.has_value(); }) {
-    return value ? view_of(*value) : Value();
-  } else if constexpr (std::is_constructible_v<Value, const Type&>) {
+    return value ? view_of(*value) : FieldValue();
+  } else if constexpr (std::is_constructible_v<FieldValue, const Type&>) {
     return value;
   } else if constexpr (requires { value.data(); }) {
     return Elements{value.data(), value.size(), sizeof(*value.data())};
@@ -180,17 +180,17 @@ Value view_of(const Type& value) {
 /// The getter of a member, or of what a function gives for the owner. With `rest`, it goes on
 /// within that optional or pointer.
 template <auto first, auto... rest>
-Value of(const void* owner) {
+FieldValue of(const void* owner) {
   const auto& value = std::invoke(first, *static_cast<const decltype(owner_of(first))*>(owner));
   if constexpr (sizeof...(rest) == 0) {
     return view_of(value);
   } else {
-    return value ? of<rest...>(&*value) : Value();
+    return value ? of<rest...>(&*value) : FieldValue();
   }
 }
 
 /// The getter of the owner itself.
-inline Value self(const void* owner) { return owner; }
+inline FieldValue self(const void* owner) { return owner; }
 
 /// Makes a Field's `cell` of a function that takes the owner.
 template <auto describe>

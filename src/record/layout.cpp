@@ -25,7 +25,7 @@ std::vector<Slot> score_slots(const ModelInfo& model) {
   for (std::size_t index = 0; index < model.labels.size(); ++index) {
     slots.push_back({model.labels[index], FieldType::score, [index](const void* prediction) {
                        const auto& scores = static_cast<const Prediction*>(prediction)->scores;
-                       return Value(index < scores.size() ? scores[index] : 0.0F);
+                       return FieldValue(index < scores.size() ? scores[index] : 0.0F);
                      }});
   }
   return slots;
@@ -42,7 +42,7 @@ std::vector<Slot> entry_slots(const Field& map, const RecordShape& shape) {
       for (std::size_t i = 0; i < elements.count; ++i) {
         if (map.key_of(elements[i]) == name) return map.mapped().get(elements[i]);
       }
-      return Value();
+      return FieldValue();
     };
   }
   return slots;
@@ -58,7 +58,8 @@ Slot slot_of(const Field& field, const RecordShape& shape, const ModelInfo* mode
     slot.type = FieldType::object;
     slot.children = entry_slots(field, shape);
     slot.get = [&field](const void* owner) {
-      return std::holds_alternative<std::monostate>(field.value_in(owner)) ? Value() : Value(owner);
+      return std::holds_alternative<std::monostate>(field.value_in(owner)) ? FieldValue()
+                                                                           : FieldValue(owner);
     };
   } else if (field.type == FieldType::scores) {
     slot.type = FieldType::object;

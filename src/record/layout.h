@@ -14,7 +14,7 @@ struct Slot {
   std::string name;
   /// Never `cell`, `scores` or `map`.
   FieldType type = FieldType::string;
-  std::function<Value(const void* owner)> get;
+  std::function<FieldValue(const void* owner)> get;
   /// The fields of an object, or of each of several objects.
   std::vector<Slot> children;
   /// The row of the schema that it comes from. It is null for the score of one label.

@@ -112,7 +112,7 @@ struct ArrayData {
 };
 
 /// Rounds as JSON does, so that both formats hold the same numbers.
-double rounded(FieldType type, const Value& value) {
+double rounded(FieldType type, const FieldValue& value) {
   const auto* real = std::get_if<float>(&value);
   if (real == nullptr) return 0;
   if (type == FieldType::score) return rounded_score(*real);
@@ -124,25 +124,25 @@ double rounded(FieldType type, const Value& value) {
 }
 
 template <class Test>
-std::vector<std::uint8_t> bitmap_of(std::span<const Value> values, Test test) {
+std::vector<std::uint8_t> bitmap_of(std::span<const FieldValue> values, Test test) {
   std::vector<std::uint8_t> bits((values.size() / 8) + 1);
   for (std::size_t i = 0; i < values.size(); ++i)
     bits[i / 8] |= static_cast<std::uint8_t>((test(values[i]) ? 1U : 0U) << (i % 8));
   return bits;
 }
 
-bool is_given(const Value& value) { return !std::holds_alternative<std::monostate>(value); }
+bool is_given(const FieldValue& value) { return !std::holds_alternative<std::monostate>(value); }
 
-void fill_scalars(FieldType type, std::span<const Value> values, ArrayData& data) {
+void fill_scalars(FieldType type, std::span<const FieldValue> values, ArrayData& data) {
   if (type == FieldType::boolean) {
-    const auto bits =
-        bitmap_of(values, [](const Value& each) { return is_given(each) && std::get<bool>(each); });
+    const auto bits = bitmap_of(
+        values, [](const FieldValue& each) { return is_given(each) && std::get<bool>(each); });
     data.values.assign(bits.begin(), bits.end());
     return;
   }
   // Strings of this capacity lie on the heap, where they are aligned for numbers.
   data.values.reserve(32 + (values.size() * sizeof(double)));
-  for (const Value& value : values) {
+  for (const FieldValue& value : values) {
     if (type == FieldType::string) {
       const auto text = is_given(value) ? std::get<std::string_view>(value) : std::string_view();
       data.values += is_utf8(text) ? text : std::string_view(to_utf8(text));
@@ -155,9 +155,9 @@ void fill_scalars(FieldType type, std::span<const Value> values, ArrayData& data
   }
 }
 
-std::vector<Value> flattened(std::span<const Value> lists, ArrayData& data) {
-  std::vector<Value> all;
-  for (const Value& list : lists) {
+std::vector<FieldValue> flattened(std::span<const FieldValue> lists, ArrayData& data) {
+  std::vector<FieldValue> all;
+  for (const FieldValue& list : lists) {
     if (const auto* strings = std::get_if<std::span<const std::string>>(&list)) {
       for (const std::string& each : *strings) all.emplace_back(std::string_view(each));
     } else if (const auto* elements = std::get_if<Elements>(&list)) {
@@ -168,17 +168,17 @@ std::vector<Value> flattened(std::span<const Value> lists, ArrayData& data) {
   return all;
 }
 
-void export_values(const Slot& slot, FieldType type, std::span<const Value> values,
+void export_values(const Slot& slot, FieldType type, std::span<const FieldValue> values,
                    ArrowArray& array) {
   auto data = std::make_unique<ArrayData>(is_list(type) ? 1 : slot.children.size());
   data->validity = bitmap_of(values, is_given);
   if (is_list(type)) {
     export_values(slot, element_of(type), flattened(values, *data), data->children[0]);
   } else if (type == FieldType::object) {
-    std::vector<Value> column(values.size());
+    std::vector<FieldValue> column(values.size());
     for (std::size_t i = 0; const Slot& child : slot.children) {
-      std::ranges::transform(values, column.begin(), [&](const Value& object) {
-        return is_given(object) ? child.get(std::get<const void*>(object)) : Value();
+      std::ranges::transform(values, column.begin(), [&](const FieldValue& object) {
+        return is_given(object) ? child.get(std::get<const void*>(object)) : FieldValue();
       });
       export_values(child, child.type, column, data->children[i++]);
     }
@@ -203,10 +203,10 @@ void export_arrow_schema(const Slot& layout, ArrowSchema& schema) {
 
 void export_arrow_array(std::span<const Record* const> records, const Slot& layout,
                         ArrowArray& array) {
-  std::vector<Value> rows;
+  std::vector<FieldValue> rows;
   rows.reserve(records.size());
   for (const Record* record : records)
-    rows.push_back(record == nullptr ? Value() : layout.get(record));
+    rows.push_back(record == nullptr ? FieldValue() : layout.get(record));
   export_values(layout, layout.type, rows, array);
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 Cell cell_in(const void* owner, const Slot& slot) {
   if (slot.field->cell != nullptr) return {slot.field->cell(owner)};
-  const Value value = slot.get(owner);
+  const FieldValue value = slot.get(owner);
   if (std::holds_alternative<std::monostate>(value)) return {};
   if (const auto* text = std::get_if<std::string_view>(&value)) return {std::string(*text)};
   if (const auto* strings = std::get_if<std::span<const std::string>>(&value))
@@ -20,7 +20,7 @@ Cell cell_in(const void* owner, const Slot& slot) {
 
 Cell cell_along(const std::vector<const Slot*>& path, const void* owner) {
   for (const Slot* object : std::span(path).first(path.size() - 1)) {
-    const Value inner = object->get(owner);
+    const FieldValue inner = object->get(owner);
     if (std::holds_alternative<std::monostate>(inner)) return {};
     owner = std::get<const void*>(inner);
   }

@@ -54,12 +54,12 @@ void append_scores(std::string& out, const Prediction& prediction) {
   close_with(out, '}');
 }
 
-void append_value(std::string& out, const Field& field, const Value& value);
+void append_value(std::string& out, const Field& field, const FieldValue& value);
 
 void append_object(std::string& out, Fields fields, const void* object) {
   out += '{';
   for (const Field& field : fields) {
-    const Value value = field.value_in(object);
+    const FieldValue value = field.value_in(object);
     if (std::holds_alternative<std::monostate>(value)) continue;
     out += '"';
     out.append(field.name).append("\":");
@@ -84,7 +84,7 @@ void append_elements(std::string& out, const Field& field, const Elements& eleme
   close_with(out, is_map ? '}' : ']');
 }
 
-void append_value(std::string& out, const Field& field, const Value& value) {
+void append_value(std::string& out, const Field& field, const FieldValue& value) {
   const void* const* object = std::get_if<const void*>(&value);
   if (const auto* elements = std::get_if<Elements>(&value)) {
     append_elements(out, field, *elements);
@@ -100,7 +100,7 @@ void append_value(std::string& out, const Field& field, const Value& value) {
   }
 }
 
-void append_slot(std::string& out, const Slot& slot, const Value& value) {
+void append_slot(std::string& out, const Slot& slot, const FieldValue& value) {
   if (const auto* elements = std::get_if<Elements>(&value)) {
     out += '[';
     for (std::size_t i = 0; i < elements->count; ++i) {
@@ -168,7 +168,7 @@ std::string schema_of(const Field& field) {
 
 }  // namespace
 
-void append_json_scalar(std::string& out, FieldType type, const Value& value) {
+void append_json_scalar(std::string& out, FieldType type, const FieldValue& value) {
   if (const auto* real = std::get_if<float>(&value)) {
     if (type == FieldType::score) {
       append_score(out, *real);

@@ -13,7 +13,7 @@ void append_json(std::string& out, const Record& record);
 void append_json(std::string& out, const Record& record, const Slot& layout);
 
 /// Appends a string, boolean, number or list of strings as JSON.
-void append_json_scalar(std::string& out, FieldType type, const Value& value);
+void append_json_scalar(std::string& out, FieldType type, const FieldValue& value);
 
 /// The JSON Schema of what the first of these writes.
 std::string record_json_schema();

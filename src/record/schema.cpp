@@ -41,8 +41,8 @@ constexpr std::array known_fields{
     Field{"sources", strings, of<&KnownEntry::sources>},
 };
 
-Value applying_labels(const Prediction& prediction) {
-  return prediction.model->is_multi_label ? Value(prediction.labels) : Value();
+FieldValue applying_labels(const Prediction& prediction) {
+  return prediction.model->is_multi_label ? FieldValue(prediction.labels) : FieldValue();
 }
 
 std::string known_entry(const Prediction& prediction) {
@@ -92,8 +92,8 @@ std::vector<MapKey> model_keys(const RecordShape& shape) {
 
 // Forms
 
-Value role_score(const FormField& field) {
-  return field.role.empty() ? Value() : Value(field.role_score);
+FieldValue role_score(const FormField& field) {
+  return field.role.empty() ? FieldValue() : FieldValue(field.role_score);
 }
 
 constexpr std::array form_field_fields{
@@ -128,14 +128,14 @@ std::vector<MapKey> tag_keys(const RecordShape& shape) {
 std::string_view decider(const Decision& decision) {
   return decision.list.empty() ? "model" : "list";
 }
-Value model_score(const Decision& decision) {
-  return decision.list.empty() ? Value(decision.score) : Value();
+FieldValue model_score(const Decision& decision) {
+  return decision.list.empty() ? FieldValue(decision.score) : FieldValue();
 }
-Value matching_label(const Decision& decision) {
-  return decision.list.empty() && decision.matches ? Value(decision.label) : Value();
+FieldValue matching_label(const Decision& decision) {
+  return decision.list.empty() && decision.matches ? FieldValue(decision.label) : FieldValue();
 }
-Value list_line(const Decision& decision) {
-  return decision.list.empty() ? Value() : Value(decision.line);
+FieldValue list_line(const Decision& decision) {
+  return decision.list.empty() ? FieldValue() : FieldValue(decision.line);
 }
 
 constexpr std::array decision_fields{
@@ -162,7 +162,9 @@ constexpr std::array component_fields{
           predictions_by_model, model_keys},
 };
 
-Value row_number(const Source& source) { return source.offset ? Value() : Value(source.row); }
+FieldValue row_number(const Source& source) {
+  return source.offset ? FieldValue() : FieldValue(source.row);
+}
 
 constexpr std::array source_fields{
     Field{"file", string, of<&Source::file>},

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "annotate/shard_files.h"
-#include "base/files.h"
+#include "base/draft_file.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "formats/folder_walk.h"
@@ -29,7 +29,6 @@ constexpr std::string_view script =
 // The scripts are joined in this order.
 #include "report/traffic.js.inc"
 // This one builds the page from the two above.
-#include "base/draft_file.h"
 #include "report/page.js.inc"
     ;
 
