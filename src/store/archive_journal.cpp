@@ -23,9 +23,10 @@ bool starts_like_an_archive(const std::filesystem::path& path) try {
 
 ArchiveJournal::ArchiveJournal(Store& store, const std::filesystem::path& archive)
     : store_(&store), path_(absolute(archive).lexically_normal()), file_(archive) {
-  if (FileStamp::of(archive).size > 0 && !starts_like_an_archive(archive))
-    throw UsageError(archive.string() + ": it is no WARC file, so nothing is appended to it");
   const Store::Lock database(store);
+  const bool is_ours = database->number("SELECT 1 FROM archives WHERE path = ?", path_).has_value();
+  if (!is_ours && FileStamp::of(archive).size > 0 && !starts_like_an_archive(archive))
+    throw UsageError(archive.string() + ": it is no WARC file, so nothing is appended to it");
   database->run_script(
       "CREATE TABLE IF NOT EXISTS archive_journal (path TEXT NOT NULL, offset INTEGER NOT NULL, "
       "record BLOB NOT NULL)");
