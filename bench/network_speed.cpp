@@ -48,9 +48,8 @@ void measure(const char* model, const char* table) {
                                     info.labels.size());
   std::vector<Input> inputs;
   for (const Sample& sample : load_dataset({.path = table}).samples) {
-    const auto reading = sample.document ? reader->read(*sample.document) : nullptr;
-    if (reading && !reading->is_empty())
-      inputs.push_back(reading->encode(preprocessing, vocabulary));
+    const auto tokens = sample.document ? reader->read(*sample.document) : nullptr;
+    if (tokens && !tokens->is_empty()) inputs.push_back(tokens->encode(preprocessing, vocabulary));
   }
   std::vector<Matrix> logits;
   const double seconds = median_seconds([&] {

@@ -33,9 +33,9 @@ SiteProfile profile_of(std::string_view scores, std::string_view agreeing,
   }
   for (const std::string_view source : split(agreeing, ",")) {
     if (!is_among(source, sources)) sources.emplace_back(source);
-    const auto place =
+    const auto index =
         static_cast<std::size_t>(std::ranges::find(sources, source) - sources.begin());
-    profile.sources.at(place / 8) |= 1U << (place % 8);
+    profile.sources.at(index / 8) |= 1U << (index % 8);
   }
   return profile;
 }

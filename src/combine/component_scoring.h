@@ -9,7 +9,7 @@
 
 namespace webkind {
 
-/// The components that have a say in one model's answer, and at the same places their votes.
+/// The components that have a say in one model's answer, and at the same indices their votes.
 struct ComponentVotes {
   std::vector<const PageComponent*> components;
   std::vector<Vote> votes;

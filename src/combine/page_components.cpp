@@ -18,7 +18,7 @@ constexpr std::size_t shown_address_characters = 200;
 constexpr std::size_t component_characters = 10000;
 
 constexpr float striking_weight = 1.5F;
-// These are the weights by place, where running text at the top of the content has 1.
+// Weights by position on the page, where running text at the top of the content has 1.
 constexpr float metadata_weight = 4;
 constexpr float heading_weight = 1.5F;
 constexpr float boilerplate_weight = 0.2F;
@@ -117,7 +117,7 @@ float weight_of(const Paragraph& paragraph, float position, Weighting weighting)
   }
 }
 
-/// Each but the last two, which are TF-IDF and BM25.
+/// Gives a component's cues, except the last two, which are TF-IDF and BM25.
 std::vector<float> cues_of(ComponentType type, const Paragraph& paragraph, float position) {
   const auto bytes = static_cast<float>(paragraph.text.size());
   const auto share = [&](std::size_t part) {
@@ -161,9 +161,9 @@ std::vector<PageComponent> components_of(const Page& page, const std::vector<Wei
   std::vector<PageComponent> components;
   const std::set distinct(weightings.begin(), weightings.end());
   const std::size_t paragraphs = std::min(page.paragraphs.size(), most_paragraphs);
-  const auto add = [&](ComponentType type, const Paragraph& paragraph, std::size_t place) {
+  const auto add = [&](ComponentType type, const Paragraph& paragraph, std::size_t index) {
     const float position =
-        std::min(1.0F, static_cast<float>(place) / std::max(static_cast<float>(paragraphs), 1.0F));
+        std::min(1.0F, static_cast<float>(index) / std::max(static_cast<float>(paragraphs), 1.0F));
     PageComponent& added = components.emplace_back();
     added.type = type;
     added.text = first_characters(paragraph.text, component_characters);

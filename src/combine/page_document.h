@@ -12,14 +12,14 @@ namespace webkind {
 /// A page. Its passages are its weighted texts and the captions of its images.
 struct PageDocument final : TextDocument {
   std::string keywords;
-  /// It has these where the options ask for the main text.
+  /// Title and main text, where the options ask for them.
   std::optional<std::string> title;
   std::optional<std::string> main_text;
-  /// It has these only where the options call for them, or where its images were looked at.
+  /// Empty unless the options call for components, or the page's images were looked at.
   std::vector<PageComponent> components;
   /// Says whether each component is to get a prediction of its own.
   bool shows_components = false;
-  /// This is the reason why it has no answer, should its images give none.
+  /// The reason for its empty record, should its images give no answer.
   std::string_view placeholder;
 };
 

@@ -44,36 +44,37 @@ std::size_t times_predicted(const Evaluation& evaluation, std::size_t label) {
 
 void count_confusions(const ModelInfo& model, std::span<const Outcome> outcomes,
                       Evaluation& evaluation) {
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   const auto add = [&](const std::string& label) {
-    if (places.emplace(label, places.size()).second) evaluation.classes.push_back({.label = label});
+    if (indices.emplace(label, indices.size()).second)
+      evaluation.classes.push_back({.label = label});
   };
   for (const auto& label : model.labels) add(label);
   for (const Outcome& outcome : outcomes) {
     add(true_label(outcome));
     if (outcome.prediction) add(outcome.prediction->label);
   }
-  if (places.size() > 2 * limits::labels) throw Error("too many labels; is it the right column?");
-  evaluation.confusion.assign(places.size(), std::vector<std::size_t>(places.size()));
+  if (indices.size() > 2 * limits::labels) throw Error("too many labels; is it the right column?");
+  evaluation.confusion.assign(indices.size(), std::vector<std::size_t>(indices.size()));
   for (const Outcome& outcome : outcomes) {
-    const std::size_t truth = places.at(true_label(outcome));
+    const std::size_t truth = indices.at(true_label(outcome));
     ++evaluation.classes[truth].support;
-    if (outcome.prediction) ++evaluation.confusion[truth][places.at(outcome.prediction->label)];
+    if (outcome.prediction) ++evaluation.confusion[truth][indices.at(outcome.prediction->label)];
   }
 }
 
 std::optional<double> auc_of(const std::string& label, std::span<const Outcome> outcomes) {
   std::vector<Ranked> ranked;
   const ModelInfo* model = nullptr;
-  std::size_t place = 0;
+  std::size_t index = 0;
   for (const auto& [labels, prediction] : outcomes) {
     if (!prediction) continue;
     if (model != prediction->model.get()) {
       model = prediction->model.get();
-      place =
+      index =
           static_cast<std::size_t>(std::ranges::find(model->labels, label) - model->labels.begin());
     }
-    const float score = place < prediction->scores.size() ? prediction->scores[place] : 0;
+    const float score = index < prediction->scores.size() ? prediction->scores[index] : 0;
     ranked.push_back({score, is_among(label, labels)});
   }
   return area_under_curve(std::move(ranked));
@@ -96,22 +97,22 @@ std::span<const std::string> given_labels(const Outcome& outcome) {
 
 /// Counts every label of every item, for the classes' supports too.
 std::vector<Hits> count_label_sets(std::span<const Outcome> outcomes, Evaluation& evaluation) {
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   for (ClassMetrics& metrics : evaluation.classes) {
-    places.emplace(metrics.label, places.size());
+    indices.emplace(metrics.label, indices.size());
     metrics.support = 0;
   }
-  std::vector<Hits> hits(places.size());
+  std::vector<Hits> hits(indices.size());
   Hits all;
   std::size_t truths = 0;
   for (const Outcome& outcome : outcomes) {
     const auto& labels = outcome.labels;
     for (const std::string& label : std::set(labels.begin(), labels.end())) {
       ++truths;
-      if (places.contains(label)) ++evaluation.classes[places[label]].support;
+      if (indices.contains(label)) ++evaluation.classes[indices[label]].support;
     }
     for (const std::string& label : given_labels(outcome)) {
-      for (Hits* count : {&all, &hits[places.at(label)]}) {
+      for (Hits* count : {&all, &hits[indices.at(label)]}) {
         ++count->given;
         count->right += is_among(label, labels) ? 1 : 0;
       }

@@ -45,7 +45,7 @@ class ShortStopWords {
 
 }  // namespace
 
-void append_content_words(std::string_view text, std::size_t limit, Reading& reading) {
+void append_content_words(std::string_view text, std::size_t limit, Tokens& tokens) {
   static const ShortStopWords short_stop_words;
   const std::span runs = find_runs(text, Marks::dropped);
   std::size_t kept = 0;
@@ -56,12 +56,12 @@ void append_content_words(std::string_view text, std::size_t limit, Reading& rea
 
   const WordIndex& stop_words = stop_word_index();
   const auto append = [&](std::string_view word, WordHashes hashes) {
-    if (reading.words.size() >= limit || stop_words.has(hashes.in_vocabulary)) return;
-    reading.words.emplace_back(word);
-    reading.hashes.push_back(hashes);
+    if (tokens.words.size() >= limit || stop_words.has(hashes.in_vocabulary)) return;
+    tokens.words.emplace_back(word);
+    tokens.hashes.push_back(hashes);
   };
   for (const auto [start, end] : runs.first(kept)) {
-    if (reading.words.size() >= limit) break;
+    if (tokens.words.size() >= limit) break;
     const std::string_view run(&text[start], end - start);
     WordHashes hashes{.as_feature = hash_of(Feature::word)};
     char bits = 0;
@@ -75,8 +75,8 @@ void append_content_words(std::string_view text, std::size_t limit, Reading& rea
       continue;
     }
     // Only Tokenizer can tell which characters beyond ASCII are letters.
-    Tokenizer tokens(run);
-    for (auto word = tokens.next(); !word.empty(); word = tokens.next())
+    Tokenizer tokenizer(run);
+    for (auto word = tokenizer.next(); !word.empty(); word = tokenizer.next())
       append(word, {RunningHash().add(word), hash_of(Feature::word).add(word)});
   }
 }

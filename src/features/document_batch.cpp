@@ -4,30 +4,32 @@
 
 namespace webkind {
 
-std::vector<const Reading*> DocumentBatch::read(const Reader& reader,
-                                                std::span<const std::size_t> places) {
+std::vector<const Tokens*> DocumentBatch::read(const Reader& reader,
+                                               std::span<const std::size_t> indices) {
   auto shared = std::ranges::find_if(
-      readings_, [&](const Shared& each) { return each.reader->reads_like(reader); });
-  if (shared == readings_.end()) shared = readings_.insert(shared, {&reader, Readings(size())});
-  std::vector<const Reading*> readings;
-  readings.reserve(places.size());
-  for (const std::size_t place : places) {
-    auto& reading = shared->by_place[place];
-    if (!reading) reading = reader.read(*documents_[place]);
-    readings.push_back(reading.get());
+      token_lists_, [&](const Shared& each) { return each.reader->reads_like(reader); });
+  if (shared == token_lists_.end())
+    shared = token_lists_.insert(shared, {&reader, TokenLists(size())});
+  std::vector<const Tokens*> token_lists;
+  token_lists.reserve(indices.size());
+  for (const std::size_t index : indices) {
+    auto& tokens = shared->by_place[index];
+    if (!tokens) tokens = reader.read(*documents_[index]);
+    token_lists.push_back(tokens.get());
   }
-  return readings;
+  return token_lists;
 }
 
-Matrix& DocumentBatch::directions(const Network& network, std::vector<const Reading*> readings) {
-  for (Directions& each : directions_) {
-    if (network.has_directions_of(*each.network) && each.readings == readings) return each.rows;
+Matrix& DocumentBatch::embeddings(const Network& network, std::vector<const Tokens*> token_lists) {
+  for (Embeddings& each : embeddings_) {
+    if (network.has_embeddings_of(*each.network) && each.token_lists == token_lists)
+      return each.rows;
   }
-  return directions_.emplace_back(&network, std::move(readings)).rows;
+  return embeddings_.emplace_back(&network, std::move(token_lists)).rows;
 }
 
 const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& sites,
-                                                          std::size_t place) {
+                                                          std::size_t index) {
   if (known_sites_.empty()) {
     for (const Document* document : documents_) {
       if (document == nullptr || document->url() == nullptr) continue;
@@ -39,7 +41,7 @@ const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& site
       known_sites_.push_back(url == nullptr ? std::nullopt : sites.find(*url));
     }
   }
-  return known_sites_[place];
+  return known_sites_[index];
 }
 
 }  // namespace webkind

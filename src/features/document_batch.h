@@ -28,33 +28,33 @@ class DocumentBatch {
   }
 
   [[nodiscard]] std::size_t size() const { return documents_.size(); }
-  [[nodiscard]] const Document* operator[](std::size_t place) const { return documents_[place]; }
+  [[nodiscard]] const Document* operator[](std::size_t index) const { return documents_[index]; }
 
-  /// Gives what `reader` makes of the documents at these places, none of which may be null.
-  std::vector<const Reading*> read(const Reader& reader, std::span<const std::size_t> places);
+  /// Gives what `reader` makes of the documents at these indices, none of which may be null.
+  std::vector<const Tokens*> read(const Reader& reader, std::span<const std::size_t> indices);
 
-  /// Gives the place for the directions of these readings. Another network that finds the same ones
-  /// may have filled it in.
-  Matrix& directions(const Network& network, std::vector<const Reading*> readings);
+  /// Gives the matrix for the embeddings of these documents. Another network that finds the same
+  /// ones may have filled it in.
+  Matrix& embeddings(const Network& network, std::vector<const Tokens*> token_lists);
 
-  /// Looks up the document at this place, which must have a URL, once for all models.
-  const std::optional<KnownSite>& known_site(const KnownSites& sites, std::size_t place);
+  /// Looks up the document at this index, which must have a URL, once for all models.
+  const std::optional<KnownSite>& known_site(const KnownSites& sites, std::size_t index);
 
  private:
   struct Shared {
     const Reader* reader = nullptr;
-    Readings by_place;
+    TokenLists by_place;
   };
 
-  struct Directions {
+  struct Embeddings {
     const Network* network = nullptr;
-    std::vector<const Reading*> readings;
+    std::vector<const Tokens*> token_lists;
     Matrix rows;
   };
 
   std::vector<const Document*> documents_;
-  std::vector<Shared> readings_;
-  std::vector<Directions> directions_;
+  std::vector<Shared> token_lists_;
+  std::vector<Embeddings> embeddings_;
   std::vector<std::optional<KnownSite>> known_sites_;
 };
 

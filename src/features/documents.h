@@ -32,10 +32,10 @@ struct TextDocument : Document {
   [[nodiscard]] const Url* url() const override { return address ? &*address : nullptr; }
   /// The most telling come first, since a model stops reading at its limit of words.
   Passages passages;
-  /// A task detects it once for all models. Where it is empty, a model detects it for itself.
+  /// A task detects the language once for all models. Where it is empty, each model does.
   std::string_view language;
   std::optional<Url> address;
-  /// For a page, where a model reads it, this is Page::structure.
+  /// Page::structure, where a model reads a page's style.
   std::string structure;
 };
 
@@ -64,7 +64,7 @@ struct Mark {
 };
 
 struct FormDocument final : TextDocument {
-  /// They are sorted by their aspects.
+  /// Marks, sorted by aspect.
   std::vector<Mark> marks;
   std::string page_title;
 
@@ -92,13 +92,13 @@ struct FieldDocument final : Document {
     std::string text;
   };
 
-  /// They are sorted by their parts.
+  /// Clues, sorted by part.
   std::vector<Clue> clues;
 };
 
 /// An image, whose passages are its caption and its `alt` text.
 struct ImageDocument final : TextDocument {
-  /// This is what the encoder made of the pixels.
+  /// The encoder's features of the pixels.
   std::vector<float> features;
 };
 

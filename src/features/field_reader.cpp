@@ -43,9 +43,9 @@ std::string describe_clue(const Clue& clue) {
 
 /// Counts each word, and each pair of neighbours.
 void add_words(RunningHash seed, std::string_view text, FeatureList& features) {
-  Tokenizer tokens(text);
+  Tokenizer tokenizer(text);
   RunningHash after_last = seed;
-  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
+  for (auto token = tokenizer.next(); !token.empty(); token = tokenizer.next()) {
     const RunningHash alone = RunningHash(seed).add(token);
     features.add(alone, 2);
     features.add(after_last.add(' ').add(token), 2);
@@ -53,7 +53,7 @@ void add_words(RunningHash seed, std::string_view text, FeatureList& features) {
   }
 }
 
-struct FieldReading final : Reading {
+struct FieldTokens final : Tokens {
   [[nodiscard]] bool is_empty() const override { return clues.empty(); }
 
   [[nodiscard]] Input encode(const Preprocessing& preprocessing,
@@ -67,8 +67,8 @@ struct FieldReading final : Reading {
     return described;
   }
 
-  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override {
-    auto rest = std::make_unique<FieldReading>(*this);
+  [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override {
+    auto rest = std::make_unique<FieldTokens>(*this);
     std::erase_if(rest->clues, [&](const Clue& clue) { return describe_clue(clue) == word.word; });
     return rest;
   }
@@ -100,14 +100,14 @@ struct FieldReading final : Reading {
 
 }  // namespace
 
-std::unique_ptr<Reading> FieldReader::read(const Document& document) const {
-  auto reading = std::make_unique<FieldReading>();
+std::unique_ptr<Tokens> FieldReader::read(const Document& document) const {
+  auto tokens = std::make_unique<FieldTokens>();
   const auto* field = dynamic_cast<const FieldDocument*>(&document);
-  if (field == nullptr) return reading;
-  reading->words = {no_word};
+  if (field == nullptr) return tokens;
+  tokens->words = {no_word};
   std::vector<std::string_view> glosses;
   for (const Clue& clue : field->clues) {
-    reading->clues.push_back(clue);
+    tokens->clues.push_back(clue);
     if (!tables().multilingual ||
         is_among(clue.part, std::array{Part::shape, Part::autocomplete, Part::style}))
       continue;
@@ -116,9 +116,9 @@ std::unique_ptr<Reading> FieldReader::read(const Document& document) const {
     for (auto run = runs.next(); !run.empty(); run = runs.next())
       tables().multilingual->glossary.gloss_run(run, glosses);
     if (!glosses.empty())
-      reading->clues.push_back({clue.part, join({glosses.begin(), glosses.end()}, " ")});
+      tokens->clues.push_back({clue.part, join({glosses.begin(), glosses.end()}, " ")});
   }
-  return reading;
+  return tokens;
 }
 
 }  // namespace webkind

@@ -11,7 +11,7 @@ class FieldReader final : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
 };
 
 }  // namespace webkind

@@ -27,7 +27,7 @@ float length_of(Aspect aspect) {
   return aspect == Aspect::link || aspect == Aspect::hidden || aspect == Aspect::style ? 0.7F : 1;
 }
 
-struct FormReading final : TextReading {
+struct FormTokens final : TextTokens {
   [[nodiscard]] std::vector<WeightedRow> features(
       const Preprocessing& preprocessing) const override;
 
@@ -37,8 +37,8 @@ struct FormReading final : TextReading {
     return described;
   }
 
-  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override {
-    auto rest = std::make_unique<FormReading>(*this);
+  [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override {
+    auto rest = std::make_unique<FormTokens>(*this);
     if (word.origin == WordOrigin::markup) {
       std::erase_if(rest->marks,
                     [&](const Mark& mark) { return describe_mark(mark) == word.word; });
@@ -52,9 +52,9 @@ struct FormReading final : TextReading {
 };
 
 /// Each aspect has a length of its own, so that a long text cannot drown one password field.
-std::vector<WeightedRow> FormReading::features(const Preprocessing& preprocessing) const {
-  if (!preprocessing.markup) return TextReading::features(preprocessing);
-  FeatureList features(preprocessing.hash_bits, TextReading::features(preprocessing));
+std::vector<WeightedRow> FormTokens::features(const Preprocessing& preprocessing) const {
+  if (!preprocessing.markup) return TextTokens::features(preprocessing);
+  FeatureList features(preprocessing.hash_bits, TextTokens::features(preprocessing));
   features.end_group(1);
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const auto& [aspect, text] = marks[i];
@@ -74,27 +74,27 @@ std::vector<WeightedRow> FormReading::features(const Preprocessing& preprocessin
 
 }  // namespace
 
-std::unique_ptr<Reading> FormReader::read(const Document& document) const {
-  auto reading = std::make_unique<FormReading>();
+std::unique_ptr<Tokens> FormReader::read(const Document& document) const {
+  auto tokens = std::make_unique<FormTokens>();
   // A form model also reads plain texts, such as those that it learns from first.
   if (const auto* text = dynamic_cast<const TextDocument*>(&document))
-    append_passages(*text, *reading);
+    append_passages(*text, *tokens);
   if (const auto* form = dynamic_cast<const FormDocument*>(&document)) {
     const bool reads_page = preprocessing().markup && preprocessing().address;
-    if (reads_page || (preprocessing().page_title && reading->words.size() < few_words))
-      append_words(form->page_title, 1, *reading);
-    if (reads_page) append_words(form->page_description, page_description_weight, *reading);
-    if (preprocessing().markup) reading->marks = with_glosses(form->marks);
+    if (reads_page || (preprocessing().page_title && tokens->words.size() < few_words))
+      append_words(form->page_title, 1, *tokens);
+    if (reads_page) append_words(form->page_description, page_description_weight, *tokens);
+    if (preprocessing().markup) tokens->marks = with_glosses(form->marks);
   }
-  if (std::ranges::all_of(reading->words, is_number)) {
-    if (reading->marks.empty()) return std::make_unique<FormReading>();
+  if (std::ranges::all_of(tokens->words, is_number)) {
+    if (tokens->marks.empty()) return std::make_unique<FormTokens>();
     // A network needs a word, and none knows this one.
-    reading->words = {no_word};
-    reading->hashes.clear();
-    reading->weights = {1};
+    tokens->words = {no_word};
+    tokens->hashes.clear();
+    tokens->weights = {1};
   }
-  extend(*reading);
-  return reading;
+  extend(*tokens);
+  return tokens;
 }
 
 std::vector<Mark> FormReader::with_glosses(const std::vector<Mark>& marks) const {

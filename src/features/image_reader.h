@@ -5,14 +5,14 @@
 namespace webkind {
 
 /// An image has no words: its model takes the encoder's features as they are.
-struct ImageReading final : Reading {
+struct ImageTokens final : Tokens {
   [[nodiscard]] bool is_empty() const override { return encoded.empty(); }
   [[nodiscard]] Input encode(const Preprocessing& /*preprocessing*/,
                              const WordIndex& /*vocabulary*/) const override {
     return {.image_features = encoded};
   }
-  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& /*word*/) const override {
-    return std::make_unique<ImageReading>(*this);
+  [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& /*word*/) const override {
+    return std::make_unique<ImageTokens>(*this);
   }
 
   std::vector<float> encoded;
@@ -22,11 +22,11 @@ class ImageReader final : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override {
-    auto reading = std::make_unique<ImageReading>();
+  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override {
+    auto tokens = std::make_unique<ImageTokens>();
     if (const auto* image = dynamic_cast<const ImageDocument*>(&document))
-      reading->encoded = image->features;
-    return reading;
+      tokens->encoded = image->features;
+    return tokens;
   }
 };
 

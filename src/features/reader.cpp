@@ -15,7 +15,7 @@ namespace {
 /// A word of the text itself has a weight of 1.
 constexpr float added_word_weight = 0.2F;
 
-/// Gives the settings that a reading depends on. The others only decide how it becomes numbers.
+/// Gives the settings that tokens depend on. The others only decide how they become numbers.
 auto word_settings(const Preprocessing& settings) {
   return std::tuple(settings.steps, settings.max_words, settings.hash_bits == 0,
                     settings.extension_rounds, settings.markup, settings.page_title,
@@ -53,13 +53,13 @@ bool Reader::covers(std::string_view language) const {
          is_among(language, preprocessing_.own_languages);
 }
 
-void Reader::extend(Reading& reading) const {
+void Reader::extend(Tokens& tokens) const {
   if (!tables_.extension) return;
-  const std::size_t own_words = reading.words.size();
-  tables_.extension->extend(reading.words, *tables_.lexicon, preprocessing_.extension_rounds,
+  const std::size_t own_words = tokens.words.size();
+  tables_.extension->extend(tokens.words, *tables_.lexicon, preprocessing_.extension_rounds,
                             preprocessing_.max_words);
-  reading.added_words = reading.words.size() - own_words;
-  reading.weights.resize(reading.words.size(), added_word_weight);
+  tokens.added_words = tokens.words.size() - own_words;
+  tokens.weights.resize(tokens.words.size(), added_word_weight);
 }
 
 }  // namespace webkind

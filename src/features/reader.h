@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
+#include "features/document_tokens.h"
 #include "features/documents.h"
-#include "features/reading.h"
 #include "model/word_tables.h"
 #include "text/preprocessor.h"
 
@@ -23,11 +23,11 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
   virtual ~Reader() = default;
 
-  /// The reading is empty where the document has nothing for this reader.
-  [[nodiscard]] virtual std::unique_ptr<Reading> read(const Document& document) const = 0;
-  /// This is the last step of `read`, for readings that were made before the extension library.
-  void extend(Reading& reading) const;
-  /// Says whether both make the same reading of any document.
+  /// The tokens are empty where the document has nothing for this reader.
+  [[nodiscard]] virtual std::unique_ptr<Tokens> read(const Document& document) const = 0;
+  /// This is the last step of `read`, for tokens that were made before the extension library.
+  void extend(Tokens& tokens) const;
+  /// Says whether both make the same tokens of any document.
   [[nodiscard]] bool reads_like(const Reader& other) const;
 
   /// Says whether it has learnt the language or has glosses for it. A model without a glossary

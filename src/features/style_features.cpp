@@ -111,11 +111,11 @@ void add_lines(std::span<const std::string_view> lines, FeatureList& features) {
     after_last = alone;
     // A first line is mostly a title, and all of its words tell. Of the others, the opening does.
     RunningHash opening = hash_of(Feature::line).add('^');
-    for (std::size_t place = 0; place < (i == 0 ? 20U : 2U) && !line.empty(); ++place) {
+    for (std::size_t index = 0; index < (i == 0 ? 20U : 2U) && !line.empty(); ++index) {
       const std::string_view token = take_token(line);
       RunningHash of_title = hash_of(Feature::line).add('T');
       if (i == 0) features.add(add_token(of_title, token), 2);
-      if (place < 2) features.add(add_token(opening, token), 1);
+      if (index < 2) features.add(add_token(opening, token), 1);
     }
   }
   features.add(hash_of(Feature::line).add('#').add(rough(lines.size())), 3);

@@ -13,17 +13,17 @@
 
 namespace webkind {
 
-Input TextReading::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
+Input TextTokens::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
   return encode_words(preprocessing, vocabulary);
 }
 
-std::unique_ptr<Reading> TextReading::without(const DecidingWord& word) const {
-  auto rest = std::make_unique<TextReading>(*this);
+std::unique_ptr<Tokens> TextTokens::without(const DecidingWord& word) const {
+  auto rest = std::make_unique<TextTokens>(*this);
   rest->silence(word.word);
   return rest;
 }
 
-std::vector<WeightedRow> TextReading::features(const Preprocessing& preprocessing) const {
+std::vector<WeightedRow> TextTokens::features(const Preprocessing& preprocessing) const {
   FeatureList features(preprocessing.hash_bits);
   features.reserve(words.size() + glossed_words.size());
   const bool is_hashed = hashes.size() == words.size();
@@ -38,62 +38,63 @@ std::vector<WeightedRow> TextReading::features(const Preprocessing& preprocessin
   return features.take();
 }
 
-std::unique_ptr<Reading> TextReader::read(const Document& document) const {
-  auto reading = std::make_unique<TextReading>();
+std::unique_ptr<Tokens> TextReader::read(const Document& document) const {
+  auto tokens = std::make_unique<TextTokens>();
   if (const auto* text = dynamic_cast<const TextDocument*>(&document))
-    append_passages(*text, *reading);
-  if (std::ranges::all_of(reading->words, is_number)) return std::make_unique<TextReading>();
-  extend(*reading);
-  return reading;
+    append_passages(*text, *tokens);
+  if (std::ranges::all_of(tokens->words, is_number)) return std::make_unique<TextTokens>();
+  extend(*tokens);
+  return tokens;
 }
 
-void TextReader::append_passages(const TextDocument& document, TextReading& reading) const {
+void TextReader::append_passages(const TextDocument& document, TextTokens& tokens) const {
   constexpr std::size_t usual_word_bytes = 6;
-  reading.document = &document;
+  tokens.document = &document;
   if (const auto& multilingual = tables().multilingual)
-    reading.language =
+    tokens.language =
         document.language.empty() ? language_of(document, *multilingual) : document.language;
   std::size_t bytes = 0;
   for (const Passage& passage : document.passages) bytes += passage.text.size();
-  reading.words.reserve(std::min(bytes / usual_word_bytes, preprocessing().max_words));
-  reading.hashes.reserve(reading.words.capacity());
+  tokens.words.reserve(std::min(bytes / usual_word_bytes, preprocessing().max_words));
+  tokens.hashes.reserve(tokens.words.capacity());
   for (const Passage& passage : document.passages)
-    append_words(passage.text, passage.weight, reading);
+    append_words(passage.text, passage.weight, tokens);
 }
 
-void TextReader::append_words(std::string_view text, float weight, TextReading& reading) const {
+void TextReader::append_words(std::string_view text, float weight, TextTokens& tokens) const {
   // No text needs more than this for each word, and folding the rest would be wasted.
   constexpr std::size_t characters_per_word = 64;
   const std::size_t limit = preprocessing().max_words;
-  if (reading.words.size() == limit) return;
+  if (tokens.words.size() == limit) return;
   text = first_characters(text, limit * characters_per_word);
-  if (tables().multilingual && (reading.language != "en" || glosses_english())) {
-    append_glossed(text, weight, reading);
+  if (tables().multilingual && (tokens.language != "en" || glosses_english())) {
+    append_glossed(text, weight, tokens);
   } else {
-    append_english(fold(text), weight, reading);
+    append_english(fold(text), weight, tokens);
   }
 }
 
-void TextReader::append_english(std::string_view folded, float weight, Reading& reading) const {
+void TextReader::append_english(std::string_view folded, float weight, Tokens& tokens) const {
   if (preprocessing().steps == WordSteps{.drop_stop_words = true}) {
-    append_content_words(folded, preprocessing().max_words, reading);
+    append_content_words(folded, preprocessing().max_words, tokens);
   } else {
-    preprocessor().append_words(folded, preprocessing().max_words, reading.words);
+    preprocessor().append_words(folded, preprocessing().max_words, tokens.words);
   }
-  reading.weights.resize(reading.words.size(), weight);
+  tokens.weights.resize(tokens.words.size(), weight);
 }
 
-void TextReader::append_glossed(std::string_view text, float weight, TextReading& reading) const {
+void TextReader::append_glossed(std::string_view text, float weight, TextTokens& tokens) const {
   const Glossary& glossary = tables().multilingual->glossary;
-  const bool is_foreign = reading.language != "en";
+  const bool is_foreign = tokens.language != "en";
   const bool is_covered =
-      is_foreign && tables().multilingual->languages.is_glossed(reading.language);
+      is_foreign && tables().multilingual->languages.is_glossed(tokens.language);
   const std::string folded = fold_spelling(text);
   std::vector<std::string_view> words;
   std::vector<Gloss> glosses;
-  Tokenizer tokens(folded);
-  for (auto token = tokens.next();
-       !token.empty() && reading.words.size() < preprocessing().max_words; token = tokens.next()) {
+  Tokenizer tokenizer(folded);
+  for (auto token = tokenizer.next();
+       !token.empty() && tokens.words.size() < preprocessing().max_words;
+       token = tokenizer.next()) {
     words.clear();
     break_token(token, words);
     for (const std::string_view word : words) {
@@ -101,10 +102,10 @@ void TextReader::append_glossed(std::string_view text, float weight, TextReading
       const bool is_english = glossary.is_english(word);
       const bool is_glossed = ((is_foreign || !is_english) && glossary.gloss(word, glosses)) ||
                               (is_covered && !is_english && glossary.gloss_parts(word, glosses));
-      if (!is_glossed) append_english(word, weight, reading);
-      if (is_glossed) reading.glossed_words.push_back({word, weight});
+      if (!is_glossed) append_english(word, weight, tokens);
+      if (is_glossed) tokens.glossed_words.push_back({std::string(word), weight});
       for (const Gloss& gloss : glosses) {
-        if (gloss.weight > 0) append_english(gloss.english, weight * gloss.weight, reading);
+        if (gloss.weight > 0) append_english(gloss.english, weight * gloss.weight, tokens);
       }
     }
   }

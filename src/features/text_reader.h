@@ -4,15 +4,15 @@
 
 namespace webkind {
 
-struct TextReading : Reading {
+struct TextTokens : Tokens {
   [[nodiscard]] Input encode(const Preprocessing& preprocessing,
                              const WordIndex& vocabulary) const override;
-  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override;
+  [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override;
 
   /// These are the foreign words that `words` has glosses for, each with its weight. The linear
   /// part learns them too, for they say more than their glosses.
-  Passages glossed_words;
-  /// It outlives the reading.
+  std::vector<Passage> glossed_words;
+  /// The document must outlive its tokens.
   const TextDocument* document = nullptr;
 
  protected:
@@ -25,17 +25,17 @@ class TextReader : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
 
  protected:
-  void append_passages(const TextDocument& document, TextReading& reading) const;
-  void append_words(std::string_view text, float weight, TextReading& reading) const;
+  void append_passages(const TextDocument& document, TextTokens& tokens) const;
+  void append_words(std::string_view text, float weight, TextTokens& tokens) const;
   /// Says whether the words of an English text are looked up in the glossary too.
   [[nodiscard]] virtual bool glosses_english() const { return false; }
 
  private:
-  void append_english(std::string_view folded, float weight, Reading& reading) const;
-  void append_glossed(std::string_view text, float weight, TextReading& reading) const;
+  void append_english(std::string_view folded, float weight, Tokens& tokens) const;
+  void append_glossed(std::string_view text, float weight, TextTokens& tokens) const;
 };
 
 }  // namespace webkind

@@ -38,7 +38,7 @@ void blank_out(std::string& text, const std::string& word) {
   }
 }
 
-struct UrlReading final : Reading {
+struct UrlTokens final : Tokens {
   [[nodiscard]] Input encode(const Preprocessing& preprocessing,
                              const WordIndex& vocabulary) const override {
     Input input = encode_words(preprocessing, vocabulary);
@@ -51,8 +51,8 @@ struct UrlReading final : Reading {
       const Preprocessing& preprocessing) const override;
   [[nodiscard]] WordOrigin origin() const override { return WordOrigin::url; }
 
-  [[nodiscard]] std::unique_ptr<Reading> without(const DecidingWord& word) const override {
-    auto rest = std::make_unique<UrlReading>(*this);
+  [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override {
+    auto rest = std::make_unique<UrlTokens>(*this);
     rest->silence(word.word);
     blank_out(rest->host, word.word);
     blank_out(rest->path, word.word);
@@ -65,7 +65,7 @@ struct UrlReading final : Reading {
   std::size_t host_words = 0;
 };
 
-std::vector<WeightedRow> UrlReading::features(const Preprocessing& preprocessing) const {
+std::vector<WeightedRow> UrlTokens::features(const Preprocessing& preprocessing) const {
   const std::string text = '^' + host + '/' + path + '$';
   const std::size_t shortest = preprocessing.shortest_ngram;
   const std::size_t longest = std::max(preprocessing.longest_ngram, shortest);
@@ -91,14 +91,14 @@ std::vector<WeightedRow> UrlReading::features(const Preprocessing& preprocessing
 
 }  // namespace
 
-std::unique_ptr<Reading> UrlReader::read(const Document& document) const {
-  auto reading = std::make_unique<UrlReading>();
-  if (document.url() == nullptr) return reading;
+std::unique_ptr<Tokens> UrlReader::read(const Document& document) const {
+  auto tokens = std::make_unique<UrlTokens>();
+  if (document.url() == nullptr) return tokens;
   const Url& url = *document.url();
   const std::string_view host = url.host_is_ip_address() ? "" : without_www(url.unicode_host());
   std::string path = fold(first_characters(url.decoded_target(), path_characters));
 
-  std::vector<std::string>& words = reading->words;
+  std::vector<std::string>& words = tokens->words;
   words.reserve(16);
   const std::size_t limit = preprocessing().max_words;
   const std::size_t suffix = std::min(host.rfind('.'), host.size());
@@ -119,10 +119,10 @@ std::unique_ptr<Reading> UrlReader::read(const Document& document) const {
       (words.empty() || std::all_of(words.begin() + 1, words.end(), is_number))) {
     words.clear();
   }
-  reading->host = host;
-  reading->path = std::move(path);
-  reading->host_words = host_words;
-  return reading;
+  tokens->host = host;
+  tokens->path = std::move(path);
+  tokens->host_words = host_words;
+  return tokens;
 }
 
 void UrlReader::append_runs(std::string_view folded, std::vector<std::string>& words) const {

@@ -10,7 +10,7 @@ class UrlReader final : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Reading> read(const Document& document) const override;
+  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
 
  private:
   /// Appends the words of a part of a URL, and then the glosses of those that are foreign.

@@ -33,7 +33,7 @@ struct Preprocessing {
   bool style = false;
   /// Says whether it reads other languages through a glossary.
   bool multilingual = false;
-  /// Those that it has learnt from their own words, beyond the glossary's.
+  /// Languages of the training rows, which it covers with or without glosses.
   std::vector<std::string> own_languages;
   /// For images: the name of the encoder whose features it reads.
   std::string encoder;
@@ -41,7 +41,7 @@ struct Preprocessing {
   [[nodiscard]] bool needs_lexicon() const { return steps.lemmatise || extension_rounds > 0; }
 };
 
-/// These read and write what every model's file says of itself: its name, kind, architecture and
+/// Read and write what every model's file says of itself: its name, kind, architecture and
 /// card.
 ModelInfo read_info(const Archive& archive);
 void write_info(const ModelInfo& info, Archive& archive);

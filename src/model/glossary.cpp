@@ -28,9 +28,9 @@ constexpr std::size_t longest_word_bytes = 60;
 constexpr std::size_t shortest_in_run = 5;
 
 template <class Number>
-Number number_at(const void* bytes, std::size_t place) {
+Number number_at(const void* bytes, std::size_t index) {
   Number number = 0;
-  std::memcpy(&number, static_cast<const char*>(bytes) + (place * sizeof number), sizeof number);
+  std::memcpy(&number, static_cast<const char*>(bytes) + (index * sizeof number), sizeof number);
   return number;
 }
 
@@ -83,8 +83,8 @@ void Glossary::store(std::span<const Entry> entries, const WordIndex& english, T
 const std::uint8_t* Glossary::find(std::uint32_t hash) const {
   const auto start = number_at<std::uint32_t>(starts_.bytes.data(), hash / buckets);
   const auto end = number_at<std::uint32_t>(starts_.bytes.data(), (hash / buckets) + 1);
-  const auto matches = [&](std::size_t place) {
-    return number_at<std::uint16_t>(fingerprints_.bytes.data(), place) == hash % buckets;
+  const auto matches = [&](std::size_t index) {
+    return number_at<std::uint16_t>(fingerprints_.bytes.data(), index) == hash % buckets;
   };
   // Most look-ups fail. A loop of one length finds that out in a few vector steps, without a
   // branch.
@@ -97,8 +97,8 @@ const std::uint8_t* Glossary::find(std::uint32_t hash) const {
       found |= fingerprint == static_cast<std::uint16_t>(hash) ? 0xFFFF : 0;
     if (found == 0) return nullptr;
   }
-  for (std::size_t place = start; place < end; ++place) {
-    if (matches(place)) return &contents_.values<std::uint8_t>()[place * content_bytes];
+  for (std::size_t index = start; index < end; ++index) {
+    if (matches(index)) return &contents_.values<std::uint8_t>()[index * content_bytes];
   }
   return nullptr;
 }

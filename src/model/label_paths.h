@@ -8,7 +8,7 @@ namespace webkind {
 
 inline constexpr std::string_view path_separator = " > ";
 
-/// It is empty for a root.
+/// Gives the path of a label's parent, which is empty for a root.
 constexpr std::string_view parent_of(std::string_view path) {
   const std::size_t end = path.rfind(path_separator);
   return end == std::string_view::npos ? "" : path.substr(0, end);

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view checksum_opening = R"("checksum":")";
 constexpr std::size_t checksum_digits = 16;
 
-std::size_t checksum_place(std::string_view bytes) {
+std::size_t checksum_offset(std::string_view bytes) {
   const std::size_t opening = bytes.find(checksum_opening);
   if (opening == std::string_view::npos ||
       bytes.size() - opening < checksum_opening.size() + checksum_digits) {
@@ -27,10 +27,10 @@ std::size_t checksum_place(std::string_view bytes) {
 /// The checksum covers every byte but its own digits. It is XXH3 of what follows them, seeded by
 /// XXH3 of what precedes them.
 std::string checksum_of(std::string_view bytes) {
-  const std::size_t place = checksum_place(bytes);
-  const std::string_view rest = bytes.substr(place + checksum_digits);
+  const std::size_t offset = checksum_offset(bytes);
+  const std::string_view rest = bytes.substr(offset + checksum_digits);
   return fmt::format(
-      "{:016x}", XXH3_64bits_withSeed(rest.data(), rest.size(), XXH3_64bits(bytes.data(), place)));
+      "{:016x}", XXH3_64bits_withSeed(rest.data(), rest.size(), XXH3_64bits(bytes.data(), offset)));
 }
 
 void check_version(const std::map<std::string, std::string>& metadata) {
@@ -68,7 +68,7 @@ void write_model_file(const std::filesystem::path& path, Archive archive) {
   archive.metadata.try_emplace("format_version", "1");
   archive.metadata["checksum"] = std::string(checksum_digits, '0');
   std::string bytes = serialize_safetensors(archive);
-  bytes.replace(checksum_place(bytes), checksum_digits, checksum_of(bytes));
+  bytes.replace(checksum_offset(bytes), checksum_digits, checksum_of(bytes));
   write_atomically(path, bytes);
 }
 

@@ -1,7 +1,7 @@
 #include "model/multilingual.h"
 
 #include "model/catalogue.h"
-#include "model/shared_by_place.h"
+#include "model/shared_by_address.h"
 
 namespace webkind {
 
@@ -15,7 +15,7 @@ std::shared_ptr<const Multilingual> Multilingual::shipped() {
 }
 
 std::shared_ptr<const Multilingual> Multilingual::of(const Tensors& all) {
-  static SharedByPlace<Multilingual> tables;
+  static SharedByAddress<Multilingual> tables;
   return tables.of(require<std::uint8_t>(all, "glossary.contents", {any_size}),
                    [&] { return std::make_shared<const Multilingual>(all); });
 }

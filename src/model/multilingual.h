@@ -12,9 +12,9 @@ namespace webkind {
 struct Multilingual {
   explicit Multilingual(const Tensors& all);
 
-  /// From the shipped file, which is read once.
+  /// Gives the tables of the shipped glossary, which is read once.
   static std::shared_ptr<const Multilingual> shipped();
-  /// The shipped one where the tensors are its own, so that models share it.
+  /// Models whose tensors are the shipped ones get the same object.
   static std::shared_ptr<const Multilingual> of(const Tensors& all);
 
   [[nodiscard]] std::string_view language_of(std::string_view text) const {

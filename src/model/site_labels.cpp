@@ -10,7 +10,7 @@ namespace {
 
 struct SiteCategory {
   std::string_view label;
-  /// This is where the Open Directory, whose topics url-topics has, files such sites.
+  /// The topic of url-topics under which the Open Directory files such sites.
   std::string_view topic;
   std::string_view ut1_folders;
 };

@@ -7,7 +7,7 @@
 
 namespace webkind {
 
-/// Gives the labels of site-categories. The files of known sites store their places.
+/// Gives the labels of site-categories. The files of known sites store their indices.
 std::span<const std::string_view> site_labels();
 
 /// Gives a shipped model's label for a site category, or nothing where none fits.

@@ -63,10 +63,10 @@ Archive SiteTable::pack(const std::map<std::string, SiteProfile>& sites,
   std::string names;
   for (const auto& [name, profile] : sites) {
     if (numbers.size() > UINT16_MAX) throw Error("the sites have too many different scores");
-    const auto [place, is_new] = numbers.try_emplace(profile, numbers.size());
+    const auto [index, is_new] = numbers.try_emplace(profile, numbers.size());
     if (is_new) append_bytes(profiles, &profile, sizeof profile);
     const bool is_suffix = name.starts_with('.');
-    if (by_key.try_emplace(key_of(name.substr(is_suffix ? 1 : 0), is_suffix), place->second).second)
+    if (by_key.try_emplace(key_of(name.substr(is_suffix ? 1 : 0), is_suffix), index->second).second)
       names += name + '\n';
   }
   std::string starts;

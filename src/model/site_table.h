@@ -11,7 +11,7 @@ namespace webkind {
 
 /// What a table says of a site. Many sites share one, and the file stores it as it stands here.
 struct SiteProfile {
-  /// The labels are places in `site_labels`, the best first. An unused one has the score 0.
+  /// The labels are indices in `site_labels`, the best first. An unused one has the score 0.
   std::array<std::uint8_t, 3> labels{};
   std::array<std::uint8_t, 3> percents{};
   /// The bits say which of the table's sources agree.

@@ -12,7 +12,8 @@ namespace webkind {
 /// with what else it takes to make a model from names.
 class TopicVectors {
  public:
-  /// These were fitted across many sets of labels, since names come without rows to validate on.
+  /// The scaling was fitted across many sets of labels, since names come without rows to validate
+  /// on.
   struct Scaling {
     /// A label's logit is this many times the cosine.
     float sharpness = 0;
@@ -28,7 +29,7 @@ class TopicVectors {
   /// Gives the vocabulary and the table, under the names that they have in a model.
   [[nodiscard]] Tensors network_tensors() const;
 
-  /// These have the directions of a few thousand texts of the web, and of their clusters.
+  /// Embeddings of a few thousand texts of the web, and of their clusters.
   [[nodiscard]] Matrix sample() const;
   [[nodiscard]] Matrix topics() const;
 

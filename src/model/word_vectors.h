@@ -21,7 +21,7 @@ struct WordVectors {
   void write(Archive& archive) const;
 };
 
-/// A word's share of running text, by Zipf's law, from its place in a list by frequency.
+/// A word's share of running text, by Zipf's law, from its rank in a list by frequency.
 inline double share_of_rank(std::size_t rank) {
   return 1 / (11 * (static_cast<double>(rank) + 10));
 }

@@ -15,8 +15,8 @@ class Background {
       : topics_(tensors, "network.background", dimensions, any_size),
         share_(require<float>(tensors, "network.background.share", {1}).values<float>()[0]) {}
 
-  void add_to_last(const Matrix& directions, Matrix& logits) const {
-    const Matrix of_topics = topics_.apply(directions);
+  void add_to_last(const Matrix& embeddings, Matrix& logits) const {
+    const Matrix of_topics = topics_.apply(embeddings);
     for (std::size_t i = 0; i < logits.rows(); ++i) {
       const float largest = std::ranges::max(of_topics[i]);
       float total = 0;

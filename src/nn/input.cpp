@@ -10,7 +10,7 @@ void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start) {
   constexpr std::uint32_t vacant = UINT32_MAX;
   struct Slot {
     std::uint32_t row = vacant;
-    std::uint32_t place = 0;
+    std::uint32_t index = 0;
   };
   // With so much room a search mostly ends at its first slot, which the processor can predict.
   const auto bits = static_cast<unsigned>(std::bit_width((3 * rows.size()) + 1));
@@ -25,10 +25,10 @@ void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start) {
     // Whether a row is new cannot be predicted, so nothing branches on that.
     while (std::min(slots[at].row ^ each.row, slots[at].row ^ vacant) != 0) at = (at + 1) & last;
     const auto is_new = static_cast<std::uint32_t>(slots[at].row == vacant);
-    const std::uint32_t place = slots[at].place + (is_new * kept);
-    slots[at] = {each.row, place};
+    const std::uint32_t index = slots[at].index + (is_new * kept);
+    slots[at] = {each.row, index};
     rows[kept] = {each.row, 0};
-    rows[place].weight += each.weight;
+    rows[index].weight += each.weight;
     kept += is_new;
   }
   all.resize(start + kept);

@@ -12,7 +12,7 @@ struct WeightedRow {
   float weight = 1;
 };
 
-/// Adds up the weights of equal rows, each in the place of the first. Those before `start` are left
+/// Adds up the weights of equal rows, each into the first of them. Those before `start` are left
 /// as they are.
 void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start = 0);
 
@@ -24,14 +24,14 @@ struct Input {
   /// The network reads these rows of its table. A word is the sum of its own row and, with
   /// character embeddings, those of its n-grams.
   std::vector<WeightedRow> rows;
-  /// These are the places in `rows` where the words end. There is at least one word.
+  /// Offsets in `rows` where the words end. There is at least one word.
   std::vector<std::uint32_t> word_ends;
   /// Each word counts this much in an average. Without weights, all count alike.
   std::vector<float> word_weights;
   /// Scales the network's logits down for a text whose words it mostly does not know.
   float familiarity = 1;
 
-  /// An image has its encoder's features here, in place of all the above.
+  /// An image has its encoder's features here, instead of all the above.
   std::vector<float> image_features;
 
   [[nodiscard]] std::size_t length() const { return word_ends.size(); }

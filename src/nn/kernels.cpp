@@ -171,7 +171,7 @@ struct IntegerTile {
     HWY_UNROLL(24)
     for (std::size_t i = 0; i < rows * vectors; ++i) totals[i] = rests[i] = hn::Zero(integers);
     const std::int16_t* input = product.input + (row * product.input_stride);
-    const std::int16_t* weights = product.weights + place_of_weight(column, 0, product.depth);
+    const std::int16_t* weights = product.weights + offset_of_weight(column, 0, product.depth);
     for (std::size_t k = 0; k < product.depth; k += 2) {
       HWY_UNROLL(24)
       for (std::size_t i = 0; i < rows * vectors; ++i) {

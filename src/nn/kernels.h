@@ -39,7 +39,7 @@ float round_row(const float* values, std::size_t count, std::int16_t* rounded);
 inline constexpr std::size_t panel_width = 64;
 
 /// Within a panel, the weights of two neighbouring inputs lie side by side.
-constexpr std::size_t place_of_weight(std::size_t column, std::size_t input, std::size_t depth) {
+constexpr std::size_t offset_of_weight(std::size_t column, std::size_t input, std::size_t depth) {
   return (column / panel_width * panel_width * depth) + (input / 2 * 2 * panel_width) +
          (column % panel_width * 2) + (input % 2);
 }

@@ -52,7 +52,7 @@ Dense::Dense(const Matrix& weights, std::span<const float> bias)
   for (std::size_t output = 0; output < outputs_; ++output) {
     steps_[output] = kernels::round_row(weights.data(output), inputs_, rounded.data());
     for (std::size_t input = 0; input < depth; input += 2)
-      std::copy_n(&rounded[input], 2, packed + kernels::place_of_weight(output, input, depth));
+      std::copy_n(&rounded[input], 2, packed + kernels::offset_of_weight(output, input, depth));
   }
 }
 

@@ -58,7 +58,7 @@ class RowTable {
   /// A multiple of lane_block.
   [[nodiscard]] std::size_t width() const { return values_.shape[1]; }
 
-  /// Says whether both lie in one place in memory, as the shipped vectors do for all models.
+  /// Says whether both have the same address, as the shipped vectors do for all models.
   [[nodiscard]] bool is_same_table(const RowTable& other) const {
     return values_.bytes.data() == other.values_.bytes.data();
   }

@@ -29,22 +29,22 @@ class AverageNetwork final : public Network {
   }
 
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
-    Matrix directions;
-    return logits_and_directions(inputs, directions);
+    Matrix embeddings;
+    return logits_and_embeddings(inputs, embeddings);
   }
 
-  [[nodiscard]] Matrix logits_and_directions(std::span<const Input> inputs,
-                                             Matrix& directions) const override {
-    if (directions.rows() == 0) {
-      directions = Matrix(inputs.size(), centre_.shape[0]);
-      for (std::size_t i = 0; i < inputs.size(); ++i) find_direction(inputs[i], directions[i]);
+  [[nodiscard]] Matrix logits_and_embeddings(std::span<const Input> inputs,
+                                             Matrix& embeddings) const override {
+    if (embeddings.rows() == 0) {
+      embeddings = Matrix(inputs.size(), centre_.shape[0]);
+      for (std::size_t i = 0; i < inputs.size(); ++i) find_embedding(inputs[i], embeddings[i]);
     }
-    Matrix logits = output_.apply(directions);
-    if (background_) background_->add_to_last(directions, logits);
+    Matrix logits = output_.apply(embeddings);
+    if (background_) background_->add_to_last(embeddings, logits);
     return logits;
   }
 
-  [[nodiscard]] bool has_directions_of(const Network& other) const override {
+  [[nodiscard]] bool has_embeddings_of(const Network& other) const override {
     const auto* average = dynamic_cast<const AverageNetwork*>(&other);
     return average != nullptr && vectors_.is_same_table(average->vectors_) &&
            word_weights_.bytes == average->word_weights_.bytes &&
@@ -52,7 +52,7 @@ class AverageNetwork final : public Network {
   }
 
  private:
-  void find_direction(const Input& input, std::span<float> sum) const {
+  void find_embedding(const Input& input, std::span<float> sum) const {
     std::vector<WeightedRow> rows(input.length());
     std::size_t known = 0;
     for (std::size_t i = 0; i < input.length(); ++i) {

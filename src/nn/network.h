@@ -46,15 +46,15 @@ class Network {
 
   /// Nothing is padded: each input costs its own length.
   [[nodiscard]] virtual Matrix logits(std::span<const Input> inputs) const = 0;
-  /// A network that sums word vectors gives each input's direction too, at unit length. Any other
-  /// leaves `directions` as it is. Where they are filled in already, they are not found again.
-  [[nodiscard]] virtual Matrix logits_and_directions(std::span<const Input> inputs,
-                                                     Matrix& /*directions*/) const {
+  /// A network that sums word vectors gives each input's embedding too, at unit length. Any other
+  /// leaves `embeddings` as it is. Where they are filled in already, they are not found again.
+  [[nodiscard]] virtual Matrix logits_and_embeddings(std::span<const Input> inputs,
+                                                     Matrix& /*embeddings*/) const {
     return logits(inputs);
   }
 
-  /// Says whether both give the same directions, so that they can share them.
-  [[nodiscard]] virtual bool has_directions_of(const Network& /*other*/) const { return false; }
+  /// Says whether both give the same embeddings, so that they can share them.
+  [[nodiscard]] virtual bool has_embeddings_of(const Network& /*other*/) const { return false; }
 
   /// The weight of each word; empty for a network without attention.
   [[nodiscard]] virtual std::vector<float> attention(const Input& /*input*/) const { return {}; }

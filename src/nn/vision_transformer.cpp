@@ -21,20 +21,20 @@ constexpr std::size_t trained_grid = 37;
 Matrix row_of(const Tensor& tensor) { return matrix_of({tensor.type, {1}, tensor.bytes}); }
 
 struct Tap {
-  std::size_t place = 0;
+  std::size_t index = 0;
   float weight = 0;
 };
 
-/// Gives the cells of the trained grid that PyTorch's bicubic interpolation reads for one place of
+/// Gives the cells of the trained grid that PyTorch's bicubic interpolation reads for one index of
 /// our grid.
-std::array<Tap, 4> cubic_taps(std::size_t place) {
+std::array<Tap, 4> cubic_taps(std::size_t index) {
   constexpr float slope = -0.75F;
-  const float source = ((static_cast<float>(place) + 0.5F) * trained_grid / grid) - 0.5F;
+  const float source = ((static_cast<float>(index) + 0.5F) * trained_grid / grid) - 0.5F;
   std::array<Tap, 4> taps;
   float neighbour = std::floor(source) - 1;
   for (Tap& tap : taps) {
     const float x = std::abs(source - neighbour);
-    tap.place = static_cast<std::size_t>(std::clamp<float>(neighbour++, 0, trained_grid - 1));
+    tap.index = static_cast<std::size_t>(std::clamp<float>(neighbour++, 0, trained_grid - 1));
     tap.weight = x <= 1 ? ((((slope + 2) * x) - (slope + 3)) * x * x) + 1
                         : slope * (x - 1) * (x - 2) * (x - 2);
   }
@@ -52,7 +52,7 @@ Matrix positions_of(const Tensors& tensors) {
   for (std::size_t patch = 0; patch < grid * grid; ++patch) {
     for (const Tap down : cubic_taps(patch / grid)) {
       for (const Tap across : cubic_taps(patch % grid)) {
-        const float* source = &trained[(1 + (down.place * trained_grid) + across.place) * width];
+        const float* source = &trained[(1 + (down.index * trained_grid) + across.index) * width];
         for (float& sum : positions[1 + patch]) sum += down.weight * across.weight * *source++;
       }
     }

@@ -12,7 +12,8 @@ namespace webkind {
 /// The folded first layer: a row of activations for each word.
 class WordLayer {
  public:
-  /// With a window, a table row holds what its word adds at the next, its own and the last place.
+  /// With a window, a table row holds what its word adds at the next, its own and the previous
+  /// position.
   WordLayer(const Tensors& tensors, std::size_t table_rows, std::size_t window)
       : table_(tensors, "network.table", table_rows),
         window_(window),
@@ -47,9 +48,9 @@ class WordLayer {
       table_.add_rows(input.word(i), taps.data());
       for (std::size_t tap = 0; tap < window_; ++tap) {
         // Before the first word this wraps around, and is then past the end as well.
-        const std::size_t place = i + (window_ / 2) - tap;
-        if (place < input.length()) {
-          kernels::add(&taps[tap * width()], width(), words.data(first_row + place));
+        const std::size_t position = i + (window_ / 2) - tap;
+        if (position < input.length()) {
+          kernels::add(&taps[tap * width()], width(), words.data(first_row + position));
         }
       }
     }

@@ -17,17 +17,16 @@ void sort_by_weight(std::vector<DecidingWord>& words) {
 }
 
 /// Gives each word once, with the sum of its `weights`.
-std::vector<DecidingWord> distinct_words(const Reading& reading,
-                                         const std::vector<float>& weights) {
-  std::map<std::string_view, std::size_t> places;
+std::vector<DecidingWord> distinct_words(const Tokens& tokens, const std::vector<float>& weights) {
+  std::map<std::string_view, std::size_t> indices;
   std::vector<DecidingWord> words;
-  for (std::size_t i = 0; i < reading.words.size(); ++i) {
-    const std::string& word = reading.words[i];
+  for (std::size_t i = 0; i < tokens.words.size(); ++i) {
+    const std::string& word = tokens.words[i];
     if (word == no_word || word == "/") continue;
-    const auto [place, is_new] = places.emplace(word, words.size());
-    const bool is_added = i + reading.added_words >= reading.words.size();
-    if (is_new) words.push_back({word, 0, is_added ? WordOrigin::extension : reading.origin()});
-    words[place->second].weight += weights.empty() ? 1 : weights[i];
+    const auto [found, is_new] = indices.emplace(word, words.size());
+    const bool is_added = i + tokens.added_words >= tokens.words.size();
+    if (is_new) words.push_back({word, 0, is_added ? WordOrigin::extension : tokens.origin()});
+    words[found->second].weight += weights.empty() ? 1 : weights[i];
   }
   return words;
 }
@@ -48,24 +47,24 @@ double log_odds(std::span<const float> scores, std::size_t label, std::size_t la
   return std::log((scores[label] + 1e-30) / others);
 }
 
-std::vector<DecidingWord> explain_by_attention(const Reading& reading,
+std::vector<DecidingWord> explain_by_attention(const Tokens& tokens,
                                                const std::vector<float>& attention) {
-  return as_shares(distinct_words(reading, attention));
+  return as_shares(distinct_words(tokens, attention));
 }
 
 std::vector<DecidingWord> explain_by_leaving_out(
-    const Reading& reading, const std::function<double(const Reading&)>& log_odds_of) {
-  std::vector<DecidingWord> words = distinct_words(reading, reading.weights);
+    const Tokens& tokens, const std::function<double(const Tokens&)>& log_odds_of) {
+  std::vector<DecidingWord> words = distinct_words(tokens, tokens.weights);
   sort_by_weight(words);
   words.resize(std::min(words.size(), words_tried));
-  for (const std::string& mark : reading.markup()) {
+  for (const std::string& mark : tokens.markup()) {
     if (words.size() == 2 * words_tried) break;
     if (std::ranges::find(words, mark, &DecidingWord::word) == words.end())
       words.push_back({mark, 0, WordOrigin::markup});
   }
-  const double whole = log_odds_of(reading);
+  const double whole = log_odds_of(tokens);
   for (DecidingWord& word : words)
-    word.weight = static_cast<float>(whole - log_odds_of(*reading.without(word)));
+    word.weight = static_cast<float>(whole - log_odds_of(*tokens.without(word)));
   std::erase_if(words, [](const DecidingWord& word) { return word.weight <= 0; });
   return as_shares(std::move(words));
 }

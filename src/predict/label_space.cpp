@@ -13,15 +13,15 @@ namespace webkind {
 LabelSpace LabelSpace::of(const ModelInfo& model) {
   LabelSpace space{.is_exclusive = model.label_thresholds.empty()};
   if (!model.is_tree) return space;
-  std::map<std::string_view, std::size_t> places;
+  std::map<std::string_view, std::size_t> indices;
   for (const std::string& label : model.labels) {
     auto& parent = space.parents.emplace_back();
     if (!parent_of(label).empty()) {
-      const auto found = places.find(parent_of(label));
-      if (found == places.end()) throw Error("its tree lacks the parent of '" + label + "'");
+      const auto found = indices.find(parent_of(label));
+      if (found == indices.end()) throw Error("its tree lacks the parent of '" + label + "'");
       parent = found->second;
     }
-    places.emplace(label, space.parents.size() - 1);
+    indices.emplace(label, space.parents.size() - 1);
   }
   return space;
 }

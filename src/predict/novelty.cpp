@@ -43,23 +43,23 @@ std::optional<Novelty> Novelty::read(const Tensors& tensors, std::size_t classes
   return novelty;
 }
 
-void Novelty::store(const Matrix& directions, std::span<const Text> texts, std::size_t classes,
+void Novelty::store(const Matrix& embeddings, std::span<const Text> texts, std::size_t classes,
                     Tensors& tensors) {
-  const std::size_t width = directions.width();
+  const std::size_t width = embeddings.width();
   std::vector<float> sums(classes * width);
   const auto sum_of = [&](std::size_t label) {
     return std::span(sums).subspan(label * width, width);
   };
   for (std::size_t i = 0; i < texts.size(); ++i) {
     const auto sum = sum_of(texts[i].label);
-    std::ranges::transform(sum, directions[i], sum.begin(), std::plus());
+    std::ranges::transform(sum, embeddings[i], sum.begin(), std::plus());
   }
   // Each text is held against the mean of the others, as a new one will be.
   std::vector<std::vector<float>> by_length(length_classes);
   std::vector<float> others(width);
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    std::ranges::transform(sum_of(texts[i].label), directions[i], others.begin(), std::minus());
-    by_length[length_class_of(texts[i].words)].push_back(dot(others, directions[i]) /
+    std::ranges::transform(sum_of(texts[i].label), embeddings[i], others.begin(), std::minus());
+    by_length[length_class_of(texts[i].words)].push_back(dot(others, embeddings[i]) /
                                                          std::sqrt(dot(others, others) + 1e-12F));
   }
   std::vector<float> least_cosines(length_classes);
@@ -73,9 +73,9 @@ void Novelty::store(const Matrix& directions, std::span<const Text> texts, std::
   tensors["novelty.least_cosines"] = Tensor::of(std::move(least_cosines));
 }
 
-bool Novelty::is_novel(std::span<const float> direction, Text text) const {
+bool Novelty::is_novel(std::span<const float> embedding, Text text) const {
   const std::size_t width = means_.shape[1];
-  return dot(direction, means_.values<float>().subspan(text.label * width, width)) <
+  return dot(embedding, means_.values<float>().subspan(text.label * width, width)) <
          least_cosines_.values<float>()[length_class_of(text.words)];
 }
 

@@ -6,7 +6,7 @@
 
 namespace webkind {
 
-/// Tells a text that is unlike all that a model was trained on. Each label has the mean direction
+/// Tells a text that is unlike all that a model was trained on. Each label has the mean embedding
 /// of its texts' word vectors. A text is novel where it lies further from its label's mean than
 /// nearly all training texts of its length do, since a short text lies further from any mean than a
 /// long one.
@@ -19,11 +19,11 @@ class Novelty {
 
   /// Gives nothing for a model that was stored without it.
   static std::optional<Novelty> read(const Tensors& tensors, std::size_t classes);
-  /// `directions` has a row for each of `texts`.
-  static void store(const Matrix& directions, std::span<const Text> texts, std::size_t classes,
+  /// `embeddings` has a row for each of `texts`.
+  static void store(const Matrix& embeddings, std::span<const Text> texts, std::size_t classes,
                     Tensors& tensors);
 
-  [[nodiscard]] bool is_novel(std::span<const float> direction, Text text) const;
+  [[nodiscard]] bool is_novel(std::span<const float> embedding, Text text) const;
 
  private:
   Tensor means_;

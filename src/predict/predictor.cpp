@@ -25,7 +25,7 @@ Prediction Predictor::predict(Answer answer) const {
           .labels = std::move(labels),
           .known = std::move(answer.known),
           .id = info()->ids.empty() ? "" : info()->ids[label],
-          .embedding = std::move(answer.direction)};
+          .embedding = std::move(answer.embedding)};
 }
 
 }  // namespace webkind

@@ -20,8 +20,8 @@ struct Answer {
   /// Says whether the document is unlike all that the model has learnt from, so that no score is
   /// sure.
   bool is_novel = false;
-  /// This becomes Prediction::direction.
-  std::vector<float> direction;
+  /// The document's embedding, from a model that was made from labels.
+  std::vector<float> embedding;
 
   [[nodiscard]] bool is_given() const { return !scores.empty(); }
 };

@@ -58,43 +58,43 @@ void TrainedPredictor::answer(DocumentBatch& documents, std::span<Answer> answer
 
 std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
                                                     std::size_t label) const {
-  const auto reading = reader_->read(document);
-  if (reading->words.empty()) return {};
+  const auto tokens = reader_->read(document);
+  if (tokens->words.empty()) return {};
   if (network_) {
     const auto attention =
-        network_->attention(reading->encode(reader_->preprocessing(), *vocabulary_));
-    if (!attention.empty()) return explain_by_attention(*reading, attention);
+        network_->attention(tokens->encode(reader_->preprocessing(), *vocabulary_));
+    if (!attention.empty()) return explain_by_attention(*tokens, attention);
   }
-  return explain_by_leaving_out(*reading, [&](const Reading& each) {
+  return explain_by_leaving_out(*tokens, [&](const Tokens& each) {
     DocumentBatch alone({&document});
     return log_odds(score(std::array{&each}, alone).front().scores, label, info()->labels.size());
   });
 }
 
-std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> readings,
+std::vector<Answer> TrainedPredictor::score(std::span<const Tokens* const> token_lists,
                                             DocumentBatch& batch) const {
   std::vector<Input> inputs;
-  std::vector<const Reading*> scored;
-  std::vector<std::size_t> places;
-  inputs.reserve(readings.size());
-  for (std::size_t i = 0; i < readings.size(); ++i) {
-    if (readings[i]->is_empty()) continue;
-    Input input = readings[i]->encode(reader_->preprocessing(), *vocabulary_);
+  std::vector<const Tokens*> scored;
+  std::vector<std::size_t> indices;
+  inputs.reserve(token_lists.size());
+  for (std::size_t i = 0; i < token_lists.size(); ++i) {
+    if (token_lists[i]->is_empty()) continue;
+    Input input = token_lists[i]->encode(reader_->preprocessing(), *vocabulary_);
     if (!knows(input)) continue;
     inputs.push_back(std::move(input));
-    scored.push_back(readings[i]);
-    places.push_back(i);
+    scored.push_back(token_lists[i]);
+    indices.push_back(i);
   }
   const std::size_t classes = info()->labels.size();
   const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);
   Matrix none;
-  Matrix& directions = network_ ? batch.directions(*network_, std::move(scored)) : none;
-  const Matrix network = network_ ? network_->logits_and_directions(inputs, directions)
+  Matrix& embeddings = network_ ? batch.embeddings(*network_, std::move(scored)) : none;
+  const Matrix network = network_ ? network_->logits_and_embeddings(inputs, embeddings)
                                   : Matrix(inputs.size(), classes);
-  const bool gives_directions = network_ && info()->architecture == labels_architecture;
-  std::vector<Answer> answers(readings.size());
+  const bool gives_embeddings = network_ && info()->architecture == labels_architecture;
+  std::vector<Answer> answers(token_lists.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    Scores& mixed = answers[places[i]].scores;
+    Scores& mixed = answers[indices[i]].scores;
     mixed.resize(classes);
     const float network_weight = mix_.network * inputs[i].familiarity;
     for (std::size_t label = 0; label < classes; ++label) {
@@ -102,11 +102,11 @@ std::vector<Answer> TrainedPredictor::score(std::span<const Reading* const> read
                      prior_shift_[label];
     }
     label_space().normalise(mixed);
-    if (gives_directions)
-      answers[places[i]].direction.assign(directions[i].begin(), directions[i].end());
+    if (gives_embeddings)
+      answers[indices[i]].embedding.assign(embeddings[i].begin(), embeddings[i].end());
     if (novelty_)
-      answers[places[i]].is_novel = novelty_->is_novel(
-          directions[i], {label_space().choose(mixed, 0).label, inputs[i].length()});
+      answers[indices[i]].is_novel = novelty_->is_novel(
+          embeddings[i], {label_space().choose(mixed, 0).label, inputs[i].length()});
   }
   return answers;
 }

@@ -19,7 +19,7 @@ struct Mix {
   float network = 0;
 };
 
-/// This is what `train` makes: a linear part, a network, or a mix of the two.
+/// A classifier from `train`: a linear part, a network, or a mix of the two.
 class TrainedPredictor final : public Predictor {
  public:
   /// Throws Error, with the cause alone, where the archive is no whole classifier.
@@ -47,7 +47,7 @@ class TrainedPredictor final : public Predictor {
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
-  [[nodiscard]] std::vector<Answer> score(std::span<const Reading* const> readings,
+  [[nodiscard]] std::vector<Answer> score(std::span<const Tokens* const> token_lists,
                                           DocumentBatch& batch) const;
   [[nodiscard]] bool knows(const Input& input) const;
 
@@ -58,7 +58,7 @@ class TrainedPredictor final : public Predictor {
   std::optional<Novelty> novelty_;
   Mix mix_;
   Tensor label_shares_;
-  /// This is added to the logits, to move from the labels' shares in training to their true ones.
+  /// Added to the logits, to move from the labels' shares in training to their true ones.
   std::vector<float> prior_shift_;
 };
 

@@ -129,9 +129,9 @@ void Task::add_predictions(const Document& document, std::span<Answer> answers, 
 std::vector<DecidingWord> Task::explain(std::size_t model, const Document& document,
                                         const std::string& label) const {
   const auto& labels = models_[model]->info()->labels;
-  const auto place = std::ranges::find(labels, label);
-  if (place == labels.end()) return {};
-  return models_[model]->explain(document, static_cast<std::size_t>(place - labels.begin()));
+  const auto found = std::ranges::find(labels, label);
+  if (found == labels.end()) return {};
+  return models_[model]->explain(document, static_cast<std::size_t>(found - labels.begin()));
 }
 
 std::shared_ptr<const Multilingual> Task::own_language_tables() const {

@@ -23,7 +23,7 @@ class Task {
   virtual void run(Batch& batch) const = 0;
   /// Says how many items are worth handing to a thread at once.
   [[nodiscard]] virtual std::size_t batch_size() const = 0;
-  /// These say whether records have a form or a caption, so that a header can name them.
+  /// Say whether records have a form or a caption, so that a header can name them.
   [[nodiscard]] virtual bool gives_forms() const { return false; }
   [[nodiscard]] virtual bool gives_captions() const { return false; }
 
@@ -48,7 +48,7 @@ class Task {
 
   /// Adds a record for `item` to the batch.
   Record& start_record(Item& item, Batch& batch) const;
-  /// Adds a record for `item` to the batch, and at the same place its document, if it has one.
+  /// Adds a record for `item` to the batch, and at the same index its document, if it has one.
   template <class OfKind>
   Record& open(Item& item, OrFault<OfKind> parsed, Batch& batch,
                std::vector<std::optional<OfKind>>& documents) const {
@@ -62,7 +62,7 @@ class Task {
     return record;
   }
 
-  /// Has all models answer all documents. Then it calls `conclude` with the place of each document
+  /// Has all models answer all documents. Then it calls `conclude` with the index of each document
   /// and the models' answers for it.
   template <class OfKind, class Conclude>
   void answer(const std::vector<std::optional<OfKind>>& documents, Conclude conclude) const {

@@ -13,7 +13,7 @@ namespace webkind {
 /// The forms paper's extension library: the words that are likely to follow each word.
 struct ExtensionLibrary {
   WordIndex words;
-  /// At the same places, the followers of each word: likeliest first, with spaces between.
+  /// At the same indices, the followers of each word: likeliest first, with spaces between.
   WordIndex followers;
 
   /// Keeps the pairs that were seen and whose probability is above `threshold`.

@@ -10,9 +10,9 @@ namespace webkind {
 namespace {
 
 struct Neighbour {
-  /// These are the known languages that it is taken for.
+  /// Known languages that this one is mistaken for.
   std::string_view taken_for;
-  /// None of those has these common words, or these letters. The lists are model-written.
+  /// Common words and letters that only this language has. The lists are model-written.
   std::string_view words;
   std::string_view letters;
 };

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t stride = 64;
 
-/// Each has a bit for each byte of a stride.
+/// Bit masks, with a bit for each byte of a stride.
 struct ByteKinds {
   std::uint64_t letters = 0;
   std::uint64_t digits = 0;

@@ -44,7 +44,7 @@ class WordIndex {
   [[nodiscard]] bool has(std::string_view word) const { return has(RunningHash().add(word)); }
 
   /// Lets the wait for memory of many look-ups pass at once.
-  void prefetch(RunningHash hash) const { __builtin_prefetch(&slots_[place_of(hash)]); }
+  void prefetch(RunningHash hash) const { __builtin_prefetch(&slots_[home_of(hash)]); }
 
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;
@@ -55,16 +55,17 @@ class WordIndex {
 
   explicit WordIndex(const std::shared_ptr<const std::string>& lines) : WordIndex(*lines, lines) {}
 
-  [[nodiscard]] std::size_t place_of(RunningHash hash) const {
+  /// Gives the slot at which the search for a word starts.
+  [[nodiscard]] std::size_t home_of(RunningHash hash) const {
     return bucket_of(hash.value(), slots_.size());
   }
   static std::uint32_t fingerprint_of(RunningHash hash) {
     return static_cast<std::uint32_t>(hash.state()) ^ hash.value();
   }
-  /// The word's own, or the vacant one that it would get. Fewer than one in a billion other words
-  /// agree in place and fingerprint, and comparing the letters would cost another cache line.
+  /// Gives the word's slot, or the vacant one that it would get. Fewer than one in a billion other words
+  /// agree in slot and fingerprint, and comparing the letters would cost another cache line.
   [[nodiscard]] std::size_t slot_of(RunningHash hash) const {
-    std::size_t at = place_of(hash);
+    std::size_t at = home_of(hash);
     // One test serves for both ends of the search, since which one comes cannot be predicted.
     while (std::min(slots_[at].fingerprint ^ fingerprint_of(hash), slots_[at].number ^ vacant) != 0)
       at = at + 1 == slots_.size() ? 0 : at + 1;

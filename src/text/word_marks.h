@@ -28,16 +28,16 @@ class WordMarks {
 
   /// Gives the marks in the two lowest bits.
   [[nodiscard]] unsigned of(RunningHash hash) const {
-    const std::uint32_t place = bucket_of(hash.value(), count);
-    return unsigned{marks_[place / 4]} >> (2 * (place % 4));
+    const std::uint32_t index = bucket_of(hash.value(), count);
+    return unsigned{marks_[index / 4]} >> (2 * (index % 4));
   }
 
  private:
   static constexpr std::size_t count = std::size_t{1} << 20U;
 
   void set(RunningHash hash, unsigned mark) {
-    const std::uint32_t place = bucket_of(hash.value(), count);
-    marks_[place / 4] |= static_cast<std::uint8_t>(mark << (2 * (place % 4)));
+    const std::uint32_t index = bucket_of(hash.value(), count);
+    marks_[index / 4] |= static_cast<std::uint8_t>(mark << (2 * (index % 4)));
   }
 
   std::vector<std::uint8_t> marks_;

@@ -18,7 +18,7 @@ constexpr int unknown_letter_cost = 21;
 /// Any run of letters falls into words that are short or rare, and those cost more than this.
 constexpr int plain_letter_cost = 18;
 
-/// The cheapest way to reach a place in the token, by where its last piece starts.
+/// The cheapest way to reach a position in the token, by where its last piece starts.
 struct Path {
   int cost = INT_MAX / 2;
   std::uint32_t last_start = 0;

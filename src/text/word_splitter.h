@@ -23,7 +23,7 @@ class WordSplitter {
  private:
   struct Piece;
 
-  /// They last until the thread's next call.
+  /// Gives the pieces that may be words. They last until the thread's next call.
   [[nodiscard]] std::span<const Piece> likely_words(std::string_view token) const;
 
   const Dictionary* dictionary_;

@@ -34,17 +34,17 @@ LabelledItems read_captioned_images(const DataOptions& data) {
   EntryReader table(data.path,
                     {.roles = image_kind().roles, .format = data.format, .columns = data.columns});
   LabelledItems images{.kind = Kind::image};
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   RowTally blank;
   for (Entry row; table.next(row);) {
     if (row.fault || caption_words(row.caption).empty()) {
       blank.add(row.fault ? row.fault->message : "'" + row.file + "'");
       continue;
     }
-    const auto [place, is_new] = places.emplace(row.file, images.items.size());
+    const auto [found, is_new] = indices.emplace(row.file, images.items.size());
     if (is_new) images.items.push_back(image_kind().item_of(row));
     images.labels.resize(images.items.size());
-    images.labels[place->second].push_back(row.caption);
+    images.labels[found->second].push_back(row.caption);
   }
   if (images.items.empty())
     fail_in(data.path,

@@ -32,7 +32,7 @@ struct Part {
   Stage stage;
   PartLogits logits = nullptr;
   std::function<std::unique_ptr<Learner>(Selection)> make_learner;
-  /// There is one for each validation split.
+  /// Best epoch of each validation split.
   std::vector<std::size_t> best_epochs;
 
   [[nodiscard]] Stage stage_named(std::string_view purpose) const {
@@ -125,7 +125,7 @@ std::vector<HeldOut> validate(std::vector<ValidationSplit> splits, std::vector<P
   return answers;
 }
 
-/// Only a network that sums word vectors can tell, and only of texts.
+/// Stores what tells novel texts, which takes a network that sums word vectors.
 void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
   if (corpus.settings.network.type != NetworkType::average || corpus.prototypes ||
       !traits_of(kind).is_prose)
@@ -141,10 +141,10 @@ void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
   }
   const std::size_t rows =
       table_rows(corpus.settings.preprocessing, corpus.embeddings.vectors.words);
-  Matrix directions;
+  Matrix embeddings;
   std::ignore = load_network(NetworkType::average, tensors, rows, corpus.labels.size())
-                    ->logits_and_directions(inputs, directions);
-  Novelty::store(directions, texts, corpus.labels.size(), tensors);
+                    ->logits_and_embeddings(inputs, embeddings);
+  Novelty::store(embeddings, texts, corpus.labels.size(), tensors);
 }
 
 /// By Bayes's rule, a label's odds change with its share. Labels that are not named share the rest.
@@ -154,13 +154,13 @@ std::vector<float> prior_shift(const Corpus& corpus,
   double true_rest = 1;
   double trained_rest = 1;
   for (const auto& [label, share] : prevalence) {
-    const auto place = std::ranges::find(corpus.labels, label);
-    if (const bool is_share = share > 0 && share < 1; place == corpus.labels.end() || !is_share)
+    const auto found = std::ranges::find(corpus.labels, label);
+    if (const bool is_share = share > 0 && share < 1; found == corpus.labels.end() || !is_share)
       throw UsageError(
           with_options("`prevalence` takes labels of the data with shares between 0 and 1, not '") +
           label + "'");
     true_rest -= share;
-    trained_rest -= trained[static_cast<std::size_t>(place - corpus.labels.begin())];
+    trained_rest -= trained[static_cast<std::size_t>(found - corpus.labels.begin())];
   }
   std::vector<float> shift;
   for (std::size_t label = 0; label < trained.size(); ++label) {

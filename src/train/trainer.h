@@ -15,7 +15,7 @@ struct TrainedModel {
   TrainingSummary summary;
 };
 
-/// From `samples`, which are some of those of `dataset`.
+/// Trains on `samples`, which are some of those of `dataset`.
 TrainedModel train_model(const Dataset& dataset, std::vector<const Sample*> samples,
                          const DataOptions& data, const TrainingOptions& options);
 

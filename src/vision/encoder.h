@@ -19,7 +19,7 @@ class ImageEncoder {
   ImageEncoder& operator=(const ImageEncoder&) = delete;
   virtual ~ImageEncoder() = default;
 
-  /// A model holds that of the encoder that it was trained on, and takes no other.
+  /// Name of the encoder. A model stores the name that it was trained with, and takes no other.
   [[nodiscard]] virtual std::string name() const = 0;
   /// Gives the side of the square images that it takes, in pixels.
   [[nodiscard]] virtual std::size_t side() const = 0;
@@ -30,7 +30,7 @@ class ImageEncoder {
 /// Face cache. Throws Error, with the command that gets it, where it is missing.
 std::shared_ptr<const ImageEncoder> load_encoder(const std::filesystem::path& path);
 
-/// The same, but throws UsageError unless it is the one that a model was trained on.
+/// Loads an encoder, and throws UsageError unless it is the one that a model was trained on.
 std::shared_ptr<const ImageEncoder> load_encoder(const std::filesystem::path& path,
                                                  const std::string& wanted_name);
 

@@ -15,7 +15,7 @@ struct Image {
   std::size_t side = 0;
   /// Row after row, with red, green and blue for each pixel.
   std::vector<std::uint8_t> pixels;
-  /// These give the size that the image has in its file.
+  /// Width and height in the image's file.
   std::size_t width = 0;
   std::size_t height = 0;
 };

@@ -50,11 +50,11 @@ TEST(Shortcuts, HashingWordsAsTheyAreFoundGivesThePreprocessorsWords) {
     Strings words;
     Preprocessor(settings.steps, nullptr)
         .append_words(fold(document.passages[0].text), settings.max_words, words);
-    const auto reading = reader->read(document);
-    ASSERT_EQ(reading->words, words);
+    const auto tokens = reader->read(document);
+    ASSERT_EQ(tokens->words, words);
     for (std::size_t i = 0; i < words.size(); ++i) {
-      ASSERT_EQ(reading->hashes.at(i).in_vocabulary.state(), RunningHash().add(words[i]).state());
-      ASSERT_EQ(reading->hashes.at(i).as_feature.state(),
+      ASSERT_EQ(tokens->hashes.at(i).in_vocabulary.state(), RunningHash().add(words[i]).state());
+      ASSERT_EQ(tokens->hashes.at(i).as_feature.state(),
                 hash_of(Feature::word).add(words[i]).state());
     }
   }
@@ -124,7 +124,7 @@ TEST(Shortcuts, FirstCharactersEndWhereTheNextOneStarts) {
   }
 }
 
-TEST(Shortcuts, ModelsThatShareTheirDirectionsAnswerAsEachDoesAlone) {
+TEST(Shortcuts, ModelsThatShareTheirEmbeddingsAnswerAsEachDoesAlone) {
   const Strings texts{"How to bake bread at home, in five steps", "", "qqqzzz",
                       "The council voted on Tuesday to raise the tax"};
   const Strings names{"web-topics", "text-topics", "web-formats"};

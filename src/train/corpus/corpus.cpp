@@ -69,36 +69,36 @@ WordVectors load_words(const TrainingOptions& options, Corpus& corpus) {
 }
 
 /// Also drops the samples that have no words.
-Readings read_samples(const Reader& reader, std::vector<const Sample*>& samples,
-                      std::size_t threads) {
-  Readings readings(samples.size());
+TokenLists read_samples(const Reader& reader, std::vector<const Sample*>& samples,
+                        std::size_t threads) {
+  TokenLists token_lists(samples.size());
   for_each_slice(samples.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      auto reading = samples[i]->document ? reader.read(*samples[i]->document) : nullptr;
-      if (reading && !reading->is_empty()) {
-        readings[i] = std::move(reading);
+      auto tokens = samples[i]->document ? reader.read(*samples[i]->document) : nullptr;
+      if (tokens && !tokens->is_empty()) {
+        token_lists[i] = std::move(tokens);
       } else {
         samples[i] = nullptr;
       }
     }
   });
   std::erase(samples, nullptr);
-  std::erase(readings, nullptr);
-  return readings;
+  std::erase(token_lists, nullptr);
+  return token_lists;
 }
 
 /// Gives the languages of at least a twentieth of the rows.
-std::vector<std::string> languages_of(const Readings& readings) {
+std::vector<std::string> languages_of(const TokenLists& token_lists) {
   std::map<std::string_view, std::size_t> counts;
-  for (const auto& reading : readings) ++counts[reading->language];
+  for (const auto& tokens : token_lists) ++counts[tokens->language];
   std::vector<std::string> languages;
   for (const auto [language, count] : counts) {
-    if (!language.empty() && 20 * count >= readings.size()) languages.emplace_back(language);
+    if (!language.empty() && 20 * count >= token_lists.size()) languages.emplace_back(language);
   }
   return languages;
 }
 
-Embeddings embeddings_for(const Corpus& corpus, const Readings& readings,
+Embeddings embeddings_for(const Corpus& corpus, const TokenLists& token_lists,
                           const WordVectors& vectors) {
   const Settings& settings = corpus.settings;
   if (!reads_words(settings.network.type)) return {};
@@ -107,8 +107,8 @@ Embeddings embeddings_for(const Corpus& corpus, const Readings& readings,
     return pretrained_embeddings(vectors, settings.vocabulary_size);
   }
   WordCounts counts;
-  for (std::size_t i = 0; i < readings.size(); ++i)
-    counts.add(readings[i]->words, corpus.samples[i]->group);
+  for (std::size_t i = 0; i < token_lists.size(); ++i)
+    counts.add(token_lists[i]->words, corpus.samples[i]->group);
   return choose_embeddings(counts, vectors, settings.vocabulary_size,
                            settings.preprocessing.steps.stem);
 }
@@ -131,16 +131,16 @@ void weigh_examples(const TrainingOptions& options, Corpus& corpus) {
 }
 
 std::vector<Example> encode_samples(const Reader& reader, const Corpus& corpus,
-                                    const std::vector<const Sample*>& samples, Readings readings,
-                                    std::size_t threads) {
-  std::vector<Example> examples(readings.size());
-  for_each_slice(readings.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
+                                    const std::vector<const Sample*>& samples,
+                                    TokenLists token_lists, std::size_t threads) {
+  std::vector<Example> examples(token_lists.size());
+  for_each_slice(token_lists.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      examples[i].input = std::exchange(readings[i], {})
+      examples[i].input = std::exchange(token_lists[i], {})
                               ->encode(reader.preprocessing(), corpus.embeddings.vectors.words);
       for (const auto& name : std::set(samples[i]->labels.begin(), samples[i]->labels.end())) {
-        const auto place = std::ranges::find(corpus.labels, name) - corpus.labels.begin();
-        examples[i].labels.push_back(static_cast<std::uint32_t>(place));
+        const auto index = std::ranges::find(corpus.labels, name) - corpus.labels.begin();
+        examples[i].labels.push_back(static_cast<std::uint32_t>(index));
       }
     }
   });
@@ -162,10 +162,10 @@ std::vector<Example> pretraining_examples(const Reader& reader, const Corpus& co
     return !std::ranges::all_of(sample->labels,
                                 [&](const auto& label) { return is_among(label, corpus.labels); });
   });
-  Readings readings = read_samples(reader, samples, data.reading.threads);
+  TokenLists token_lists = read_samples(reader, samples, data.reading.threads);
   if (samples.empty()) fail_in(path, "no text has one of the labels " + join(corpus.labels, ", "));
   auto examples =
-      encode_samples(reader, corpus, samples, std::move(readings), data.reading.threads);
+      encode_samples(reader, corpus, samples, std::move(token_lists), data.reading.threads);
   std::map<std::uint32_t, std::size_t> counts;
   for (const Example& example : examples) ++counts[example.labels.front()];
   for (Example& example : examples) {
@@ -206,20 +206,20 @@ Corpus build_corpus(const Dataset& dataset, std::vector<const Sample*> samples,
   const WordVectors vectors = load_words(options, corpus);
   const Preprocessing& preprocessing = corpus.settings.preprocessing;
   const auto unextended = Reader::make(kind, preprocessing, corpus.tables);
-  Readings readings = read_samples(*unextended, samples, data.reading.threads);
+  TokenLists token_lists = read_samples(*unextended, samples, data.reading.threads);
   corpus.labels = labels();
   corpus.samples = std::move(samples);
-  corpus.settings.preprocessing.own_languages = languages_of(readings);
+  corpus.settings.preprocessing.own_languages = languages_of(token_lists);
   if (preprocessing.extension_rounds > 0) {
-    FittedExtension fitted = fit_extension(readings, *unextended, options);
+    FittedExtension fitted = fit_extension(token_lists, *unextended, options);
     corpus.tables.extension = std::make_shared<const ExtensionLibrary>(std::move(fitted.library));
     corpus.perplexities = std::move(fitted.perplexities);
   }
   const auto reader = Reader::make(kind, preprocessing, corpus.tables);
-  for (const auto& reading : readings) reader->extend(*reading);
-  corpus.embeddings = embeddings_for(corpus, readings, vectors);
+  for (const auto& tokens : token_lists) reader->extend(*tokens);
+  corpus.embeddings = embeddings_for(corpus, token_lists, vectors);
   corpus.examples =
-      encode_samples(*reader, corpus, corpus.samples, std::move(readings), data.reading.threads);
+      encode_samples(*reader, corpus, corpus.samples, std::move(token_lists), data.reading.threads);
   if (!options.pretraining_texts.empty()) {
     corpus.pretraining = pretraining_examples(*unextended, corpus, data, options.pretraining_texts);
   }

@@ -15,14 +15,14 @@ namespace webkind {
 
 /// Samples turned into numbers, with all that the turning depends on.
 struct Corpus {
-  /// They are in alphabetical order, or in that of the prototypes.
+  /// The labels, in alphabetical order, or in that of the prototypes.
   std::vector<std::string> labels;
   std::shared_ptr<const Prototypes> prototypes;
   Settings settings;
   WordTables tables;
   /// Extension's bigram model has these perplexities, where there is one.
   std::map<Smoothing, double> perplexities;
-  /// They are empty where there is no network.
+  /// Empty where there is no network.
   Embeddings embeddings;
   /// The samples that have words, and an example for each.
   std::vector<const Sample*> samples;

@@ -9,19 +9,19 @@ namespace {
 
 constexpr std::size_t texts_for_each_held_out = 10;
 
-Readings read_texts(const std::filesystem::path& path, const Reader& reader) {
-  Readings readings;
+TokenLists read_texts(const std::filesystem::path& path, const Reader& reader) {
+  TokenLists token_lists;
   EntryReader table(path, {.roles = text_kind().roles});
   for (Entry entry; table.next(entry);) {
     const auto gathered = text_kind().parse(text_kind().item_of(std::move(entry)), {}, nullptr);
     if (const auto* document = std::get_if<0>(&gathered)) {
-      readings.push_back(reader.read(**document));
+      token_lists.push_back(reader.read(**document));
     } else if (const auto& fault = std::get<Fault>(gathered); fault.status == Status::error) {
       throw Error(fault.message);
     }
   }
-  if (readings.empty()) fail_in(path, "there are no texts");
-  return readings;
+  if (token_lists.empty()) fail_in(path, "there are no texts");
+  return token_lists;
 }
 
 /// Only the first `own_texts` are held out, since those are what the model will meet.
@@ -45,16 +45,16 @@ std::map<Smoothing, double> measure_perplexities(std::span<const Sentence> sente
 
 }  // namespace
 
-FittedExtension fit_extension(const Readings& readings, const Reader& reader,
+FittedExtension fit_extension(const TokenLists& token_lists, const Reader& reader,
                               const TrainingOptions& options) {
-  Readings further;
+  TokenLists further;
   if (!options.extension_texts.empty()) further = read_texts(options.extension_texts, reader);
   std::vector<Sentence> sentences;
-  for (const auto& reading : readings) sentences.emplace_back(reading->words);
-  for (const auto& reading : further) sentences.emplace_back(reading->words);
+  for (const auto& tokens : token_lists) sentences.emplace_back(tokens->words);
+  for (const auto& tokens : further) sentences.emplace_back(tokens->words);
   return {
       ExtensionLibrary::of(BigramModel(sentences), options.smoothing, options.extension_threshold),
-      measure_perplexities(sentences, readings.size())};
+      measure_perplexities(sentences, token_lists.size())};
 }
 
 }  // namespace webkind

@@ -11,14 +11,14 @@ namespace webkind {
 
 struct FittedExtension {
   ExtensionLibrary library;
-  /// They are measured on every tenth text by a model of the others, and are missing where the
+  /// Perplexity of every tenth text under a model of the others. It is missing where the
   /// texts are too few.
   std::map<Smoothing, double> perplexities;
 };
 
-/// Fits the bigram model to the training rows' `readings`, and to the options' further texts as
+/// Fits the bigram model to the training rows' tokens, and to the options' further texts as
 /// `reader` reads them.
-FittedExtension fit_extension(const Readings& readings, const Reader& reader,
+FittedExtension fit_extension(const TokenLists& token_lists, const Reader& reader,
                               const TrainingOptions& options);
 
 }  // namespace webkind

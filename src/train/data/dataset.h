@@ -14,7 +14,7 @@ namespace webkind {
 struct Prototypes;
 
 struct Sample {
-  /// It is null where the item was bad or blank.
+  /// Null where the item was bad or blank.
   std::shared_ptr<const Document> document;
   std::vector<std::string> labels;
   /// Samples of one group, such as a site, stay on one side of every split.
@@ -25,13 +25,13 @@ struct Sample {
 struct Dataset {
   Kind kind = Kind::url;
   std::vector<Sample> samples;
-  /// This many items name a file that could not be read.
+  /// Number of items whose file could not be read.
   std::size_t unreadable = 0;
-  /// This names the encoder that made the features of images.
+  /// Name of the encoder that made the features of images.
   std::string encoder;
-  /// It is null unless the model starts from the names of its labels.
+  /// Null unless the model starts from the names of its labels.
   std::shared_ptr<const Prototypes> prototypes;
-  /// This says whose work those labels are, if anybody's.
+  /// Credit for the taxonomy, if it is somebody's work.
   std::string credit;
 
   [[nodiscard]] std::vector<const Sample*> all() const;

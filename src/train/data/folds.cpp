@@ -8,14 +8,14 @@
 namespace webkind {
 namespace {
 
-/// The places of each group's samples.
+/// The indices of each group's samples.
 std::vector<std::vector<std::size_t>> members_of_groups(std::span<const Sample* const> samples) {
-  std::map<std::uint32_t, std::size_t> places;
+  std::map<std::uint32_t, std::size_t> indices;
   std::vector<std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    const auto [place, is_new] = places.emplace(samples[i]->group, groups.size());
+    const auto [found, is_new] = indices.emplace(samples[i]->group, groups.size());
     if (is_new) groups.emplace_back();
-    groups[place->second].push_back(i);
+    groups[found->second].push_back(i);
   }
   return groups;
 }

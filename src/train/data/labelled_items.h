@@ -13,7 +13,7 @@ struct LabelledItems {
   Kind kind = Kind::url;
   /// Under `group_by`, that cell is an item's only column.
   std::vector<Item> items;
-  /// Each item has at least one label here, at its own place.
+  /// Labels by item index. Each item has at least one.
   std::vector<std::vector<std::string>> labels;
 };
 

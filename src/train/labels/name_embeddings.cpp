@@ -15,7 +15,7 @@ namespace {
 
 /// A word of a description has a weight of 1.
 constexpr float name_weight = 2;
-/// This is beside the category's own direction, which has a weight of 1.
+/// Weight of the parent's embedding, where the category's own has 1.
 constexpr float parent_weight = 0.8F;
 constexpr float known_share_of_english = 0.8F;
 
@@ -77,23 +77,23 @@ class NameReader {
 
 }  // namespace
 
-Matrix directions_of_names(const Taxonomy& taxonomy, const Network& network,
+Matrix embeddings_of_names(const Taxonomy& taxonomy, const Network& network,
                            const WordIndex& vocabulary) {
   NameReader reader(taxonomy, vocabulary);
   std::vector<Input> inputs;
   inputs.reserve(taxonomy.categories().size());
   for (const Category& category : taxonomy.categories()) inputs.push_back(reader.read(category));
-  Matrix directions;
-  std::ignore = network.logits_and_directions(inputs, directions);
-  std::map<std::string_view, std::size_t> places;
+  Matrix embeddings;
+  std::ignore = network.logits_and_embeddings(inputs, embeddings);
+  std::map<std::string_view, std::size_t> indices;
   for (const Category& category : taxonomy.categories()) {
-    const std::size_t place = places.size();
-    places.emplace(category.label, place);
+    const std::size_t index = indices.size();
+    indices.emplace(category.label, index);
     if (category.parent.empty()) continue;
-    add_scaled(directions[places.at(category.parent)], parent_weight, directions[place]);
-    to_unit_length(directions[place]);
+    add_scaled(embeddings[indices.at(category.parent)], parent_weight, embeddings[index]);
+    to_unit_length(embeddings[index]);
   }
-  return directions;
+  return embeddings;
 }
 
 }  // namespace webkind

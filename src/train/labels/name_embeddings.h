@@ -7,9 +7,9 @@
 
 namespace webkind {
 
-/// Gives the direction of each category, from its name, its description and its parents. One
+/// Gives the embedding of each category, from its name, its description and its parents. One
 /// without a known word has zeros. `network` must be an average of the topic vectors.
-Matrix directions_of_names(const Taxonomy& taxonomy, const Network& network,
+Matrix embeddings_of_names(const Taxonomy& taxonomy, const Network& network,
                            const WordIndex& vocabulary);
 
 }  // namespace webkind

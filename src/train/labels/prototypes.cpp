@@ -25,7 +25,8 @@ constexpr float enough_texts = 5;
 /// A topic of the web that lies nearer than this to some category is not background.
 constexpr float covered_cosine = 0.55F;
 constexpr float sharpness_of_background = 13;
-/// This stands for the topics that the sample lacks, and keeps the background from being empty.
+/// Cosine that stands for the topics that the sample lacks, and keeps the background from being
+/// empty.
 constexpr float cosine_of_the_rest = 0.2F;
 
 /// Siblings are alike, so they share their parent's probability, but not as strictly as dice do.
@@ -78,7 +79,8 @@ void store_background(const Matrix& topics, const Matrix& categories, float shar
   tensors["network.background.share"] = Tensor::of(std::vector{share});
 }
 
-/// Without these, the root with the most descendants would gather the most probability.
+/// Without a bias for each label, the root with the most descendants would gather the most
+/// probability.
 std::vector<float> biases_in_tree(const Taxonomy& taxonomy) {
   std::map<std::string_view, float> children;
   for (const Category& category : taxonomy.categories()) ++children[category.parent];
@@ -91,7 +93,7 @@ std::vector<float> biases_in_tree(const Taxonomy& taxonomy) {
   return biases;
 }
 
-/// In an address these are syntax, though in a text they speak of computers.
+/// Gives no weight to words that are syntax in an address, though a text uses them for computers.
 void silence_url_syntax(const WordIndex& vocabulary, Tensors& tensors) {
   std::vector<float> weights(vocabulary.size(), 1);
   for (const char* word :
@@ -126,17 +128,17 @@ Prototypes::Prototypes(const Taxonomy& taxonomy, Kind kind, bool has_other)
   sharpness = scaling.sharpness;
   tensors = vectors.network_tensors();
   vocabulary = read_vocabulary(tensors);
-  directions = Matrix(labels, vectors.dimensions());
-  tensors["network.output.weight"] = tensor_of(directions);
+  embeddings = Matrix(labels, vectors.dimensions());
+  tensors["network.output.weight"] = tensor_of(embeddings);
   tensors["network.output.bias"] = Tensor::of(std::vector<float>(labels));
   const auto load = [&] {
     return load_network(NetworkType::average, tensors, vocabulary.size() + 1, labels);
   };
 
-  Matrix names = directions_of_names(taxonomy, *load(), vocabulary);
+  Matrix names = embeddings_of_names(taxonomy, *load(), vocabulary);
   move_towards_texts(vectors.sample(), names);
   for (std::size_t label = 0; label < names.rows(); ++label) {
-    set_row(directions, label, names[label]);
+    set_row(embeddings, label, names[label]);
     if (dot(names[label], names[label]) == 0) unknown.push_back(info.labels[label]);
   }
   if (has_other) {

@@ -69,7 +69,7 @@ Taxonomy::Taxonomy(const std::vector<Category>& given) {
       continue;
     }
     const std::string label = add(paths.path_of(category));
-    Category& added = categories_[places_.at(key_of(label))];
+    Category& added = categories_[indices_.at(key_of(label))];
     added.description += (added.description.empty() ? "" : " ") + category.description;
     if (!category.id.empty()) added.id = category.id;
   }
@@ -100,9 +100,9 @@ std::string Taxonomy::add(const std::string& path) {
   for (const std::string_view name : names) {
     const std::string parent = label;
     label.append(label.empty() ? "" : path_separator).append(name);
-    const auto [place, is_new] = places_.emplace(key_of(label), categories_.size());
+    const auto [found, is_new] = indices_.emplace(key_of(label), categories_.size());
     if (is_new) categories_.push_back({.label = label, .parent = parent});
-    label = categories_[place->second].label;
+    label = categories_[found->second].label;
   }
   if (categories_.size() >= limits::labels)
     throw Error(fmt::format("there are more than the limit of {} categories", limits::labels - 1));
@@ -111,7 +111,7 @@ std::string Taxonomy::add(const std::string& path) {
 
 std::optional<std::string> Taxonomy::find(const std::string& cell) const {
   const std::string key = key_of(cell);
-  if (places_.contains(key)) return categories_[places_.at(key)].label;
+  if (indices_.contains(key)) return categories_[indices_.at(key)].label;
   if (means_none(cell)) return other_;
   std::optional<std::string> found;
   for (const Category& category : categories_) {

@@ -33,13 +33,13 @@ class Taxonomy {
   /// The user may have a word of their own for what fits no category, such as "None of these".
   [[nodiscard]] const std::string& other() const { return other_; }
 
-  /// This is Markdown for a model's card, where the taxonomy is somebody's work.
+  /// Credit in Markdown for a model's card, where the taxonomy is somebody's work.
   std::string credit;
 
  private:
   std::vector<Category> categories_;
   /// The keys are folded paths.
-  std::map<std::string, std::size_t> places_;
+  std::map<std::string, std::size_t> indices_;
   std::string other_ = other_label;
 };
 

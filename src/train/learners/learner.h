@@ -15,7 +15,7 @@ namespace webkind {
 /// A labelled item as numbers.
 struct Example {
   Input input;
-  /// Any of them is right.
+  /// Label indices, any of which is right.
   std::vector<std::uint32_t> labels;
   /// The weights of all examples have a mean of 1.
   float weight = 1;
@@ -41,7 +41,7 @@ class EpochLearner {
 /// Trains one part of a classifier.
 class Learner : public EpochLearner {
  public:
-  /// Before mixing, and before familiarity has scaled them.
+  /// Gives the logits before mixing, and before familiarity scales them.
   [[nodiscard]] virtual Matrix logits(const Selection& examples) = 0;
 };
 

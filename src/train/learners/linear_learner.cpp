@@ -146,10 +146,10 @@ class LinearLearner final : public Learner {
     std::vector<float> steps = margins(features);
     for (std::uint32_t column = 0; column < columns_; ++column) {
       const float sign = is_among(column, example.labels) ? 1 : -1;
-      const std::size_t place = (i * columns_) + column;
-      const float gradient = (sign * steps[column]) - 1 + (slack * duals_[place]);
-      const float change = std::max(-gradient / (curvatures_[place] + slack), -duals_[place]);
-      duals_[place] += change;
+      const std::size_t index = (i * columns_) + column;
+      const float gradient = (sign * steps[column]) - 1 + (slack * duals_[index]);
+      const float change = std::max(-gradient / (curvatures_[index] + slack), -duals_[index]);
+      duals_[index] += change;
       steps[column] = sign * change;
     }
     add_scaled(steps.data(), bias_variance, bias_.data());
@@ -168,7 +168,7 @@ class LinearLearner final : public Learner {
   /// Each weight has a prior variance, which is the inverse of its regularisation.
   std::vector<float> variances_;
   std::vector<float> bias_;
-  /// These two have a number for each example and column.
+  /// Dual variables and curvatures, by example and column.
   std::vector<float> duals_;
   std::vector<float> curvatures_;
   std::vector<std::size_t> order_;

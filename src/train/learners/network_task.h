@@ -17,7 +17,7 @@ enum class Optimizer : std::uint8_t { rmsprop, adamw };
 struct NetworkSettings {
   NetworkType type = NetworkType::none;
   Optimizer optimizer = Optimizer::adamw;
-  /// This is the width of the convolution and of each GRU, or of the pooled words.
+  /// Width of the convolution and of each GRU, or of the pooled words.
   std::size_t width = 0;
   std::size_t batch_size = 0;
   double learning_rate = 0;
@@ -29,7 +29,7 @@ struct NetworkSettings {
 /// All that the libtorch module is told.
 struct NetworkTask {
   NetworkSettings settings;
-  /// It must outlive the learner.
+  /// The embeddings must outlive the learner.
   const Embeddings* embeddings = nullptr;
   Selection examples;
   std::size_t classes = 0;
@@ -49,7 +49,7 @@ struct CaptionExample {
 
 struct CaptionTask {
   NetworkSettings settings;
-  /// With the row for unknown words and that which starts and ends a caption.
+  /// Vocabulary size, with the rows for unknown words and for a caption's start and end.
   std::size_t rows = 0;
   std::vector<CaptionExample> training;
   std::vector<CaptionExample> held_out;

@@ -12,7 +12,7 @@ namespace {
 
 /// A name counts as much as this many rows in the mean of its category.
 constexpr float rows_of_a_name = 6;
-/// These are the precisions of the prior. A few rows say little of how common a label is.
+/// Precisions of the prior. A few rows say little of how common a label is.
 constexpr float pull_of_weights = 1;
 constexpr float pull_of_biases = 20;
 constexpr int steps = 120;
@@ -23,15 +23,15 @@ class PrototypeLearner final : public Learner {
   PrototypeLearner(const Prototypes& prototypes, Selection examples)
       : prototypes_(&prototypes),
         examples_(std::move(examples)),
-        weights_(prototypes.directions),
+        weights_(prototypes.embeddings),
         biases_(prototypes.biases) {
-    background_ = read(examples_, directions_);
+    background_ = read(examples_, embeddings_);
     for (std::size_t i = 0; i < examples_.size(); ++i) {
       const std::uint32_t label = examples_[i]->labels.front();
       if (is_other(label)) {
         has_rows_of_other_ = true;
       } else {
-        add_scaled(directions_[i], 1 / rows_of_a_name, weights_[label]);
+        add_scaled(embeddings_[i], 1 / rows_of_a_name, weights_[label]);
       }
     }
     for (std::size_t label = 0; label < weights_.rows(); ++label) {
@@ -45,7 +45,7 @@ class PrototypeLearner final : public Learner {
     if (examples_.empty()) return;
     const Matrix prior = weights_;
     const auto rows = static_cast<float>(examples_.size());
-    // These bound the curvature of the loss, so that no step overshoots.
+    // The step sizes bound the curvature of the loss, so that no step overshoots.
     const float rate = 1 / (pull_of_weights + (0.05F * rows));
     const float rate_of_biases = 1 / (pull_of_biases + (0.5F * rows));
     Matrix velocities(weights_.rows(), weights_.width());
@@ -55,7 +55,7 @@ class PrototypeLearner final : public Learner {
         const auto velocity = velocities[label];
         for (float& value : velocity) value *= momentum;
         for (std::size_t i = 0; i < examples_.size(); ++i)
-          add_scaled(directions_[i], -rate * errors[label][i], velocity);
+          add_scaled(embeddings_[i], -rate * errors[label][i], velocity);
         add_scaled(weights_[label], -rate * pull_of_weights, velocity);
         add_scaled(prior[label], rate * pull_of_weights, velocity);
         add_scaled(velocity, 1, weights_[label]);
@@ -68,9 +68,9 @@ class PrototypeLearner final : public Learner {
   }
 
   Matrix logits(const Selection& examples) override {
-    Matrix directions;
-    const Matrix background = read(examples, directions);
-    return logits_of(directions, background);
+    Matrix embeddings;
+    const Matrix background = read(examples, embeddings);
+    return logits_of(embeddings, background);
   }
 
   void store(Tensors& tensors) override {
@@ -85,7 +85,7 @@ class PrototypeLearner final : public Learner {
   }
 
   /// Gives the logits that the background adds.
-  Matrix read(const Selection& examples, Matrix& directions) const {
+  Matrix read(const Selection& examples, Matrix& embeddings) const {
     std::vector<Input> inputs;
     inputs.reserve(examples.size());
     for (const Example* example : examples) {
@@ -93,11 +93,11 @@ class PrototypeLearner final : public Learner {
       inputs.push_back(
           {.rows = input.rows, .word_ends = input.word_ends, .word_weights = input.word_weights});
     }
-    return prototypes_->network->logits_and_directions(inputs, directions);
+    return prototypes_->network->logits_and_embeddings(inputs, embeddings);
   }
 
-  [[nodiscard]] Matrix logits_of(const Matrix& directions, const Matrix& background) const {
-    Matrix logits = Dense(weights_, biases_).apply(directions);
+  [[nodiscard]] Matrix logits_of(const Matrix& embeddings, const Matrix& background) const {
+    Matrix logits = Dense(weights_, biases_).apply(embeddings);
     for (std::size_t i = 0; i < logits.rows(); ++i) logits[i].back() += background[i].back();
     return logits;
   }
@@ -113,7 +113,7 @@ class PrototypeLearner final : public Learner {
 
   /// Gives the derivative of each row's loss by each logit.
   [[nodiscard]] Matrix errors_of_rows() const {
-    Matrix errors = logits_of(directions_, background_);
+    Matrix errors = logits_of(embeddings_, background_);
     // People label what fits their categories, so a lack of Other does not show that it is rare.
     const bool spares_other = prototypes_->info.has_other && !has_rows_of_other_;
     for (std::size_t i = 0; i < examples_.size(); ++i) {
@@ -133,7 +133,7 @@ class PrototypeLearner final : public Learner {
 
   const Prototypes* prototypes_;
   Selection examples_;
-  Matrix directions_;
+  Matrix embeddings_;
   Matrix background_;
   bool has_rows_of_other_ = false;
   Matrix weights_;

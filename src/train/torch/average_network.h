@@ -8,7 +8,7 @@
 
 namespace webkind::training {
 
-/// Logistic regression on the direction of a text's centred word vectors, weighted by IDF.
+/// Logistic regression on the embedding of a text's centred word vectors, weighted by IDF.
 class AverageNetwork final : public Trainable {
  public:
   explicit AverageNetwork(const NetworkTask& task)
@@ -35,8 +35,8 @@ class AverageNetwork final : public Trainable {
         texts.weights.push_back(input.word_weight(i) * word_weights_.data_ptr<float>()[row]);
       }
     }
-    const torch::Tensor directions = torch::nn::functional::normalize(texts.sums(centred_));
-    return output_(drop(gain * directions, dropout_));
+    const torch::Tensor embeddings = torch::nn::functional::normalize(texts.sums(centred_));
+    return output_(drop(gain * embeddings, dropout_));
   }
 
   void store(Tensors& tensors) override {
@@ -47,7 +47,7 @@ class AverageNetwork final : public Trainable {
   }
 
  private:
-  /// A direction's coordinates are small, and would take many steps to count.
+  /// An embedding's coordinates are small, and would take many steps to count.
   static constexpr double gain = 8;
 
   /// Inverse document frequencies. Imagined texts that follow Zipf's law steady those of few rows.

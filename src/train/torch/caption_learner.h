@@ -86,11 +86,11 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
     return torch::dropout(values, task_.settings.dropout, is_training());
   }
 
-  /// The logits at each place of each caption, and the word that stands there.
+  /// The logits at each position of each caption, and the word that stands there.
   std::pair<torch::Tensor, torch::Tensor> next_words(Captions batch) {
     const std::size_t steps = batch.front().words.size() + 1;
     std::vector<std::int64_t> previous(batch.size() * steps, MergeNetwork::boundary);
-    std::vector<std::int64_t> places;
+    std::vector<std::int64_t> positions;
     std::vector<std::int64_t> targets;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const auto& words = batch[i].words;
@@ -98,15 +98,15 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
       std::ranges::copy(words, std::back_inserter(targets));
       targets.push_back(MergeNetwork::boundary);
       for (std::size_t step = 0; step <= words.size(); ++step)
-        places.push_back(signed_size((i * steps) + step));
+        positions.push_back(signed_size((i * steps) + step));
     }
     const torch::Tensor embedded = words_(to_torch(previous).view({-1, signed_size(steps)}));
     const torch::Tensor states =
-        std::get<0>(lstm_(embedded)).flatten(0, 1).index_select(0, to_torch(places));
+        std::get<0>(lstm_(embedded)).flatten(0, 1).index_select(0, to_torch(positions));
     // An image comes with each of its captions and is soon learnt by heart, so it is dropped twice.
     const torch::Tensor images =
         from_image_(drop(drop(image_gain * standardise_(features_of(batch)))))
-            .index_select(0, to_torch(places).floor_divide(signed_size(steps)));
+            .index_select(0, to_torch(positions).floor_divide(signed_size(steps)));
     return {output_(drop((from_state_(drop(states)) * images).relu())), to_torch(targets)};
   }
 

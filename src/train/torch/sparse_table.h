@@ -20,21 +20,21 @@ class SparseTable {
       : values_(std::move(values)),
         rates_(std::move(rates)),
         squares_(rates_.size()),
-        places_(rates_.size(), absent) {}
+        indices_(rates_.size(), absent) {}
 
   [[nodiscard]] const torch::Tensor& values() const { return values_; }
 
   /// Asks for a row, and says where in the next `gather` it will be.
   std::int64_t want(std::size_t row) {
-    if (places_[row] == absent) {
-      places_[row] = signed_size(wanted_.size());
+    if (indices_[row] == absent) {
+      indices_[row] = signed_size(wanted_.size());
       wanted_.push_back(signed_size(row));
     }
-    return places_[row];
+    return indices_[row];
   }
 
   torch::Tensor gather() {
-    for (const std::int64_t row : wanted_) places_[static_cast<std::size_t>(row)] = absent;
+    for (const std::int64_t row : wanted_) indices_[static_cast<std::size_t>(row)] = absent;
     gathered_rows_ = std::exchange(wanted_, {});
     gathered_ = values_.index_select(0, to_torch(gathered_rows_))
                     .requires_grad_(torch::GradMode::is_enabled());
@@ -63,7 +63,7 @@ class SparseTable {
   torch::Tensor values_;
   std::vector<float> rates_;
   std::vector<float> squares_;
-  std::vector<std::int64_t> places_;
+  std::vector<std::int64_t> indices_;
   std::vector<std::int64_t> wanted_;
   std::vector<std::int64_t> gathered_rows_;
   torch::Tensor gathered_;

@@ -19,7 +19,7 @@ struct Stage {
   /// Epochs without a better validation loss after which it stops.
   std::size_t patience = 0;
   std::function<void(const TrainingProgress&)> on_progress;
-  /// This gives the loss that early stopping goes by.
+  /// Gives the loss that early stopping goes by.
   Calibration (*calibrator)(std::span<const HeldOut>) = calibrate;
 };
 

@@ -1,4 +1,4 @@
-#include "features/reading.h"
+#include "features/document_tokens.h"
 
 #include <algorithm>
 #include <array>
@@ -39,7 +39,7 @@ void append_character_rows(const std::string& word, std::size_t first_row, std::
 
 bool is_number(const std::string& word) { return is_digit(word.front()); }
 
-Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
+Input Tokens::encode_words(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
   const bool is_hashed = hashes.size() == words.size();
   thread_local std::vector<WordHashes> own_hashes;
   if (!is_hashed) {
@@ -84,7 +84,7 @@ Input Reading::encode_words(const Preprocessing& preprocessing, const WordIndex&
   return input;
 }
 
-void Reading::silence(const std::string& word) {
+void Tokens::silence(const std::string& word) {
   // Taken out, it would make the rest seem more familiar; as a number it only says nothing.
   std::ranges::replace(words, word, std::string("0000000"));
   hashes.clear();

@@ -13,7 +13,7 @@
 
 namespace webkind {
 
-/// Stands in a reading that has no word of its own.
+/// Stands in for the words of a document that has none.
 inline constexpr const char* no_word = "-";
 
 struct WordHashes {
@@ -22,9 +22,9 @@ struct WordHashes {
 };
 
 /// A document as a model reads it, before it is turned into numbers. Models with the same
-/// preprocessing share one. Each kind of reader has its own type of reading.
-struct Reading {
-  virtual ~Reading() = default;
+/// preprocessing share one. Each kind of reader has its own type of tokens.
+struct Tokens {
+  virtual ~Tokens() = default;
 
   /// Says whether there is nothing to go on.
   [[nodiscard]] virtual bool is_empty() const { return words.empty(); }
@@ -36,7 +36,7 @@ struct Reading {
   [[nodiscard]] virtual WordOrigin origin() const { return WordOrigin::text; }
   [[nodiscard]] virtual std::vector<std::string> markup() const { return {}; }
   /// Gives a copy in which one word, or one piece of the markup, says nothing.
-  [[nodiscard]] virtual std::unique_ptr<Reading> without(const DecidingWord& word) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Tokens> without(const DecidingWord& word) const = 0;
 
   std::vector<std::string> words;
   /// A reader may hash words as it finds them. These count only if there is one for each word.
@@ -60,7 +60,7 @@ struct Reading {
   void silence(const std::string& word);
 };
 
-using Readings = std::vector<std::unique_ptr<Reading>>;
+using TokenLists = std::vector<std::unique_ptr<Tokens>>;
 
 bool is_number(const std::string& word);
 
