@@ -1,5 +1,5 @@
-foreach(tool form_words network_speed stage_times)
+foreach(tool allocations form_words network_speed stage_times)
   add_executable(${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE webkind_internal)
 endforeach()
-add_custom_target(bench_tools DEPENDS form_words network_speed stage_times webkind_with_training)
+add_custom_target(bench_tools DEPENDS allocations form_words network_speed stage_times webkind_with_training)

@@ -16,7 +16,7 @@ int main(int argc, char** argv) try {
   EntryReader table(argv[2], {.roles = form_kind().roles});
   for (Entry entry; table.next(entry);) {
     const auto forms = std::get<FoundForms>(find_forms(form_kind().item_of(entry), {})).forms;
-    std::cout << join(model.reader().read(forms.front().document)->words, " ") << '\n';
+    std::cout << join(model.reader().read(forms.front().document)->words.strings(), " ") << '\n';
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -49,7 +49,8 @@ void measure(const char* model, const char* table) {
   std::vector<Input> inputs;
   for (const Sample& sample : load_dataset({.path = table}).samples) {
     const auto tokens = sample.document ? reader->read(*sample.document) : nullptr;
-    if (tokens && !tokens->is_empty()) inputs.push_back(tokens->encode(preprocessing, vocabulary));
+    if (tokens && !tokens->is_empty())
+      tokens->encode(preprocessing, vocabulary, inputs.emplace_back());
   }
   std::vector<Matrix> logits;
   const double seconds = median_seconds([&] {

@@ -25,19 +25,25 @@ void for_each_row(const std::filesystem::path& path, Take take) {
   }
 }
 
+std::string spelling_of(std::string_view word) {
+  std::string folded;
+  fold_spelling(word, folded);
+  return folded;
+}
+
 WordIndex english_words() { return read_vocabulary(shipped_table(shipped_vectors_name).tensors); }
 
 void pack(const std::filesystem::path& folder, const char* card, const char* output) {
   std::vector<Glossary::Entry> entries;
   for_each_row(folder / "glosses.tsv", [&](const std::vector<std::string>& cells) {
-    auto& entry = entries.emplace_back(fold_spelling(cells.at(0)), std::stof(cells.at(1)),
+    auto& entry = entries.emplace_back(spelling_of(cells.at(0)), std::stof(cells.at(1)),
                                        std::stof(cells.at(2)));
     for (std::size_t i = 0; i < entry.english.size(); ++i)
       entry.english[i] = static_cast<std::uint16_t>(std::stoi(cells.at(3 + i)));
   });
   std::vector<LanguageTable::WordShare> shares;
   for_each_row(folder / "shares.tsv", [&](const std::vector<std::string>& cells) {
-    shares.push_back({cells.at(0), fold_spelling(cells.at(1)), std::stod(cells.at(2))});
+    shares.push_back({cells.at(0), spelling_of(cells.at(1)), std::stod(cells.at(2))});
   });
   Archive archive{.metadata = {{"kind", "glossary"},
                                {"name", shipped_glossary_name},

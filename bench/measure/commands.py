@@ -97,24 +97,24 @@ def with_range(values: Sequence[float], form: str = ".1f") -> str:
 def write_headline(name: str, figure: str) -> None:
     """Replaces the figure between the comments NAME and "/" within a line of the README."""
     readme = ROOT / "README.md"
-    place = re.compile(rf"(<!--{name}-->).*?(<!--/-->)")
+    marked = re.compile(rf"(<!--{name}-->).*?(<!--/-->)")
     readme.write_text(
-        place.sub(lambda found: found[1] + figure + found[2], readme.read_text("utf-8")), "utf-8"
+        marked.sub(lambda found: found[1] + figure + found[2], readme.read_text("utf-8")), "utf-8"
     )
 
 
 def write_into_manual(name: str, table: str) -> None:
     """Replaces what stands between the comments "table NAME" and "end" on any page."""
-    place = re.compile(rf"(<!-- table {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    marked = re.compile(rf"(<!-- table {name} -->\n).*?(<!-- end -->)", re.DOTALL)
     pages = [
         page
         for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
-        if place.search(page.read_text("utf-8"))
+        if marked.search(page.read_text("utf-8"))
     ]
     if not pages:
         print(f"No page has the table {name}.", file=sys.stderr)
     for page in pages:
-        text = place.sub(lambda found: found[1] + table + found[2], page.read_text("utf-8"))
+        text = marked.sub(lambda found: found[1] + table + found[2], page.read_text("utf-8"))
         page.write_text(text, "utf-8")
 
 

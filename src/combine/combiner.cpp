@@ -16,10 +16,10 @@ namespace {
 /// Gives stems between spaces, as in " sport new ", so that "Sports" is found in "sport, news" and
 /// "Art" is not found in "party".
 std::string stems_of(std::string_view text) {
-  std::vector<std::string> words;
+  WordList words;
   Preprocessor({.stem = true}, nullptr).append_words(fold(text), SIZE_MAX, words);
   std::string stems = " ";
-  for (const std::string& word : words) stems.append(word) += ' ';
+  for (const std::string_view word : words) stems.append(word) += ' ';
   return stems;
 }
 

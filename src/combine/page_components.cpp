@@ -31,11 +31,11 @@ constexpr float length_share = 0.75F;
 using Bag = std::map<std::string, float>;
 
 Bag bag_of(std::string_view text) {
-  std::vector<std::string> words;
+  WordList words;
   Preprocessor({.drop_stop_words = true}, nullptr)
       .append_words(fold(first_characters(text, component_characters)), SIZE_MAX, words);
   Bag bag;
-  for (const std::string& word : words) ++bag[word];
+  for (const std::string_view word : words) ++bag[std::string(word)];
   return bag;
 }
 

@@ -57,7 +57,7 @@ void append_content_words(std::string_view text, std::size_t limit, Tokens& toke
   const WordIndex& stop_words = stop_word_index();
   const auto append = [&](std::string_view word, WordHashes hashes) {
     if (tokens.words.size() >= limit || stop_words.has(hashes.in_vocabulary)) return;
-    tokens.words.emplace_back(word);
+    tokens.words.add(word);
     tokens.hashes.push_back(hashes);
   };
   for (const auto [start, end] : runs.first(kept)) {

@@ -18,6 +18,9 @@ class DocumentBatch {
   /// A null document stands for an item that has nothing to score.
   explicit DocumentBatch(std::vector<const Document*> documents)
       : documents_(std::move(documents)) {}
+  DocumentBatch(const DocumentBatch&) = delete;
+  DocumentBatch& operator=(const DocumentBatch&) = delete;
+  ~DocumentBatch();
 
   template <class OfKind>
   static DocumentBatch of(const std::vector<OfKind>& documents) {
@@ -30,31 +33,35 @@ class DocumentBatch {
   [[nodiscard]] std::size_t size() const { return documents_.size(); }
   [[nodiscard]] const Document* operator[](std::size_t index) const { return documents_[index]; }
 
-  /// Gives what `reader` makes of the documents at these indices, none of which may be null.
-  std::vector<const Tokens*> read(const Reader& reader, std::span<const std::size_t> indices);
+  /// Sets `tokens` to what `reader` makes of the documents at these indices, none of which may be
+  /// null.
+  void read(const Reader& reader, std::span<const std::size_t> indices,
+            std::vector<const Tokens*>& tokens);
 
   /// Gives the matrix for the embeddings of these documents. Another network that finds the same
   /// ones may have filled it in.
-  Matrix& embeddings(const Network& network, std::vector<const Tokens*> token_lists);
+  Matrix& embeddings(const Network& network, const std::vector<const Tokens*>& tokens);
 
   /// Looks up the document at this index, which must have a URL, once for all models.
   const std::optional<KnownSite>& known_site(const KnownSites& sites, std::size_t index);
 
  private:
-  struct Shared {
+  struct SharedTokens {
     const Reader* reader = nullptr;
-    TokenLists by_place;
+    /// By document index. A slot holds the tokens of an earlier batch until it has been read.
+    TokenLists slots;
+    std::vector<bool> is_read;
   };
 
-  struct Embeddings {
+  struct SharedEmbeddings {
     const Network* network = nullptr;
-    std::vector<const Tokens*> token_lists;
+    std::vector<const Tokens*> tokens;
     Matrix rows;
   };
 
   std::vector<const Document*> documents_;
-  std::vector<Shared> token_lists_;
-  std::vector<Embeddings> embeddings_;
+  std::vector<SharedTokens> tokens_;
+  std::vector<SharedEmbeddings> embeddings_;
   std::vector<std::optional<KnownSite>> known_sites_;
 };
 

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "base/hash.h"
-#include "base/strings.h"
+#include "features/feature_list.h"
 
 namespace webkind {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 /// Even plain English has names and numbers; below this share of known words, doubt sets in.
 constexpr float familiar_share = 0.7F;
 
-void append_character_rows(const std::string& word, std::size_t first_row, std::size_t row_count,
+void append_character_rows(std::string_view word, std::size_t first_row, std::size_t row_count,
                            std::vector<WeightedRow>& rows) {
   std::array<char, 35> letters{'<'};
   const std::size_t count = word.copy(&letters[1], letters.size() - 3);
@@ -37,36 +37,47 @@ void append_character_rows(const std::string& word, std::size_t first_row, std::
 
 }  // namespace
 
-bool is_number(const std::string& word) { return is_digit(word.front()); }
+void Tokens::clear() {
+  words.clear();
+  hashes.clear();
+  weights.clear();
+  added_words = 0;
+  language = {};
+}
 
-Input Tokens::encode_words(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
+void Tokens::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary,
+                    Input& input) const {
   const bool is_hashed = hashes.size() == words.size();
   thread_local std::vector<WordHashes> own_hashes;
   if (!is_hashed) {
     own_hashes.clear();
-    for (const std::string& word : words) own_hashes.push_back({RunningHash().add(word)});
+    for (const std::string_view word : words) own_hashes.push_back({RunningHash().add(word)});
   }
   const std::span<const WordHashes> keys = is_hashed ? hashes : own_hashes;
   for (const WordHashes& key : keys) vocabulary.prefetch(key.in_vocabulary);
   // The features come between, while the vocabulary's slots are on their way.
-  Input input{.features = preprocessing.hash_bits == 0 ? std::vector<WeightedRow>()
-                                                       : features(preprocessing),
-              .word_ends = std::vector<std::uint32_t>(words.size()),
-              .word_weights = weights};
+  input.clear();
+  if (preprocessing.hash_bits > 0) {
+    FeatureList features(preprocessing.hash_bits, std::move(input.features));
+    add_features(preprocessing, features);
+    input.features = features.take();
+  }
+  input.word_ends.resize(words.size());
+  input.word_weights = weights;
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());
   const auto row_of = [&](std::size_t word) {
     return std::min(vocabulary.number_of(keys[word].in_vocabulary), unknown);
   };
   if (preprocessing.character_rows > 0) {
     std::size_t rows = words.size();
-    for (const std::string& word : words) rows += 2 * word.size();
+    for (const std::string_view word : words) rows += 2 * word.size();
     input.rows.reserve(rows);
     for (std::size_t i = 0; i < words.size(); ++i) {
       input.rows.push_back({row_of(i)});
       append_character_rows(words[i], unknown + 1, preprocessing.character_rows, input.rows);
       input.word_ends[i] = static_cast<std::uint32_t>(input.rows.size());
     }
-    return input;
+    return;
   }
   input.rows.resize(keys.size());
   std::iota(input.word_ends.begin(), input.word_ends.end(), 1U);
@@ -81,12 +92,13 @@ Input Tokens::encode_words(const Preprocessing& preprocessing, const WordIndex& 
   input.familiarity =
       std::min(1.0F, static_cast<float>(known_words) /
                          (familiar_share * static_cast<float>(std::max(all_words, 1U))));
-  return input;
 }
 
-void Tokens::silence(const std::string& word) {
+void Tokens::silence(std::string_view word) {
   // Taken out, it would make the rest seem more familiar; as a number it only says nothing.
-  std::ranges::replace(words, word, std::string("0000000"));
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == word) words.replace(i, "0000000");
+  }
   hashes.clear();
 }
 

@@ -36,9 +36,9 @@ inline RunningHash hash_of(Feature feature) {
 /// Collects hashed features as rows of the linear part's weights, in one group or several.
 class FeatureList {
  public:
-  /// The first group starts with `features`.
-  explicit FeatureList(std::size_t hash_bits, std::vector<WeightedRow> features = {})
-      : features_(std::move(features)), rows_(std::uint64_t{1} << hash_bits) {}
+  /// `buffer` must be empty, and lends its memory.
+  explicit FeatureList(std::size_t hash_bits, std::vector<WeightedRow> buffer = {})
+      : features_(std::move(buffer)), rows_(std::uint64_t{1} << hash_bits) {}
 
   void add(RunningHash hash, float weight) {
     features_.push_back({bucket_of(hash.value(), rows_), weight});
@@ -76,6 +76,9 @@ class FeatureList {
     for (WeightedRow& feature : features) feature.weight *= scale;
     group_start_ = features_.size();
   }
+
+  /// Makes one open group of all features so far.
+  void join_groups() { group_start_ = 0; }
 
   /// Makes room for this many more.
   void reserve(std::size_t count) {

@@ -56,9 +56,9 @@ void add_words(RunningHash seed, std::string_view text, FeatureList& features) {
 struct FieldTokens final : Tokens {
   [[nodiscard]] bool is_empty() const override { return clues.empty(); }
 
-  [[nodiscard]] Input encode(const Preprocessing& preprocessing,
-                             const WordIndex& vocabulary) const override {
-    return encode_words(preprocessing, vocabulary);
+  void clear() override {
+    Tokens::clear();
+    clues.clear();
   }
 
   [[nodiscard]] std::vector<std::string> markup() const override {
@@ -73,9 +73,7 @@ struct FieldTokens final : Tokens {
     return rest;
   }
 
-  [[nodiscard]] std::vector<WeightedRow> features(
-      const Preprocessing& preprocessing) const override {
-    FeatureList features(preprocessing.hash_bits);
+  void add_features(const Preprocessing& preprocessing, FeatureList& features) const override {
     features.reserve(512);
     for (std::size_t i = 0; i < clues.size(); ++i) {
       const auto& [part, text] = clues[i];
@@ -92,7 +90,6 @@ struct FieldTokens final : Tokens {
       features.merge();
       features.end_group(traits_of_part(part).length);
     }
-    return features.take();
   }
 
   std::vector<Clue> clues;
@@ -100,14 +97,14 @@ struct FieldTokens final : Tokens {
 
 }  // namespace
 
-std::unique_ptr<Tokens> FieldReader::read(const Document& document) const {
-  auto tokens = std::make_unique<FieldTokens>();
+void FieldReader::read_into(const Document& document, std::unique_ptr<Tokens>& slot) const {
+  auto& tokens = start<FieldTokens>(slot);
   const auto* field = dynamic_cast<const FieldDocument*>(&document);
-  if (field == nullptr) return tokens;
-  tokens->words = {no_word};
+  if (field == nullptr) return;
+  tokens.words.add(no_word);
   std::vector<std::string_view> glosses;
   for (const Clue& clue : field->clues) {
-    tokens->clues.push_back(clue);
+    tokens.clues.push_back(clue);
     if (!tables().multilingual ||
         is_among(clue.part, std::array{Part::shape, Part::autocomplete, Part::style}))
       continue;
@@ -116,9 +113,8 @@ std::unique_ptr<Tokens> FieldReader::read(const Document& document) const {
     for (auto run = runs.next(); !run.empty(); run = runs.next())
       tables().multilingual->glossary.gloss_run(run, glosses);
     if (!glosses.empty())
-      tokens->clues.push_back({clue.part, join({glosses.begin(), glosses.end()}, " ")});
+      tokens.clues.push_back({clue.part, join({glosses.begin(), glosses.end()}, " ")});
   }
-  return tokens;
 }
 
 }  // namespace webkind

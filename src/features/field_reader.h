@@ -11,7 +11,7 @@ class FieldReader final : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
+  void read_into(const Document& document, std::unique_ptr<Tokens>& slot) const override;
 };
 
 }  // namespace webkind

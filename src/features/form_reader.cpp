@@ -28,8 +28,12 @@ float length_of(Aspect aspect) {
 }
 
 struct FormTokens final : TextTokens {
-  [[nodiscard]] std::vector<WeightedRow> features(
-      const Preprocessing& preprocessing) const override;
+  void add_features(const Preprocessing& preprocessing, FeatureList& features) const override;
+
+  void clear() override {
+    TextTokens::clear();
+    marks.clear();
+  }
 
   [[nodiscard]] std::vector<std::string> markup() const override {
     std::vector<std::string> described(marks.size());
@@ -52,9 +56,10 @@ struct FormTokens final : TextTokens {
 };
 
 /// Each aspect has a length of its own, so that a long text cannot drown one password field.
-std::vector<WeightedRow> FormTokens::features(const Preprocessing& preprocessing) const {
-  if (!preprocessing.markup) return TextTokens::features(preprocessing);
-  FeatureList features(preprocessing.hash_bits, TextTokens::features(preprocessing));
+void FormTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
+  TextTokens::add_features(preprocessing, features);
+  if (!preprocessing.markup) return;
+  features.join_groups();
   features.end_group(1);
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const auto& [aspect, text] = marks[i];
@@ -69,32 +74,34 @@ std::vector<WeightedRow> FormTokens::features(const Preprocessing& preprocessing
     features.merge();
     features.end_group(length_of(aspect));
   }
-  return features.take();
 }
 
 }  // namespace
 
-std::unique_ptr<Tokens> FormReader::read(const Document& document) const {
-  auto tokens = std::make_unique<FormTokens>();
+void FormReader::read_into(const Document& document, std::unique_ptr<Tokens>& slot) const {
+  auto& tokens = start<FormTokens>(slot);
   // A form model also reads plain texts, such as those that it learns from first.
   if (const auto* text = dynamic_cast<const TextDocument*>(&document))
-    append_passages(*text, *tokens);
+    append_passages(*text, tokens);
   if (const auto* form = dynamic_cast<const FormDocument*>(&document)) {
     const bool reads_page = preprocessing().markup && preprocessing().address;
-    if (reads_page || (preprocessing().page_title && tokens->words.size() < few_words))
-      append_words(form->page_title, 1, *tokens);
-    if (reads_page) append_words(form->page_description, page_description_weight, *tokens);
-    if (preprocessing().markup) tokens->marks = with_glosses(form->marks);
+    if (reads_page || (preprocessing().page_title && tokens.words.size() < few_words))
+      append_words(form->page_title, 1, tokens);
+    if (reads_page) append_words(form->page_description, page_description_weight, tokens);
+    if (preprocessing().markup) tokens.marks = with_glosses(form->marks);
   }
-  if (std::ranges::all_of(tokens->words, is_number)) {
-    if (tokens->marks.empty()) return std::make_unique<FormTokens>();
+  if (std::ranges::all_of(tokens.words, is_number)) {
+    if (tokens.marks.empty()) {
+      tokens.clear();
+      return;
+    }
     // A network needs a word, and none knows this one.
-    tokens->words = {no_word};
-    tokens->hashes.clear();
-    tokens->weights = {1};
+    tokens.words.clear();
+    tokens.words.add(no_word);
+    tokens.hashes.clear();
+    tokens.weights = {1};
   }
-  extend(*tokens);
-  return tokens;
+  extend(tokens);
 }
 
 std::vector<Mark> FormReader::with_glosses(const std::vector<Mark>& marks) const {

@@ -9,7 +9,7 @@ class FormReader final : public TextReader {
  public:
   using TextReader::TextReader;
 
-  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
+  void read_into(const Document& document, std::unique_ptr<Tokens>& slot) const override;
 
  private:
   /// The few words of a form do not show its language, so each is looked up.

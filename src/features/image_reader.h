@@ -7,10 +7,12 @@ namespace webkind {
 /// An image has no words: its model takes the encoder's features as they are.
 struct ImageTokens final : Tokens {
   [[nodiscard]] bool is_empty() const override { return encoded.empty(); }
-  [[nodiscard]] Input encode(const Preprocessing& /*preprocessing*/,
-                             const WordIndex& /*vocabulary*/) const override {
-    return {.image_features = encoded};
+  void encode(const Preprocessing& /*preprocessing*/, const WordIndex& /*vocabulary*/,
+              Input& input) const override {
+    input.clear();
+    input.image_features = encoded;
   }
+  void clear() override { encoded.clear(); }
   [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& /*word*/) const override {
     return std::make_unique<ImageTokens>(*this);
   }
@@ -22,11 +24,10 @@ class ImageReader final : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override {
-    auto tokens = std::make_unique<ImageTokens>();
+  void read_into(const Document& document, std::unique_ptr<Tokens>& slot) const override {
+    auto& tokens = start<ImageTokens>(slot);
     if (const auto* image = dynamic_cast<const ImageDocument*>(&document))
-      tokens->encoded = image->features;
-    return tokens;
+      tokens.encoded = image->features;
   }
 };
 

@@ -11,7 +11,8 @@ std::string_view language_of(const TextDocument& text, const Multilingual& table
   // Short passages are mostly menus and names, so they only fill up.
   constexpr std::size_t sentence_bytes = 40;
   const bool is_alone = text.passages.size() == 1;
-  std::string sample;
+  thread_local std::string sample;
+  sample.clear();
   for (const bool takes_sentences : {true, false}) {
     for (const Passage& passage : text.passages) {
       if (sample.size() >= sample_bytes) break;

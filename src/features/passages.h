@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <initializer_list>
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "text/word_list.h"
 
 namespace webkind {
 
@@ -32,38 +33,35 @@ class Passages {
 
   Passages() = default;
   Passages(std::initializer_list<Passage> passages) {
-    entries_.reserve(passages.size());
     for (const Passage& passage : passages) push_back(passage);
   }
 
   void reserve(std::size_t count, std::size_t bytes) {
-    entries_.reserve(count);
-    texts_.reserve(bytes);
+    texts_.reserve(count, bytes);
+    weights_.reserve(count);
   }
+  /// The text must not be a view of these passages.
   void push_back(Passage passage) {
-    entries_.push_back({texts_.size(), passage.text.size(), passage.weight});
-    texts_.append(passage.text);
+    texts_.add(passage.text);
+    weights_.push_back(passage.weight);
+  }
+  void clear() {
+    texts_.clear();
+    weights_.clear();
   }
 
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
-  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] std::size_t size() const { return texts_.size(); }
+  [[nodiscard]] bool empty() const { return texts_.empty(); }
   [[nodiscard]] Passage operator[](std::size_t index) const {
-    const Entry& entry = entries_[index];
-    return {{texts_.data() + entry.start, entry.size}, entry.weight};
+    return {texts_[index], weights_[index]};
   }
   [[nodiscard]] Passage front() const { return (*this)[0]; }
   [[nodiscard]] Iterator begin() const { return {this, 0}; }
   [[nodiscard]] Iterator end() const { return {this, size()}; }
 
  private:
-  struct Entry {
-    std::size_t start = 0;
-    std::size_t size = 0;
-    float weight = 1;
-  };
-
-  std::string texts_;
-  std::vector<Entry> entries_;
+  WordList texts_;
+  std::vector<float> weights_;
 };
 
 }  // namespace webkind

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string_view>
+#include <typeinfo>
 
 #include "features/document_tokens.h"
 #include "features/documents.h"
@@ -23,8 +24,14 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
   virtual ~Reader() = default;
 
-  /// The tokens are empty where the document has nothing for this reader.
-  [[nodiscard]] virtual std::unique_ptr<Tokens> read(const Document& document) const = 0;
+  /// Leaves the document's tokens in `slot`, in the memory of any that it holds. They are empty
+  /// where the document has nothing for this reader.
+  virtual void read_into(const Document& document, std::unique_ptr<Tokens>& slot) const = 0;
+  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const {
+    std::unique_ptr<Tokens> tokens;
+    read_into(document, tokens);
+    return tokens;
+  }
   /// This is the last step of `read`, for tokens that were made before the extension library.
   void extend(Tokens& tokens) const;
   /// Says whether both make the same tokens of any document.
@@ -38,6 +45,17 @@ class Reader {
   [[nodiscard]] const WordTables& tables() const { return tables_; }
 
  protected:
+  /// Makes `slot` hold empty tokens of this type.
+  template <class OfKind>
+  static OfKind& start(std::unique_ptr<Tokens>& slot) {
+    if (Tokens* used = slot.get(); used != nullptr && typeid(*used) == typeid(OfKind)) {
+      used->clear();
+    } else {
+      slot = std::make_unique<OfKind>();
+    }
+    return static_cast<OfKind&>(*slot);
+  }
+
   [[nodiscard]] const Preprocessor& preprocessor() const { return preprocessor_; }
 
  private:

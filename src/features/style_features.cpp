@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/strings.h"
+#include "text/ascii_case.h"
 #include "text/runs.h"
 
 namespace webkind {
@@ -34,6 +35,13 @@ std::string_view take_token(std::string_view& text) {
   return token;
 }
 
+/// Takes the text up to the next separator, and gives it trimmed.
+std::string_view take_part(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return trim(part);
+}
+
 /// A number counts by its length.
 char plain_letter(char c) { return is_digit(c) ? '0' : to_lower(c); }
 
@@ -45,10 +53,11 @@ RunningHash& add_token(RunningHash& hash, std::string_view token) {
 char rough(std::size_t count) { return static_cast<char>(std::bit_width(count)); }
 
 void add_address(const Url& url, FeatureList& features) {
-  const std::string text = std::string(url.unicode_host())
-                               .append("/")
-                               .append(url.decoded_target().substr(0, path_bytes)) +
-                           '$';
+  thread_local std::string text;
+  thread_local std::string lower;
+  text.assign(url.unicode_host())
+      .append(1, '/')
+      .append(url.decoded_target().substr(0, path_bytes)) += '$';
   RunningHash after_last = hash_of(Feature::folder);
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view token = take_token(rest);
@@ -56,7 +65,10 @@ void add_address(const Url& url, FeatureList& features) {
     features.add(add_token(alone, token), 1);
     features.add(add_token(after_last, token), 1);
     after_last = alone;
-    if (token.size() > 5) features.add_ngrams(hash_of(Feature::ngram), to_lower(token), 4, 4);
+    if (token.size() <= 5) continue;
+    lower.clear();
+    append_lower(lower, token);
+    features.add_ngrams(hash_of(Feature::ngram), lower, 4, 4);
   }
   features.add(hash_of(Feature::shape)
                    .add('/')
@@ -70,7 +82,8 @@ void add_address(const Url& url, FeatureList& features) {
 /// Adds each token that `take_token` would take, and each pair of neighbours.
 void add_phrases(std::string_view text, FeatureList& features) {
   // The two stand-ins for longer words come last, so every token has five bytes to read.
-  std::string letters = std::string(text) + "word_name_";
+  thread_local std::string buffer;
+  std::string& letters = buffer.assign(text).append("word_name_");
   for (char& c : letters) c = plain_letter(c);
   RunningHash after_last = hash_of(Feature::phrase);
   // Hashing five letters and choosing afterwards is quicker than a loop of unpredictable length.
@@ -123,7 +136,8 @@ void add_lines(std::span<const std::string_view> lines, FeatureList& features) {
 }
 
 void add_structure(std::string_view structure, FeatureList& features) {
-  for (const std::string_view name : split(structure, " ")) {
+  while (!structure.empty()) {
+    const std::string_view name = take_part(structure, ' ');
     if (name.starts_with('<')) features.add(hash_of(Feature::structure).add(name), 1);
     for (std::string_view rest = name.starts_with('<') ? "" : name; !rest.empty();) {
       RunningHash hash = hash_of(Feature::structure);
@@ -147,13 +161,16 @@ void add_style(const TextDocument& text, const Preprocessing& preprocessing,
     end_group(preprocessing.style ? 1.5F * address_length : address_length);
   }
   if (!preprocessing.style) return;
-  std::vector<std::string_view> lines;
+  thread_local std::vector<std::string_view> lines;
+  lines.clear();
   std::size_t left = phrase_bytes;
   for (const Passage& passage : text.passages) {
-    const std::string_view part = std::string_view(passage.text).substr(0, left);
+    std::string_view part = std::string_view(passage.text).substr(0, left);
     left -= part.size();
     add_phrases(part, features);
-    std::ranges::copy(split(part, "\n"), std::back_inserter(lines));
+    while (!part.empty()) {
+      if (const std::string_view line = take_part(part, '\n'); !line.empty()) lines.push_back(line);
+    }
   }
   end_group(phrases_length);
   add_lines(std::span(lines).first(std::min(lines.size(), most_lines)), features);

@@ -13,8 +13,10 @@
 
 namespace webkind {
 
-Input TextTokens::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary) const {
-  return encode_words(preprocessing, vocabulary);
+void TextTokens::clear() {
+  Tokens::clear();
+  glossed_words.clear();
+  document = nullptr;
 }
 
 std::unique_ptr<Tokens> TextTokens::without(const DecidingWord& word) const {
@@ -23,28 +25,28 @@ std::unique_ptr<Tokens> TextTokens::without(const DecidingWord& word) const {
   return rest;
 }
 
-std::vector<WeightedRow> TextTokens::features(const Preprocessing& preprocessing) const {
-  FeatureList features(preprocessing.hash_bits);
+void TextTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
   features.reserve(words.size() + glossed_words.size());
   const bool is_hashed = hashes.size() == words.size();
   for (std::size_t i = 0; i < words.size(); ++i)
     features.add(is_hashed ? hashes[i].as_feature : hash_of(Feature::word).add(words[i]),
                  weights[i]);
-  for (const auto& [word, weight] : glossed_words)
+  for (const auto [word, weight] : glossed_words)
     features.add(hash_of(Feature::glossed_word).add(word), weight);
   features.merge();
   if (document != nullptr && (preprocessing.address || preprocessing.style))
     add_style(*document, preprocessing, features);
-  return features.take();
 }
 
-std::unique_ptr<Tokens> TextReader::read(const Document& document) const {
-  auto tokens = std::make_unique<TextTokens>();
+void TextReader::read_into(const Document& document, std::unique_ptr<Tokens>& slot) const {
+  auto& tokens = start<TextTokens>(slot);
   if (const auto* text = dynamic_cast<const TextDocument*>(&document))
-    append_passages(*text, *tokens);
-  if (std::ranges::all_of(tokens->words, is_number)) return std::make_unique<TextTokens>();
-  extend(*tokens);
-  return tokens;
+    append_passages(*text, tokens);
+  if (std::ranges::all_of(tokens.words, is_number)) {
+    tokens.clear();
+  } else {
+    extend(tokens);
+  }
 }
 
 void TextReader::append_passages(const TextDocument& document, TextTokens& tokens) const {
@@ -55,8 +57,7 @@ void TextReader::append_passages(const TextDocument& document, TextTokens& token
         document.language.empty() ? language_of(document, *multilingual) : document.language;
   std::size_t bytes = 0;
   for (const Passage& passage : document.passages) bytes += passage.text.size();
-  tokens.words.reserve(std::min(bytes / usual_word_bytes, preprocessing().max_words));
-  tokens.hashes.reserve(tokens.words.capacity());
+  tokens.hashes.reserve(std::min(bytes / usual_word_bytes, preprocessing().max_words));
   for (const Passage& passage : document.passages)
     append_words(passage.text, passage.weight, tokens);
 }
@@ -70,7 +71,10 @@ void TextReader::append_words(std::string_view text, float weight, TextTokens& t
   if (tables().multilingual && (tokens.language != "en" || glosses_english())) {
     append_glossed(text, weight, tokens);
   } else {
-    append_english(fold(text), weight, tokens);
+    thread_local std::string folded;
+    folded.clear();
+    append_folded(text, folded);
+    append_english(folded, weight, tokens);
   }
 }
 
@@ -88,9 +92,14 @@ void TextReader::append_glossed(std::string_view text, float weight, TextTokens&
   const bool is_foreign = tokens.language != "en";
   const bool is_covered =
       is_foreign && tables().multilingual->languages.is_glossed(tokens.language);
-  const std::string folded = fold_spelling(text);
-  std::vector<std::string_view> words;
-  std::vector<Gloss> glosses;
+  struct Buffers {
+    std::string folded;
+    std::vector<std::string_view> words;
+    std::vector<Gloss> glosses;
+  };
+  thread_local Buffers buffers;
+  auto& [folded, words, glosses] = buffers;
+  fold_spelling(text, folded);
   Tokenizer tokenizer(folded);
   for (auto token = tokenizer.next();
        !token.empty() && tokens.words.size() < preprocessing().max_words;
@@ -102,8 +111,11 @@ void TextReader::append_glossed(std::string_view text, float weight, TextTokens&
       const bool is_english = glossary.is_english(word);
       const bool is_glossed = ((is_foreign || !is_english) && glossary.gloss(word, glosses)) ||
                               (is_covered && !is_english && glossary.gloss_parts(word, glosses));
-      if (!is_glossed) append_english(word, weight, tokens);
-      if (is_glossed) tokens.glossed_words.push_back({std::string(word), weight});
+      if (is_glossed) {
+        tokens.glossed_words.push_back({word, weight});
+      } else {
+        append_english(word, weight, tokens);
+      }
       for (const Gloss& gloss : glosses) {
         if (gloss.weight > 0) append_english(gloss.english, weight * gloss.weight, tokens);
       }

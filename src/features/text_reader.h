@@ -5,19 +5,17 @@
 namespace webkind {
 
 struct TextTokens : Tokens {
-  [[nodiscard]] Input encode(const Preprocessing& preprocessing,
-                             const WordIndex& vocabulary) const override;
+  void clear() override;
   [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override;
 
-  /// These are the foreign words that `words` has glosses for, each with its weight. The linear
-  /// part learns them too, for they say more than their glosses.
-  std::vector<Passage> glossed_words;
+  /// The foreign words that `words` has glosses for, and their weights. The linear part learns them
+  /// too, for they say more than their glosses.
+  Passages glossed_words;
   /// The document must outlive its tokens.
   const TextDocument* document = nullptr;
 
  protected:
-  [[nodiscard]] std::vector<WeightedRow> features(
-      const Preprocessing& preprocessing) const override;
+  void add_features(const Preprocessing& preprocessing, FeatureList& features) const override;
 };
 
 /// Reads the weighted words of a text or a page, and those of other languages by their glosses.
@@ -25,7 +23,7 @@ class TextReader : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
+  void read_into(const Document& document, std::unique_ptr<Tokens>& slot) const override;
 
  protected:
   void append_passages(const TextDocument& document, TextTokens& tokens) const;

@@ -32,48 +32,52 @@ void add_address(std::string_view host, std::string_view path, FeatureList& feat
   }
 }
 
-void blank_out(std::string& text, const std::string& word) {
-  for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at)) {
-    text.replace(at, word.size(), word.size(), ' ');
-  }
+/// Puts spaces for `word` wherever it stands within `text`.
+void blank_out(std::span<char> text, std::string_view word) {
+  const std::string_view letters(text.data(), text.size());
+  for (std::size_t at = letters.find(word); at != npos; at = letters.find(word, at + word.size()))
+    std::ranges::fill(text.subspan(at, word.size()), ' ');
 }
 
 struct UrlTokens final : Tokens {
-  [[nodiscard]] Input encode(const Preprocessing& preprocessing,
-                             const WordIndex& vocabulary) const override {
-    Input input = encode_words(preprocessing, vocabulary);
+  void encode(const Preprocessing& preprocessing, const WordIndex& vocabulary,
+              Input& input) const override {
+    Tokens::encode(preprocessing, vocabulary, input);
     // Most of an address is names, so unknown words are no cause for doubt.
     input.familiarity = 1;
-    return input;
   }
 
-  [[nodiscard]] std::vector<WeightedRow> features(
-      const Preprocessing& preprocessing) const override;
+  void add_features(const Preprocessing& preprocessing, FeatureList& features) const override;
   [[nodiscard]] WordOrigin origin() const override { return WordOrigin::url; }
 
   [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override {
     auto rest = std::make_unique<UrlTokens>(*this);
     rest->silence(word.word);
-    blank_out(rest->host, word.word);
-    blank_out(rest->path, word.word);
+    blank_out(std::span(rest->text).subspan(1, host_size), word.word);
+    blank_out(std::span(rest->text).subspan(host_size + 2, path().size()), word.word);
     return rest;
   }
 
-  /// The n-grams are taken from these two.
-  std::string host;
-  std::string path;
+  [[nodiscard]] std::string_view host() const {
+    return std::string_view(text).substr(1, host_size);
+  }
+  [[nodiscard]] std::string_view path() const {
+    return std::string_view(text).substr(host_size + 2, text.size() - host_size - 3);
+  }
+
+  /// "^host/path$", folded, from which the n-grams are taken. It means nothing without words.
+  std::string text;
+  std::size_t host_size = 0;
   std::size_t host_words = 0;
 };
 
-std::vector<WeightedRow> UrlTokens::features(const Preprocessing& preprocessing) const {
-  const std::string text = '^' + host + '/' + path + '$';
+void UrlTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
   const std::size_t shortest = preprocessing.shortest_ngram;
   const std::size_t longest = std::max(preprocessing.longest_ngram, shortest);
-  FeatureList features(preprocessing.hash_bits);
   features.reserve((text.size() * (longest - shortest + 1)) + (3 * words.size()) + 12);
   features.add_ngrams(hash_of(Feature::ngram), text, shortest, longest, text.find('/'));
-  add_address(host, path, features);
-  const RunningHash on_host = hash_of(Feature::word_at_host).add(host).add(' ');
+  add_address(host(), path(), features);
+  const RunningHash on_host = hash_of(Feature::word_at_host).add(host()).add(' ');
   RunningHash pair;
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::array growing{hash_of(Feature::word), on_host, pair, hash_of(Feature::word_pair)};
@@ -86,56 +90,56 @@ std::vector<WeightedRow> UrlTokens::features(const Preprocessing& preprocessing)
     if (i > 0) features.add(after_last, whole_weight);
     pair = before_next.add(' ');
   }
-  return features.take();
 }
 
 }  // namespace
 
-std::unique_ptr<Tokens> UrlReader::read(const Document& document) const {
-  auto tokens = std::make_unique<UrlTokens>();
-  if (document.url() == nullptr) return tokens;
+void UrlReader::read_into(const Document& document, std::unique_ptr<Tokens>& slot) const {
+  auto& tokens = start<UrlTokens>(slot);
+  if (document.url() == nullptr) return;
   const Url& url = *document.url();
   const std::string_view host = url.host_is_ip_address() ? "" : without_www(url.unicode_host());
-  std::string path = fold(first_characters(url.decoded_target(), path_characters));
+  tokens.host_size = host.size();
+  tokens.text.assign(1, '^').append(host) += '/';
+  append_folded(first_characters(url.decoded_target(), path_characters), tokens.text);
+  tokens.text += '$';
 
-  std::vector<std::string>& words = tokens->words;
-  words.reserve(16);
+  WordList& words = tokens.words;
   const std::size_t limit = preprocessing().max_words;
   const std::size_t suffix = std::min(host.rfind('.'), host.size());
   append_runs(host.substr(0, suffix), words);
-  if (suffix < host.size()) words.emplace_back(host.substr(suffix));
+  if (suffix < host.size()) words.add(host.substr(suffix));
   // Without a linear part, a site whose name was taken apart could not be known by it.
   if (preprocessing().steps.split_words && preprocessing().hash_bits == 0 && suffix < host.size()) {
     const std::string_view name =
         host.substr(0, suffix).substr(host.substr(0, suffix).rfind('.') + 1);
-    if (!name.empty() && !is_among(name, words)) words.emplace_back(name);
+    if (!name.empty() && std::ranges::find(words, name) == words.end()) words.add(name);
   }
   const std::size_t host_words = words.size();
-  words.emplace_back("/");
-  append_runs(path, words);
-  if (words.size() == host_words + 1) words.pop_back();
-  if (words.size() > limit) words.resize(limit);
+  words.add("/");
+  append_runs(tokens.path(), words);
+  if (words.size() == host_words + 1) words.truncate(host_words);
+  words.truncate(limit);
   if (host_words == 0 &&
-      (words.empty() || std::all_of(words.begin() + 1, words.end(), is_number))) {
+      (words.empty() || std::ranges::all_of(++words.begin(), words.end(), is_number))) {
     words.clear();
   }
-  tokens->host = host;
-  tokens->path = std::move(path);
-  tokens->host_words = host_words;
-  return tokens;
+  tokens.host_words = host_words;
 }
 
-void UrlReader::append_runs(std::string_view folded, std::vector<std::string>& words) const {
+void UrlReader::append_runs(std::string_view folded, WordList& words) const {
   const std::size_t limit = preprocessing().max_words;
-  std::vector<std::string_view> glosses;
+  thread_local std::vector<std::string_view> buffer;
+  std::vector<std::string_view>& glosses = buffer;
+  glosses.clear();
   Tokenizer runs(folded);
   for (auto run = runs.next(); !run.empty() && words.size() < limit; run = runs.next()) {
     const bool is_english = preprocessor().append_token(run, words);
     if (!is_english && tables().multilingual)
       tables().multilingual->glossary.gloss_run(run, glosses);
   }
-  for (const std::string_view gloss : glosses) words.emplace_back(gloss);
-  if (words.size() > limit) words.resize(limit);
+  for (const std::string_view gloss : glosses) words.add(gloss);
+  words.truncate(limit);
 }
 
 }  // namespace webkind

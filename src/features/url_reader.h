@@ -10,11 +10,11 @@ class UrlReader final : public Reader {
  public:
   using Reader::Reader;
 
-  [[nodiscard]] std::unique_ptr<Tokens> read(const Document& document) const override;
+  void read_into(const Document& document, std::unique_ptr<Tokens>& slot) const override;
 
  private:
   /// Appends the words of a part of a URL, and then the glosses of those that are foreign.
-  void append_runs(std::string_view folded, std::vector<std::string>& words) const;
+  void append_runs(std::string_view folded, WordList& words) const;
 };
 
 }  // namespace webkind

@@ -134,7 +134,7 @@ std::size_t Glossary::longest_word(std::string_view text, std::size_t least) con
 
 bool Glossary::gloss_parts(std::string_view word, std::vector<Gloss>& glosses) const {
   word = word.substr(0, 2 * longest_word_bytes);
-  const std::vector<std::size_t> starts = character_starts(word);
+  const std::span starts = character_starts(word);
   const std::size_t least = shortest_stem(word);
   const std::size_t before = glosses.size();
   // Arabic and Hebrew put small words in front, so what follows one may be the longer match.
@@ -159,7 +159,8 @@ void Glossary::gloss_run(std::string_view run, std::vector<std::string_view>& be
   thread_local std::vector<Gloss> glosses;
   glosses.clear();
   if (!is_ascii(run)) {
-    std::vector<std::string_view> words;
+    thread_local std::vector<std::string_view> words;
+    words.clear();
     break_token(run, words);
     for (const std::string_view word : words) {
       if (!gloss(word, glosses)) gloss_parts(word, glosses);

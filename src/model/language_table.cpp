@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/strings.h"
 #include "model/word_lists.h"
+#include "text/ascii_case.h"
 #include "text/foreign_words.h"
 #include "text/neighbours.h"
 #include "text/runs.h"
@@ -42,8 +43,9 @@ void append_features(std::string_view word, std::vector<WeightedRow>& features) 
     }
     return;
   }
-  const std::string padded_word = ' ' + std::string(word) + ' ';
-  const std::vector<std::size_t> starts = character_starts(padded_word);
+  thread_local std::string padded_word;
+  padded_word.assign(1, ' ').append(word) += ' ';
+  const std::span starts = character_starts(padded_word);
   const auto part = [&](std::size_t first, std::size_t end) {
     return std::string_view(padded_word).substr(starts[first], starts[end] - starts[first]);
   };
@@ -61,7 +63,11 @@ bool is_plainly_english(std::string_view text) {
   static const WordIndex small_words =
       WordIndex::of({"the", "and", "of", "to", "that", "with", "this", "are", "you", "from", "have",
                      "your", "for", "is", "it", "by", "our", "which"});
-  const std::string lower = to_lower(text) + std::string(longest_small_word, ' ');
+  thread_local std::string buffer;
+  std::string& lower = buffer;
+  lower.clear();
+  append_lower(lower, text);
+  lower.append(longest_small_word, ' ');
   const std::span words = find_runs(lower, Marks::dropped);
   std::size_t small = 0;
   std::uint32_t kinds = 0;
@@ -135,14 +141,21 @@ void LanguageTable::store(std::span<const WordShare> words, const WordIndex& glo
 
 std::string_view LanguageTable::identify(std::string_view text, const Glossary& glossary) const {
   if (is_plainly_english(text)) return "en";
-  const std::string folded = fold_spelling(text);
-  std::vector<std::string_view> words;
+  struct Buffers {
+    std::string folded;
+    std::vector<std::string_view> words;
+    std::vector<WeightedRow> features;
+    Matrix scores;
+  };
+  thread_local Buffers buffers;
+  auto& [folded, words, features, scores] = buffers;
+  fold_spelling(text, folded);
+  words.clear();
   Tokenizer tokens(folded);
   for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
     if (!is_digit(token.front())) break_token(token, words);
   }
-  std::vector<WeightedRow> features;
-  features.reserve(folded.size() + words.size());
+  features.clear();
   std::map<std::string_view, std::size_t> by_script;
   for (const std::string_view word : words) {
     append_features(word, features);
@@ -153,7 +166,7 @@ std::string_view LanguageTable::identify(std::string_view text, const Glossary& 
     if (2 * bytes > folded.size()) return language;
   }
   if (words.empty()) return unknown_language;
-  Matrix scores(1, languages_.size());
+  scores.reset(1, languages_.size());
   scores[0][0] = lead_of_english;
   likelihoods_.add_rows(features, scores.data());
   const std::string_view best =

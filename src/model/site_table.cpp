@@ -109,17 +109,6 @@ const SiteProfile* SiteTable::find(std::string_view name, bool is_suffix) const 
   return nullptr;
 }
 
-std::vector<std::string> SiteTable::sources_of(const SiteProfile& profile) const {
-  std::vector<std::string> agreeing;
-  auto bits = std::bit_cast<std::uint32_t>(profile.sources);
-  agreeing.reserve(static_cast<std::size_t>(std::popcount(bits)));
-  for (; bits != 0; bits &= bits - 1) {
-    const auto source = static_cast<std::size_t>(std::countr_zero(bits));
-    if (source < sources_.size()) agreeing.push_back(sources_[source]);
-  }
-  return agreeing;
-}
-
 std::string SiteTable::names() const {
   return decompress(Compression::zstd, names_.bytes, most_name_bytes).bytes;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,7 +37,14 @@ class SiteTable {
 
   /// Two of a million look-ups of other names would find an entry in a table of two million.
   [[nodiscard]] const SiteProfile* find(std::string_view name, bool is_suffix) const;
-  [[nodiscard]] std::vector<std::string> sources_of(const SiteProfile& profile) const;
+  /// Calls `visit` with the name of each source that agrees with the profile.
+  template <class Visit>
+  void for_each_source(const SiteProfile& profile, Visit visit) const {
+    for (auto bits = std::bit_cast<std::uint32_t>(profile.sources); bits != 0; bits &= bits - 1) {
+      const auto source = static_cast<std::size_t>(std::countr_zero(bits));
+      if (source < sources_.size()) visit(sources_[source]);
+    }
+  }
 
   /// Gives all entries, each on a line. They are unpacked for this alone.
   [[nodiscard]] std::string names() const;

@@ -34,6 +34,16 @@ struct Input {
   /// An image has its encoder's features here, instead of all the above.
   std::vector<float> image_features;
 
+  /// Empties it and keeps its memory.
+  void clear() {
+    features.clear();
+    rows.clear();
+    word_ends.clear();
+    word_weights.clear();
+    familiarity = 1;
+    image_features.clear();
+  }
+
   [[nodiscard]] std::size_t length() const { return word_ends.size(); }
 
   [[nodiscard]] float word_weight(std::size_t position) const {

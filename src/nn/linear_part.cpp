@@ -60,7 +60,8 @@ void LinearPart::store(std::span<const float> rows, std::span<const float> bias,
 
 Matrix LinearPart::logits(std::span<const Input> inputs) const {
   Matrix logits(inputs.size(), classes_);
-  std::vector<kernels::ScaledRow> scaled;
+  thread_local std::vector<kernels::ScaledRow> buffer;
+  std::vector<kernels::ScaledRow>& scaled = buffer;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     // The next input's rows are asked for one by one, so that the sums go on while they come.
     const std::span next = inputs[std::min(i + 1, inputs.size() - 1)].features;

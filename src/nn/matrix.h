@@ -20,6 +20,13 @@ class Matrix {
   Matrix(std::size_t rows, std::size_t width)
       : rows_(rows), width_(width), values_(rows * padded(width)) {}
 
+  /// Gives it another shape, filled with zeros, in the memory that it has.
+  void reset(std::size_t rows, std::size_t width) {
+    rows_ = rows;
+    width_ = width;
+    values_.assign(rows * padded(width), 0);
+  }
+
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] std::size_t stride() const { return padded(width_); }

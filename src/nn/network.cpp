@@ -53,7 +53,9 @@ class AverageNetwork final : public Network {
 
  private:
   void find_embedding(const Input& input, std::span<float> sum) const {
-    std::vector<WeightedRow> rows(input.length());
+    thread_local std::vector<WeightedRow> buffer;
+    std::vector<WeightedRow>& rows = buffer;
+    rows.resize(input.length());
     std::size_t known = 0;
     for (std::size_t i = 0; i < input.length(); ++i) {
       rows[known] = {input.word(i).front().row, input.word_weight(i)};
@@ -102,10 +104,11 @@ class PooledNetwork final : public Network {
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
     const std::size_t width = words_.width();
     Matrix pooled(inputs.size(), 2 * width);
-    Matrix words;
+    std::size_t longest = 0;
+    for (const Input& input : inputs) longest = std::max(longest, input.length());
+    Matrix words(longest, width);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (i + 1 < inputs.size()) words_.prefetch(inputs[i + 1]);
-      if (words.rows() < inputs[i].length()) words = Matrix(inputs[i].length(), width);
       words_.apply(inputs[i], words, 0);
       kernels::pool_rectified(words.data(), inputs[i].length(), width, pooled.data(i),
                               pooled.data(i) + width);

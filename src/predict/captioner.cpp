@@ -22,9 +22,9 @@ std::string Captioner::caption(std::span<const float> features, std::size_t beam
 
 std::vector<std::string> caption_words(std::string_view caption) {
   constexpr std::size_t most_words = 100;
-  std::vector<std::string> words;
+  WordList words;
   Preprocessor({}, nullptr).append_words(fold(caption), most_words, words);
-  return words;
+  return words.strings();
 }
 
 }  // namespace webkind

@@ -21,11 +21,12 @@ std::vector<DecidingWord> distinct_words(const Tokens& tokens, const std::vector
   std::map<std::string_view, std::size_t> indices;
   std::vector<DecidingWord> words;
   for (std::size_t i = 0; i < tokens.words.size(); ++i) {
-    const std::string& word = tokens.words[i];
+    const std::string_view word = tokens.words[i];
     if (word == no_word || word == "/") continue;
     const auto [found, is_new] = indices.emplace(word, words.size());
     const bool is_added = i + tokens.added_words >= tokens.words.size();
-    if (is_new) words.push_back({word, 0, is_added ? WordOrigin::extension : tokens.origin()});
+    if (is_new)
+      words.push_back({std::string(word), 0, is_added ? WordOrigin::extension : tokens.origin()});
     words[found->second].weight += weights.empty() ? 1 : weights[i];
   }
   return words;

@@ -35,10 +35,11 @@ void LabelSpace::add_up(std::span<float> scores) const {
   }
 }
 
-std::vector<std::size_t> LabelSpace::all_that_apply(std::span<const float> scores,
-                                                    std::span<const float> thresholds) {
+std::span<const std::size_t> LabelSpace::all_that_apply(std::span<const float> scores,
+                                                        std::span<const float> thresholds) {
   const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
-  std::vector<std::size_t> labels;
+  thread_local std::vector<std::size_t> labels;
+  labels.clear();
   for (std::size_t label = 0; label < scores.size(); ++label) {
     if (label == best || scores[label] >= (thresholds.empty() ? 0.5F : thresholds[label]))
       labels.push_back(label);

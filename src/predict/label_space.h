@@ -27,9 +27,10 @@ struct LabelSpace {
   static LabelSpace of(const ModelInfo& model);
 
   /// Gives the best label, and after it the others that reach their thresholds, by their scores.
-  /// Without thresholds, those apply that are more likely than not.
-  static std::vector<std::size_t> all_that_apply(std::span<const float> scores,
-                                                 std::span<const float> thresholds = {});
+  /// Without thresholds, those apply that are more likely than not. The indices last until the
+  /// thread's next call.
+  static std::span<const std::size_t> all_that_apply(std::span<const float> scores,
+                                                     std::span<const float> thresholds = {});
 
   /// In a tree, has each label's score take in those below it.
   void add_up(std::span<float> scores) const;

@@ -1,5 +1,7 @@
 #include "predict/predictor.h"
 
+#include "features/workspace.h"
+
 namespace webkind {
 
 std::vector<Answer> Predictor::answer_all(DocumentBatch& documents) const {
@@ -10,15 +12,17 @@ std::vector<Answer> Predictor::answer_all(DocumentBatch& documents) const {
 
 Prediction Predictor::predict(Answer answer) const {
   const auto [label, score] = label_space_.choose(answer.scores, info()->sure_threshold);
+  Workspace& workspace = Workspace::of_thread();
   std::vector<std::string> labels;
   if (info()->is_multi_label) {
+    labels = workspace.string_lists.take();
     for (const std::size_t each :
          LabelSpace::all_that_apply(answer.scores, info()->label_thresholds))
-      labels.push_back(info()->labels[each]);
+      labels.push_back(workspace.copy_of(info()->labels[each]));
   }
   label_space_.add_up(answer.scores);
   return {.model = info(),
-          .label = info()->labels[label],
+          .label = workspace.copy_of(info()->labels[label]),
           .score = score,
           .sure = score >= info()->sure_threshold && !answer.is_novel,
           .scores = std::move(answer.scores),

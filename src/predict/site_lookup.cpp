@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "features/workspace.h"
 #include "lists/watched_lists.h"
 #include "model/site_labels.h"
 
@@ -129,16 +130,23 @@ void SiteLookup::answer_from_shipped(const KnownSite& site, Answer& answer) cons
     if (label && score > 0 && (info()->is_multi_label || score >= least_score_for_topics))
       add_label(*label, score, answer);
   }
-  if (answer.is_given())
-    answer.known = {std::string(site.entry), site.table->sources_of(*site.profile)};
+  if (!answer.is_given()) return;
+  Workspace& workspace = Workspace::of_thread();
+  KnownEntry& known =
+      answer.known.emplace(workspace.copy_of(site.entry), workspace.string_lists.take());
+  site.table->for_each_source(*site.profile, [&](std::string_view source) {
+    known.sources.push_back(workspace.copy_of(source));
+  });
 }
 
 // Where labels exclude each other the first one holds, and the others share what it leaves.
 void SiteLookup::add_label(std::size_t label, float score, Answer& answer) const {
+  const bool is_first = !answer.is_given();
+  if (is_first) answer.scores = Workspace::of_thread().scores.take();
   if (info()->is_multi_label) {
-    answer.scores.resize(priors_.size());
+    if (is_first) answer.scores.assign(priors_.size(), 0);
     answer.scores[label] = std::max(answer.scores[label], score);
-  } else if (!answer.is_given()) {
+  } else if (is_first) {
     answer.scores = priors_;
     for (float& each : answer.scores) each *= (1 - score) / std::max(1 - priors_[label], 1e-6F);
     answer.scores[label] = score;

@@ -1,6 +1,6 @@
 #include "predict/trained_predictor.h"
 
-#include <array>
+#include <algorithm>
 
 #include "model/word_tables.h"
 #include "predict/explanation.h"
@@ -47,13 +47,13 @@ bool TrainedPredictor::knows(const Input& input) const {
 }
 
 void TrainedPredictor::answer(DocumentBatch& documents, std::span<Answer> answers) const {
-  std::vector<std::size_t> open;
-  open.reserve(documents.size());
+  Workspace& workspace = Workspace::of_thread();
+  workspace.indices.clear();
   for (std::size_t i = 0; i < documents.size(); ++i) {
-    if (documents[i] != nullptr && !answers[i].is_given()) open.push_back(i);
+    if (documents[i] != nullptr && !answers[i].is_given()) workspace.indices.push_back(i);
   }
-  std::vector<Answer> given = score(documents.read(*reader_, open), documents);
-  for (std::size_t i = 0; i < open.size(); ++i) answers[open[i]] = std::move(given[i]);
+  documents.read(*reader_, workspace.indices, workspace.tokens);
+  score(workspace, documents, answers);
 }
 
 std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
@@ -61,40 +61,53 @@ std::vector<DecidingWord> TrainedPredictor::explain(const Document& document,
   const auto tokens = reader_->read(document);
   if (tokens->words.empty()) return {};
   if (network_) {
-    const auto attention =
-        network_->attention(tokens->encode(reader_->preprocessing(), *vocabulary_));
+    Input input;
+    tokens->encode(reader_->preprocessing(), *vocabulary_, input);
+    const auto attention = network_->attention(input);
     if (!attention.empty()) return explain_by_attention(*tokens, attention);
   }
+  Workspace& workspace = Workspace::of_thread();
   return explain_by_leaving_out(*tokens, [&](const Tokens& each) {
     DocumentBatch alone({&document});
-    return log_odds(score(std::array{&each}, alone).front().scores, label, info()->labels.size());
+    Answer of_rest;
+    workspace.indices = {0};
+    workspace.tokens = {&each};
+    score(workspace, alone, std::span(&of_rest, 1));
+    return log_odds(of_rest.scores, label, info()->labels.size());
   });
 }
 
-std::vector<Answer> TrainedPredictor::score(std::span<const Tokens* const> token_lists,
-                                            DocumentBatch& batch) const {
-  std::vector<Input> inputs;
-  std::vector<const Tokens*> scored;
-  std::vector<std::size_t> indices;
-  inputs.reserve(token_lists.size());
-  for (std::size_t i = 0; i < token_lists.size(); ++i) {
-    if (token_lists[i]->is_empty()) continue;
-    Input input = token_lists[i]->encode(reader_->preprocessing(), *vocabulary_);
-    if (!knows(input)) continue;
-    inputs.push_back(std::move(input));
-    scored.push_back(token_lists[i]);
-    indices.push_back(i);
+std::span<const Input> TrainedPredictor::encode(Workspace& workspace) const {
+  std::vector<const Tokens*>& tokens = workspace.tokens;
+  std::vector<Input>& inputs = workspace.inputs;
+  inputs.resize(std::max(inputs.size(), tokens.size()));
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i]->is_empty()) continue;
+    tokens[i]->encode(reader_->preprocessing(), *vocabulary_, inputs[kept]);
+    if (!knows(inputs[kept])) continue;
+    tokens[kept] = tokens[i];
+    workspace.indices[kept++] = workspace.indices[i];
   }
+  tokens.resize(kept);
+  workspace.indices.resize(kept);
+  return std::span(inputs).first(kept);
+}
+
+void TrainedPredictor::score(Workspace& workspace, DocumentBatch& batch,
+                             std::span<Answer> answers) const {
+  const std::span inputs = encode(workspace);
+  if (inputs.empty()) return;
   const std::size_t classes = info()->labels.size();
   const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);
   Matrix none;
-  Matrix& embeddings = network_ ? batch.embeddings(*network_, std::move(scored)) : none;
+  Matrix& embeddings = network_ ? batch.embeddings(*network_, workspace.tokens) : none;
   const Matrix network = network_ ? network_->logits_and_embeddings(inputs, embeddings)
                                   : Matrix(inputs.size(), classes);
   const bool gives_embeddings = network_ && info()->architecture == labels_architecture;
-  std::vector<Answer> answers(token_lists.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    Scores& mixed = answers[indices[i]].scores;
+    Answer& given = answers[workspace.indices[i]];
+    Scores& mixed = given.scores = workspace.scores.take();
     mixed.resize(classes);
     const float network_weight = mix_.network * inputs[i].familiarity;
     for (std::size_t label = 0; label < classes; ++label) {
@@ -102,13 +115,11 @@ std::vector<Answer> TrainedPredictor::score(std::span<const Tokens* const> token
                      prior_shift_[label];
     }
     label_space().normalise(mixed);
-    if (gives_embeddings)
-      answers[indices[i]].embedding.assign(embeddings[i].begin(), embeddings[i].end());
+    if (gives_embeddings) given.embedding.assign(embeddings[i].begin(), embeddings[i].end());
     if (novelty_)
-      answers[indices[i]].is_novel = novelty_->is_novel(
+      given.is_novel = novelty_->is_novel(
           embeddings[i], {label_space().choose(mixed, 0).label, inputs[i].length()});
   }
-  return answers;
 }
 
 }  // namespace webkind

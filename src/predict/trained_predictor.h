@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "features/workspace.h"
 #include "model/description.h"
 #include "nn/linear_part.h"
 #include "nn/network.h"
@@ -47,8 +48,10 @@ class TrainedPredictor final : public Predictor {
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 
  private:
-  [[nodiscard]] std::vector<Answer> score(std::span<const Tokens* const> token_lists,
-                                          DocumentBatch& batch) const;
+  /// Encodes the workspace's tokens, and drops those that it has nothing to go on for.
+  std::span<const Input> encode(Workspace& workspace) const;
+  /// Scores the workspace's tokens into the answers at its indices.
+  void score(Workspace& workspace, DocumentBatch& batch, std::span<Answer> answers) const;
   [[nodiscard]] bool knows(const Input& input) const;
 
   std::unique_ptr<const Reader> reader_;

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "features/workspace.h"
 #include "run/page_source.h"
 #include "tasks/kinds.h"
 #include "webkind/error.h"
@@ -127,14 +128,16 @@ RunSummary Pipeline::run(BatchSource& batches, Sink* store, Sink& sink,
     bytes_under_way += read->bytes;
     return [&, batch = std::move(*read)]() mutable -> Delivery {
       process(batch);
-      return [&, bytes = batch.bytes, part = summary_of(batch.records),
-              keep = store == nullptr ? Delivery() : store->prepare(batch),
-              write = sink.prepare(batch)] {
+      Delivery deliver = [&, bytes = batch.bytes, part = summary_of(batch.records),
+                          keep = store == nullptr ? Delivery() : store->prepare(batch),
+                          write = sink.prepare(batch)] {
         if (keep) keep();
         write();
         add_up(summary, part);
         bytes_under_way -= bytes;
       };
+      Workspace::of_thread().recycle(batch.records);
+      return deliver;
     };
   };
   const auto is_full = [&] {

@@ -4,11 +4,21 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "features/workspace.h"
 #include "model/description.h"
 #include "web/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {
+namespace {
+
+/// Most texts cannot hold a password, and those go into a spare string.
+std::string shown(std::string_view text) {
+  return may_hold_credentials(text) ? without_credentials(text)
+                                    : Workspace::of_thread().copy_of(text);
+}
+
+}  // namespace
 
 Item ItemKind::item_of(Entry entry) const {
   Item item{.url = std::move(entry.url),
@@ -42,15 +52,18 @@ std::string ItemKind::describe(const Item& item) const {
   constexpr std::size_t described_characters = 200;
   // A password is known by the "@" after it, so the text is cut only once that has been sought.
   const auto start_of = [](std::string_view text) {
-    std::string start = without_credentials(text.substr(0, 8 * described_characters));
+    text = text.substr(0, 8 * described_characters);
+    std::string start =
+        shown(may_hold_credentials(text) ? text : first_characters(text, described_characters));
     start.resize(first_characters(start, described_characters).size());
     return start;
   };
-  if (argument != Argument::address && !item.name.empty()) return without_credentials(item.name);
+  if (argument != Argument::address && !item.name.empty()) return shown(item.name);
   if (argument == Argument::text || (item.url.empty() && is_among("text", roles.inputs)))
     return start_of(item.text());
-  std::string url = without_credentials(item.url);
-  return item.url.size() <= limits::url_bytes ? url : start_of(url);
+  std::string url = shown(item.url);
+  if (item.url.size() > limits::url_bytes) return start_of(url);
+  return url;
 }
 
 void drop_credentials(Record& record) {

@@ -11,6 +11,7 @@
 #include "base/strings.h"
 #include "combine/url_help.h"
 #include "combine/weigher.h"
+#include "features/workspace.h"
 #include "model/catalogue.h"
 #include "predict/cascade.h"
 #include "predict/explanation.h"
@@ -102,6 +103,7 @@ std::vector<std::vector<Answer>> Task::answers_by_model(
 
 void Task::add_predictions(const Document& document, std::span<Answer> answers, Record& record,
                            std::string_view if_none, std::string_view keywords) const {
+  record.predictions = Workspace::of_thread().predictions.take();
   record.predictions.reserve(reported_.size());
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!answers[model].is_given()) continue;

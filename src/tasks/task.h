@@ -52,6 +52,11 @@ class Task {
   template <class OfKind>
   Record& open(Item& item, OrFault<OfKind> parsed, Batch& batch,
                std::vector<std::optional<OfKind>>& documents) const {
+    if (documents.empty()) {
+      documents.reserve(batch.items.size());
+      batch.records.reserve(batch.items.size());
+      batch.ends.reserve(batch.items.size());
+    }
     Record& record = start_record(item, batch);
     auto& document = documents.emplace_back();
     if (const auto* fault = std::get_if<Fault>(&parsed)) {

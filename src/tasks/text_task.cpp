@@ -3,6 +3,7 @@
 #include "base/option_names.h"
 #include "base/utf8.h"
 #include "features/language.h"
+#include "features/workspace.h"
 #include "tasks/content.h"
 #include "tasks/task.h"
 #include "web/charset.h"
@@ -10,9 +11,14 @@
 namespace webkind {
 namespace {
 
+/// The buffer of a longer text is freed, so that a thread does not hold it for good.
+constexpr std::size_t longest_spare_text = 64UL * 1024;
+
 OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   if (auto fault = fault_of_text(text)) return std::move(*fault);
   TextDocument document;
+  document.passages = Workspace::of_thread().passages.take();
+  document.passages.clear();
   document.passages.push_back({text});
   document.address = usable_url(url);
   return document;
@@ -58,6 +64,10 @@ class TextTask final : public Task {
     answer(texts, [&](std::size_t i, const TextDocument& text, std::span<Answer> answers) {
       add_predictions(text, answers, batch.records[i]);
     });
+    for (auto& text : texts) {
+      if (text && text->passages.front().text.size() <= longest_spare_text)
+        Workspace::of_thread().passages.give_back(std::move(text->passages));
+    }
   }
 
  private:

@@ -23,8 +23,6 @@ class UrlTask final : public Task {
 
   void run(Batch& batch) const override {
     std::vector<std::optional<UrlDocument>> urls;
-    urls.reserve(batch.items.size());
-    batch.records.reserve(batch.items.size());
     for (Item& item : batch.items)
       open(item,
            item.address ? OrFault<UrlDocument>(UrlDocument(std::move(*item.address))) : parse(item),

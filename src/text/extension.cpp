@@ -27,12 +27,12 @@ ExtensionLibrary ExtensionLibrary::of(const BigramModel& model, Smoothing smooth
   return {WordIndex::of(words), WordIndex::of(lists)};
 }
 
-void ExtensionLibrary::extend(std::vector<std::string>& text, const Lexicon& lexicon,
-                              std::size_t rounds, std::size_t limit) const {
+void ExtensionLibrary::extend(WordList& text, const Lexicon& lexicon, std::size_t rounds,
+                              std::size_t limit) const {
   std::unordered_set<std::string> present;
   std::vector<std::string> starts;
-  for (const std::string& word : text) {
-    if (present.insert(word).second && lexicon.part_of_speech(word)) starts.push_back(word);
+  for (const std::string_view word : text) {
+    if (present.emplace(word).second && lexicon.part_of_speech(word)) starts.emplace_back(word);
   }
   for (std::size_t round = 0; round < rounds && !starts.empty(); ++round) {
     for (const std::string& start : std::exchange(starts, {})) {
@@ -41,7 +41,7 @@ void ExtensionLibrary::extend(std::vector<std::string>& text, const Lexicon& lex
       for (const std::string_view next : split(followers[*number], " ")) {
         if (text.size() >= limit) return;
         if (!present.emplace(next).second) continue;
-        text.emplace_back(next);
+        text.add(next);
         starts.emplace_back(next);
       }
     }

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
-#include <vector>
 
 #include "text/bigram_model.h"
 #include "text/lexicon.h"
 #include "text/word_index.h"
+#include "text/word_list.h"
 
 namespace webkind {
 
@@ -21,8 +20,7 @@ struct ExtensionLibrary {
 
   /// Algorithm 1: appends the followers of the nouns, verbs, adjectives and adverbs in `text`, then
   /// theirs, for `rounds` in all. No word is added twice, and none past `limit` words.
-  void extend(std::vector<std::string>& text, const Lexicon& lexicon, std::size_t rounds,
-              std::size_t limit) const;
+  void extend(WordList& text, const Lexicon& lexicon, std::size_t rounds, std::size_t limit) const;
 };
 
 }  // namespace webkind

@@ -5,6 +5,7 @@
 #include <unicode/utext.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <memory>
 
@@ -49,21 +50,27 @@ bool is_optional_mark(UChar32 character) {
 
 }  // namespace
 
-std::string fold_spelling(std::string_view text) {
-  std::string folded = fold(text);
-  if (is_ascii(folded)) return folded;
-  std::string plain;
+void fold_spelling(std::string_view text, std::string& folded) {
+  folded.clear();
+  append_folded(text, folded);
+  if (is_ascii(folded)) return;
+  std::size_t kept = 0;
   std::size_t copied = 0;
+  const auto keep_up_to = [&](std::size_t end) {
+    std::memmove(folded.data() + kept, folded.data() + copied, end - copied);
+    kept += end - copied;
+  };
   for (std::size_t position = 0; position < folded.size();) {
     const std::size_t start = position;
     if (is_ascii(folded[position])) {
       ++position;
     } else if (is_optional_mark(take_character(folded, position))) {
-      plain.append(folded, copied, start - copied);
+      keep_up_to(start);
       copied = position;
     }
   }
-  return plain.append(folded, copied);
+  keep_up_to(folded.size());
+  folded.resize(kept);
 }
 
 void break_token(std::string_view token, std::vector<std::string_view>& words) {
@@ -84,8 +91,9 @@ void break_token(std::string_view token, std::vector<std::string_view>& words) {
         token.substr(static_cast<std::size_t>(start), static_cast<std::size_t>(end - start)));
 }
 
-std::vector<std::size_t> character_starts(std::string_view word) {
-  std::vector<std::size_t> starts{0};
+std::span<const std::size_t> character_starts(std::string_view word) {
+  thread_local std::vector<std::size_t> starts;
+  starts.assign(1, 0);
   for (std::size_t position = 0; position < word.size(); starts.push_back(position))
     take_character(word, position);
   return starts;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
+#include <vector>
 
 #include "base/strings.h"
 
@@ -36,10 +38,18 @@ constexpr auto neighbours = std::to_array<Neighbour>({
 }  // namespace
 
 bool is_neighbour_of(std::string_view language, std::span<const std::string_view> words) {
+  using Signs = std::pair<std::vector<std::string_view>, std::vector<std::string_view>>;
+  static const auto all_signs = [] {
+    std::array<Signs, neighbours.size()> all;
+    std::ranges::transform(neighbours, all.begin(), [](const Neighbour& each) {
+      return Signs(split(each.words, " "), split(each.letters, " "));
+    });
+    return all;
+  }();
   return std::ranges::any_of(neighbours, [&](const Neighbour& neighbour) {
     if (!contains(neighbour.taken_for, language)) return false;
-    const auto own_words = split(neighbour.words, " ");
-    const auto own_letters = split(neighbour.letters, " ");
+    const auto& [own_words, own_letters] =
+        all_signs[static_cast<std::size_t>(&neighbour - neighbours.data())];
     const auto signs = std::ranges::count_if(words, [&](std::string_view word) {
       return is_among(word, own_words) ||
              std::ranges::any_of(own_letters, [&](auto letter) { return contains(word, letter); });

@@ -1,6 +1,7 @@
 #include "text/preprocessor.h"
 
-#include <algorithm>
+#include <string>
+#include <vector>
 
 #include "text/stemmer.h"
 #include "text/stop_words.h"
@@ -15,30 +16,31 @@ Preprocessor::Preprocessor(WordSteps steps, std::shared_ptr<const Dictionary> di
   if (steps.correct_spelling) corrector_.emplace(*dictionary_);
 }
 
-void Preprocessor::append_words(std::string_view text, std::size_t limit,
-                                std::vector<std::string>& words) const {
+void Preprocessor::append_words(std::string_view text, std::size_t limit, WordList& words) const {
   Tokenizer tokens(text);
   for (auto token = tokens.next(); !token.empty() && words.size() < limit; token = tokens.next())
     append_token(token, words);
-  if (words.size() > limit) words.resize(limit);
+  words.truncate(limit);
 }
 
-bool Preprocessor::append_token(std::string_view token, std::vector<std::string>& words) const {
-  const auto first = static_cast<std::ptrdiff_t>(words.size());
-  bool is_plain = false;
+bool Preprocessor::append_token(std::string_view token, WordList& words) const {
   if (!splitter_) {
-    if (!steps_.drop_stop_words || !is_stop_word(token)) words.emplace_back(token);
-  } else {
-    is_plain = splitter_->split(token, words);
-    if (steps_.drop_stop_words)
-      words.erase(std::remove_if(words.begin() + first, words.end(), is_stop_word), words.end());
+    append_word(token, words);
+    return false;
   }
-  for (auto word = words.begin() + first; word != words.end(); ++word) {
-    if (steps_.lemmatise) *word = std::string(lexicon_->lemma_of(*word));
-    if (steps_.stem) *word = porter_stem(*word);
-    if (corrector_) *word = std::string(corrector_->correct(*word));
-  }
+  thread_local std::vector<std::string_view> pieces;
+  pieces.clear();
+  const bool is_plain = splitter_->split(token, pieces);
+  for (const std::string_view piece : pieces) append_word(piece, words);
   return is_plain;
+}
+
+void Preprocessor::append_word(std::string_view word, WordList& words) const {
+  if (steps_.drop_stop_words && is_stop_word(word)) return;
+  if (steps_.lemmatise) word = lexicon_->lemma_of(word);
+  std::string stem;
+  if (steps_.stem) word = stem = porter_stem(word);
+  words.add(corrector_ ? corrector_->correct(word) : word);
 }
 
 }  // namespace webkind

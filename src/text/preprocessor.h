@@ -3,13 +3,12 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "text/dictionary.h"
 #include "text/lexicon.h"
 #include "text/spelling.h"
+#include "text/word_list.h"
 #include "text/word_splitter.h"
 
 namespace webkind {
@@ -34,13 +33,14 @@ class Preprocessor {
                std::shared_ptr<const Lexicon> lexicon = nullptr);
 
   /// Appends the words of folded `text` until `words` holds `limit`.
-  void append_words(std::string_view text, std::size_t limit,
-                    std::vector<std::string>& words) const;
+  void append_words(std::string_view text, std::size_t limit, WordList& words) const;
   /// Appends the words of one token. Returns true where it was split into plain words of the
   /// dictionary.
-  bool append_token(std::string_view token, std::vector<std::string>& words) const;
+  bool append_token(std::string_view token, WordList& words) const;
 
  private:
+  void append_word(std::string_view word, WordList& words) const;
+
   WordSteps steps_;
   std::shared_ptr<const Dictionary> dictionary_;
   std::shared_ptr<const Lexicon> lexicon_;

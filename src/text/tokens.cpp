@@ -5,10 +5,10 @@
 #include <unicode/uchar.h>
 
 #include <cstdint>
-#include <span>
 
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "text/ascii_case.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -45,7 +45,17 @@ CharacterClass read_character(std::string_view text, std::size_t& position) {
 }  // namespace
 
 std::string fold(std::string_view text) {
-  if (is_ascii(text)) return to_lower(text);
+  std::string folded;
+  folded.reserve(text.size());
+  append_folded(text, folded);
+  return folded;
+}
+
+void append_folded(std::string_view text, std::string& folded) {
+  if (is_ascii(text)) {
+    append_lower(folded, text);
+    return;
+  }
   UErrorCode status = U_ZERO_ERROR;
   // Folding would drop a zero-width space, and so join the words that it parts.
   constexpr std::string_view zero_width_space = "\u200B";
@@ -55,8 +65,6 @@ std::string fold(std::string_view text) {
     if (spaced.empty()) text = spaced = text;
     spaced.replace(at, zero_width_space.size(), zero_width_space.size(), ' ');
   }
-  std::string folded;
-  folded.reserve(text.size());
   icu::StringByteSink<std::string> sink(&folded);
   const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
   // No ASCII character joins the one before it, so ICU needs to see only the stretches of others,
@@ -64,9 +72,7 @@ std::string fold(std::string_view text) {
   while (normalizer != nullptr && !text.empty()) {
     const std::size_t plain = ascii_prefix(text);
     const std::size_t start = plain == text.size() || plain == 0 ? plain : plain - 1;
-    const std::size_t old_size = folded.size();
-    folded.append(text.substr(0, start));
-    for (char& c : std::span(folded).subspan(old_size)) c = to_lower(c);
+    append_lower(folded, text.substr(0, start));
     std::size_t end = plain;
     while (end < text.size() && !is_ascii(text.substr(end, shortest_gap)))
       end = std::min(end + shortest_gap, text.size());
@@ -75,7 +81,6 @@ std::string fold(std::string_view text) {
     text.remove_prefix(end);
   }
   if (U_FAILURE(status) != 0) throw Error(std::string("ICU failed: ") + u_errorName(status));
-  return folded;
 }
 
 std::string bare_words(std::string_view text) {

@@ -6,8 +6,10 @@
 
 namespace webkind {
 
-/// UTF-8 `text` with letter case and character width folded away (Unicode's NFKC_Casefold).
+/// Gives UTF-8 `text` with letter case and character width folded away (Unicode's NFKC_Casefold).
 std::string fold(std::string_view text);
+/// Appends `text`, folded, to a buffer that it must not lie in.
+void append_folded(std::string_view text, std::string& folded);
 
 /// Gives the folded tokens between spaces, which is equal for texts that differ only in letter
 /// case, spacing and punctuation.

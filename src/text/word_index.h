@@ -62,8 +62,8 @@ class WordIndex {
   static std::uint32_t fingerprint_of(RunningHash hash) {
     return static_cast<std::uint32_t>(hash.state()) ^ hash.value();
   }
-  /// Gives the word's slot, or the vacant one that it would get. Fewer than one in a billion other words
-  /// agree in slot and fingerprint, and comparing the letters would cost another cache line.
+  /// Gives the word's slot, or the vacant one that it would get. Fewer than one in a billion other
+  /// words agree in slot and fingerprint, and comparing the letters would cost another cache line.
   [[nodiscard]] std::size_t slot_of(RunningHash hash) const {
     std::size_t at = home_of(hash);
     // One test serves for both ends of the search, since which one comes cannot be predicted.

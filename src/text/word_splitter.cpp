@@ -59,7 +59,7 @@ std::span<const WordSplitter::Piece> WordSplitter::likely_words(std::string_view
   return {found, found_count};
 }
 
-bool WordSplitter::split(std::string_view token, std::vector<std::string>& pieces) const {
+bool WordSplitter::split(std::string_view token, std::vector<std::string_view>& pieces) const {
   const WordIndex& words = dictionary_->words;
   const RunningHash whole = RunningHash().add(token);
   if (token.size() > longest_token || !std::ranges::all_of(token, is_lower) ||

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,7 +17,7 @@ class WordSplitter {
   /// Appends the pieces of a folded token. What the dictionary cannot explain stays in one piece,
   /// as do numbers, tokens beyond ASCII and tokens longer than a host name's label can be. Returns
   /// true where the token fell into words that leave no doubt of its language.
-  bool split(std::string_view token, std::vector<std::string>& pieces) const;
+  bool split(std::string_view token, std::vector<std::string_view>& pieces) const;
 
  private:
   struct Piece;

@@ -89,7 +89,7 @@ TrainedModel train_weights(const DataOptions& data, const TrainingOptions& optio
     if (const auto& example = examples[i]) {
       by_site[sites[i]].push_back(&*example);
     } else {
-      unused.add("'" + page_kind().describe(pages[i]) + "'");
+      unused.add(fmt::format("'{}'", page_kind().describe(pages[i])));
     }
   }
   unused.report(data, "without text, or without a label of " + names.front());

@@ -99,8 +99,12 @@ std::size_t authority_mark_size(std::string_view text) {
 
 }  // namespace
 
+bool may_hold_credentials(std::string_view text) {
+  return contains(text, "@") || contains(text, "%40");
+}
+
 std::string without_credentials(std::string_view text) {
-  if (!contains(text, "@") && !contains(text, "%40")) return std::string(text);
+  if (!may_hold_credentials(text)) return std::string(text);
   constexpr std::string_view encoded_mark = "%3A%2F%2F";
   const std::size_t first = text.find_first_not_of(" \t\r\n\"'<(");
   std::string kept;

@@ -8,5 +8,7 @@ namespace webkind {
 /// Gives any text without the user names and passwords of the addresses in it, also of those that
 /// do not parse, have no scheme, or stand in the query of another. Mail addresses stay.
 std::string without_credentials(std::string_view text);
+/// Says whether `without_credentials` could change the text at all.
+bool may_hold_credentials(std::string_view text);
 
 }  // namespace webkind

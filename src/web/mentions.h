@@ -6,14 +6,9 @@
 #include <string_view>
 
 #include "base/strings.h"
+#include "text/ascii_case.h"
 
 namespace webkind {
-
-inline void append_lower(std::string& out, std::string_view text) {
-  const std::size_t start = out.size();
-  out.append(text);
-  std::transform(text.begin(), text.end(), out.data() + start, [](char c) { return to_lower(c); });
-}
 
 /// Says whether `text`, in any letter case, has one of `parts`, which are in lower case.
 inline bool mentions(std::string_view text, std::initializer_list<std::string_view> parts) {

@@ -47,11 +47,11 @@ TEST(Shortcuts, HashingWordsAsTheyAreFoundGivesThePreprocessorsWords) {
   for (int round = 0; round < 2000; ++round) {
     TextDocument document;
     document.passages.push_back({"first " + random_text(random, pieces(), 60)});
-    Strings words;
+    WordList words;
     Preprocessor(settings.steps, nullptr)
         .append_words(fold(document.passages[0].text), settings.max_words, words);
     const auto tokens = reader->read(document);
-    ASSERT_EQ(tokens->words, words);
+    ASSERT_EQ(tokens->words.strings(), words.strings());
     for (std::size_t i = 0; i < words.size(); ++i) {
       ASSERT_EQ(tokens->hashes.at(i).in_vocabulary.state(), RunningHash().add(words[i]).state());
       ASSERT_EQ(tokens->hashes.at(i).as_feature.state(),

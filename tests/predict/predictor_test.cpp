@@ -41,12 +41,14 @@ TEST(DocumentBatch, ReadsADocumentOnceForModelsThatReadAlike) {
   const auto text = shipped("text-topics");
   const std::vector urls{UrlDocument(url_from("freshbread.example"))};
   DocumentBatch documents = DocumentBatch::of(urls);
-  const auto reading_by = [&](const auto& model) {
-    return documents.read(model->reader(), std::array<std::size_t, 1>{}).front();
+  const auto tokens_by = [&](const auto& model) {
+    std::vector<const Tokens*> tokens;
+    documents.read(model->reader(), std::array<std::size_t, 1>{}, tokens);
+    return tokens.at(0);
   };
-  EXPECT_THAT(reading_by(topics)->words, ElementsAre("fresh", "bread", ".example"));
-  EXPECT_EQ(reading_by(topics), reading_by(kids));
-  EXPECT_TRUE(reading_by(text)->is_empty());
+  EXPECT_THAT(tokens_by(topics)->words.strings(), ElementsAre("fresh", "bread", ".example"));
+  EXPECT_EQ(tokens_by(topics), tokens_by(kids));
+  EXPECT_TRUE(tokens_by(text)->is_empty());
 }
 
 TEST(LabelSpace, ScoresAddUpToOneOnlyWhereLabelsExcludeEachOther) {

@@ -90,10 +90,11 @@ TEST(Extension, FollowsLikelyPairsRoundByRound) {
   texts.insert(texts.end(), {"hotel bar", "the end"});
   const auto extended = [&](const std::string& text, double threshold, std::size_t rounds,
                             std::size_t limit = 100) {
-    Strings words = words_of(text);
+    WordList words;
+    for (const std::string& word : words_of(text)) words.add(word);
     ExtensionLibrary::of(model_of(texts), kneser_ney, threshold)
         .extend(words, lexicon(), rounds, limit);
-    return join(words, " ");
+    return join(words.strings(), " ");
   };
   EXPECT_EQ(extended("hotel", 0.2, 0), "hotel");
   EXPECT_EQ(extended("hotel", 0.2, 2), "hotel room rate");

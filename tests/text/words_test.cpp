@@ -18,9 +18,9 @@ std::shared_ptr<const Dictionary> english() {
 }
 
 std::string words_of(std::string_view text, WordSteps steps) {
-  Strings words;
+  WordList words;
   Preprocessor(steps, english()).append_words(fold(text), 100, words);
-  return join(words, " ");
+  return join(words.strings(), " ");
 }
 
 TEST(Preprocessor, RunsEachStepOnlyWhenAsked) {
@@ -53,9 +53,9 @@ TEST(WordSplitter, LosesNoLetter) {
   for (int round = 0; round < 2000; ++round) {
     const std::string token =
         "q" + random_text(random, {"cat", "news", "x", "zz", "a", "garden"}, 14);
-    Strings pieces;
+    std::vector<std::string_view> pieces;
     splitter.split(token, pieces);
-    ASSERT_EQ(join(pieces, ""), token);
+    ASSERT_EQ(join({pieces.begin(), pieces.end()}, ""), token);
   }
 }
 

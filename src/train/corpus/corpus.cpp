@@ -108,7 +108,7 @@ Embeddings embeddings_for(const Corpus& corpus, const TokenLists& token_lists,
   }
   WordCounts counts;
   for (std::size_t i = 0; i < token_lists.size(); ++i)
-    counts.add(token_lists[i]->words, corpus.samples[i]->group);
+    counts.add(token_lists[i]->words.strings(), corpus.samples[i]->group);
   return choose_embeddings(counts, vectors, settings.vocabulary_size,
                            settings.preprocessing.steps.stem);
 }
@@ -136,8 +136,8 @@ std::vector<Example> encode_samples(const Reader& reader, const Corpus& corpus,
   std::vector<Example> examples(token_lists.size());
   for_each_slice(token_lists.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      examples[i].input = std::exchange(token_lists[i], {})
-                              ->encode(reader.preprocessing(), corpus.embeddings.vectors.words);
+      std::exchange(token_lists[i], {})
+          ->encode(reader.preprocessing(), corpus.embeddings.vectors.words, examples[i].input);
       for (const auto& name : std::set(samples[i]->labels.begin(), samples[i]->labels.end())) {
         const auto index = std::ranges::find(corpus.labels, name) - corpus.labels.begin();
         examples[i].labels.push_back(static_cast<std::uint32_t>(index));

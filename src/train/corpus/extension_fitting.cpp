@@ -49,9 +49,10 @@ FittedExtension fit_extension(const TokenLists& token_lists, const Reader& reade
                               const TrainingOptions& options) {
   TokenLists further;
   if (!options.extension_texts.empty()) further = read_texts(options.extension_texts, reader);
-  std::vector<Sentence> sentences;
-  for (const auto& tokens : token_lists) sentences.emplace_back(tokens->words);
-  for (const auto& tokens : further) sentences.emplace_back(tokens->words);
+  std::vector<std::vector<std::string>> texts;
+  for (const auto& tokens : token_lists) texts.push_back(tokens->words.strings());
+  for (const auto& tokens : further) texts.push_back(tokens->words.strings());
+  const std::vector<Sentence> sentences(texts.begin(), texts.end());
   return {
       ExtensionLibrary::of(BigramModel(sentences), options.smoothing, options.extension_threshold),
       measure_perplexities(sentences, token_lists.size())};

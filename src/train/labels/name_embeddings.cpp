@@ -67,7 +67,9 @@ class NameReader {
     text.passages = {{spelled_out(last_name_of(category.label)), name_weight},
                      {spelled_out(category.description)}};
     text.language = language;
-    return Reader::make(Kind::text, settings, tables_)->read(text)->encode(settings, *vocabulary_);
+    Input input;
+    Reader::make(Kind::text, settings, tables_)->read(text)->encode(settings, *vocabulary_, input);
+    return input;
   }
 
   const WordIndex* vocabulary_;
