@@ -39,10 +39,34 @@ void for_each_word(std::string_view text, Take take) {
 
 bool has_digit(std::string_view word) { return std::ranges::any_of(word, is_digit); }
 
-/// Says whether a word may be a key that a server has drawn at random.
-bool is_key(std::string_view word) {
-  return word.size() >= 8 && is_ascii(word.front()) && (word.size() >= 20 || has_digit(word));
+/// Says whether a path's segment may hold a key that a server has drawn at random.
+bool is_key_segment(std::string_view segment) {
+  bool has_key = false;
+  for_each_word(segment, [&](std::string_view word) {
+    has_key = has_key || (word.size() >= 8 && (word.size() >= 20 || has_digit(word)));
+  });
+  return has_key;
 }
+
+/// The same of a parameter. What a long value means, if anything, shows in the page's text too.
+bool is_key_parameter(std::string_view parameter) {
+  const std::string_view value = parameter.substr(parameter.find('=') + 1);
+  return names_session(parameter) || value.size() >= 8 ||
+         (value.size() >= 5 && has_digit(value) && std::ranges::any_of(value, is_letter));
+}
+
+/// An address's segments and parameters, split into those that may be keys and the rest.
+struct AddressParts {
+  std::string keys;
+  std::string rest;
+
+  explicit AddressParts(const Url& address) {
+    for (const std::string_view segment : split(address.path(), "/"))
+      (is_key_segment(segment) ? keys : rest).append(segment).push_back('/');
+    for (const std::string_view parameter : parameters_of(address))
+      (is_key_parameter(parameter) ? keys : rest).append(parameter).push_back('&');
+  }
+};
 
 bool is_date_word(std::string_view word) {
   const bool is_number = std::ranges::all_of(word, is_digit);
@@ -56,16 +80,6 @@ std::uint64_t hash_with(std::string_view text, std::uint64_t seed) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
-void append_without_keys(std::string& text, const Url& link) {
-  const auto append = [&](std::string_view word) {
-    if (!is_key(word)) text.append(word).push_back(' ');
-  };
-  for_each_word(link.path(), append);
-  for (const std::string_view parameter : parameters_of(link)) {
-    if (!names_session(parameter)) for_each_word(parameter, append);
-  }
-}
-
 }  // namespace
 
 PageSignature PageSignature::of(const Url& page, std::span<const Component> components,
@@ -75,13 +89,15 @@ PageSignature PageSignature::of(const Url& page, std::span<const Component> comp
   std::vector<std::string_view> query_words;
   for_each_word(query, [&](std::string_view word) { query_words.push_back(word); });
 
+  const std::string keys = AddressParts(page).keys;
+
   PageSignature signature;
   std::string whole;
   std::string line;
   const auto add_line = [&](std::string_view text) {
     line.clear();
     for_each_word(text, [&](std::string_view word) {
-      if (!is_key(word) || !contains(page.target(), word)) whole.append(word).push_back(' ');
+      if (word.size() < 4 || !contains(keys, word)) whole.append(word).push_back(' ');
       const auto is_echo = [&](std::string_view each) { return equal_ignoring_case(word, each); };
       if (!has_digit(word) && std::ranges::none_of(query_words, is_echo)) line.append(word);
     });
@@ -91,11 +107,11 @@ PageSignature PageSignature::of(const Url& page, std::span<const Component> comp
     add_line(component.text);
     whole += component.source;
   }
-  for (const Link& link : links) {
-    add_line(link.anchor);
-    append_without_keys(whole, link.address);
-  }
-  signature.whole = hash_with(whole, site);
+  for (const Link& link : links) add_line(link.anchor);
+  signature.text = hash_with(whole, site);
+  whole.clear();
+  for (const Link& link : links) whole += AddressParts(link.address).rest;
+  signature.whole = hash_with(whole, signature.text);
   return signature;
 }
 
@@ -110,7 +126,7 @@ bool is_endless_path(const Url& address) {
 Novelty TrapDetector::judge(const PageSignature& page) {
   bool is_fresh = false;
   for (const std::uint64_t line : page.lines) is_fresh = lines_[line]++ == 0 || is_fresh;
-  if (++pages_[page.whole] > most_copies) return Novelty::copy;
+  if (++pages_[page.whole] > most_copies || ++pages_[page.text] > most_stale) return Novelty::copy;
   return is_fresh ? Novelty::fresh : Novelty::stale;
 }
 
@@ -119,18 +135,19 @@ bool TrapDetector::allows(const Url& link, std::size_t stale_pages) {
   if (stale_pages == 0) return true;
   const std::vector<std::string_view> parameters = parameters_of(link);
   bool has_date = false;
-  bool has_key = std::ranges::any_of(parameters, names_session);
-  std::string pattern;
-  for_each_word(link.target(), [&](std::string_view word) {
-    has_date = has_date || is_date_word(word);
-    has_key = has_key || is_key(word);
-    pattern.append(has_digit(word) || is_key(word) ? "0" : word).push_back(' ');
-  });
+  for_each_word(link.target(),
+                [&](std::string_view word) { has_date = has_date || is_date_word(word); });
   const std::size_t undated_limit = parameters.empty() ? most_stale : most_stale_before_query;
   if (stale_pages > (has_date ? most_stale_before_date : undated_limit)) return false;
+  const AddressParts parts(link);
+  std::string pattern;
   if (parameters.size() > 1) {
     pattern = link.path();
-  } else if (!has_date && !has_key) {
+  } else if (has_date || !parts.keys.empty()) {
+    for_each_word(parts.rest, [&](std::string_view word) {
+      pattern.append(has_digit(word) ? "0" : word).push_back(' ');
+    });
+  } else {
     return true;
   }
   return ++patterns_[hash_with(std::string(link.host()) + pattern, 0)] <= most_links_of_pattern;

@@ -16,7 +16,8 @@ namespace webkind {
 struct PageSignature {
   /// Of each paragraph and anchor text, without numbers and the words of the page's own query.
   std::vector<std::uint64_t> lines;
-  /// Of all its text and links, without what may be a session's key.
+  /// Of all its text, and of that with its links, without what may be a session's key.
+  std::uint64_t text = 0;
   std::uint64_t whole = 0;
 
   static PageSignature of(const Url& page, std::span<const Component> components,
@@ -28,7 +29,7 @@ enum class Novelty : std::uint8_t {
   fresh,
   /// It has none, though its numbers may differ.
   stale,
-  /// Several earlier pages were the same in their text and their links.
+  /// Several earlier pages were the same in their text and their links, or very many in their text.
   copy
 };
 

@@ -162,7 +162,7 @@ TEST_F(Crawling, GoesOnForAsLongAsPagesAreNew) {
 
 TEST_F(Crawling, EndsWhereEveryLinkHasANewSessionKey) {
   for (const std::string key :
-       {"?session_id=0123456789ab", "?session_id=", "?visit=0123456789ab"}) {
+       {"?session_id=0123456789ab", "?session_id=", "?visit=0123456789ab", "?s=ab-cd-ef-"}) {
     int visits = 0;
     const LoopbackServer server([&](const std::string& target) {
       std::string html = "<p>About " + target.substr(0, target.find('?'));

@@ -100,8 +100,6 @@ class Lookup {
     curl_easy_setopt(handle, CURLOPT_CONNECT_ONLY, 1L);
     curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, 1L);
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    // Without it, a time-out would wait for the resolver's thread.
-    curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);
     curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, static_cast<long>(longest_lookup.count()));
     curl_easy_setopt(handle, CURLOPT_OPENSOCKETFUNCTION, note_address);
     curl_easy_setopt(handle, CURLOPT_OPENSOCKETDATA, this);
@@ -252,6 +250,8 @@ class CurlTransport final : public Transport {
       if (!add_proxy(proxy, proxies_) && proxy == options_.proxy)
         throw UsageError("the proxy must be an address such as http://proxy.example:3128");
     }
+    // Otherwise a run's end would wait for a name server that does not answer.
+    curl_multi_setopt(multi_.get(), CURLMOPT_QUICK_EXIT, 1L);
     curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS,
                       static_cast<long>(2 * options_.connections));
   }
