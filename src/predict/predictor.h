@@ -44,6 +44,8 @@ class Predictor : public LoadedModel {
   }
   /// Says whether it reads how a page is built, which only the page as a whole shows.
   [[nodiscard]] virtual bool reads_style() const { return false; }
+  /// Says whether it reads a text's address beside its words.
+  [[nodiscard]] virtual bool reads_address() const { return false; }
 
   /// Gives a label's share of what it has learnt from.
   [[nodiscard]] virtual float prior(std::size_t /*label*/) const {

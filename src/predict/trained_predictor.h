@@ -44,6 +44,7 @@ class TrainedPredictor final : public Predictor {
   }
 
   [[nodiscard]] bool reads_style() const override { return reader_->preprocessing().style; }
+  [[nodiscard]] bool reads_address() const override { return reader_->preprocessing().address; }
 
   [[nodiscard]] const Reader& reader() const { return *reader_; }
 

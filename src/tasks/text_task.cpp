@@ -1,5 +1,7 @@
 #include "tasks/text_task.h"
 
+#include <algorithm>
+
 #include "base/option_names.h"
 #include "base/utf8.h"
 #include "features/language.h"
@@ -20,14 +22,14 @@ OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   document.passages = Workspace::of_thread().passages.take();
   document.passages.clear();
   document.passages.push_back({text});
-  document.address = usable_url(url);
+  if (!url.empty()) document.address = usable_url(url);
   return document;
 }
 
-OrFault<TextDocument> parse_text(const Item& item, const ClassifierOptions& options,
+OrFault<TextDocument> parse_text(const Item& item, const ClassifierOptions& options, bool uses_url,
                                  Warnings* warnings = nullptr) {
   if (item.fault) return *item.fault;
-  const std::string_view url = options.use_url ? std::string_view(item.url) : "";
+  const std::string_view url = uses_url ? std::string_view(item.url) : "";
   if (!item.has_bytes()) {
     if (warnings != nullptr && !is_utf8(item.text())) warnings->has_bad_bytes = true;
     return document_of(item.text(), url);
@@ -55,9 +57,12 @@ class TextTask final : public Task {
   [[nodiscard]] std::size_t batch_size() const override { return 48; }
 
   void run(Batch& batch) const override {
+    const bool uses_url =
+        options().use_url && std::ranges::any_of(models(), &Predictor::reads_address);
     std::vector<std::optional<TextDocument>> texts;
     for (Item& item : batch.items) {
-      Record& record = open(item, parse_text(item, options(), &item.warnings), batch, texts);
+      Record& record =
+          open(item, parse_text(item, options(), uses_url, &item.warnings), batch, texts);
       if (auto& text = texts.back(); text && languages_)
         record.language = text->language = language_of(*text, *languages_);
     }
@@ -84,7 +89,7 @@ const ItemKind& text_kind() {
       .model_kinds = {Kind::text, Kind::page},
       .make_task = construct<TextTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
-        return shared_document(parse_text(item, options));
+        return shared_document(parse_text(item, options, options.use_url));
       }};
   return kind;
 }
