@@ -30,7 +30,7 @@ requirements:
     - fmt 12.2.*
     - glib
     - icu 78.*
-    - libcurl 8.*
+    - libcurl >=8.23,<9
     - libdeflate 1.25.*
     - libhwy 1.4.*
     - libparquet 23.0.0.*

@@ -13,7 +13,8 @@ namespace {
 class RowTask final : public Task {
  public:
   RowTask(const LoadedModels& models, const ClassifierOptions& options)
-      : Task(item_kind(Kind::page), {}, options), pages_(make_task(Kind::page, models, options)) {
+      : Task(item_kind(Kind::page), TaskOptions::of(options)),
+        pages_(make_task(Kind::page, models, options)) {
     ClassifierOptions with_text = options;
     with_text.main_text = true;
     archived_ = make_task(Kind::page, models, with_text);
@@ -21,7 +22,7 @@ class RowTask final : public Task {
       return is_among(model->info()->kind, item_kind(Kind::text).model_kinds);
     };
     if (std::ranges::all_of(models, reads_text)) texts_ = make_task(Kind::text, models, options);
-    report(pages_->reported_models());
+    report(pages_->reported_models(), pages_->shape());
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return pages_->batch_size(); }
@@ -58,7 +59,7 @@ class RowTask final : public Task {
   }
 
   void add_main_text(const Item& item, Record& record) const {
-    if (!options().main_text || item.fault) return;
+    if (!shape().main_text || item.fault) return;
     record.title.emplace();
     record.text = item.text();
   }

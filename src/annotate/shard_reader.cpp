@@ -84,11 +84,11 @@ class ArchiveShard final : public ShardReader {
 
 }  // namespace
 
-std::unique_ptr<ShardReader> ShardReader::open(const Path& path, const ClassifierOptions& options) {
+std::unique_ptr<ShardReader> ShardReader::open(const Path& path, const TaskOptions& options) {
   const ShardType type = require_shard(path);
   if (type == ShardType::archive) return std::make_unique<ArchiveShard>(path, options.threads);
   if (type == ShardType::parquet) return std::make_unique<ParquetShard>(path);
-  return std::make_unique<JsonShard>(path, options.encoding);
+  return std::make_unique<JsonShard>(path, options.reading.encoding);
 }
 
 }  // namespace webkind

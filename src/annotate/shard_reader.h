@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "annotate/shard_rows.h"
+#include "tasks/task_options.h"
 #include "webkind/options.h"
 
 namespace webkind {
@@ -13,7 +14,7 @@ class ShardReader {
  public:
   /// This and `next` throw Error where the file cannot be read whole.
   static std::unique_ptr<ShardReader> open(const std::filesystem::path& path,
-                                           const ClassifierOptions& options);
+                                           const TaskOptions& options);
 
   ShardReader() = default;
   ShardReader(const ShardReader&) = delete;

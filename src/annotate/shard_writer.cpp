@@ -12,7 +12,6 @@
 #include "formats/json.h"
 #include "formats/json_edits.h"
 #include "formats/zstd_stream.h"
-#include "output/record_shape.h"
 #include "record/record_arrow.h"
 #include "record/record_json.h"
 #include "webkind/error.h"
@@ -30,7 +29,7 @@ std::string archived_object(const Record& record) {
 
 /// The row itself stands for a record's input and, from an archive, for its title and text.
 Slot layout_in_shard(const Task& task, const std::filesystem::path& input) {
-  RecordShape shape = shape_of(task);
+  RecordShape shape = task.shape();
   shape.input = false;
   shape.main_text = shape.main_text && shard_type_of(input) != ShardType::archive;
   return layout_of(shape);
@@ -132,7 +131,7 @@ class ColumnWriter final : public ShardWriter {
     } else if (parquet == nullptr) {
       // JSON Lines are read once more, since any row may bring another field.
       if (!is_regular_file(input)) fail_in(input, "only a regular file can become Parquet");
-      lines.emplace(input, task.options().encoding);
+      lines.emplace(input, task.options().reading.encoding);
     }
     const auto next_sample = [&](std::string& sample) {
       ShardLine line;

@@ -12,7 +12,6 @@
 #include "output/block_list.h"
 #include "output/labelling_picker.h"
 #include "output/output_file.h"
-#include "output/record_shape.h"
 #include "output/record_writer.h"
 #include "record/record_arrow.h"
 #include "run/counted_items.h"
@@ -205,7 +204,7 @@ RecordReader Classifier::read(const InputOptions& input) const {
 
 void Classifier::export_arrow(const std::vector<Record>& records, ArrowSchema& schema,
                               ArrowArray& array) const {
-  RecordShape shape = shape_of(pipeline_->task());
+  RecordShape shape = pipeline_->task().shape();
   shape.source = true;
   const Slot layout = layout_of(shape);
   std::vector<const Record*> rows;

@@ -66,7 +66,7 @@ void ComponentScores::drop_outliers(ComponentVotes& cast, float limit) {
   cast = std::move(kept);
 }
 
-Scores ComponentScores::count(ComponentVotes cast, const ClassifierOptions& options,
+Scores ComponentScores::count(ComponentVotes cast, const CombinerOptions& options,
                               const Weigher* weigher) {
   if (cast.votes.empty()) return {};
   if (options.outlier_z) drop_outliers(cast, *options.outlier_z);

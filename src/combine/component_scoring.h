@@ -9,6 +9,16 @@
 
 namespace webkind {
 
+struct CombinerOptions {
+  Strategy strategy = Strategy::whole;
+  std::optional<GlobalWeights> global_weights;
+  std::optional<float> outlier_z;
+
+  static CombinerOptions of(const ClassifierOptions& all) {
+    return {all.strategy, all.global_weights, all.outlier_z};
+  }
+};
+
 /// The components that have a say in one model's answer, and at the same indices their votes.
 struct ComponentVotes {
   std::vector<const PageComponent*> components;
@@ -29,7 +39,7 @@ class ComponentScores {
 
   /// Gives what the options' strategy makes of the votes, scaled to add up to one, or nothing
   /// without votes. `weigher` may be null.
-  Scores count(ComponentVotes cast, const ClassifierOptions& options, const Weigher* weigher);
+  Scores count(ComponentVotes cast, const CombinerOptions& options, const Weigher* weigher);
 
   /// Gives the components as a record shows them.
   std::vector<Component> take() { return std::move(scored_); }

@@ -14,7 +14,7 @@ namespace {
 /// answer.
 constexpr float share_of_images = 0.25F;
 
-void require_sense(const ClassifierOptions& options) {
+void require_sense(const CombinerOptions& options) {
   const bool takes_global_weights =
       options.strategy == Strategy::global || options.strategy == Strategy::softmax;
   if (options.global_weights && !takes_global_weights)
@@ -48,9 +48,9 @@ void blend_in(const Scores& of_images, Scores& scores) {
 
 }  // namespace
 
-PageCombiner::PageCombiner(const Predictors& models, const ClassifierOptions& options,
+PageCombiner::PageCombiner(const Predictors& models, const CombinerOptions& options,
                            std::shared_ptr<const Weigher> weigher)
-    : models_(&models), options_(&options), weigher_(std::move(weigher)) {
+    : models_(&models), options_(options), weigher_(std::move(weigher)) {
   require_sense(options);
   for (std::size_t text = 0; text < models.size(); ++text) {
     for (std::size_t url = 0; url < models.size(); ++url) {
@@ -108,8 +108,8 @@ void PageCombiner::combine_text(std::size_t model, const PageDocument& page,
                                 ComponentScores& components, std::span<Answer> answers) const {
   if ((*models_)[model]->reads_style()) return;
   Scores& scores = answers[model].scores;
-  if (options_->strategy != Strategy::whole && !page.components.empty()) {
-    scores = components.count(votes_for(model, components), *options_, weigher_.get());
+  if (options_.strategy != Strategy::whole && !page.components.empty()) {
+    scores = components.count(votes_for(model, components), options_, weigher_.get());
     return;
   }
   if (page.shows_components) components.score(*(*models_)[model]);

@@ -11,9 +11,9 @@ namespace webkind {
 /// Makes one answer for each model of all that is on a page: its text, its images and its address.
 class PageCombiner {
  public:
-  /// The models and options must outlive it, and `weigher` may be null.
+  /// The models must outlive it, and `weigher` may be null.
   /// Throws UsageError for options that do not fit together.
-  PageCombiner(const Predictors& models, const ClassifierOptions& options,
+  PageCombiner(const Predictors& models, const CombinerOptions& options,
                std::shared_ptr<const Weigher> weigher);
 
   /// Says whether this is a URL model whose opinion goes into a text model's answer.
@@ -46,7 +46,7 @@ class PageCombiner {
                     std::span<Answer> answers) const;
 
   const Predictors* models_;
-  const ClassifierOptions* options_;
+  CombinerOptions options_;
   std::shared_ptr<const Weigher> weigher_;
   std::vector<Helper> helpers_;
 };

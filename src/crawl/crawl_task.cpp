@@ -8,8 +8,8 @@ namespace {
 class CrawlTask final : public Task {
  public:
   CrawlTask(const Task& pages, const Task& forms)
-      : Task(pages.kind(), {}, pages.options()), pages_(&pages), forms_(&forms) {
-    report(pages.reported_models());
+      : Task(pages.kind(), pages.options()), pages_(&pages), forms_(&forms) {
+    report(pages.reported_models(), pages.shape());
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return pages_->batch_size(); }

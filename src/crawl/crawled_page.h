@@ -7,13 +7,14 @@
 
 #include "crawl/frontier_source.h"
 #include "tasks/batch.h"
+#include "tasks/task_options.h"
 
 namespace webkind {
 
 /// What a crawl needs to make an item of a download. All must outlive the crawl's run.
 struct CrawlContext {
   const CrawlOptions* options = nullptr;
-  const ClassifierOptions* reading = nullptr;
+  const ReadingOptions* reading = nullptr;
   Scope* scope = nullptr;
   Store* store = nullptr;
 };

@@ -93,7 +93,7 @@ class Crawl {
     store_->begin();
     plant_seeds();
     CrawledPages pages(*source_, fetching_,
-                       {&options_, &pipeline_.task().options(), &scope_, store_.get()});
+                       {&options_, &pipeline_.task().options().reading, &scope_, store_.get()});
     StoreSink stored(store_);
     Sinks others({archive_ ? &*archive_ : nullptr, &links_, &printer_});
     const Supervision supervision{.goes_on = [this] { return goes_on(); },

@@ -12,19 +12,19 @@
 namespace webkind {
 namespace {
 
-Rule score_to_match(const Task& task) {
-  return sum_of_labels(task.options().filter.match, in_filter_order(task.reported_models()));
+Rule score_to_match(const Task& task, const FilterOptions& filter) {
+  return sum_of_labels(filter.match, in_filter_order(task.reported_models()));
 }
 
 }  // namespace
 
-UrlFilter::UrlFilter(const Task& task)
+UrlFilter::UrlFilter(const Task& task, const ClassifierOptions& options)
     : task_(&task),
-      score_(score_to_match(task)),
-      match_(Rule::compare(score_to_match(task), Comparison::at_least,
-                           task.options().filter.threshold)),
-      lists_(task.options()) {
-  const float threshold = task.options().filter.threshold;
+      score_(score_to_match(task, options.filter)),
+      match_(Rule::compare(score_to_match(task, options.filter), Comparison::at_least,
+                           options.filter.threshold)),
+      lists_(options) {
+  const float threshold = options.filter.threshold;
   if (const bool is_share = threshold >= 0 && threshold <= 1; !is_share)
     throw UsageError(with_options("`threshold` must be from 0 to 1"));
 }

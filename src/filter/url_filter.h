@@ -15,7 +15,7 @@ class UrlFilter {
  public:
   /// Throws UsageError for an unknown label, and Error for a list that cannot be read.
   /// `task` must outlive it.
-  explicit UrlFilter(const Task& task);
+  UrlFilter(const Task& task, const ClassifierOptions& options);
 
   /// Gives a decision to the record of each item that is a URL, and of each that is refused as one
   /// but would match.

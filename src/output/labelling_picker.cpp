@@ -65,7 +65,7 @@ void move_centres(const Matrix& points, std::span<const float> weights, Matrix& 
 
 LabellingPicker::LabellingPicker(const Task& task, std::size_t count, RecordWriter& writer)
     : task_(&task), count_(count), writer_(&writer) {
-  if (task.gives_forms() || task.reported_models().empty())
+  if (task.shape().forms || task.reported_models().empty())
     throw UsageError(with_options("`to_label` needs a classifier of URLs, texts, pages or images"));
   if (count > most_picks) throw UsageError(with_options("`to_label` must be at most 5000"));
 }

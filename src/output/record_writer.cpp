@@ -3,7 +3,6 @@
 #include <ostream>
 
 #include "base/option_names.h"
-#include "output/record_shape.h"
 #include "rules/short_forms.h"
 #include "web/url.h"
 #include "webkind/error.h"
@@ -12,10 +11,10 @@ namespace webkind {
 
 RecordWriter::RecordWriter(const Task& task, const OutputOptions& output, std::ostream& out)
     : filter_(rule_to_keep(output, task.rule_names())),
-      format_(output.format, shape_of(task), output.to_label > 0),
+      format_(output.format, task.shape(), output.to_label > 0),
       out_(&out),
       has_unique_forms_(output.unique_forms) {
-  if (task.options().components && output.format != OutputFormat::jsonl &&
+  if (task.shape().components && output.format != OutputFormat::jsonl &&
       output.format != OutputFormat::table)
     throw UsageError(with_options("`components` needs `format` jsonl or table"));
 }

@@ -36,13 +36,12 @@ bool is_worth_seeking_images(const std::filesystem::path& archive, ImageUse use)
 
 }  // namespace
 
-PageSource::PageSource(const ItemKind& kind, const InputOptions& input,
-                       const ClassifierOptions& options)
-    : given_(kind, with_containers_as_arguments(input), options.encoding),
+PageSource::PageSource(const Task& task, const InputOptions& input)
+    : given_(task.kind(), with_containers_as_arguments(input), task.options().reading.encoding),
       fetches_rows_(input.fetch_rows),
       are_archives_(input.format == InputFormat::warc),
-      images_(options.images),
-      threads_(options.threads),
+      images_(task.image_use()),
+      threads_(task.options().threads),
       supply_(std::make_shared<const PageSupply>(
           input.store, input.fetching,
           input.fetch_rows || std::ranges::any_of(input.arguments, is_web_address))) {}

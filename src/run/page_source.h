@@ -3,6 +3,7 @@
 #include "run/fetch_stage.h"
 #include "run/given_items.h"
 #include "run/page_supply.h"
+#include "tasks/task.h"
 
 namespace webkind {
 
@@ -10,7 +11,7 @@ namespace webkind {
 /// the pages that the store has.
 class PageSource final : public PageItems {
  public:
-  PageSource(const ItemKind& kind, const InputOptions& input, const ClassifierOptions& options);
+  PageSource(const Task& task, const InputOptions& input);
 
   [[nodiscard]] const std::shared_ptr<const PageSupply>& supply() const { return supply_; }
 

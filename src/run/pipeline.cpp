@@ -71,15 +71,14 @@ class BatchReader final : public BatchSource {
 
 Pipeline::Pipeline(Kind kind, LoadedModels models, const ClassifierOptions& options)
     : task_(make_task(kind, std::move(models), options)) {
-  if (task_->kind().argument == Argument::address && !options.filter.is_empty())
-    filter_.emplace(*task_);
+  if (task_->shape().decisions) filter_.emplace(*task_, options);
 }
 
 RunInput Pipeline::open(const InputOptions& input) const {
   const ItemKind& kind = task_->kind();
   if (!kind.comes_as_html())
-    return {std::make_unique<GivenItems>(kind, input, task_->options().encoding)};
-  auto pages = std::make_unique<PageSource>(kind, input, task_->options());
+    return {std::make_unique<GivenItems>(kind, input, task_->options().reading.encoding)};
+  auto pages = std::make_unique<PageSource>(*task_, input);
   const auto supply = pages->supply();
   return RunInput::of_pages(std::move(pages), supply);
 }

@@ -7,7 +7,7 @@
 
 namespace webkind {
 
-OrFault<ItemBytes> ItemBytes::of(const Item& item, const ClassifierOptions& options) {
+OrFault<ItemBytes> ItemBytes::of(const Item& item, const ReadingOptions& options) {
   ItemBytes content;
   content.url_ = item.url;
   content.warnings_ = item.warnings;
@@ -73,7 +73,7 @@ std::optional<Fault> ItemBytes::unpack_mhtml() {
   return std::nullopt;
 }
 
-std::shared_ptr<ItemBytes> share_bytes(Item& item, const ClassifierOptions& options) {
+std::shared_ptr<ItemBytes> share_bytes(Item& item, const ReadingOptions& options) {
   if (item.shared_bytes || item.fault || !item.has_bytes()) return item.shared_bytes;
   auto opened = ItemBytes::of(item, options);
   if (auto* bytes = std::get_if<ItemBytes>(&opened))

@@ -7,6 +7,7 @@
 
 #include "base/reused.h"
 #include "tasks/item.h"
+#include "tasks/task_options.h"
 #include "web/html.h"
 #include "web/url.h"
 #include "webkind/options.h"
@@ -19,7 +20,7 @@ class ItemBytes {
  public:
   /// Of a page that is saved as MHTML, it gives the HTML. The item must have bytes, and its content
   /// and the options must outlive the result.
-  static OrFault<ItemBytes> of(const Item& item, const ClassifierOptions& options);
+  static OrFault<ItemBytes> of(const Item& item, const ReadingOptions& options);
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   /// Gives the bytes as a page, in the options' encoding or else in their own.
@@ -46,7 +47,7 @@ class ItemBytes {
 
 /// Opens the item's bytes for all tasks that then run on the item or on copies of it, and for the
 /// caller. Gives null where they cannot be read, and each task then reports why.
-std::shared_ptr<ItemBytes> share_bytes(Item& item, const ClassifierOptions& options);
+std::shared_ptr<ItemBytes> share_bytes(Item& item, const ReadingOptions& options);
 
 /// Starts the message of an error with the name of the item's file, if it has one.
 void name_file(const Item& item, Fault& fault);
@@ -54,7 +55,7 @@ void name_file(const Item& item, Fault& fault);
 /// Gives what `parse` makes of the item's bytes. An error in a file names that file. What is
 /// amiss with the bytes is left in `warnings`.
 template <class Parse>
-auto parse_bytes(const Item& item, const ClassifierOptions& options, Parse parse,
+auto parse_bytes(const Item& item, const ReadingOptions& options, Parse parse,
                  Warnings* warnings = nullptr) -> std::invoke_result_t<Parse, ItemBytes&> {
   OrFault<ItemBytes> own = item.shared_bytes ? Fault() : ItemBytes::of(item, options);
   ItemBytes* bytes = item.shared_bytes ? item.shared_bytes.get() : std::get_if<ItemBytes>(&own);

@@ -28,7 +28,7 @@ std::optional<std::size_t> find_input(const ParsedForm& form, const FieldKey& ke
   return first;
 }
 
-OrFault<FieldDocument> parse(const Item& item, const ClassifierOptions& options) {
+OrFault<FieldDocument> parse(const Item& item, const ReadingOptions& options) {
   auto found = find_forms(item, options);
   if (auto* fault = std::get_if<Fault>(&found)) return std::move(*fault);
   const FieldKey key = item.field ? *item.field : FieldKey();
@@ -60,7 +60,7 @@ class FieldTask final : public Task {
 
   void run(Batch& batch) const override {
     std::vector<std::optional<FieldDocument>> fields;
-    for (Item& item : batch.items) open(item, parse(item, options()), batch, fields);
+    for (Item& item : batch.items) open(item, parse(item, options().reading), batch, fields);
     answer(fields, [&](std::size_t i, const FieldDocument& field, std::span<Answer> answers) {
       add_predictions(field, answers, batch.records[i]);
     });
@@ -77,7 +77,7 @@ const ItemKind& field_kind() {
       .model_kinds = {Kind::field},
       .make_task = construct<FieldTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
-        return shared_document(parse(item, options));
+        return shared_document(parse(item, ReadingOptions::of(options)));
       }};
   return kind;
 }

@@ -16,7 +16,7 @@
 namespace webkind {
 namespace {
 
-OrFault<FormDocument> parse_first(const Item& item, const ClassifierOptions& options) {
+OrFault<FormDocument> parse_first(const Item& item, const ReadingOptions& options) {
   auto found = find_forms(item, options);
   if (auto* fault = std::get_if<Fault>(&found)) return std::move(*fault);
   return std::move(std::get<FoundForms>(found).forms.front().document);
@@ -56,15 +56,14 @@ class FormTask final : public Task {
       : Task(form_kind(), without_field_models(models), options),
         roles_(field_model_among(models)),
         languages_(own_language_tables()) {
-    report_all();
+    report_all({.forms = true});
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return 4; }
-  [[nodiscard]] bool gives_forms() const override { return true; }
 
   void run(Batch& batch) const override {
     for (Item& item : batch.items) {
-      auto found = find_forms(item, options(), &item.warnings);
+      auto found = find_forms(item, options().reading, &item.warnings);
       Record& record = start_record(item, batch);
       if (const auto* page = std::get_if<FoundForms>(&found);
           page != nullptr && repeats_too_much(*page, record))
@@ -153,7 +152,7 @@ const ItemKind& form_kind() {
       .model_kinds = {Kind::form, Kind::text, Kind::page},
       .make_task = construct<FormTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
-        return shared_document(parse_first(item, options));
+        return shared_document(parse_first(item, ReadingOptions::of(options)));
       }};
   return kind;
 }

@@ -35,7 +35,7 @@ OrFault<FoundForms> forms_in(ItemBytes& page, std::optional<std::size_t> only, b
 
 }  // namespace
 
-OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options,
+OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
                                Warnings* warnings) {
   if (item.fault) return *item.fault;
   if (item.has_bytes())

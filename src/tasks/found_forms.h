@@ -6,6 +6,7 @@
 #include "features/documents.h"
 #include "predict/predictor.h"
 #include "tasks/item.h"
+#include "tasks/task_options.h"
 #include "web/forms.h"
 #include "webkind/options.h"
 
@@ -27,7 +28,7 @@ struct FoundForms {
 };
 
 /// Gives all forms of the item's page, or the one that is its `part`.
-OrFault<FoundForms> find_forms(const Item& item, const ClassifierOptions& options,
+OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
                                Warnings* warnings = nullptr);
 
 /// Gives the shipped form-type, whose label every model of fields reads.

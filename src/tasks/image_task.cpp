@@ -7,7 +7,7 @@
 namespace webkind {
 namespace {
 
-OrFault<ImageDocument> parse(const Item& item, const ClassifierOptions& options,
+OrFault<ImageDocument> parse(const Item& item, const ReadingOptions& options,
                              const ImageEncoder& encoder) {
   if (item.fault) return *item.fault;
   if (!item.has_bytes()) return Fault::empty(reason::blank);
@@ -23,25 +23,26 @@ OrFault<ImageDocument> parse(const Item& item, const ClassifierOptions& options,
 class ImageTask final : public Task {
  public:
   ImageTask(const LoadedModels& loaded, const ClassifierOptions& options)
-      : Task(image_kind(), loaded, options), images_(ImageModels::among(loaded)) {
+      : Task(image_kind(), loaded, options),
+        images_(ImageModels::among(loaded)),
+        beams_(options.beams) {
     for (const auto& model : models()) {
       // A text model reads the caption.
       if (model->info()->kind != Kind::image && !images_.captioner)
         refuse_model(*model->info(), Kind::image);
     }
     images_.encoder = load_encoder(options.encoder, images_.encoder_name);
-    report_all();
+    report_all({.captions = images_.captioner != nullptr});
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return 1; }
-  [[nodiscard]] bool gives_captions() const override { return images_.captioner != nullptr; }
 
   void run(Batch& batch) const override {
     std::vector<std::optional<ImageDocument>> images;
     for (Item& item : batch.items) {
-      Record& record = open(item, parse(item, options(), *images_.encoder), batch, images);
+      Record& record = open(item, parse(item, options().reading, *images_.encoder), batch, images);
       if (auto& image = images.back(); image && images_.captioner) {
-        record.caption = images_.captioner->caption(image->features, options().beams);
+        record.caption = images_.captioner->caption(image->features, beams_);
         image->passages.push_back({record.caption});
       }
     }
@@ -52,6 +53,7 @@ class ImageTask final : public Task {
 
  private:
   ImageModels images_;
+  std::size_t beams_;
 };
 
 }  // namespace
@@ -64,7 +66,7 @@ const ItemKind& image_kind() {
       .model_kinds = {Kind::image, Kind::text, Kind::page},
       .make_task = construct<ImageTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder* encoder) {
-        return shared_document(parse(item, options, *encoder));
+        return shared_document(parse(item, ReadingOptions::of(options), *encoder));
       }};
   return kind;
 }

@@ -48,10 +48,9 @@ std::optional<Url> address_of(const ItemBytes& bytes, const Page& page) {
 
 OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, ItemBytes& bytes,
                                  std::vector<ImageFile>& found_images) {
-  const ClassifierOptions& options = *parser.options;
+  const PageOptions& options = *parser.options;
   const ImageUse use = parser.pixels == nullptr ? ImageUse::never : options.images;
-  const bool needs_all =
-      parser.shows_components || options.strategy != Strategy::whole || use == ImageUse::always;
+  const bool needs_all = parser.shows_components || options.is_combined || use == ImageUse::always;
   if (const auto* fault = std::get_if<Fault>(&bytes.html())) return *fault;
   const Html& html = std::get<Html>(bytes.html());
   auto parsed =
@@ -76,8 +75,8 @@ OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, Ite
     document.placeholder = *placeholder;
     withhold({PageText::title, PageText::description, PageText::paragraphs}, page);
   }
-  if (options.use_url) document.address = address_of(bytes, page);
-  if (!options.use_url || placeholder) page.section.clear();
+  if (options.reading.use_url) document.address = address_of(bytes, page);
+  if (!options.reading.use_url || placeholder) page.section.clear();
   if (needs_all || images)
     document.components = components_of(page, options.weightings, parser.with_cues);
   document.passages = passages_of(page);
@@ -95,15 +94,15 @@ OrFault<PageDocument> PageParser::parse(const Item& item, std::vector<ImageFile>
   if (item.fault) return *item.fault;
   if (item.has_bytes())
     return parse_bytes(
-        item, *options, [&](ItemBytes& bytes) { return parse_html(*this, item, bytes, images); },
-        warnings);
+        item, options->reading,
+        [&](ItemBytes& bytes) { return parse_html(*this, item, bytes, images); }, warnings);
   if (item.text().empty() && !item.url.empty()) return not_fetched();
   if (auto fault = fault_of_text(item.text())) return std::move(*fault);
   if (warnings != nullptr && !is_utf8(item.text())) warnings->has_bad_bytes = true;
   PageDocument document;
   document.passages.push_back({item.text()});
   if (options->main_text) document.main_text = item.text();
-  if (options->use_url) document.address = usable_url(item.url);
+  if (options->reading.use_url) document.address = usable_url(item.url);
   return document;
 }
 

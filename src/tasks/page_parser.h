@@ -1,12 +1,13 @@
 #pragma once
 
 #include "tasks/page_pixels.h"
+#include "tasks/task_options.h"
 
 namespace webkind {
 
 /// Turns the items of a run into page documents.
 struct PageParser {
-  const ClassifierOptions* options = nullptr;
+  const PageOptions* options = nullptr;
   /// Null where no image is to be looked at.
   const PagePixels* pixels = nullptr;
   /// Says whether the document gets its components, whatever the strategy.

@@ -21,13 +21,12 @@ bool PagePixels::load() const {
     try {
       if (models_.encoder_name.empty())
         models_ = ImageModels::among(load_models(default_model_names(Kind::image)));
-      models_.encoder = load_encoder(options_->encoder, models_.encoder_name);
+      models_.encoder = load_encoder(encoder_, models_.encoder_name);
       // Where the decoder's module is missing, this throws too.
       decode_image({}, models_.encoder->side());
     } catch (const Error& error) {
       models_.encoder.reset();
-      if (options_->on_warning)
-        options_->on_warning(std::string("going on without pixels: ") + error.what());
+      if (warn_) warn_(std::string("going on without pixels: ") + error.what());
     }
   });
   return models_.encoder != nullptr;
@@ -39,8 +38,7 @@ bool PagePixels::look_at(std::string_view bytes, PageComponent& image) const {
   if (pixels == nullptr) return true;
   if (is_icon_size(pixels->width, pixels->height)) return false;
   image.features = models_.encoder->encode(*pixels);
-  if (models_.captioner)
-    image.caption = models_.captioner->caption(image.features, options_->beams);
+  if (models_.captioner) image.caption = models_.captioner->caption(image.features, beams_);
   return true;
 }
 

@@ -12,9 +12,11 @@ namespace webkind {
 /// is at hand, since most runs never see one. Threads share it.
 class PagePixels {
  public:
-  /// `options` must outlive it.
   PagePixels(const LoadedModels& models, const ClassifierOptions& options)
-      : options_(&options), models_(ImageModels::among(models)) {}
+      : encoder_(options.encoder),
+        beams_(options.beams),
+        warn_(options.on_warning),
+        models_(ImageModels::among(models)) {}
 
   /// Looks at a page's first images, and drops those that turn out to be icons. Captions become
   /// text of the page.
@@ -26,7 +28,9 @@ class PagePixels {
   /// Returns false for an icon.
   bool look_at(std::string_view bytes, PageComponent& image) const;
 
-  const ClassifierOptions* options_;
+  std::filesystem::path encoder_;
+  std::size_t beams_;
+  std::function<void(const std::string&)> warn_;
   mutable std::once_flag is_loaded_;
   mutable ImageModels models_;
 };

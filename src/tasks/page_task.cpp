@@ -42,9 +42,12 @@ std::string_view reason_for_no_answer(const Predictors& models) {
 }  // namespace
 
 PageTask::PageTask(const LoadedModels& loaded, const ClassifierOptions& given)
-    : Task(page_kind(), loaded, settled(given, loaded)),
-      pixels_(loaded, options()),
-      combiner_(models(), options(), load_weigher(given.learned_weights)),
+    : Task(page_kind(), loaded, given),
+      page_options_(PageOptions::of(settled(given, loaded))),
+      has_learned_weights_(!given.learned_weights.empty()),
+      pixels_(loaded, given),
+      combiner_(models(), CombinerOptions::of(settled(given, loaded)),
+                load_weigher(given.learned_weights)),
       languages_(language_tables()),
       reason_for_no_answer_(reason_for_no_answer(models())) {
   if (models().empty())
@@ -54,7 +57,7 @@ PageTask::PageTask(const LoadedModels& loaded, const ClassifierOptions& given)
   for (std::size_t model = 0; model < models().size(); ++model) {
     if (!combiner_.only_helps(model)) reported.push_back(models()[model]->info());
   }
-  report(std::move(reported));
+  report(std::move(reported), {.components = given.components, .main_text = given.main_text});
 }
 
 void PageTask::run(Batch& batch) const {
@@ -62,10 +65,10 @@ void PageTask::run(Batch& batch) const {
   for (Item& item : batch.items) {
     const WebPage* web_page = batch.is_for_store ? item.web_page() : nullptr;
     const PageParser parser{
-        .options = &options(),
+        .options = &page_options_,
         .pixels = &pixels_,
-        .shows_components = options().components || (web_page != nullptr && web_page->fetched),
-        .with_cues = !options().learned_weights.empty(),
+        .shows_components = shape().components || (web_page != nullptr && web_page->fetched),
+        .with_cues = has_learned_weights_,
         .with_structure = std::ranges::any_of(models(), &Predictor::reads_style)};
     std::vector<ImageFile> images;
     Record& record = open(item, parser.parse(item, images, &item.warnings), batch, pages);
@@ -93,7 +96,7 @@ void PageTask::conclude(const PageDocument& page, std::span<Answer> answers, Rec
   add_predictions(page, answers, record,
                   page.placeholder.empty() ? reason_for_no_answer_ : page.placeholder,
                   page.keywords);
-  if (options().components) {
+  if (shape().components) {
     record.components = components;
     record.keywords = page.keywords;
   }
@@ -112,7 +115,7 @@ std::vector<DecidingWord> PageTask::explain(std::size_t model, const Document& d
 
 OrFault<PageDocument> PageTask::parse_with_cues(const Item& item) const {
   std::vector<ImageFile> images;
-  auto parsed = PageParser{&options(), &pixels_, true, true}.parse(item, images);
+  auto parsed = PageParser{&page_options_, &pixels_, true, true}.parse(item, images);
   if (auto* page = std::get_if<PageDocument>(&parsed); page != nullptr && languages_)
     page->language = language_of(*page, *languages_);
   return parsed;
@@ -128,8 +131,9 @@ const ItemKind& page_kind() {
       // A model of pages learns from their text, so no image is looked at.
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
         std::vector<ImageFile> images;
+        const PageOptions own = PageOptions::of(options);
         return shared_document(
-            PageParser{.options = &options, .with_structure = true}.parse(item, images));
+            PageParser{.options = &own, .with_structure = true}.parse(item, images));
       }};
   return kind;
 }

@@ -14,8 +14,9 @@ class PageTask final : public Task {
 
   void run(Batch& batch) const override;
   [[nodiscard]] std::size_t batch_size() const override {
-    return options().images == ImageUse::always ? 1 : 4;
+    return image_use() == ImageUse::always ? 1 : 4;
   }
+  [[nodiscard]] ImageUse image_use() const override { return page_options_.images; }
 
   /// These two serve the learning of weights. The document's components come with their cues.
   [[nodiscard]] OrFault<PageDocument> parse_with_cues(const Item& item) const;
@@ -27,6 +28,8 @@ class PageTask final : public Task {
   void conclude(const PageDocument& page, std::span<Answer> answers, Record& record,
                 PageParts* parts) const;
 
+  PageOptions page_options_;
+  bool has_learned_weights_;
   PagePixels pixels_;
   PageCombiner combiner_;
   std::shared_ptr<const Multilingual> languages_;

@@ -49,36 +49,42 @@ void force_choice(Scores& scores) {
 
 }  // namespace
 
-Task::Task(const ItemKind& kind, const LoadedModels& models, ClassifierOptions options)
-    : kind_(&kind), models_(predictors_for(kind, models)), options_(std::move(options)) {
-  if (!options_.encoding.empty()) require_charset(options_.encoding);
-  if (options_.beams < 1 || options_.beams > 100)
+Task::Task(const ItemKind& kind, const LoadedModels& models, const ClassifierOptions& options)
+    : kind_(&kind), models_(predictors_for(kind, models)), options_(TaskOptions::of(options)) {
+  if (!options.encoding.empty()) require_charset(options.encoding);
+  if (options.beams < 1 || options.beams > 100)
     throw UsageError(with_options("`beams` must be from 1 to 100"));
-  put_known_sites_first();
+  put_known_sites_first(options);
 }
 
 // A model that helps with a page only guesses, since a site's category says little of one page.
-void Task::put_known_sites_first() {
+void Task::put_known_sites_first(const ClassifierOptions& options) {
   for (auto& model : models_) {
     const auto is_helped = [&](const auto& other) {
       return UrlHelp::is_possible(*other->info(), *model->info());
     };
     if (model->info()->kind != Kind::url || std::ranges::any_of(models_, is_helped)) continue;
-    if (!knowledge_) knowledge_ = std::make_shared<const SiteKnowledge>(options_, models_);
+    if (!knowledge_) knowledge_ = std::make_shared<const SiteKnowledge>(options, models_);
     model = std::make_shared<const Cascade>(
         Predictors{std::make_shared<const SiteLookup>(*model, knowledge_), model});
   }
 }
 
-void Task::report(ModelInfos models) {
-  reported_ = std::move(models);
-  tags_ = TagRules(options_.tags, reported_);
+void Task::report(ModelInfos models, RecordShape own) {
+  tags_ = TagRules(options_.tags, models);
+  shape_ = std::move(own);
+  shape_.models = std::move(models);
+  shape_.tags = tags_.names().tags;
+  shape_.warnings = kind_->comes_as_html();
+  shape_.words = options_.explain;
+  shape_.top = options_.top > 0;
+  shape_.new_classes = options_.new_classes > 0;
 }
 
-void Task::report_all() {
+void Task::report_all(RecordShape own) {
   ModelInfos all;
   for (const auto& model : models_) all.push_back(model->info());
-  report(std::move(all));
+  report(std::move(all), std::move(own));
 }
 
 Record& Task::start_record(Item& item, Batch& batch) const {
@@ -104,7 +110,7 @@ std::vector<std::vector<Answer>> Task::answers_by_model(
 void Task::add_predictions(const Document& document, std::span<Answer> answers, Record& record,
                            std::string_view if_none, std::string_view keywords) const {
   record.predictions = Workspace::of_thread().predictions.take();
-  record.predictions.reserve(reported_.size());
+  record.predictions.reserve(shape_.models.size());
   for (std::size_t model = 0; model < models_.size(); ++model) {
     if (!answers[model].is_given()) continue;
     if (!options_.use_other && models_[model]->info()->has_other)

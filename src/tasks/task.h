@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "predict/site_lookup.h"
+#include "record/field.h"
 #include "rules/tag_rules.h"
 #include "tasks/batch.h"
 #include "tasks/item_kind.h"
+#include "tasks/task_options.h"
 
 namespace webkind {
 
@@ -23,28 +25,30 @@ class Task {
   virtual void run(Batch& batch) const = 0;
   /// Says how many items are worth handing to a thread at once.
   [[nodiscard]] virtual std::size_t batch_size() const = 0;
-  /// Say whether records have a form or a caption, so that a header can name them.
-  [[nodiscard]] virtual bool gives_forms() const { return false; }
-  [[nodiscard]] virtual bool gives_captions() const { return false; }
+  /// Says when the pixels of a page's images are read, so that a source can have them at hand.
+  [[nodiscard]] virtual ImageUse image_use() const { return ImageUse::automatic; }
 
   [[nodiscard]] const ItemKind& kind() const { return *kind_; }
-  [[nodiscard]] const ClassifierOptions& options() const { return options_; }
+  [[nodiscard]] const TaskOptions& options() const { return options_; }
   [[nodiscard]] const Predictors& models() const { return models_; }
   /// Gives what the URL models know of sites. A task without such models has none to give.
   [[nodiscard]] const SiteKnowledge& knowledge() const { return *knowledge_; }
 
   /// Gives the models whose answers stand in records.
-  [[nodiscard]] const ModelInfos& reported_models() const { return reported_; }
-  [[nodiscard]] std::vector<std::string> tag_names() const { return tags_.names().tags; }
+  [[nodiscard]] const ModelInfos& reported_models() const { return shape_.models; }
+  [[nodiscard]] const RecordShape& shape() const { return shape_; }
   [[nodiscard]] const RuleNames& rule_names() const { return tags_.names(); }
 
  protected:
   /// Throws UsageError for a model that cannot read this kind, or for two of one name.
-  Task(const ItemKind& kind, const LoadedModels& models, ClassifierOptions options);
+  Task(const ItemKind& kind, const LoadedModels& models, const ClassifierOptions& options);
+  /// For a task that hands its items on to others, and has no models of its own.
+  Task(const ItemKind& kind, TaskOptions options) : kind_(&kind), options_(std::move(options)) {}
 
-  /// Has the records show these models alone. A constructor calls it once.
-  void report(ModelInfos models);
-  void report_all();
+  /// Has the records show these models alone, and the parts of `own` that only this task has. A
+  /// constructor calls one of the two, once.
+  void report(ModelInfos models, RecordShape own = {});
+  void report_all(RecordShape own = {});
 
   /// Adds a record for `item` to the batch.
   Record& start_record(Item& item, Batch& batch) const;
@@ -100,15 +104,15 @@ class Task {
   [[nodiscard]] std::shared_ptr<const Multilingual> language_tables() const;
 
  private:
-  void put_known_sites_first();
+  void put_known_sites_first(const ClassifierOptions& options);
   [[nodiscard]] std::vector<std::vector<Answer>> answers_by_model(
       std::vector<const Document*> documents) const;
 
   const ItemKind* kind_;
   Predictors models_;
-  ClassifierOptions options_;
+  TaskOptions options_;
   std::shared_ptr<const SiteKnowledge> knowledge_;
-  ModelInfos reported_;
+  RecordShape shape_;
   TagRules tags_{{}, {}};
 };
 

@@ -26,7 +26,7 @@ OrFault<TextDocument> document_of(std::string_view text, std::string_view url) {
   return document;
 }
 
-OrFault<TextDocument> parse_text(const Item& item, const ClassifierOptions& options, bool uses_url,
+OrFault<TextDocument> parse_text(const Item& item, const ReadingOptions& options, bool uses_url,
                                  Warnings* warnings = nullptr) {
   if (item.fault) return *item.fault;
   const std::string_view url = uses_url ? std::string_view(item.url) : "";
@@ -58,11 +58,11 @@ class TextTask final : public Task {
 
   void run(Batch& batch) const override {
     const bool uses_url =
-        options().use_url && std::ranges::any_of(models(), &Predictor::reads_address);
+        options().reading.use_url && std::ranges::any_of(models(), &Predictor::reads_address);
     std::vector<std::optional<TextDocument>> texts;
     for (Item& item : batch.items) {
       Record& record =
-          open(item, parse_text(item, options(), uses_url, &item.warnings), batch, texts);
+          open(item, parse_text(item, options().reading, uses_url, &item.warnings), batch, texts);
       if (auto& text = texts.back(); text && languages_)
         record.language = text->language = language_of(*text, *languages_);
     }
@@ -89,7 +89,7 @@ const ItemKind& text_kind() {
       .model_kinds = {Kind::text, Kind::page},
       .make_task = construct<TextTask>,
       .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
-        return shared_document(parse_text(item, options, options.use_url));
+        return shared_document(parse_text(item, ReadingOptions::of(options), options.use_url));
       }};
   return kind;
 }

@@ -16,7 +16,7 @@ class UrlTask final : public Task {
  public:
   UrlTask(const LoadedModels& models, const ClassifierOptions& options)
       : Task(url_kind(), models, options) {
-    report_all();
+    report_all({.decisions = !options.filter.is_empty()});
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return 192; }

@@ -64,7 +64,7 @@ TEST(Outline, IsTokenisedOnceAndOnlyAsFarAsIsAskedFor) {
   const std::string bytes =
       "<meta charset=utf-8>" + repeated_html(5000, "<p>A paragraph of some words.") + "<form>";
   Item item{.content = LocalFile{scratch.write("a.html", bytes)}};
-  const ClassifierOptions options;
+  const ReadingOptions options;
   const Html& html = std::get<Html>(share_bytes(item, options)->html());
   parse_page(html, PageDetail::topic);
   EXPECT_LT(html.outline().tokenized_bytes(), bytes.size() / 10);
