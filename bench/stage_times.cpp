@@ -13,7 +13,7 @@
 #include "base/limits.h"
 #include "formats/byte_stream.h"
 #include "run/pipeline.h"
-#include "web/outline.h"
+#include "web/html/outline.h"
 
 namespace webkind {
 namespace {

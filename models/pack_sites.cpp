@@ -13,7 +13,7 @@
 #include "model/model_file.h"
 #include "model/site_labels.h"
 #include "model/site_table.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

@@ -18,7 +18,7 @@
 #include "run/known_hosts.h"
 #include "run/page_supply.h"
 #include "run/pipeline.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 #include "webkind/error.h"
 
 namespace webkind {

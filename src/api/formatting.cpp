@@ -10,7 +10,7 @@
 #include "formats/table_formats.h"
 #include "model/description.h"
 #include "record/record_json.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 
 namespace webkind {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "web/page.h"
+#include "web/content/page.h"
 #include "webkind/options.h"
 #include "webkind/record.h"
 

@@ -16,7 +16,7 @@
 #include "store/store_claim.h"
 #include "store/store_sink.h"
 #include "store/store_source.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "crawl/link_forms.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 
 namespace webkind {
 namespace {

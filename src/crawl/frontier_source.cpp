@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "fetch/web_images.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 
 namespace webkind {
 

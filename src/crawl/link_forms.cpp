@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/strings.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 
 namespace webkind {
 namespace {

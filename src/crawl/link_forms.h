@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 /// What an address shows by its form alone.
 namespace webkind {

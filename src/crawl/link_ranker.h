@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "predict/predictor.h"
-#include "web/links.h"
+#include "web/content/links.h"
 
 namespace webkind {
 

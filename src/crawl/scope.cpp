@@ -2,7 +2,7 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 

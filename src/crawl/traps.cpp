@@ -7,7 +7,7 @@
 
 #include "base/strings.h"
 #include "crawl/link_forms.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

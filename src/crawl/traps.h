@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "crawl/recent_hashes.h"
-#include "web/links.h"
+#include "web/content/links.h"
 #include "webkind/record.h"
 
 /// A trap is where pages stop being new: a calendar, filters that multiply, or a session's key in

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "features/passages.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 

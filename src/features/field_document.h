@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "features/documents.h"
-#include "web/forms.h"
+#include "web/forms/forms.h"
 
 namespace webkind {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "features/documents.h"
-#include "web/forms.h"
+#include "web/forms/forms.h"
 
 namespace webkind {
 

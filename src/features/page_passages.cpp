@@ -7,7 +7,7 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/seen_texts.h"
+#include "web/content/seen_texts.h"
 
 namespace webkind {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "features/passages.h"
-#include "web/page.h"
+#include "web/content/page.h"
 
 namespace webkind {
 

@@ -10,9 +10,9 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "fetch/private_address.h"
-#include "web/credentials.h"
-#include "web/links.h"
-#include "web/url.h"
+#include "web/addresses/credentials.h"
+#include "web/addresses/url.h"
+#include "web/content/links.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

@@ -12,8 +12,8 @@
 #include "filter/host_patterns.h"
 #include "lists/list_entry.h"
 #include "lists/watched_list.h"
-#include "web/address_ranges.h"
-#include "web/site_index.h"
+#include "web/addresses/address_ranges.h"
+#include "web/addresses/site_index.h"
 
 namespace webkind {
 

@@ -8,7 +8,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "formats/decompressors.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {

@@ -6,7 +6,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {

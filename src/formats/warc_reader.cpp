@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/folder_walk.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 #include "webkind/error.h"
 
 namespace webkind {

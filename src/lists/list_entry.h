@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "web/address_ranges.h"
+#include "web/addresses/address_ranges.h"
 
 namespace webkind {
 

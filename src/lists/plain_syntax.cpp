@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

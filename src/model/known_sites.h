@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "model/site_table.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "lists/watched_list.h"
-#include "web/site_index.h"
+#include "web/addresses/site_index.h"
 #include "webkind/record.h"
 
 namespace webkind {

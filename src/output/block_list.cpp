@@ -8,7 +8,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "rules/short_forms.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 #include "webkind/error.h"
 
 namespace webkind {

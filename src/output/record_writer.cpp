@@ -4,7 +4,7 @@
 
 #include "base/option_names.h"
 #include "rules/short_forms.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 #include "webkind/error.h"
 
 namespace webkind {

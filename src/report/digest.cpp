@@ -13,8 +13,8 @@
 #include "record/schema.h"
 #include "report/json_fields.h"
 #include "report/local_host.h"
-#include "web/credentials.h"
-#include "web/url.h"
+#include "web/addresses/credentials.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

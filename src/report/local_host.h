@@ -4,8 +4,8 @@
 #include <array>
 
 #include "fetch/private_address.h"
-#include "web/host_names.h"
-#include "web/url.h"
+#include "web/addresses/host_names.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 

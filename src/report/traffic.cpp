@@ -10,7 +10,7 @@
 #include "model/site_labels.h"
 #include "report/json_fields.h"
 #include "report/local_host.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

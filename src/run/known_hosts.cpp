@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "web/host_names.h"
+#include "web/addresses/host_names.h"
 
 namespace webkind {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "web/charset.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {

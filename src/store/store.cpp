@@ -13,7 +13,7 @@
 #include "combine/deciding_components.h"
 #include "record/record_json.h"
 #include "record/schema.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 
 namespace webkind {
 namespace {

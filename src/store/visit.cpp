@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "formats/decompressors.h"
 #include "tasks/item_kind.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 
 namespace webkind {
 namespace {

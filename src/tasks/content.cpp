@@ -3,7 +3,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "formats/byte_stream.h"
-#include "web/mhtml.h"
+#include "web/html/mhtml.h"
 
 namespace webkind {
 

@@ -8,8 +8,8 @@
 #include "base/reused.h"
 #include "tasks/item.h"
 #include "tasks/task_options.h"
-#include "web/html.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
+#include "web/html/html.h"
 #include "webkind/options.h"
 
 namespace webkind {

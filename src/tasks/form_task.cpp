@@ -10,7 +10,7 @@
 #include "model/catalogue.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
-#include "web/query_url.h"
+#include "web/forms/query_url.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -7,7 +7,7 @@
 #include "predict/predictor.h"
 #include "tasks/item.h"
 #include "tasks/task_options.h"
-#include "web/forms.h"
+#include "web/forms/forms.h"
 #include "webkind/options.h"
 
 namespace webkind {

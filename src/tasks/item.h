@@ -10,7 +10,7 @@
 
 #include "base/fault.h"
 #include "tasks/web_page.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 

@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "features/workspace.h"
 #include "model/description.h"
-#include "web/credentials.h"
+#include "web/addresses/credentials.h"
 #include "webkind/error.h"
 
 namespace webkind {

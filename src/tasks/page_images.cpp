@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "formats/byte_stream.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -4,8 +4,8 @@
 #include "base/utf8.h"
 #include "features/page_passages.h"
 #include "tasks/content.h"
-#include "web/main_text.h"
-#include "web/placeholder.h"
+#include "web/content/main_text.h"
+#include "web/content/placeholder.h"
 
 namespace webkind {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "model/catalogue.h"
 #include "tasks/models.h"
-#include "web/image_tags.h"
+#include "web/content/image_tags.h"
 #include "webkind/error.h"
 
 namespace webkind {

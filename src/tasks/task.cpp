@@ -15,7 +15,7 @@
 #include "model/catalogue.h"
 #include "predict/cascade.h"
 #include "predict/explanation.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -8,7 +8,7 @@
 #include "features/workspace.h"
 #include "tasks/content.h"
 #include "tasks/task.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/limits.h"
 #include "formats/http_message.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 

@@ -5,7 +5,7 @@
 #include "formats/json.h"
 #include "support/pages.h"
 #include "support/support.h"
-#include "web/main_text.h"
+#include "web/content/main_text.h"
 
 namespace webkind {
 namespace {

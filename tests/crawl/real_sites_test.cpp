@@ -9,7 +9,7 @@
 #include "store/archive_journal.h"
 #include "support/pages.h"
 #include "support/server.h"
-#include "web/links.h"
+#include "web/content/links.h"
 #include "webkind/webkind.h"
 
 namespace webkind {

@@ -8,7 +8,7 @@
 #include "support/support.h"
 #include "tasks/form_task.h"
 #include "tasks/found_forms.h"
-#include "web/page.h"
+#include "web/content/page.h"
 #include "webkind/webkind.h"
 
 namespace webkind {

@@ -6,8 +6,8 @@
 
 #include "base/strings.h"
 #include "support/support.h"
-#include "web/charset.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {

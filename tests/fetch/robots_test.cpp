@@ -7,7 +7,7 @@
 #include "crawl/sitemap.h"
 #include "formats/byte_stream.h"
 #include "support/support.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 
 namespace webkind {
 namespace {

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <utility>
 
-#include "web/html.h"
-#include "web/page.h"
+#include "web/content/page.h"
+#include "web/html/html.h"
 
 namespace webkind {
 

@@ -10,7 +10,7 @@
 
 #include "base/files.h"
 #include "base/random.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 #include "webkind/options.h"
 
 namespace webkind {

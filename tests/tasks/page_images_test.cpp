@@ -1,7 +1,7 @@
 #include "tasks/page_images.h"
 #include "support/pages.h"
 #include "support/support.h"
-#include "web/page.h"
+#include "web/content/page.h"
 
 namespace webkind {
 namespace {

@@ -19,8 +19,8 @@
 #include "base/strings.h"
 #include "fetch/certificates.h"
 #include "fetch/private_address.h"
-#include "web/charset.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
+#include "web/html/charset.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -13,7 +13,7 @@
 #include "tasks/kinds.h"
 #include "text/tokens.h"
 #include "vision/encoder.h"
-#include "web/charset.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {

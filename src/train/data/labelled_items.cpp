@@ -16,7 +16,7 @@
 #include "run/page_supply.h"
 #include "tasks/kinds.h"
 #include "text/tokens.h"
-#include "web/url.h"
+#include "web/addresses/url.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "web/forms/form_outline.h"
+#include "web/html/tag.h"
+
+namespace webkind {
+
+/// Gives the values of these attributes, between spaces.
+std::string joined_values(const Attributes& attributes,
+                          std::initializer_list<std::string_view> names);
+
+/// Gives the control that a tag is or, as a custom element, stands for: "input", "select",
+/// "textarea" or "button". It is empty for any other tag.
+std::string_view control_of(std::string_view tag, const Attributes& attributes);
+
+/// Fills in all that the start tag of a control says.
+void read_field_tag(std::string_view tag, std::string_view control, const Attributes& attributes,
+                    FormPiece& piece);
+
+}  // namespace webkind

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "web/forms/forms.h"
+
+namespace webkind {
+
+/// Gives the address that a browser calls when a person types into the form's search box and
+/// presses Enter, with "{query}" for what is typed. It is empty unless the form uses GET and its
+/// action leads to an absolute address. The fields' roles, if they have any, pick the box.
+std::string query_url_of(const ParsedForm& form, const PageHead& head, std::string_view page_url);
+
+}  // namespace webkind
