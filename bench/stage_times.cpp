@@ -11,7 +11,7 @@
 #include <span>
 
 #include "base/limits.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 #include "run/pipeline.h"
 #include "web/html/outline.h"
 

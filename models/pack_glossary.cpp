@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "formats/line_reader.h"
+#include "formats/streams/line_reader.h"
 #include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/multilingual.h"

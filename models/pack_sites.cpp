@@ -9,7 +9,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "formats/line_reader.h"
+#include "formats/streams/line_reader.h"
 #include "model/model_file.h"
 #include "model/site_labels.h"
 #include "model/site_table.h"

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "base/limits.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 #include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"

@@ -8,8 +8,8 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "formats/byte_stream.h"
-#include "formats/line_reader.h"
+#include "formats/streams/byte_stream.h"
+#include "formats/streams/line_reader.h"
 #include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/vector_files.h"

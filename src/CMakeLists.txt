@@ -62,11 +62,11 @@ find_library(RE2_LIBRARY re2 REQUIRED)
 add_module(re2 filter/re2/patterns.cpp ${RE2_LIBRARY})
 
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
-add_module(zip formats/zip/minizip.cpp ${MINIZIP_LIBRARY})
+add_module(zip formats/streams/zip/minizip.cpp ${MINIZIP_LIBRARY})
 
 find_library(ARROW_LIBRARY arrow REQUIRED)
 find_library(PARQUET_LIBRARY parquet REQUIRED)
-add_module(parquet formats/parquet/files.cpp ${PARQUET_LIBRARY} ${ARROW_LIBRARY} simdjson::simdjson)
+add_module(parquet formats/tables/parquet/files.cpp ${PARQUET_LIBRARY} ${ARROW_LIBRARY} simdjson::simdjson)
 
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips)
 add_module(vips vision/vips/decoder.cpp PkgConfig::vips)

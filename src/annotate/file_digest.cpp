@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "base/limits.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 
 namespace webkind {
 namespace {

@@ -18,7 +18,7 @@
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 
 namespace webkind {
 namespace {

@@ -7,8 +7,8 @@
 #include "annotate/output_folder.h"
 #include "base/files.h"
 #include "base/strings.h"
-#include "formats/byte_stream.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/byte_stream.h"
+#include "formats/streams/folder_walk.h"
 
 namespace webkind {
 

@@ -5,9 +5,9 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "formats/json.h"
-#include "formats/json_rows.h"
-#include "formats/line_table.h"
+#include "formats/json/json.h"
+#include "formats/tables/json_rows.h"
+#include "formats/tables/line_table.h"
 
 namespace webkind {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/temporary_file.h"
-#include "formats/line_reader.h"
+#include "formats/streams/line_reader.h"
 
 namespace webkind {
 

@@ -6,9 +6,9 @@
 
 #include "annotate/shard.h"
 #include "base/limits.h"
-#include "formats/entry_columns.h"
-#include "formats/json_rows.h"
-#include "formats/parquet_table.h"
+#include "formats/entries/entry_columns.h"
+#include "formats/tables/json_rows.h"
+#include "formats/tables/parquet_table.h"
 #include "tasks/kinds.h"
 
 namespace webkind {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "annotate/shard_lines.h"
-#include "formats/parquet_module.h"
+#include "formats/tables/parquet_module.h"
 #include "tasks/batch.h"
 
 namespace webkind {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "crawl/found_links.h"
-#include "formats/warc_writer.h"
+#include "formats/archives/warc_writer.h"
 #include "output/record_writer.h"
 #include "store/archive_journal.h"
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "formats/cells.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
+#include "formats/tables/cells.h"
 #include "webkind/formatting.h"
 
 namespace webkind {

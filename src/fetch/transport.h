@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/module.h"
-#include "formats/http_message.h"
+#include "formats/archives/http_message.h"
 #include "webkind/options.h"
 
 namespace webkind {

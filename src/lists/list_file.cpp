@@ -10,7 +10,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "formats/line_reader.h"
+#include "formats/streams/line_reader.h"
 #include "lists/list_syntax.h"
 
 namespace webkind {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "formats/line_table.h"
+#include "formats/tables/line_table.h"
 #include "lists/plain_syntax.h"
 
 namespace webkind {

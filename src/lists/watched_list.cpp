@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/limits.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "webkind/error.h"
 
 namespace webkind {

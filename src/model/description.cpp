@@ -7,7 +7,7 @@
 #include <array>
 
 #include "base/limits.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "model/kind_traits.h"
 #include "webkind/error.h"
 

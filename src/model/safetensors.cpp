@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "base/limits.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "webkind/error.h"
 
 namespace webkind {

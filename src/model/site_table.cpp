@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "base/limits.h"
-#include "formats/decompressors.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
+#include "formats/streams/decompressors.h"
 #include "model/site_labels.h"
 #include "webkind/error.h"
 

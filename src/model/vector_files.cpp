@@ -12,7 +12,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "formats/line_reader.h"
+#include "formats/streams/line_reader.h"
 #include "text/tokens.h"
 
 namespace webkind {

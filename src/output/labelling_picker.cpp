@@ -7,7 +7,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "formats/table.h"
+#include "formats/tables/table.h"
 #include "nn/vectors.h"
 #include "webkind/error.h"
 

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "base/draft_file.h"
-#include "formats/decompressors.h"
-#include "formats/workbook_writer.h"
+#include "formats/streams/decompressors.h"
+#include "formats/workbooks/workbook_writer.h"
 #include "webkind/classifiers.h"
 
 namespace webkind {

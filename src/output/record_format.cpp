@@ -7,9 +7,9 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "formats/cells.h"
-#include "formats/json.h"
-#include "formats/workbook_writer.h"
+#include "formats/json/json.h"
+#include "formats/tables/cells.h"
+#include "formats/workbooks/workbook_writer.h"
 #include "record/record_json.h"
 #include "webkind/error.h"
 

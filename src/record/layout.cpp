@@ -1,6 +1,6 @@
 #include "record/layout.h"
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "record/schema.h"
 
 // The schema nests a few levels deep, whatever the input.

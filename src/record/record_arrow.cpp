@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "base/utf8.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "record/record_json.h"
 #include "webkind/error.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/table.h"
+#include "formats/tables/table.h"
 #include "record/layout.h"
 
 namespace webkind {

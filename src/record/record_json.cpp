@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/strings.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "record/schema.h"
 
 // The schema nests a few levels deep, whatever the input.

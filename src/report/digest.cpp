@@ -8,7 +8,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "combine/deciding_components.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "record/record_json.h"
 #include "record/schema.h"
 #include "report/json_fields.h"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/strings.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "model/site_labels.h"
 #include "report/json_fields.h"
 #include "report/local_host.h"

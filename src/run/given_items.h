@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "tasks/item_kind.h"
 #include "webkind/options.h"
 

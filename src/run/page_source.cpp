@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "run/wacz_items.h"
 #include "store/store_source.h"
 #include "webkind/error.h"

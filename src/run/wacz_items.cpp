@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 
 namespace webkind {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/zip_archive.h"
+#include "formats/streams/zip_archive.h"
 #include "run/warc_items.h"
 
 namespace webkind {

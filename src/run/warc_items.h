@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "formats/warc_reader.h"
+#include "formats/archives/warc_reader.h"
 #include "tasks/item.h"
 
 namespace webkind {

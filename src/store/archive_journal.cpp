@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "formats/byte_stream.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/byte_stream.h"
+#include "formats/streams/folder_walk.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "base/strings.h"
-#include "formats/decompressors.h"
+#include "formats/streams/decompressors.h"
 #include "tasks/item_kind.h"
 #include "web/addresses/credentials.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 #include "web/html/mhtml.h"
 
 namespace webkind {

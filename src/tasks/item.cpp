@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 
 namespace webkind {
 namespace {

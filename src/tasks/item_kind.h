@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "features/documents.h"
-#include "formats/entries.h"
+#include "formats/entries/entries.h"
 #include "predict/loaded_model.h"
 #include "tasks/item.h"
 

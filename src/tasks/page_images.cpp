@@ -5,7 +5,7 @@
 #include "base/base64.h"
 #include "base/limits.h"
 #include "base/strings.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 #include "web/addresses/url.h"
 #include "webkind/error.h"
 

@@ -1,6 +1,6 @@
 #include "tasks/web_page.h"
 
-#include "formats/decompressors.h"
+#include "formats/streams/decompressors.h"
 
 namespace webkind {
 

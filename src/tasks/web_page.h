@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "base/limits.h"
-#include "formats/http_message.h"
+#include "formats/archives/http_message.h"
 #include "web/addresses/url.h"
 
 namespace webkind {

@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "base/threads.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "model/catalogue.h"
 #include "run/given_items.h"
 #include "tasks/models.h"

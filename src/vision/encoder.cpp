@@ -1,7 +1,7 @@
 #include "vision/encoder.h"
 
 #include "base/option_names.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 #include "vision/dinov2.h"
 #include "vision/yolo.h"
 #include "webkind/error.h"

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "formats/byte_stream.h"
-#include "formats/decompressors.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
+#include "formats/streams/byte_stream.h"
+#include "formats/streams/decompressors.h"
 #include "support/pages.h"
 #include "support/support.h"
 #include "web/content/main_text.h"

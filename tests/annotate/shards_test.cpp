@@ -7,9 +7,9 @@
 
 #include "annotate/output_folder.h"
 #include "base/limits.h"
-#include "formats/byte_stream.h"
-#include "formats/decompressors.h"
-#include "formats/json_rows.h"
+#include "formats/streams/byte_stream.h"
+#include "formats/streams/decompressors.h"
+#include "formats/tables/json_rows.h"
 #include "support/support.h"
 #include "webkind/webkind.h"
 

@@ -2,9 +2,9 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "formats/decompressors.h"
-#include "formats/json.h"
-#include "formats/json_edits.h"
+#include "formats/json/json.h"
+#include "formats/json/json_edits.h"
+#include "formats/streams/decompressors.h"
 #include "support/support.h"
 
 namespace webkind {

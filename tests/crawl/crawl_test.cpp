@@ -7,7 +7,7 @@
 
 #include "base/strings.h"
 #include "crawl/traps.h"
-#include "formats/decompressors.h"
+#include "formats/streams/decompressors.h"
 #include "store/store_claim.h"
 #include "support/server.h"
 #include "webkind/webkind.h"

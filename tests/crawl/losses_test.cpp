@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "formats/decompressors.h"
+#include "formats/streams/decompressors.h"
 #include "support/server.h"
 
 namespace webkind {

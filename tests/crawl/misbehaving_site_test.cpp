@@ -5,8 +5,8 @@
 #include <set>
 
 #include "base/strings.h"
-#include "formats/decompressors.h"
-#include "formats/warc_reader.h"
+#include "formats/archives/warc_reader.h"
+#include "formats/streams/decompressors.h"
 #include "store/store.h"
 #include "support/server.h"
 

@@ -1,8 +1,8 @@
 #include <ranges>
 
 #include "base/strings.h"
-#include "formats/entries.h"
-#include "formats/json.h"
+#include "formats/entries/entries.h"
+#include "formats/json/json.h"
 #include "model/vector_files.h"
 #include "support/pages.h"
 #include "support/support.h"

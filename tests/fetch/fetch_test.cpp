@@ -2,7 +2,7 @@
 
 #include "fetch/downloader.h"
 #include "fetch/private_address.h"
-#include "formats/decompressors.h"
+#include "formats/streams/decompressors.h"
 #include "support/server.h"
 
 namespace webkind {

@@ -5,7 +5,7 @@
 #include "base/base64.h"
 #include "base/strings.h"
 #include "crawl/sitemap.h"
-#include "formats/byte_stream.h"
+#include "formats/streams/byte_stream.h"
 #include "support/support.h"
 #include "web/addresses/url.h"
 

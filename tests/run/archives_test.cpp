@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "run/warc_items.h"
 #include "support/server.h"
 

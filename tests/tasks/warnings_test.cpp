@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "base/strings.h"
-#include "formats/decompressors.h"
-#include "formats/http_message.h"
+#include "formats/archives/http_message.h"
+#include "formats/streams/decompressors.h"
 #include "support/support.h"
 
 namespace webkind {

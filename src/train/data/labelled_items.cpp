@@ -11,7 +11,7 @@
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "model/kind_traits.h"
 #include "run/page_supply.h"
 #include "tasks/kinds.h"

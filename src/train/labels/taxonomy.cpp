@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "formats/category_list.h"
+#include "formats/entries/category_list.h"
 #include "model/label_paths.h"
 #include "model/model_file.h"
 #include "model/topic_vectors.h"

@@ -1,7 +1,7 @@
 #include <libxml/HTMLparser.h>
 
 #include "base/strings.h"
-#include "formats/folder_walk.h"
+#include "formats/streams/folder_walk.h"
 #include "support/pages.h"
 #include "support/support.h"
 

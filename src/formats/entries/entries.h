@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "formats/entries/entry_columns.h"
+
+namespace webkind {
+
+/// Reads the entries of one list or table.
+class EntryReader {
+ public:
+  EntryReader(const std::filesystem::path& path, EntryLayout layout);
+
+  bool next(Entry& entry);
+  [[nodiscard]] bool is_ready() const { return table_->is_ready(); }
+  [[nodiscard]] std::optional<double> fraction_read() const { return table_->fraction_read(); }
+  /// In JSON Lines, only the rows that have been read so far can tell.
+  [[nodiscard]] bool has_role(const std::string& role) const { return columns_.has_role(role); }
+
+ private:
+  std::unique_ptr<Table> table_;
+  EntryColumns columns_;
+  Row row_;
+};
+
+}  // namespace webkind

@@ -1,0 +1,274 @@
+#include "formats/entries/entry_columns.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <set>
+#include <utility>
+
+#include "base/files.h"
+#include "base/option_names.h"
+#include "base/strings.h"
+#include "base/suggestion.h"
+#include "base/utf8.h"
+#include "formats/json/json.h"
+#include "formats/tables/json_rows.h"
+#include "webkind/error.h"
+
+namespace webkind {
+namespace {
+
+constexpr std::array<std::string_view, 10> all_roles{
+    "url", "text", "html", "file", "form_index", "label", "caption", "name", "id", "byte_offset"};
+/// This is where datatrove and Dolma keep the address of a document.
+constexpr const char* metadata_url = "metadata.url";
+
+bool keeps_all(const EntryLayout& layout) {
+  return layout.keep.size() == 1 && layout.keep[0] == "all";
+}
+
+bool reads_role(const EntryLayout& layout, std::string_view role) {
+  if (role == "html") return is_among(role, layout.roles.inputs);
+  // Where the user has named the HTML, a text beside it is not meant.
+  if (role == "text") return !layout.columns.contains("html") || layout.columns.contains("text");
+  if (role == "label") return layout.needs_labels;
+  if (role == "name" || role == "id" || role == "byte_offset")
+    return is_among("name", layout.roles.others);
+  return role == "url" || role == "file" || is_among(role, layout.roles.others);
+}
+
+bool reads_metadata_url(const EntryLayout& layout) {
+  return !layout.columns.contains("url") && is_among("text", layout.roles.inputs);
+}
+
+bool is_null(const Cell& cell) { return cell.is_json && cell.text == "null"; }
+
+}  // namespace
+
+const std::string& EntryLayout::column_name(const std::string& role) const {
+  const auto renamed = columns.find(role);
+  return renamed == columns.end() ? role : renamed->second;
+}
+
+std::vector<std::string> EntryLayout::input_columns() const {
+  std::vector<std::string> names;
+  names.reserve(roles.inputs.size());
+  for (const auto& role : roles.inputs) names.push_back(column_name(role));
+  return names;
+}
+
+std::vector<std::string> EntryLayout::read_columns() const {
+  if (keeps_all(*this)) return {};
+  std::vector<std::string> names = keep;
+  for (const std::string_view role : all_roles) {
+    if (reads_role(*this, role)) names.push_back(column_name(std::string(role)));
+  }
+  if (reads_metadata_url(*this)) names.emplace_back(metadata_url);
+  return names;
+}
+
+void EntryLayout::require_known_roles() const {
+  for (const auto& [role, name] : columns) {
+    if (is_among(role, all_roles)) continue;
+    throw UsageError(fmt::format(
+        "unknown role '{}'; the roles are url, text, html, file, form_index, label and caption, "
+        "and for fields name, id and byte_offset",
+        role));
+  }
+}
+
+EntryColumns::EntryColumns(std::filesystem::path file, EntryLayout layout)
+    : file_name_(std::move(file)), layout_(std::move(layout)) {
+  find_kept();
+}
+
+std::vector<std::size_t> EntryColumns::columns_named(std::string_view name) const {
+  std::vector<std::size_t> found;
+  if (layout_.format != InputFormat::jsonl) {
+    if (const auto column = find_column(names_, name, file_name_)) found.push_back(*column);
+    return found;
+  }
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    if (is_same_column(names_[i], name))
+      found.insert(names_[i] == name ? found.begin() : found.end(), i);
+  }
+  return found;
+}
+
+EntryColumns::Locations EntryColumns::locate(const std::string& name) const {
+  Locations locations;
+  for (const std::size_t column : columns_named(name)) locations.push_back({column});
+  const std::size_t dot = name.find('.');
+  if (dot == npos || (!locations.empty() && layout_.format != InputFormat::jsonl)) return locations;
+  for (const std::size_t column : columns_named(name.substr(0, dot)))
+    locations.push_back({column, json_pointer_of(name.substr(dot + 1))});
+  return locations;
+}
+
+EntryColumns::Locations EntryColumns::locate_role(const std::string& role) const {
+  return reads_role(layout_, role) ? locate(layout_.column_name(role)) : Locations();
+}
+
+void EntryColumns::find_in(const std::vector<std::string>& names) {
+  if (names.size() == names_.size()) return;
+  names_.insert(names_.end(), names.begin() + std::ssize(names_), names.end());
+  url_ = locate_role("url");
+  if (reads_metadata_url(layout_)) metadata_url_ = locate(metadata_url);
+  file_ = locate_role("file");
+  html_ = locate_role("html");
+  text_ = locate_role("text");
+  form_index_ = locate_role("form_index");
+  label_ = locate_role("label");
+  caption_ = locate_role("caption");
+  if (!form_index_.empty() || layout_.roles.inputs.front() == "file") {
+    name_ = locate_role("name");
+    id_ = locate_role("id");
+    byte_offset_ = locate_role("byte_offset");
+  }
+  find_kept();
+}
+
+void EntryColumns::find_kept() {
+  kept_.clear();
+  if (!keeps_all(layout_)) {
+    for (const auto& name : layout_.keep) {
+      const Locations found = locate(name);
+      const bool is_column = !found.empty() && found.front().field.empty();
+      kept_.emplace_back(is_column ? names_[found.front().column] : name, found);
+    }
+    return;
+  }
+  // A name that comes again gets a number, so that no cell hides another.
+  std::set<std::string> taken(names_.begin(), names_.end());
+  std::map<std::string, std::size_t> uses;
+  for (std::size_t i = 0; i < names_.size(); ++i) {
+    const std::string& header = names_[i];
+    std::string name = header;
+    if (uses[header]++ > 0) {
+      for (std::size_t number = uses[header]; !taken.insert(name).second; ++number)
+        name = fmt::format("{}_{}", header, number);
+    }
+    kept_.emplace_back(std::move(name), Locations{{i}});
+  }
+}
+
+void EntryColumns::require_all() const {
+  const auto fail = [&](const std::string& missing, std::string_view advice) {
+    fail_in(file_name_,
+            fmt::format("no column is named '{}' (there are: {}){}", missing, join(names_, ", "),
+                        advice.empty() ? did_you_mean(missing, names_) : advice));
+  };
+  const auto exists = [&](const std::string& name) { return !locate(name).empty(); };
+  if (const auto inputs = layout_.input_columns(); std::ranges::none_of(inputs, exists))
+    fail(join(inputs, "' or '"), advice_on_columns(inputs, names_));
+  if (layout_.needs_labels && label_.empty() && layout_.format == InputFormat::list) {
+    fail_in(file_name_,
+            with_options("no __label__ in the first line; for a table, give `input.format`"));
+  }
+  if (layout_.needs_labels && label_.empty()) {
+    fail(layout_.column_name("label"),
+         with_options("; say which one to use with `columns` label=NAME"));
+  }
+  for (const auto& [role, name] : layout_.columns) {
+    if (!exists(name)) fail(name, "");
+  }
+  for (const auto& [name, locations] : kept_) {
+    if (locations.empty()) fail(name, "");
+  }
+}
+
+bool EntryColumns::has_field(const std::string& role, const Row& row) const {
+  const Locations& locations = role == "url" ? url_ : (role == "html" ? html_ : text_);
+  return !locations.empty() &&
+         (locations.front().field.empty() || !cell_at(locations, row).text.empty());
+}
+
+Cell EntryColumns::cell_at(const Locations& locations, const Row& row) {
+  for (const auto& [column, field] : locations) {
+    if (column >= row.cells.size()) continue;
+    Cell cell = field.empty() ? row.cells[column] : json_field(row.cells[column].text, field);
+    if (!cell.text.empty()) return cell;
+  }
+  return {};
+}
+
+std::string EntryColumns::text_at(const Locations& locations, const Row& row) {
+  if (locations.empty()) return {};
+  Cell cell = cell_at(locations, row);
+  const std::string_view text = is_null(cell) ? std::string_view() : trim(cell.text);
+  return text.size() == cell.text.size() ? std::move(cell.text) : std::string(text);
+}
+
+std::vector<std::string> EntryColumns::labels_of(const Row& row) const {
+  const std::string text = text_at(label_, row);
+  if (text.empty()) return {};
+  std::vector<std::string> cells{text};
+  if (cell_at(label_, row).is_json) cells = parse_json_array(text).value_or(cells);
+  std::vector<std::string> labels;
+  for (const auto& cell : cells) {
+    const auto parts = layout_.label_separator.empty() ? std::vector<std::string_view>{cell}
+                                                       : split(cell, layout_.label_separator);
+    for (const std::string_view label : parts) {
+      if (!trim_unicode(label).empty()) labels.emplace_back(trim_unicode(label));
+    }
+  }
+  return labels;
+}
+
+std::optional<std::size_t> EntryColumns::number_in(const std::string& cell, std::string_view what,
+                                                   Entry& entry) const {
+  constexpr std::size_t described_characters = 200;
+  if (cell.empty() || entry.fault) return std::nullopt;
+  // pandas writes whole numbers so, in a column with gaps.
+  const char* end = cell.data() + cell.size() - (cell.ends_with(".0") ? 2 : 0);
+  std::size_t number = 0;
+  if (const auto [stop, error] = std::from_chars(cell.data(), end, number);
+      error != std::errc() || stop != end) {
+    entry.fault =
+        Fault::error(reason::bad_row, fmt::format("{}: row {}: the {} '{}' is not a whole number",
+                                                  file_name_.string(), rows_, what,
+                                                  first_characters(cell, described_characters)));
+  }
+  return number;
+}
+
+Entry EntryColumns::entry_of(Row& row) {
+  ++rows_;
+  Entry entry{.url = text_at(url_, row),
+              .text = text_at(text_, row),
+              .file = text_at(file_, row),
+              .labels = labels_of(row),
+              .caption = text_at(caption_, row),
+              .fault = std::exchange(row.fault, std::nullopt),
+              .was_denied = std::exchange(row.was_denied, false),
+              .html = text_at(html_, row)};
+  const bool has_document = !entry.text.empty() || !entry.html.empty();
+  if (entry.url.empty() && has_document) entry.url = text_at(metadata_url_, row);
+  // A few lost characters spoil an address or a label, but not a document.
+  if (std::exchange(row.has_bad_bytes, false) && has_document && !layout_.needs_labels &&
+      is_among("text", layout_.roles.inputs)) {
+    entry.fault.reset();
+    entry.warnings.has_bad_bytes = true;
+  }
+  if (!entry.file.empty()) {
+    entry.path = layout_.format == InputFormat::list ? std::filesystem::path(entry.file)
+                                                     : file_name_.parent_path() / entry.file;
+  }
+  entry.form_index = number_in(text_at(form_index_, row), "form index", entry);
+  if (!name_.empty() || !id_.empty()) {
+    // In a table of forms such a column may hold anything, so it spoils no row.
+    Entry unused;
+    entry.field = std::make_shared<const FieldKey>(
+        text_at(name_, row), text_at(id_, row),
+        number_in(text_at(byte_offset_, row), "byte offset", unused));
+  }
+  for (const auto& [name, locations] : kept_) {
+    Cell cell = cell_at(locations, row);
+    entry.columns.push_back({name, std::move(cell.text), cell.is_json});
+  }
+  return entry;
+}
+
+}  // namespace webkind

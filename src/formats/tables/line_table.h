@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "formats/streams/line_reader.h"
+#include "formats/tables/table.h"
+
+namespace webkind {
+
+/// A table in a text file, where each row starts on a line of its own.
+class LineTable : public Table {
+ public:
+  bool next(Row& row) final;
+  [[nodiscard]] bool is_ready() const final { return lines_->is_ready(); }
+
+  [[nodiscard]] std::optional<double> fraction_read() const final {
+    return lines_->fraction_read();
+  }
+
+ protected:
+  explicit LineTable(std::unique_ptr<LineReader> lines)
+      : Table(lines->name()), lines_(std::move(lines)) {}
+
+  /// Fills `row` from `line` and any lines that continue it. Returns what is wrong, if anything.
+  virtual std::string parse(Line& line, Row& row) = 0;
+
+  /// Says whether a row counts though all its cells are blank. In most formats it is a gap.
+  [[nodiscard]] virtual bool keeps_blank_rows() const { return false; }
+  /// Gives the text of the next row, or of its first line.
+  virtual bool next_line(Line& line) { return lines_->next(line); }
+
+  LineReader& lines() { return *lines_; }
+
+ private:
+  std::unique_ptr<LineReader> lines_;
+  Line line_;
+};
+
+/// Gives the cause for a line that is not UTF-8.
+std::string not_utf8();
+
+/// Is true of an empty line, and of the fence around a table that was copied out of Markdown.
+bool holds_nothing(std::string_view line);
+
+}  // namespace webkind
