@@ -17,22 +17,22 @@ enum class ShardFormat : std::uint8_t { jsonl, parquet };
 
 struct AnnotationProgress {
   std::size_t documents = 0;
-  /// This is the share of the input's bytes that is done.
+  /// Fraction of the input's bytes that has been processed.
   double fraction = 0;
   double seconds = 0;
 };
 
 struct AnnotateOptions {
-  /// This folder gets a shard for each input.
+  /// Folder that receives one shard for each input.
   std::filesystem::path output;
   /// By default a shard keeps its format, and an archive gives JSON Lines in zstd.
   std::optional<ShardFormat> format;
-  /// Of every `shard_count` inputs, only the one at `shard` is taken. That counts from 0.
+  /// Of every `shard_count` inputs, only the one at `shard` is taken. `shard` counts from 0.
   std::size_t shard = 0;
   std::size_t shard_count = 1;
   /// Gives a role ("text", "html", "url") to a field of another name, such as "metadata.url".
   std::map<std::string, std::string> columns;
-  /// These keep rows as those of OutputOptions keep records.
+  /// Row filters, with the same meaning as the fields of these names in OutputOptions.
   std::vector<std::string> only;
   std::optional<float> min_score;
   std::string where;
@@ -44,13 +44,13 @@ struct Tally {
   std::size_t words = 0;
 };
 
-/// Counts all of the run's shards, those that an earlier run has finished too.
+/// Totals over all shards, including those that an earlier run finished.
 struct AnnotationSummary {
   std::size_t shards_written = 0;
   std::size_t shards_found_done = 0;
-  /// There is a message for each input that gave no shard.
+  /// One message for each input that produced no shard.
   std::vector<std::string> failures;
-  /// They are by model and label, and count the rows that a filter left out too.
+  /// Tallies by model name, then by label. Rows that a filter left out are included.
   std::map<std::string, std::map<std::string, Tally>> labels;
   Tally all;
   std::size_t errors = 0;

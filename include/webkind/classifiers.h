@@ -24,14 +24,14 @@ class Rule;
 struct RunSummary {
   std::size_t items = 0;
   std::size_t errors = 0;
-  /// This many of the errors are items whose file could not be read.
+  /// Number of errors caused by a file that could not be read.
   std::size_t unreadable = 0;
-  /// Bot walls and error pages, which a server sent in place of the page. They are no errors.
+  /// Bot walls and error pages, which a server sent in place of the page. Not counted as errors.
   std::size_t stand_ins = 0;
   std::string first_error;
 };
 
-/// Gives the records of a run a few at a time, for one thread.
+/// Streams the records of a run in batches. Only one thread may use a reader.
 class WEBKIND_API RecordReader {
  public:
   /// Returns no records at the end. Throws Error, once the records before the fault have been
@@ -46,7 +46,7 @@ class WEBKIND_API RecordReader {
   std::shared_ptr<Run> run_;
 };
 
-/// Downloads pages for classifiers. It keeps to its pauses across calls, and threads may share it.
+/// Downloads pages for classifiers. Per-host delays hold across calls. Thread-safe.
 class WEBKIND_API Fetcher {
  public:
   explicit Fetcher(const FetchOptions& options = {});
@@ -65,26 +65,27 @@ class WEBKIND_API Classifier {
   /// Streams items from arguments, lists and tables into `out`, in constant memory.
   /// Throws Error, after the records so far, if a list or table cannot be read.
   RunSummary run(const InputOptions& input, const OutputOptions& output, std::ostream& out) const;
-  /// The same into a file, which appears whole or not at all. A name that ends in .gz or .zst gets
-  /// compressed. A workbook keeps all columns of a table, unless `input` names some. Throws
+  /// Streams the records into `file`, which is written atomically. A name that ends in .gz or .zst
+  /// gets compressed. A workbook keeps all columns of a table, unless `input` names some. Throws
   /// UsageError for a file that the run reads. Earlier results stay, and Error is thrown, where no
   /// item or not every file could be read.
   [[nodiscard]] RunSummary run(const InputOptions& input, const OutputOptions& output,
                                const std::filesystem::path& file) const;
 
-  /// The same items, as records.
+  /// Returns a reader that classifies the items of `input`.
   [[nodiscard]] RecordReader read(const InputOptions& input) const;
 
-  /// Gives its records as a struct array in Arrow's C data interface, with every field that they
-  /// can have but `columns`. The caller must release both structs.
+  /// Exports this classifier's records as a struct array in Arrow's C data interface, with every
+  /// field that they can have but `columns`. The caller must release both structs.
   void export_arrow(const std::vector<Record>& records, ArrowSchema& schema,
                     ArrowArray& array) const;
 
-  /// Names the models whose answers stand in records.
+  /// Names of the models whose predictions appear in records.
   [[nodiscard]] std::vector<std::string> model_names() const;
 
  protected:
-  /// No models means the kind's defaults. Throws UsageError for a model of another kind.
+  /// Uses the kind's default models if `models` is empty. Throws UsageError for a model of another
+  /// kind.
   Classifier(Kind kind, const std::vector<Model>& models, const ClassifierOptions& options);
 
   [[nodiscard]] const Pipeline& pipeline() const { return *pipeline_; }
@@ -93,7 +94,7 @@ class WEBKIND_API Classifier {
   friend class RecordRule;
 
   std::shared_ptr<const Pipeline> pipeline_;
-  /// The models, lists and tables that it was made from.
+  /// Files of the models, lists and tables that the classifier was built from.
   std::vector<std::filesystem::path> files_;
 };
 
@@ -129,8 +130,8 @@ class WEBKIND_API TextClassifier : public Classifier {
                           const ClassifierOptions& options = {})
       : Classifier(Kind::text, models, options) {}
 
-  /// Unless `urls` is empty, each text has its address there, or an empty string. Some models read
-  /// those too.
+  /// `urls` is empty, or has one address (possibly "") for each text. Some models read the address
+  /// as well as the text.
   [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& texts,
                                              const std::vector<std::string>& urls = {}) const;
 };
@@ -140,7 +141,7 @@ struct HtmlPage {
   std::string html;
   /// The page's address, if it is known.
   std::string url;
-  /// That of its HTTP header, if any, or "utf-8" for a page that has been decoded already.
+  /// Charset from the HTTP header, if any, or "utf-8" for a page that is already decoded.
   std::string charset;
 };
 
@@ -152,7 +153,7 @@ class WEBKIND_API PageClassifier : public Classifier {
       : Classifier(Kind::page, models, options) {}
 
   [[nodiscard]] std::vector<Record> classify(const std::vector<HtmlPage>& pages) const;
-  /// Fetches those that have an address and no HTML.
+  /// Fetches the pages that have an address and no HTML.
   [[nodiscard]] std::vector<Record> classify(const std::vector<HtmlPage>& pages,
                                              const Fetcher& fetcher) const;
 };
@@ -178,7 +179,7 @@ class WEBKIND_API ImageClassifier : public Classifier {
                            const ClassifierOptions& options = {})
       : Classifier(Kind::image, models, options) {}
 
-  /// Each is the bytes of a JPEG, PNG, GIF, WebP or AVIF file.
+  /// Each image is the bytes of a JPEG, PNG, GIF, WebP or AVIF file.
   [[nodiscard]] std::vector<Record> classify(const std::vector<std::string>& images) const;
 };
 

@@ -10,9 +10,9 @@
 
 namespace webkind {
 
-/// Crawls from `seeds` into `options.store`, or goes on where a crawl in that store has stopped.
-/// Each page's record goes to `out` once it is committed. The models that are missing, of pages or
-/// of forms, are the defaults.
+/// Crawls from `seeds` into `options.store`, or resumes the crawl in that store. Each page's record
+/// goes to `out` once it is committed. If `models` has no page model or no form model, the defaults
+/// of that kind are used.
 WEBKIND_API CrawlProgress crawl(const std::vector<std::string>& seeds, const CrawlOptions& options,
                                 std::ostream& out, const std::vector<Model>& models = {},
                                 const ClassifierOptions& reading = {},

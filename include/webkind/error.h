@@ -20,8 +20,8 @@ class WEBKIND_API UsageError : public Error {
   using Error::Error;
 };
 
-/// Messages call an option by its field's name, such as `max_bytes`. A program whose users know
-/// the options by other names gives a function that spells those. It holds for the whole process.
+/// Messages call an option by its field's name, such as `max_bytes`. A program whose users know the
+/// options by other names gives a function that spells those. The setting is process-wide.
 WEBKIND_API void spell_options_with(std::string (*spell)(std::string_view field));
 
 }  // namespace webkind

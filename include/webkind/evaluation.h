@@ -11,12 +11,12 @@ namespace webkind {
 
 struct ClassMetrics {
   std::string label;
-  /// This many items have the label.
+  /// Number of items whose true label is `label`.
   std::size_t support = 0;
   double precision = 0;
   double recall = 0;
   double f1 = 0;
-  /// The AUC ranks this label against all others, so it needs items of both.
+  /// One-versus-rest AUC. Unset unless there are items both with and without the label.
   std::optional<double> auc;
   /// The base rate that was asked for, and the precision that it would bring.
   std::optional<double> prevalence;
@@ -37,18 +37,19 @@ struct CalibrationBin {
   double accuracy = 0;
 };
 
-/// Says how a model did on labelled items. An item without an answer counts as wrong.
+/// A model's metrics on labelled items. An item without an answer counts as wrong.
 struct Evaluation {
   std::string model;
   std::size_t items = 0;
   std::size_t unanswered = 0;
-  /// This many of the unanswered items have a file that could not be read.
+  /// Number of unanswered items whose file could not be read.
   std::size_t unreadable = 0;
   double accuracy = 0;
-  /// Means over the labels that have items.
+  /// Macro averages over the labels that have items.
   double macro_f1 = 0;
   std::optional<double> auc;
-  /// The mean gap between score and accuracy over `calibration`, weighted by items.
+  /// Expected calibration error: the mean gap between score and accuracy over `calibration`,
+  /// weighted by items.
   double calibration_error = 0;
   /// The share of items with a sure answer, and the accuracy on those.
   double sure_coverage = 0;
@@ -66,14 +67,13 @@ struct Evaluation {
   std::optional<double> micro_f1;
 };
 
-/// Says what came of a training.
 struct TrainingSummary {
   ModelInfo model;
-  /// The rows that it learnt from.
+  /// Number of rows that the model was trained on.
   std::size_t rows = 0;
-  /// The rows whose file could not be read.
+  /// Number of rows whose file could not be read.
   std::size_t unreadable = 0;
-  /// It is 0 where the rows were too few to hold any out.
+  /// Number of held-out rows; 0 if there were too few to hold any out.
   std::size_t validation_rows = 0;
   double validation_accuracy = 0;
 };

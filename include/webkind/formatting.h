@@ -34,7 +34,8 @@ WEBKIND_API std::string format_models(const std::vector<ModelInfo>& models, Outp
 /// Gives the format that a file's extension names, looking past .gz and .zst.
 WEBKIND_API std::optional<OutputFormat> output_format_of(const std::filesystem::path& file);
 
-/// Gives words such as "; did you mean 'page'?" where one of `names` is near, and else nothing.
+/// Returns a hint such as "; did you mean 'page'?" if one of `names` is close to `mistyped`, and
+/// otherwise an empty string.
 WEBKIND_API std::string suggestion_for(std::string_view mistyped,
                                        const std::vector<std::string>& names);
 

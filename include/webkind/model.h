@@ -18,11 +18,11 @@ enum class Purpose : std::uint8_t {
   general,
   /// Annotating the texts and pages of a corpus.
   corpus,
-  /// Filtering URLs. The model whose labels a filter goes by first is named first.
+  /// Filtering URLs. The defaults are ordered by the priority of their labels in a filter.
   filter
 };
 
-/// A loaded model. It never changes: copies are cheap, and threads may share it.
+/// A loaded model. It is immutable: copies are cheap, and threads may share it.
 class WEBKIND_API Model {
  public:
   /// A shipped model by its name, or else a model file. Throws Error for a file that is missing,
@@ -32,7 +32,7 @@ class WEBKIND_API Model {
   /// Makes a model from the names of categories alone: those of a list or table, or "iab" for IAB's
   /// Content Taxonomy. It is named after the file's stem. Throws Error for a bad file.
   static Model from_labels(const std::string& file_or_iab, const LabelOptions& options = {});
-  /// The same, from categories in memory.
+  /// Makes a model from the names of categories that are given in memory.
   static Model from_labels(const std::string& name, const std::vector<Category>& categories,
                            const LabelOptions& options = {});
 
@@ -54,7 +54,7 @@ class WEBKIND_API Model {
       : loaded_(std::move(loaded)), file_(std::move(file)) {}
 
   std::shared_ptr<const LoadedModel> loaded_;
-  /// The file that it was read from, which no output may replace.
+  /// The file that the model was read from, which no output may replace.
   std::filesystem::path file_;
 };
 

@@ -20,7 +20,7 @@ namespace webkind {
 /// those.
 enum class Strategy : std::uint8_t { whole, local, global, softmax };
 
-/// Says what a component's local weight goes by.
+/// A cue from which a component's local weight is computed.
 enum class Weighting : std::uint8_t { appearance, size, colour, place, tf_idf, bm25 };
 
 /// When the pixels of a page's images are read. `automatic` reads them for an image model that was
@@ -35,15 +35,16 @@ struct GlobalWeights {
   float text = 1;
 };
 
-/// The labels that the Squid helper is after unless it is told others.
+/// The labels that the Squid helper matches by default.
 inline constexpr std::array usual_match{"Adult", "Gambling"};
 
-/// Says which URLs a web filter is after.
+/// Selects the URLs that a web filter matches.
 struct FilterOptions {
   /// A URL matches where the scores of these labels add up to `threshold`.
   std::vector<std::string> match;
   float threshold = 0.5F;
-  /// These lists of hosts and URLs come before the models. A URL that `deny` covers matches.
+  /// Lists of hosts and URLs, which take precedence over the models. A URL that `deny` covers
+  /// matches.
   std::vector<std::filesystem::path> allow;
   std::vector<std::filesystem::path> deny;
 
@@ -51,25 +52,25 @@ struct FilterOptions {
 };
 
 struct ClassifierOptions {
-  /// With 0, all cores are used.
+  /// Number of worker threads; 0 uses all cores.
   std::size_t threads = 0;
   /// Says whether a page's address and section metadata count as evidence.
   bool use_url = true;
-  /// For pages and text files it overrides the charset that they declare. For lists and tables it
-  /// is that of the lines that are not UTF-8.
+  /// Charset. For pages and text files it overrides the declared one. For lists and tables it
+  /// applies to the lines that are not UTF-8.
   std::string encoding;
-  /// Says whether predictions name the words that decided them. It is much slower.
+  /// Says whether predictions name the words that decided them. Explaining is much slower.
   bool explain = false;
-  /// Predictions list this many of the best labels. With 0 they have no list.
+  /// Number of best labels to list in Prediction::top; 0 for no list.
   std::size_t top = 0;
 
-  /// The options from here on are for pages. Predictions list this many of the best labels that the
-  /// page's meta keywords lack.
+  /// For pages, like the options that follow: the number of best labels, among those that the
+  /// page's meta keywords lack, to list in Prediction::new_classes.
   std::size_t new_classes = 0;
   /// Says whether records hold the components.
   bool components = false;
   Strategy strategy = Strategy::whole;
-  /// Their product is the local weight.
+  /// The factors whose product is a component's local weight.
   std::vector<Weighting> weightings{Weighting::appearance};
   /// By default, images and texts each weigh as much as their share of the components.
   std::optional<GlobalWeights> global_weights;
@@ -80,22 +81,24 @@ struct ClassifierOptions {
   std::vector<PageText> withheld;
   ImageUse images = ImageUse::automatic;
 
-  /// This is a folder with DINOv2-small, or YOLO's ONNX file. By default DINOv2-small comes from
-  /// the Hugging Face cache.
+  /// The image encoder: a folder with DINOv2-small, or YOLO's ONNX file. By default DINOv2-small
+  /// comes from the Hugging Face cache.
   std::filesystem::path encoder;
-  /// The search for a caption follows this many candidates at once.
+  /// Beam width of the search for a caption.
   std::size_t beams = 5;
 
-  /// Each is "NAME=RULE", such as "match=Sports and image-news:sport" or "x=0.7*Arts + 0.3*Games".
+  /// Tag definitions. Each is "NAME=RULE", such as "match=Sports and image-news:sport" or
+  /// "x=0.7*Arts + 0.3*Games".
   std::vector<std::string> tags;
-  /// It is called once for each thing that a run has to go on without.
+  /// Called once for each thing that a run has to continue without.
   std::function<void(const std::string&)> on_warning;
   /// The filter applies to URLs only.
   FilterOptions filter;
   /// Says whether the shipped URL models look a site up in the shipped table before they guess.
   bool use_known = true;
-  /// These come before the shipped table, and the first that knows a site decides. Each is a table
-  /// with `url` and `label`, or a folder of lists in UT1's layout.
+  /// The user's own tables of known sites. They take precedence over the shipped table, and the
+  /// first that knows a site decides. Each is a table with `url` and `label`, or a folder of lists
+  /// in UT1's layout.
   std::vector<std::filesystem::path> known;
   /// Says whether a page's record has its title and its main text.
   bool main_text = false;
@@ -121,21 +124,21 @@ enum class InputFormat : std::uint8_t {
 struct FetchOptions {
   /// Seconds between two requests to one host, unless its robots.txt asks for more.
   double delay = 1;
-  /// One request may take this many seconds.
+  /// Time limit of one request, in seconds.
   double timeout = 30;
   std::size_t retries = 2;
-  /// A page may have this many bytes, both before and after decompression.
+  /// Size limit of a page, both before and after decompression.
   std::size_t max_bytes = 10000000;
-  /// This many hosts are asked at once.
+  /// Number of hosts that are fetched from concurrently.
   std::size_t connections = 32;
-  /// By default that of the variables http_proxy and https_proxy.
+  /// Read from the environment variables http_proxy and https_proxy by default.
   std::string proxy;
-  /// By default it is webkind's name and version. The rules of robots.txt are read for its first
-  /// word.
+  /// Defaults to webkind's name and version. Its first word selects the rules of robots.txt.
   std::string user_agent;
   /// Says whether links, redirects and images may lead to private and loopback addresses.
   bool allow_private = false;
-  /// Says whether the host of a given URL may be private. Turn it off where strangers give them.
+  /// Says whether the host of a given URL may be private. Turn it off for URLs from untrusted
+  /// users.
   bool trust_given_hosts = true;
 };
 
@@ -144,7 +147,7 @@ struct InputOptions {
   std::vector<std::string> arguments;
   /// Lists or tables, plain, gzip or zstd; "-" is standard input.
   std::vector<std::filesystem::path> files;
-  /// By default each file's extension tells.
+  /// Inferred from each file's extension by default.
   std::optional<InputFormat> format;
   /// Gives a role ("url", "text", "html", "file", "form_index", "label", "caption") to a column of
   /// another name, or to a field within one, such as "metadata.url".
@@ -155,15 +158,16 @@ struct InputOptions {
   /// For pages and forms: whether rows that have only an address are fetched, as arguments are.
   bool fetch_rows = false;
   FetchOptions fetching;
-  /// Gives the pages that it has, and keeps those that are fetched.
+  /// A store that serves as a page cache: stored pages are read from it, and fetched ones are
+  /// added.
   std::filesystem::path store;
   /// For a block list: takes all known sites as the items.
   bool from_table = false;
-  /// The name of a workbook's sheet, or its number from 1. By default it is the first.
+  /// The name of a workbook's sheet, or its number from 1. Defaults to the first sheet.
   std::string sheet;
 };
 
-/// Those from `pihole` to `rpz` are block lists of hosts, for URLs. A workbook needs a file.
+/// The formats from `pihole` to `rpz` are block lists of hosts, for URLs. A workbook needs a file.
 enum class OutputFormat : std::uint8_t {
   table,
   jsonl,
@@ -179,7 +183,7 @@ enum class OutputFormat : std::uint8_t {
 
 struct RunProgress {
   std::size_t items = 0;
-  /// This is the share of the input that is done, where its size is known.
+  /// Fraction of the input that has been processed, if its size is known.
   std::optional<double> fraction;
   double seconds = 0;
 };
@@ -202,7 +206,7 @@ struct OutputOptions {
 };
 
 struct ReportOptions {
-  /// An IANA name, such as "Europe/London". By default it is the machine's own.
+  /// An IANA name, such as "Europe/London". Defaults to the machine's time zone.
   std::string timezone;
   /// Leaves out the users and clients of a proxy's log.
   bool anonymise = false;
@@ -211,10 +215,11 @@ struct ReportOptions {
 enum class CrawlOrder : std::uint8_t { breadth_first, depth_first, best_first };
 
 struct CrawlProgress {
-  /// Requested by all runs on the store.
+  /// Pages requested by all runs on the store.
   std::size_t pages = 0;
   std::size_t waiting = 0;
-  /// The rest is of this run. Found are the pages or forms that have the label in focus.
+  /// The fields from here on cover this run only. `found` counts the pages or forms that have the
+  /// label in focus.
   std::size_t failed = 0;
   std::size_t found = 0;
   /// Counts the addresses that were linked and not followed, by a cause such as "out_of_scope".
@@ -233,20 +238,20 @@ struct CrawlOptions {
   bool find_forms = false;
   /// "site", which is the default, "host" or "any", and further domains.
   std::vector<std::string> scope;
-  /// A page may be this many links away from a seed.
+  /// Maximum number of links between a seed and a page.
   std::optional<std::size_t> depth;
-  /// These three count all runs on the store, and `max_seconds` only this one.
+  /// The limits on pages and hosts count all runs on the store; `max_seconds` counts only this run.
   std::optional<std::size_t> max_pages;
   std::optional<std::size_t> max_hosts;
   std::optional<std::size_t> max_pages_per_host;
   std::optional<double> max_seconds;
   bool sitemaps = true;
-  /// An archive that gets each response too.
+  /// A WARC file to which each response is also written.
   std::filesystem::path warc;
   FetchOptions fetching;
 
   std::function<void(const CrawlProgress&)> on_progress;
-  /// It is called several times a second.
+  /// Polled several times a second; returning true stops the crawl.
   std::function<bool()> should_stop;
 };
 
@@ -255,19 +260,19 @@ struct DataOptions {
   std::filesystem::path path;
   std::optional<InputFormat> format;
   std::map<std::string, std::string> columns;
-  /// By default the columns tell.
+  /// Inferred from the columns by default.
   std::optional<Kind> kind;
   /// Splits a label cell into several labels, any of which is right.
   std::string label_separator;
   /// Rows that agree in this column stay on one side of every split. By default a site's rows do.
   std::string group_by;
-  /// These say how pages and text files are read, and on how many threads all work is done.
+  /// How pages and text files are read, and how many threads do all the work.
   ClassifierOptions reading;
-  /// It is told of rows that are left out, and of labels that look like mistakes.
+  /// Called for rows that are left out, and for labels that look like mistakes.
   std::function<void(const std::string&)> on_warning;
-  /// Has the pages of the rows that give only an address.
+  /// A store that supplies the pages of rows that have only an address.
   std::filesystem::path store;
-  /// The name of a workbook's sheet, or its number from 1. By default it is the first.
+  /// The name of a workbook's sheet, or its number from 1. Defaults to the first sheet.
   std::string sheet;
 };
 
@@ -278,18 +283,18 @@ struct EvaluationOptions {
 };
 
 struct TrainingProgress {
-  /// An example is "network, validating 2 of 5".
+  /// Name of the stage, such as "network, validating 2 of 5".
   std::string stage;
   /// Epochs count from 1. Early stopping can end a stage before `max_epochs`.
   std::size_t epoch = 0;
   std::size_t max_epochs = 0;
   /// The share of this epoch that is done.
   double fraction = 0;
-  /// The stage takes this long yet, unless it stops early.
+  /// Estimated time left in this stage, unless it stops early.
   double seconds_left = 0;
   /// Set when an epoch has ended and there is a validation part.
   std::optional<double> validation_accuracy;
-  /// This is the share of all stages that is done, where their number is known.
+  /// Fraction of all stages that is done, if their number is known.
   std::optional<double> overall;
 };
 
@@ -328,7 +333,7 @@ struct TrainingOptions {
   std::optional<std::size_t> max_words;
   std::optional<std::size_t> vocabulary_size;
   std::optional<std::size_t> width;
-  /// The linear part has 2 to this power rows of weights.
+  /// The linear part has 2^hash_bits rows of weights.
   std::optional<std::size_t> hash_bits;
   /// The lengths of the character n-grams that the linear part reads in a URL.
   std::optional<std::size_t> shortest_ngram;
@@ -398,13 +403,13 @@ struct Category {
 
 /// Says how to make a model from the names of categories.
 struct LabelOptions {
-  /// A model of texts reads pages too.
+  /// What the model classifies. A text model also classifies pages.
   Kind kind = Kind::text;
   /// Says whether the model has the label Other, for what fits no category.
   bool use_other = true;
-  /// This is the charset of a file of categories that is not UTF-8.
+  /// Charset of a file of categories that is not UTF-8.
   std::string encoding;
-  /// It is told of categories without a known word.
+  /// Called for categories that have no word that the model knows.
   std::function<void(const std::string&)> on_warning;
 };
 

@@ -13,13 +13,13 @@ namespace webkind {
 /// Says what a model reads.
 enum class Kind : std::uint8_t { url, text, page, form, image, field };
 
-/// Holds what a model file says of itself.
+/// The metadata of a model file.
 struct ModelInfo {
   std::string name;
   Kind kind = Kind::url;
   std::string architecture;
   std::vector<std::string> labels;
-  /// A prediction is sure from this score up.
+  /// Minimum score of a sure prediction.
   float sure_threshold = 0;
   /// Markdown: what the model is for, what it was trained on, and its terms.
   std::string card;
@@ -31,11 +31,11 @@ struct ModelInfo {
   bool is_shipped = false;
   /// Checksum of the model file, which tells two models of one name apart.
   std::string checksum;
-  /// A model from `train --multi-label` has a score for each label from which that label applies.
+  /// For a model from `train --multi-label`, the minimum score at which each label applies.
   std::vector<float> label_thresholds;
   /// Says whether the labels are paths in a tree, such as "Sports > Tennis".
   bool is_tree = false;
-  /// Each label has its id here, where the taxonomy has ids.
+  /// The id of each label, if the taxonomy has ids.
   std::vector<std::string> ids;
   /// Says whether the last label stands for what fits none of the others.
   bool has_other = false;
@@ -43,10 +43,10 @@ struct ModelInfo {
 
 enum class WordOrigin : std::uint8_t { text, url, extension, markup };
 
-/// A word that spoke for a label.
+/// A word that counted as evidence for a label.
 struct DecidingWord {
   std::string word;
-  /// Its share of all that spoke for the label.
+  /// The word's share of all evidence for the label.
   float weight = 0;
   WordOrigin origin = WordOrigin::text;
 };
@@ -55,7 +55,7 @@ struct DecidingWord {
 struct KnownEntry {
   /// A host or a suffix. In the user's own table it can have a path.
   std::string entry;
-  /// The lists that say so, or the user's file.
+  /// The lists that the entry comes from, or the user's file.
   std::vector<std::string> sources;
 };
 
@@ -66,8 +66,8 @@ struct Prediction {
   /// The calibrated probability of `label`.
   float score = 0;
   bool sure = false;
-  /// The probability of each of `model->labels`, in their order. In a tree, that of a label takes
-  /// in all below it.
+  /// The probability of each of `model->labels`, in their order. In a tree, a label's probability
+  /// includes its descendants'.
   std::vector<float> scores;
   /// Under ClassifierOptions::explain, the words that decided, the weightiest first.
   std::optional<std::vector<DecidingWord>> words;
@@ -77,11 +77,11 @@ struct Prediction {
   std::optional<std::vector<std::string>> new_classes;
   /// For a multi-label model, every label that applies, the best first.
   std::vector<std::string> labels;
-  /// It is there where the site was looked up and not guessed.
+  /// Set if the site was found in a table of known sites, rather than guessed.
   std::optional<KnownEntry> known;
-  /// This is the label's id, where the taxonomy has ids.
+  /// The label's id, if the taxonomy has ids.
   std::string id;
-  /// A model that was made from labels gives the item's topic vector here, at unit length.
+  /// For a model that was made from labels, the item's topic vector, at unit length.
   std::vector<float> embedding;
 };
 
@@ -90,18 +90,18 @@ enum class ComponentType : std::uint8_t { title, description, paragraph, image }
 /// A part of a page that is classified on its own.
 struct Component {
   ComponentType type = ComponentType::paragraph;
-  /// An image has its `alt` text here.
+  /// For an image, the `alt` text.
   std::string text;
   float weight = 1;
-  /// Says whether it was left out of some model's combined answer.
+  /// Says whether the component was left out of some model's combined answer.
   bool is_outlier = false;
   std::vector<Prediction> predictions;
-  /// An image has the start of its address here and, where its pixels were read, its caption.
+  /// For an image, the start of its address and, if its pixels were read, its caption.
   std::string source;
   std::string caption;
 };
 
-/// A tag of ClassifierOptions::tags. Those of `and` and `or` hold from a score of 0.5.
+/// A tag of ClassifierOptions::tags. Tags defined with `and` or `or` hold from a score of 0.5.
 struct Tag {
   std::string name;
   float score = 0;
@@ -113,9 +113,9 @@ struct FormField {
   std::string type;
   std::string label;
   std::string placeholder;
-  /// A drop-down has its options here, unless it has more than 30.
+  /// The options of a drop-down, unless it has more than 30.
   std::vector<std::string> options;
-  /// These three are as the markup has them.
+  /// `id`, `autocomplete` and `required` are the attributes as written in the markup.
   std::string id;
   std::string autocomplete;
   bool required = false;
@@ -125,7 +125,7 @@ struct FormField {
 };
 
 struct Form {
-  /// As the page has it.
+  /// The `action` attribute as written in the page.
   std::string action;
   /// "get", "post" or "dialog".
   std::string method;
@@ -134,7 +134,7 @@ struct Form {
   std::string query_url;
 };
 
-/// Says whether a web filter is after a URL, and what decided that.
+/// Says whether a web filter matches a URL, and what decided that.
 struct Decision {
   bool matches = false;
   /// The file and line of the entry that decided; empty where the models did.
@@ -148,7 +148,7 @@ struct Decision {
 
 enum class Status : std::uint8_t { ok, empty, error };
 
-/// Says where in a table, a store or an archive an item stood.
+/// An item's position in a table, a store or an archive.
 struct Source {
   std::string file;
   /// Counts from 1, without the header and empty rows; in a store, the page's number.
@@ -166,7 +166,7 @@ struct Column {
   bool is_json = false;
 };
 
-/// All that is said of one item.
+/// The result for one item.
 struct Record {
   std::string input;
   Status status = Status::ok;
@@ -180,20 +180,21 @@ struct Record {
   /// For a form: its index on the page, from 0, and what it holds.
   std::optional<std::size_t> form_index;
   std::optional<Form> form;
-  /// A page has its components here under ClassifierOptions::components.
+  /// A page's components, under ClassifierOptions::components.
   std::vector<Component> components;
   /// For an image, what the captioner says.
   std::string caption;
   std::vector<Tag> tags;
-  /// These are a page's meta keywords. Only a store shows them.
+  /// A page's meta keywords. Only a store shows them.
   std::string keywords;
   /// For a page or a text: ISO 639-1, or "und" where it is none that webkind knows.
   std::string language;
-  /// A URL has a decision under ClassifierOptions::filter.
+  /// The filter's decision on a URL, under ClassifierOptions::filter.
   std::optional<Decision> decision;
   /// Says whether a proxy's log has the request as denied.
   bool was_denied = false;
-  /// A page has these under ClassifierOptions::main_text. Each paragraph is on a line of its own.
+  /// A page's title and main text, under ClassifierOptions::main_text. Each paragraph is on a line
+  /// of its own.
   std::optional<std::string> title;
   std::optional<std::string> text;
   /// What is amiss with an item that was still read: "truncated" where it was cut off before it

@@ -11,12 +11,13 @@
 
 namespace webkind {
 
-/// Trains a model and writes it to `output`, atomically. With `labels`, the data's path may be
-/// empty.
+/// Trains a model and writes it to `output`, atomically. With `options.labels`, the data's path may
+/// be empty.
 WEBKIND_API TrainingSummary train(const DataOptions& data, const std::filesystem::path& output,
                                   const TrainingOptions& options = {});
 
-/// Scores models on labelled items: one evaluation for each model whose answers stand in records.
+/// Scores models on labelled items: one evaluation for each model whose predictions appear in
+/// records.
 WEBKIND_API std::vector<Evaluation> evaluate(const DataOptions& data,
                                              const std::vector<Model>& models,
                                              const EvaluationOptions& options = {});
