@@ -18,7 +18,7 @@ target_link_libraries(webkind_command PRIVATE webkind webkind_options CLI11::CLI
   tomlplusplus::tomlplusplus PkgConfig::zlib Threads::Threads)
 embed_text(webkind_command serve/page.html serve/openapi.json)
 
-# These gain little from the time that optimising their libraries takes.
+# Optimising the header-only libraries in these files is slow and gains little.
 set_source_files_properties(webkind/arguments.cpp webkind/config_file.cpp serve/server.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -11,7 +11,7 @@ if(TARGET nanobind-static-abi3)
 endif()
 set_target_properties(_core ${binding} PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_libraries(_core PRIVATE webkind webkind_options)
-# It has the structs of Arrow's C data interface, which need no library.
+# arrow/c/abi.h defines the structs of Arrow's C data interface, which need no library.
 find_path(ARROW_INCLUDE_DIR arrow/c/abi.h REQUIRED)
 target_include_directories(_core SYSTEM PRIVATE ${ARROW_INCLUDE_DIR})
 target_compile_options(${binding} PRIVATE -w)

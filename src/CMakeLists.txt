@@ -17,7 +17,7 @@ set_target_properties(webkind_options PROPERTIES ARCHIVE_OUTPUT_DIRECTORY intern
 
 # All other code, for the modules, tests and tools that reach below the public API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-# These folders hold the modules.
+# The folders of modules are built separately.
 list(FILTER sources EXCLUDE REGEX "/(curl|onnx|parquet|re2|torch|vips|zip)/[^/]*$")
 list(REMOVE_ITEM sources ${option_sources})
 add_library(webkind_internal STATIC ${sources})
@@ -26,7 +26,8 @@ compile_by_folder(webkind_internal)
 set_source_files_properties(nn/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(webkind_internal PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
-# These spare calls in the inner loops. Nothing reads errno after a function of mathematics.
+# The flags avoid function calls in the inner loops. Nothing reads errno after a function of
+# mathematics.
 target_compile_options(webkind_internal PRIVATE -fno-semantic-interposition -fno-plt -fno-math-errno)
 target_link_libraries(webkind_internal PUBLIC fmt::fmt webkind_options PRIVATE
   hwy::hwy simdjson::simdjson PkgConfig::libraries Threads::Threads ${CMAKE_DL_LIBS})

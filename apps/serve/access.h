@@ -11,7 +11,8 @@ namespace webkind::command {
 /// What a web page of some origin may do with the server.
 enum class PageAccess : std::uint8_t {
   none,
-  /// Its requests are answered, but without CORS headers, so only the server's own page can read.
+  /// The origin's requests are answered without CORS headers, so only the server's own page can
+  /// read the responses.
   send,
   read
 };

@@ -69,7 +69,7 @@ class Connection final : public httplib::Stream {
  private:
   static constexpr std::time_t silent_seconds = 10;
   static constexpr std::time_t request_milliseconds = 60000;
-  /// This is more than httplib accepts.
+  /// Larger than the longest request head that httplib accepts.
   static constexpr std::size_t most_head_bytes = 1024UL * 1024;
 
   ssize_t receive() {
@@ -97,7 +97,7 @@ class Connection final : public httplib::Stream {
   httplib::detail::SocketStream writer_;
   std::chrono::steady_clock::time_point start_;
   std::string received_;
-  /// This much of `received_` has been read.
+  /// Number of bytes of `received_` that have been read.
   std::size_t given_ = 0;
 };
 

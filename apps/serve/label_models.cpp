@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kept_models = 8;
 constexpr std::size_t most_categories = 2000;
-/// This holds the 500 characters that a label may have.
+/// Enough UTF-8 bytes for the 500 characters that a label may have.
 constexpr std::size_t most_name_bytes = 2000;
 
 Category category_of(simdjson::dom::element given) {

@@ -99,7 +99,7 @@ class Server {
     add_guards();
   }
 
-  /// Gives the port.
+  /// Returns the port that was bound.
   int bind() {
     if (options_->port == 0) {
       if (const int port = http_.bind_to_any_port(options_->host); port > 0) return port;
@@ -110,7 +110,7 @@ class Server {
         fmt::format("cannot listen on {}, port {}; is it in use?", options_->host, options_->port));
   }
 
-  /// Requests that are under way keep the old one.
+  /// Requests in flight keep the old service.
   void replace(std::shared_ptr<const Service> service) {
     const std::scoped_lock lock(mutex_);
     service_ = std::move(service);
@@ -261,7 +261,8 @@ void serve(ServeOptions options, const ModelSources& sources, const ClassifierOp
   allow_many_files();
   // With a fixed threshold, the memory of a large request goes back to the system when it ends.
   ::mallopt(M_MMAP_THRESHOLD, 256 * 1024);  // NOLINT(concurrency-mt-unsafe): no thread has started
-  // Before any thread starts, so that all leave these to the one that waits for them.
+  // Block the signals before any thread starts, so that only the thread that waits for them gets
+  // them.
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);

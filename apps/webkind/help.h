@@ -8,9 +8,9 @@
 namespace webkind::command {
 
 struct FlagHelp {
-  /// Its spellings, such as "--stem" and "--no-stem".
+  /// The flag's spellings, such as "--stem" and "--no-stem".
   std::vector<std::string> names;
-  /// Stands for its value, as "FILE" does. It is empty where the flag takes none.
+  /// Placeholder for the flag's value, such as "FILE"; empty if the flag takes none.
   std::string value;
   /// The words that the value may be, if there are only a few.
   std::vector<std::string> choices;

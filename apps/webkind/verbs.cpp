@@ -26,7 +26,8 @@ void print(const std::string& text) {
 
 ModelSources sources_of(const UserSettings& settings) { return {settings.models, settings.labels}; }
 
-/// The library spares the files that it reads itself, and this those that only the command reads.
+/// Keeps the output from replacing a file that only the command reads. The library guards the files
+/// that it reads itself.
 void spare_own_files(const UserSettings& settings) {
   for (const auto& path : {settings.config_file, settings.card_file}) {
     if (std::error_code ignored; equivalent(path, settings.output_file, ignored))

@@ -14,12 +14,12 @@ inline constexpr int finished = 0;
 inline constexpr int failed = 1;
 inline constexpr int wrong_call = 2;
 
-/// Its flags are the rows of the table of options that name it.
+/// A subcommand. Its flags are the rows of the table of options that name it.
 struct Verb {
   std::string_view name;
   std::string_view summary;
   int (*run)(const UserSettings& settings, Console& console) = nullptr;
-  /// Each is what follows the verb in a call.
+  /// Example arguments, each as it follows the verb on a command line.
   std::vector<std::string_view> examples;
 };
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def main() -> None:
-    # Python ignores this, and the command would inherit that.
+    # Python ignores SIGPIPE, and the command would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execv(Path(__file__).parent / "bin/webkind", ["webkind", *sys.argv[1:]])
 

@@ -55,7 +55,7 @@ def _with_urls(column: Column, urls: Column | None) -> tuple[list[str | bytes], 
 
 
 def _located(model: ModelName) -> str:
-    """A pickle may be opened in another folder."""
+    """Makes a path absolute, since a pickle may be opened in another folder."""
     name = os.fspath(model)
     return str(Path(name).absolute()) if "." in name or "/" in name else name
 

@@ -28,7 +28,7 @@ _SOURCE = ("file", "offset", "record_id")
 
 @cache
 def _classifier(kind: Kind, models: tuple[str, ...]) -> Any:  # noqa: ANN401
-    """Once for each worker. Spark runs a task for each core, so it gets one thread."""
+    """Builds a classifier once per worker, with one thread: Spark runs a task for each core."""
     if kind not in _CLASSIFIERS:
         raise UsageError("kind must be url, text or page")
     return _CLASSIFIERS[kind](models, threads=1)
@@ -85,7 +85,7 @@ def _archived(records: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _local(path: str) -> str:
-    """Spark's users name a local file by its URI."""
+    """Returns the absolute path of a local file, which Spark's users may name by its URI."""
     return str(Path(unquote(urlsplit(path).path) if path.startswith("file:") else path).absolute())
 
 

@@ -66,7 +66,7 @@ class RowTask final : public Task {
 
   std::unique_ptr<const Task> pages_;
   std::unique_ptr<const Task> archived_;
-  /// It is null where some model, such as one of addresses, needs the task for pages.
+  /// Null if some model, such as a URL model, needs the task for pages.
   std::unique_ptr<const Task> texts_;
 };
 

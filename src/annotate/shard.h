@@ -17,7 +17,7 @@ namespace webkind {
 
 /// One input on its way to its shard. Its batches share it, and the last of them ends it.
 struct Shard {
-  /// The source sets these before the first batch.
+  /// The source sets the following fields before the first batch.
   std::filesystem::path input;
   std::string name;
   /// Gives a role to a field of another name.
@@ -27,7 +27,7 @@ struct Shard {
   std::unique_ptr<DraftFile> draft;
   std::unique_ptr<ShardWriter> writer;
 
-  /// The deliveries add up these.
+  /// Each delivery adds to the following fields.
   InputVersion version;
   AnnotationSummary counts;
   std::set<std::string> roles;

@@ -17,17 +17,18 @@ struct Shard;
 /// One batch of a shard, as it travels from the source to the sink. A batch from an archive has its
 /// items from the start, and neither lines nor Parquet.
 struct ShardRows final : RawInput {
-  /// It also hashes its blocks. A fault of the input becomes `failure`, and is not thrown.
+  /// Parses the rows and hashes the batch's blocks. A fault of the input is stored in `failure`
+  /// rather than thrown.
   void parse(std::vector<Item>& items) override;
 
   std::shared_ptr<Shard> shard;
   /// Once parsed, the text of each is the object that goes into the new shard.
   std::vector<ShardLine> lines;
   std::shared_ptr<const ParquetRows> parquet;
-  /// These are the roles for which some row has a field.
+  /// The roles for which some row has a field.
   std::set<std::string> roles;
 
-  /// Its share of the blocks of the input's FileDigest, and their sum.
+  /// This batch's range of blocks in the input's FileDigest, and the sum of their hashes.
   std::uint64_t first_block = 0;
   std::uint64_t end_block = 0;
   std::uint64_t digest = 0;

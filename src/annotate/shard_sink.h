@@ -13,7 +13,7 @@ namespace webkind {
 /// Writes the batches of a ShardSource into their shards, and publishes each shard that is whole.
 class ShardSink final : public Sink {
  public:
-  /// The arguments must outlive it. It adds to `summary`.
+  /// The arguments must outlive the sink, which adds to `summary`.
   ShardSink(const AnnotateOptions& options, const Rule& filter, const OutputFolder& folder,
             AnnotationSummary& summary)
       : options_(&options), filter_(&filter), folder_(&folder), summary_(&summary) {}

@@ -18,7 +18,7 @@ namespace webkind {
 class DraftFile {
  public:
   /// Throws as `require_replaceable` does, and Error where another run is writing the same target.
-  /// It removes a draft that a killed run has left.
+  /// Removes a draft that a killed run has left.
   explicit DraftFile(std::filesystem::path target, std::vector<std::filesystem::path> inputs = {});
   DraftFile(const DraftFile&) = delete;
   DraftFile& operator=(const DraftFile&) = delete;

@@ -12,7 +12,7 @@ namespace webkind {
 
 /// Throws Error with the message "FILE: CAUSE".
 [[noreturn]] void fail_in(const std::filesystem::path& file, std::string_view cause);
-/// The same, with the system's words for the error `code`.
+/// Like `fail_in`, with the system's message for the error `code` as the cause.
 [[noreturn]] void fail_with_errno(const std::filesystem::path& file, int code);
 
 /// Notices whether an InputFile opens a file, under any of its names, while the watch exists.
@@ -95,7 +95,7 @@ class AppendedFile {
   ~AppendedFile();
 
   [[nodiscard]] std::uint64_t size() const;
-  /// Where not all of `bytes` fit, none stay.
+  /// Appends all of `bytes` or, if they do not fit, none.
   void append(std::string_view bytes);
   /// Returns once all is on the disk.
   void sync() const;

@@ -5,8 +5,8 @@
 
 namespace webkind {
 
-/// A hash that grows byte by byte, so that all n-grams at one place cost one pass.
-/// Model files store weights by its values: it must never change.
+/// A hash that grows byte by byte, so that all n-grams from one offset cost one pass. Model files
+/// store weights by its values: it must never change.
 class RunningHash {
  public:
   constexpr RunningHash() = default;

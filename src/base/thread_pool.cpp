@@ -73,7 +73,7 @@ class ThreadPool {
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::condition_variable has_returned_;
-  /// A loan stands here once for each thread that it still waits for.
+  /// Each loan appears once for every thread that it still waits for.
   std::deque<Loan*> waiting_;
   std::size_t idle_ = 0;
 };

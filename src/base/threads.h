@@ -12,9 +12,9 @@ namespace webkind {
 void for_each_slice(std::size_t count, std::size_t grain, std::size_t threads,
                     const std::function<void(std::size_t, std::size_t)>& work);
 
-/// The last step of a job. These run one at a time, in the order in which the jobs were made.
+/// The last step of a job. Deliveries run one at a time, in the order in which the jobs were made.
 using Delivery = std::function<void()>;
-/// The work of a job. These run side by side.
+/// The work of a job. Jobs run concurrently.
 using Job = std::function<Delivery()>;
 
 /// Runs the jobs that `next_job` makes until it returns an empty one, with a bounded number in

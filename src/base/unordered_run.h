@@ -7,7 +7,7 @@
 
 namespace webkind {
 
-/// How the caller of a run keeps it in hand while its jobs wait for the network.
+/// Callbacks by which the caller controls a run while its jobs wait for the network.
 struct Supervision {
   /// Is asked at the start, after each delivery, and ten times a second. False ends the run, and
   /// drops what has not been delivered. Without it, the run goes on to its end.

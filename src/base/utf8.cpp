@@ -16,7 +16,7 @@
 namespace webkind {
 namespace {
 
-/// This is the one charset of the Encoding Standard that ICU's data lacks.
+/// Latin-10 is the one charset of the Encoding Standard that ICU's data lacks.
 icu::UnicodeString from_latin10(std::string_view bytes) {
   constexpr std::u16string_view from_a0 =
       u"\u00A0ĄąŁ€„Š§š©Ș«Ź\u00ADźŻ°±ČłŽ”¶·žčș»ŒœŸżÀÁÂĂÄĆÆÇÈÉÊËÌ"

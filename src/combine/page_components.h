@@ -10,8 +10,7 @@ namespace webkind {
 
 /// A component with what the combiner knows of it beyond what a record shows.
 struct PageComponent : Component {
-  /// This many numbers say where a component stands and what it looks like. Files of weights rely
-  /// on them.
+  /// Number of cues, which describe a component's position and look. Files of weights rely on them.
   static constexpr std::size_t cue_count = 14;
 
   std::vector<float> cues;

@@ -16,7 +16,7 @@ namespace webkind {
 struct FoundLinks {
   struct Candidate {
     FrontierUrl url;
-    /// It is left out for this cause, unless the crawl has it from elsewhere.
+    /// Why the link is left out, unless the crawl has it from elsewhere.
     std::optional<Omission> objection;
   };
 
@@ -28,7 +28,7 @@ struct FoundLinks {
   std::vector<Candidate> candidates;
   std::vector<Refused> refused;
   std::size_t unread = 0;
-  /// A sitemap has none.
+  /// Unset for a sitemap.
   std::optional<PageSignature> signature;
 };
 

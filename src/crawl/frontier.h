@@ -19,7 +19,8 @@ struct FrontierUrl {
   std::size_t depth = 0;
   /// The highest goes first, and of equal ones that which was found first.
   double priority = 0;
-  /// This many pages in a row that said nothing new led here or, for a sitemap, this many indexes.
+  /// Number of consecutive pages without new content that led here or, for a sitemap, the number of
+  /// sitemap indexes that did.
   std::size_t repeats = 0;
 };
 

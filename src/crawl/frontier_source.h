@@ -31,7 +31,7 @@ class FrontierSource final : public PageItems {
 
   bool next_page(Item& item, std::optional<WantedPage>& wanted) override;
   [[nodiscard]] bool is_ready() const override { return queued_ > 0; }
-  /// Gives, once, the url for which `next_page` has made this item.
+  /// Removes and returns the url for which `next_page` has made this item.
   FrontierUrl take_url_of(const Item& item) { return std::move(given_.extract(item.url).mapped()); }
 
  private:

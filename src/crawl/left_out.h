@@ -59,7 +59,7 @@ class LeftOutLinks {
       std::to_array<std::string_view>({"out_of_scope", "nofollow", "file", "not_http", "duplicate",
                                        "trap", "too_deep", "too_many_hosts", "too_many_links"});
 
-  /// One more than each link's cause.
+  /// By the hash of each link, its Omission plus one; 0 for an unknown link.
   RecentHashes causes_{std::size_t{1} << 18U};
   std::array<std::size_t, names.size()> counts_{};
 };

@@ -17,7 +17,7 @@ class LinkRanker {
   LinkRanker(const std::string& focus, const Predictors& page_models,
              const Predictors& form_models);
 
-  /// These say whether the crawl is after forms, and whether a record is one that it is after.
+  /// Whether the crawl looks for forms and, below, whether a record is one that it looks for.
   [[nodiscard]] bool seeks_forms() const { return seeks_forms_; }
   [[nodiscard]] bool is_found(const Record& record) const;
 

@@ -48,7 +48,8 @@ bool is_key_segment(std::string_view segment) {
   return has_key;
 }
 
-/// The same of a parameter. What a long value means, if anything, shows in the page's text too.
+/// Says whether a query parameter may hold a random key. What a long value means, if anything,
+/// shows in the page's text too.
 bool is_key_parameter(std::string_view parameter) {
   const std::string_view value = parameter.substr(parameter.find('=') + 1);
   return names_session(parameter) || value.size() >= 8 ||

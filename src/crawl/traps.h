@@ -14,9 +14,10 @@ namespace webkind {
 
 /// The hashes by which a crawl knows what a page says.
 struct PageSignature {
-  /// Of each paragraph and anchor text, without numbers and the words of the page's own query.
+  /// Hashes of each paragraph and anchor text, without numbers and the words of the page's own
+  /// query.
   std::vector<std::uint64_t> lines;
-  /// Of all its text, and of that with its links, without what may be a session's key.
+  /// Hashes of all the text, and of the text with its links, without possible session keys.
   std::uint64_t text = 0;
   std::uint64_t whole = 0;
 
@@ -25,9 +26,9 @@ struct PageSignature {
 };
 
 enum class Novelty : std::uint8_t {
-  /// It has a line that its site has not shown before.
+  /// The page has a line that its site has not shown before.
   fresh,
-  /// It has none, though its numbers may differ.
+  /// The page has no new line, though its numbers may differ.
   stale,
   /// Several earlier pages were the same in their text and their links, or very many in their text.
   copy

@@ -32,11 +32,11 @@ struct Tokens {
 
   /// Says whether there is nothing to go on.
   [[nodiscard]] virtual bool is_empty() const { return words.empty(); }
-  /// Turns them into numbers, in an input that may have been used before. The network's rows are
-  /// the vocabulary's, one for unknown words, then those of characters.
+  /// Encodes the tokens, in an input that may have been used before. The network's rows are the
+  /// vocabulary's, one for unknown words, then those of characters.
   virtual void encode(const Preprocessing& preprocessing, const WordIndex& vocabulary,
                       Input& input) const;
-  /// Empties them and keeps their memory.
+  /// Empties the tokens and keeps their capacity.
   virtual void clear();
 
   /// An explanation marks the words with this origin, and names the markup beside them.
@@ -46,13 +46,14 @@ struct Tokens {
   [[nodiscard]] virtual std::unique_ptr<Tokens> without(const DecidingWord& word) const = 0;
 
   WordList words;
-  /// A reader may hash words as it finds them. These count only if there is one for each word.
+  /// A reader may hash words as it finds them. The hashes are used only if there is one for each
+  /// word.
   std::vector<WordHashes> hashes;
-  /// There is one for each word, or none where all count alike.
+  /// One weight for each word; empty if all words count alike.
   std::vector<float> weights;
-  /// This many words at the end were added by extension.
+  /// Number of words at the end that feature extension added.
   std::size_t added_words = 0;
-  /// It is set where the model reads other languages.
+  /// Set only if the model is multilingual.
   std::string_view language;
 
  protected:

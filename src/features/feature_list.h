@@ -13,7 +13,7 @@
 
 namespace webkind {
 
-/// These seeds keep equal strings of different meaning apart. Model files rely on their numbers.
+/// Hash seeds that keep equal strings of different meaning apart. Model files rely on their values.
 enum class Feature : std::uint8_t {
   ngram,
   word,
@@ -98,7 +98,7 @@ class FeatureList {
     const auto bits = std::bit_cast<std::int32_t>(1 + count);
     const std::int32_t exponent = (bits - lowest) >> mantissa_bits;
     const auto rest = std::bit_cast<float>(bits - (exponent << mantissa_bits));
-    // This is the series of twice the inverse hyperbolic tangent.
+    // The logarithm as the series of 2 * atanh(ratio).
     const float ratio = (rest - 1) / (rest + 1);
     const float square = ratio * ratio;
     const float series =

@@ -20,7 +20,7 @@ constexpr std::size_t clue_characters = 60;
 constexpr std::size_t most_buttons = 2;
 /// A field takes kilobytes on its way through a model.
 constexpr std::size_t fields_at_once = 256;
-/// From here on, one more makes no difference.
+/// Counts are capped at this value, since larger ones say nothing more.
 constexpr std::size_t many = 4;
 
 std::string clue_text(std::string_view text) {

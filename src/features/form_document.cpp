@@ -26,7 +26,7 @@ constexpr std::size_t most_marked_fields = 60;
 constexpr std::size_t most_marked_texts = 60;
 constexpr std::size_t mark_characters = 80;
 constexpr std::size_t title_characters = 200;
-/// From here on, one field more makes no other kind of form.
+/// Counts of fields are capped at this value, since more make no other kind of form.
 constexpr std::size_t many_fields = 5;
 
 Passages passages_of(const ParsedForm& parsed) {

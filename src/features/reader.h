@@ -32,7 +32,8 @@ class Reader {
     read_into(document, tokens);
     return tokens;
   }
-  /// This is the last step of `read`, for tokens that were made before the extension library.
+  /// Applies feature extension, the last step of `read`, to tokens that were made before the
+  /// extension library existed.
   void extend(Tokens& tokens) const;
   /// Says whether both make the same tokens of any document.
   [[nodiscard]] bool reads_like(const Reader& other) const;

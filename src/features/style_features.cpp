@@ -9,7 +9,7 @@
 namespace webkind {
 namespace {
 
-// These are the lengths of the groups, where a text's words have 1.
+// Norms of the feature groups, relative to 1 for a text's words.
 constexpr float address_length = 0.5F;
 constexpr float phrases_length = 1.2F;
 constexpr float lines_length = 0.8F;

@@ -15,7 +15,7 @@ namespace {
 /// Beyond this a path is mostly identifiers, which would drown the host.
 constexpr std::size_t path_characters = 160;
 
-/// This is the weight of a word or a domain, where an n-gram of the host has 1.
+/// Weight of a word or a domain, relative to 1 for an n-gram of the host.
 constexpr float whole_weight = 1.2F;
 
 void add_address(std::string_view host, std::string_view path, FeatureList& features) {

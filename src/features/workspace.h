@@ -49,7 +49,7 @@ struct Workspace {
   Spares<TokenLists> token_lists;
   Spares<Passages> passages;
   Spares<std::vector<float>> scores;
-  /// The vectors in these two are empty.
+  /// The spare vectors of the next two members are empty.
   Spares<std::vector<Prediction>> predictions;
   Spares<std::vector<std::string>> string_lists;
 

@@ -22,7 +22,7 @@ struct Request {
   Url address;
   /// The hosts that the user named, which may have private addresses.
   std::shared_ptr<const Hosts> named;
-  /// Says whether it is for a page. Then a meta refresh is followed as a redirect is.
+  /// Whether the request is for a page, in which case a meta refresh is followed like a redirect.
   bool wants_html = true;
   /// Says whether the largest frame of a frameset is given instead of it.
   bool follows_frames = true;
@@ -38,19 +38,19 @@ struct Request {
 };
 
 struct Download {
-  /// This is where any redirects led.
+  /// The final address, after any redirects.
   Url address;
   HttpResponse response;
-  /// Unless the status was one of success.
+  /// Set unless the status was one of success.
   std::optional<Fault> fault;
-  /// These are the rules for that address, where they could be read.
+  /// The robots.txt rules for the final address, if they could be read.
   std::shared_ptr<const Robots> robots;
   /// Why the body is not whole, as WARC-Truncated says it; empty where it is.
   std::string_view truncation;
   /// Says whether a failure may be a proxy's, and not the site's.
   bool is_proxy_failure = false;
 
-  /// Where this is set, the downloader itself has failed, and nothing else is.
+  /// Set if the downloader itself has failed; no other field is set then.
   std::exception_ptr failure;
 
   /// Says whether a later run should ask again.
@@ -67,7 +67,7 @@ struct Download {
 struct Pauses {
   /// When each host may be asked again.
   std::map<std::string, std::chrono::sys_seconds> ends;
-  /// Is told of each new one, on the downloader's thread. It may be empty.
+  /// Called for each new pause, on the downloader's thread. May be empty.
   std::function<void(const std::string& host, std::chrono::sys_seconds end)> on_pause;
 };
 
@@ -102,7 +102,7 @@ class Downloader {
     std::function<void(Download)> on_done;
     std::size_t redirects = 0;
     std::size_t retries = 0;
-    /// They last for this one chain of redirects.
+    /// Cookies last for this one chain of redirects.
     std::vector<std::string> cookies;
     /// For a frameset: the frames that are yet to come, and the largest so far or else the
     /// frameset.

@@ -16,7 +16,7 @@ struct Block {
   unsigned bits;
 };
 
-// These come from IANA's registries of special-purpose addresses.
+// From IANA's registries of special-purpose addresses.
 constexpr auto private_blocks = std::to_array<Block>({{0x00000000, 8},
                                                       {0x0A000000, 8},
                                                       {0x64400000, 10},
@@ -60,13 +60,13 @@ bool is_private_host(const std::string& host) {
   if (in6_addr address{}; host.starts_with('['))
     return inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &address) != 1 ||
            is_private_v6(address);
-  // It reads the octal, hexadecimal and short forms too, as resolvers do.
+  // inet_aton also reads the octal, hexadecimal and short forms, as resolvers do.
   if (in_addr address{}; inet_aton(host.c_str(), &address) != 0)
     return is_private_v4(ntohl(address.s_addr));
   return host == "localhost" || host.ends_with(".localhost");
 }
 
-// These endings are those of RFC 6762, appendix G, RFC 8375 and common routers.
+// The endings come from RFC 6762, appendix G, RFC 8375 and common routers.
 bool is_internal_name(std::string_view host) {
   constexpr auto endings =
       std::to_array<std::string_view>({".local", ".localdomain", ".internal", ".intranet", ".lan",

@@ -7,11 +7,11 @@
 
 namespace webkind {
 
-/// Says whether the public internet cannot reach it: loopback, private, link-local, shared,
-/// reserved and multicast addresses, also where IPv6 wraps one of IPv4.
+/// Says whether the public internet cannot reach the address: loopback, private, link-local,
+/// shared, reserved and multicast addresses, also where IPv6 wraps one of IPv4.
 bool is_private(const sockaddr& address);
 
-/// The same of a URL's host, as far as that shows without a name server.
+/// Like `is_private` for a URL's host, as far as that shows without a DNS lookup.
 bool is_private_host(const std::string& host);
 
 /// Says whether the public DNS cannot have this name, as with "intranet" or "printer.local".

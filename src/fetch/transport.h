@@ -19,10 +19,10 @@ struct Transfer {
   /// Says whether a body that is said to be something else is not worth its download.
   bool wants_html = false;
   std::size_t most_bytes = 0;
-  /// These are sent where they apply, and a redirect adds its own. Each is a line of a cookie file.
+  /// Lines of a cookie file. The cookies are sent where they apply, and a redirect adds its own.
   std::vector<std::string> cookies;
 
-  /// Its head is that of HTTP/1.1 without chunks, whichever version was spoken.
+  /// The head is in the form of HTTP/1.1 without chunks, whichever version was spoken.
   HttpResponse response;
   /// With `too_large`, the response holds what came before the limit.
   std::optional<Fault> fault;

@@ -10,7 +10,7 @@
 
 namespace webkind {
 
-/// Decides which URLs a web filter is after: by the user's lists, and else by the models.
+/// Decides which URLs a web filter matches: by the user's lists, and else by the models.
 class UrlFilter {
  public:
   /// Throws UsageError for an unknown label, and Error for a list that cannot be read.

@@ -15,7 +15,7 @@ namespace {
 struct ShippedFile {
   const char* name;
   ModelRole role;
-  /// It runs by default on items of these kinds, for this purpose.
+  /// The model runs by default on items of these kinds, for this purpose.
   std::vector<Kind> default_for;
   Purpose purpose = Purpose::general;
 };
@@ -38,7 +38,8 @@ const std::vector<ShippedFile>& catalogue() {
       {"field-role", general, {form, field}},
       {"captioner", general, {image}},
       {"image-news", general},
-      // This one corrects the next. It is a file of its own because of its share-alike licence.
+      // Corrects the table in the next row. It is a separate file because of its share-alike
+      // licence.
       {"known-sites-sa", site_table},
       {"known-sites", site_table},
       {shipped_vectors_name, word_table},

@@ -20,7 +20,7 @@ struct KindTraits {
 
   /// Running text, which has a language and a style, and may have copies and an address.
   bool is_prose = false;
-  /// A few words that run together. Even its stop words tell, and no word is added to it.
+  /// A few words that run together. Stop words are kept, and feature extension is not applied.
   bool is_address = false;
   /// An encoder makes its features, and it has no words.
   bool has_pixels = false;

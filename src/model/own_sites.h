@@ -40,7 +40,7 @@ class OwnSites final : public ListVersion {
 
   std::filesystem::path path_;
   std::vector<std::string> labels_;
-  /// Its values index `labels_`.
+  /// The values are indices into `labels_`.
   SiteIndex<std::uint32_t> index_;
   std::string hosts_;
 };

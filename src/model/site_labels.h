@@ -14,7 +14,7 @@ std::span<const std::string_view> site_labels();
 std::string_view site_label_in(std::string_view model_name, std::string_view site_label);
 
 /// Gives the site category that a label in any letter case, or a folder of UT1's lists, stands for.
-/// It is empty where there is none.
+/// Returns an empty view if there is none.
 std::string_view site_label_named(std::string_view name);
 
 }  // namespace webkind

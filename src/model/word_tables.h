@@ -19,10 +19,11 @@ struct WordTables {
   std::shared_ptr<const ExtensionLibrary> extension;
   std::shared_ptr<const Multilingual> multilingual;
 
-  /// These throw Error where the tensors do not make the tables.
+  /// Reading throws Error if the tensors do not make the tables.
   static WordTables read(const Tensors& tensors, const Preprocessing& preprocessing);
   void write(Tensors& tensors) const;
-  /// Equal tables of models that are loaded together are one table, so their addresses tell.
+  /// Equal tables of models that are loaded together are one table, so comparing their addresses is
+  /// enough.
   bool operator==(const WordTables&) const = default;
 };
 

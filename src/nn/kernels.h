@@ -49,7 +49,7 @@ struct IntegerProduct {
   const float* input_steps;
   std::size_t input_stride;
   std::size_t rows;
-  /// Even.
+  /// Must be even.
   std::size_t depth;
   const std::int16_t* weights;
   const float* weight_steps;

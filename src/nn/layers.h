@@ -45,8 +45,8 @@ class Dense {
   std::vector<float> bias_;
 };
 
-/// Rows of 8-bit numbers with a scale for each, from the tensors NAME and NAME.scales.
-/// It holds word vectors, or what a network's first layer makes of them.
+/// Rows of 8-bit numbers with a scale for each, from the tensors NAME and NAME.scales. The rows are
+/// word vectors, or what a network's first layer makes of them.
 class RowTable {
  public:
   RowTable(const Tensors& tensors, const std::string& name, std::size_t rows = any_size);
@@ -64,7 +64,7 @@ class RowTable {
   }
 
   void add_rows(std::span<const WeightedRow> rows, float* sum) const;
-  /// Starts to fetch them from memory.
+  /// Prefetches these rows into the cache.
   void prefetch(std::span<const WeightedRow> rows) const;
   /// Gives the table as floats. Throws Error unless `columns` pads to the width.
   [[nodiscard]] Matrix expanded(std::size_t columns) const;

@@ -8,8 +8,9 @@
 namespace webkind {
 namespace {
 
-/// A few weights are far larger than the rest, which one step for all would round to nothing.
-/// Their rows, marked by a negative IDF, take steps that are this many times as large.
+/// A few weights are far larger than the rest, which a single quantisation step would then round to
+/// zero. Rows with large weights are marked by a negative IDF, and use a step this many times as
+/// large.
 constexpr float coarse_step = 16;
 
 /// The kernel reads whole blocks, and so past the end of the last row.

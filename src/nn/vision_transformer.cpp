@@ -15,7 +15,7 @@ constexpr std::size_t grid = VisionTransformer::patches_a_side;
 constexpr std::size_t tokens = 1 + (grid * grid);
 constexpr std::size_t depth = 12;
 constexpr std::size_t head_width = 64;
-/// It was trained on images of this many patches a side.
+/// DINOv2 was trained on images of this many patches a side.
 constexpr std::size_t trained_grid = 37;
 
 Matrix row_of(const Tensor& tensor) { return matrix_of({tensor.type, {1}, tensor.bytes}); }
@@ -127,7 +127,7 @@ class SelfAttention {
 
   Matrix keys_{head_width, tokens};
   Matrix values_{tokens, head_width};
-  /// It holds a few queries at a time, which then stay in the cache.
+  /// Attention weights of a few queries at a time, so that they stay in the cache.
   Matrix weights_{48, tokens};
 };
 

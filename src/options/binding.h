@@ -22,9 +22,9 @@ struct Binding {
   using Words = std::vector<std::string>;
 
   enum class Arity : std::uint8_t {
-    /// Its word is "true" or "false", and its flag takes no value.
+    /// The value is "true" or "false", and the flag takes no argument.
     flag,
-    /// The same, but its default is neither, so it has a second flag with "no-" in front.
+    /// A flag that is unset by default, so it has a second spelling with "no-" in front.
     flag_pair,
     one,
     several
@@ -41,7 +41,7 @@ struct Binding {
   std::function<Words()> print;
 };
 
-/// These throw UsageError with the cause alone.
+/// The overloads of `parse_word` throw UsageError with the cause alone.
 void parse_word(const std::string& word, bool& value);
 void parse_word(const std::string& word, int& value);
 void parse_word(const std::string& word, std::size_t& value);

@@ -12,10 +12,10 @@ namespace webkind {
 /// One row of the table of options, from which come the flags, their help and completion, the keys
 /// of a settings file, Python's keywords, and what `annotate` compares before it resumes.
 struct Option {
-  /// The name of its field. Python and the library's messages call it so.
+  /// Name of the option's field, which Python and the library's messages use.
   std::string_view name;
-  /// Its flag without the dashes, which is also its key in a settings file. A flag that starts
-  /// with "no-" sets its field to false.
+  /// The flag without the dashes, which is also its key in a settings file. A flag that starts with
+  /// "no-" sets its field to false.
   std::string flag;
   std::string_view group;
   std::string_view help;
@@ -25,13 +25,13 @@ struct Option {
   std::string_view alias;
   /// A flag without which this one would do nothing.
   std::string_view needs;
-  /// It follows the verb without a flag, under this name.
+  /// Name of the option as a positional argument, which follows the verb without a flag.
   std::string_view operand;
   bool is_required = false;
   bool splits_at_commas = false;
   /// A value is a shipped name, such as "iab", or else a path.
   bool may_be_path = false;
-  /// It changes how a run goes, and nothing in its records.
+  /// Whether the option changes only how a run goes, and nothing in its records.
   bool is_operational = false;
 
   /// All spellings of its flag, without dashes. It has none where it is only an operand.

@@ -104,7 +104,7 @@ Delivery LabellingPicker::prepare(const Batch& batch) {
   };
 }
 
-// This is reservoir sampling.
+// Reservoir sampling.
 void LabellingPicker::consider(Candidate candidate) {
   candidate.number = seen_++;
   if (sample_.size() < sample_size) {

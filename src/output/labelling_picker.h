@@ -22,7 +22,7 @@ class LabellingPicker final : public Sink {
  private:
   struct Candidate {
     Record record;
-    /// This is at unit length, and near for items that the model sees alike.
+    /// At unit length. Items that the model sees as alike have similar embeddings.
     std::vector<float> embedding;
     float doubt = 0;
     std::size_t number = 0;

@@ -47,10 +47,10 @@ enum class FieldType : std::uint8_t {
   cell,
   /// The score of each label of a prediction's model, by the label's name.
   scores,
-  /// These two have the `fields` of their Field.
+  /// The members of the next two types are the `fields` of their Field.
   object,
   objects,
-  /// Its two `fields` give each element's key and value.
+  /// A map's two `fields` give each element's key and value.
   map
 };
 
@@ -117,8 +117,8 @@ struct Field {
   Fields fields;
   std::vector<MapKey> (*keys)(const RecordShape& shape) = nullptr;
 
-  /// Its column in CSV and workbooks, if it has one. For an object or a map without `cell`, this
-  /// stands before the names of its fields' columns.
+  /// The field's column in CSV and workbooks, if it has one. For an object or a map without `cell`,
+  /// this stands before the names of its fields' columns.
   std::optional<std::string_view> column;
   /// Writes that cell, where it is more than the value as text.
   std::string (*cell)(const void* owner) = nullptr;
@@ -136,7 +136,7 @@ struct Field {
     return field;
   }
 
-  /// These two are for a map.
+  /// Key and value of one element of a map.
   [[nodiscard]] std::string_view key_of(const void* element) const {
     return std::get<std::string_view>(fields.begin()->get(element));
   }

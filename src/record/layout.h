@@ -20,7 +20,7 @@ struct Slot {
   /// The row of the schema that it comes from. It is null for the score of one label.
   const Field* field = nullptr;
   const ModelInfo* model = nullptr;
-  /// Its name as a JSON string, with a colon after it.
+  /// The slot's name as a JSON string, with a colon after it.
   std::string json_key;
 };
 

@@ -29,7 +29,7 @@ class Digest {
 
   simdjson::dom::parser parser_;
   std::size_t results_ = 0;
-  /// Those of the results that are records, and no requests of a log.
+  /// Number of results that are records, not counting the requests of a log.
   std::size_t records_ = 0;
   std::size_t unsure_ = 0;
   Counts reasons_;

@@ -6,7 +6,7 @@
 
 namespace webkind {
 
-/// Tells the time of a log as the clocks of one place showed it.
+/// Converts the UTC times of a log to one time zone.
 class LocalTime {
  public:
   /// An empty name stands for the machine's own zone. Throws UsageError for an unknown one.

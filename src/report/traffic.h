@@ -29,10 +29,10 @@ class Traffic {
     std::string host;
     bool is_local = false;
     std::string label;
-    /// It is "known" or "guessed".
+    /// Either "known" or "guessed".
     std::string basis;
     bool is_sure = false;
-    /// Says whether the filter is after it, and the list that decided, if one did.
+    /// Says whether the filter matches the site, and the list that decided, if one did.
     bool matches = false;
     std::string list;
 

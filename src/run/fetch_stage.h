@@ -40,7 +40,7 @@ class FetchStage final : public ItemSource {
  public:
   struct Arrival {
     Item item;
-    /// These two are empty where the source wanted no page.
+    /// The download and the next member are empty if the source wanted no page.
     std::optional<Download> download;
     WantedPage wanted;
   };
@@ -53,7 +53,7 @@ class FetchStage final : public ItemSource {
 
   /// Gives nothing at the end. Throws what the downloader has failed with, if it has.
   std::optional<Arrival> next_arrival();
-  /// The same, with the download as the item's content.
+  /// Like `next_arrival`, with the download as the item's content.
   bool next(Item& item) override;
   [[nodiscard]] bool is_ready() const override { return !ready_.empty(); }
   [[nodiscard]] std::optional<double> fraction_read() const override;

@@ -21,7 +21,8 @@ class GivenItems final : public ItemSource {
   [[nodiscard]] std::optional<double> fraction_read() const override {
     return fraction_read_with(1);
   }
-  /// The same, where only this share of the last argument has been read, as of an archive.
+  /// Like `fraction_read`, when only this fraction of the last argument, such as an archive, has
+  /// been read.
   [[nodiscard]] std::optional<double> fraction_read_with(std::optional<double> of_argument) const;
 
   /// Says whether the last item was an argument, and not a line or row.

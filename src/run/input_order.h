@@ -12,7 +12,7 @@ struct Backlog {
   /// The source sets these before it gives any item.
   std::vector<Column> first_columns;
   std::atomic<std::size_t> next_index = 0;
-  /// This is an estimate of their memory.
+  /// Estimated memory of the waiting records.
   std::atomic<std::size_t> bytes = 0;
 };
 

@@ -16,11 +16,11 @@ namespace webkind {
 /// The items of a run, and the store that its downloads go to.
 struct RunInput {
   std::unique_ptr<ItemSource> items;
-  /// It is null where nothing is stored.
+  /// Null if nothing is stored.
   std::unique_ptr<Sink> store;
-  /// It is null where the items come in the order of the input.
+  /// Null if the items come in the order of the input.
   std::shared_ptr<Backlog> backlog;
-  /// Serves where there is a backlog.
+  /// Used only if there is a backlog.
   Supervision supervision;
 
   static RunInput of_pages(std::unique_ptr<PageItems> pages,

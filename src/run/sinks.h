@@ -10,7 +10,7 @@ namespace webkind {
 /// Hands each batch to several sinks, in their order.
 class Sinks final : public Sink {
  public:
-  /// They must outlive it. Those that are null are passed over.
+  /// The sinks must outlive this object. Null ones are skipped.
   explicit Sinks(std::vector<Sink*> sinks) : sinks_(std::move(sinks)) {
     std::erase(sinks_, nullptr);
   }

@@ -18,7 +18,7 @@
 namespace webkind {
 namespace {
 
-/// "wknd".
+/// The ASCII bytes "wknd".
 constexpr std::int64_t application_id = 0x776B6E64;
 
 constexpr const char* schema = R"(
@@ -62,7 +62,7 @@ std::string json_of(const Record& record) {
   return json;
 }
 
-/// It is by this record's warning that a page is known as truncated when it is read again.
+/// When a stored page is read again, only this record's warning shows that it was truncated.
 Record stored_record(const Visit& visit) {
   Record record = with_deciding_components(visit.record, visit.parts.components);
   record.warnings = visit.record.warnings;

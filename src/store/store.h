@@ -34,13 +34,13 @@ class Store {
 
   [[nodiscard]] const std::filesystem::path& path() const { return database_.path(); }
 
-  /// These two enclose a transaction.
+  /// Begin and commit a transaction.
   void begin();
   void commit();
 
   /// Replaces any earlier visit, but a page gives way to a failure only where it is gone.
   void save(const Visit& visit);
-  /// Keeps those that it lacks.
+  /// Saves the images that the store does not have yet.
   void save_images(const std::vector<ImageFile>& images);
 
   /// The number of the page that was asked for at this address, or was found there.

@@ -20,7 +20,7 @@ struct ImageFile {
 struct PageParts {
   std::vector<Component> components;
   std::string keywords;
-  /// These are the images that were read from the page's ImageSource.
+  /// The images that were read from the page's ImageSource.
   std::vector<ImageFile> images;
   /// The records of its forms.
   std::vector<Record> forms;
@@ -51,7 +51,7 @@ struct Batch {
   std::vector<Record> records;
   /// Says for each item where its records end.
   std::vector<std::size_t> ends;
-  /// They are found by the item's index, and are there only for a store.
+  /// By item index. Filled only if a store is among the sinks.
   std::map<std::size_t, PageParts> page_parts;
 
   [[nodiscard]] std::span<const Record> records_of(std::size_t item) const {

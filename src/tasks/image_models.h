@@ -14,7 +14,7 @@ struct ImageModels {
   /// Throws UsageError where the models do not fit together.
   static ImageModels among(const LoadedModels& models);
 
-  /// It is empty where no model reads images.
+  /// Empty if no model reads images.
   std::string encoder_name;
   std::shared_ptr<const Captioner> captioner;
   std::shared_ptr<const ImageEncoder> encoder;

@@ -28,11 +28,11 @@ struct LocalFile {
 /// The bytes of a page or an image that the caller holds, and keeps alive.
 struct GivenBytes {
   std::string_view bytes;
-  /// This is the charset of the HTTP header, if any.
+  /// Charset from the HTTP header, if any.
   std::string charset;
 };
 
-/// This is what an item has besides its address.
+/// What an item holds besides its address.
 using Content =
     std::variant<std::monostate, PlainText, LocalFile, GivenBytes, std::shared_ptr<const WebPage>>;
 
@@ -41,7 +41,7 @@ using Content =
 struct Item {
   std::string url;
   Content content;
-  /// This is the name of its file as the user wrote it.
+  /// Name of the item's file as the user wrote it.
   std::string name;
   /// Where an item gives several records, as a page does for its forms, this picks one.
   std::optional<std::size_t> part;
@@ -53,7 +53,7 @@ struct Item {
   bool was_denied = false;
   /// A source that gives items out of order numbers them from 0, in the order of the input.
   std::size_t index = 0;
-  /// This picks one field of the form that `part` picks.
+  /// Selects one field of the form that `part` selects.
   std::shared_ptr<const FieldKey> field;
   /// A source notes here what it has seen, and the task adds what shows in decoding.
   Warnings warnings;

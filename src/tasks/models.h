@@ -11,7 +11,7 @@ namespace webkind {
 /// Throws Error, with the cause alone, where the archive is no whole model.
 std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped = false);
 
-/// These find and load models as Model::load does.
+/// Finds and loads models as Model::load does.
 std::shared_ptr<const LoadedModel> load_model(const std::string& name_or_path);
 LoadedModels load_models(const std::vector<std::string>& names_or_paths);
 

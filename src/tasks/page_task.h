@@ -18,7 +18,8 @@ class PageTask final : public Task {
   }
   [[nodiscard]] ImageUse image_use() const override { return page_options_.images; }
 
-  /// These two serve the learning of weights. The document's components come with their cues.
+  /// The next two functions serve the training of component weights. The document's components come
+  /// with their cues.
   [[nodiscard]] OrFault<PageDocument> parse_with_cues(const Item& item) const;
   [[nodiscard]] const PageCombiner& combiner() const { return combiner_; }
 

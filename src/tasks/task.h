@@ -100,7 +100,7 @@ class Task {
                                                           const std::string& label) const;
   /// Gives the tables of the first model that tells languages apart, or null where none does.
   [[nodiscard]] std::shared_ptr<const Multilingual> own_language_tables() const;
-  /// Gives those, or else the shipped ones where they are installed.
+  /// Returns `own_language_tables`, or else the shipped ones if they are installed.
   [[nodiscard]] std::shared_ptr<const Multilingual> language_tables() const;
 
  private:

@@ -36,7 +36,7 @@ BigramModel::BigramModel(std::span<const Sentence> sentences) {
 }
 
 void BigramModel::estimate_discounts() {
-  // This counts the pairs that were seen once, twice and so on. One more of each keeps the estimate
+  // Numbers of the pairs that were seen once, twice and so on. One more of each keeps the estimate
   // defined for small texts.
   std::array<double, largest_discounted + 2> pairs_seen{};
   pairs_seen.fill(1);

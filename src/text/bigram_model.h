@@ -32,7 +32,7 @@ class BigramModel {
     return words_[previous].followers;
   }
 
-  /// Over all `next`, these add up to one.
+  /// P(next given previous), which adds up to one over all `next`.
   [[nodiscard]] double probability(Word previous, Word next, Smoothing smoothing) const;
   /// The paper's equation 15, over all pairs of neighbours; 1 where there are none.
   [[nodiscard]] double perplexity(std::span<const Sentence> sentences, Smoothing smoothing) const;
@@ -41,8 +41,8 @@ class BigramModel {
   struct Counts {
     std::string spelling;
     std::map<Word, std::size_t> followers;
-    /// These count how often the word stood first in a pair, how often second, and after how many
-    /// different words.
+    /// How often the word stood first in a pair, how often second, and after how many different
+    /// words.
     double as_first = 0;
     double as_second = 0;
     double leaders = 0;

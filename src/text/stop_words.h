@@ -11,7 +11,7 @@ const WordIndex& stop_word_index();
 /// Says whether a folded word is an English function word. Model files rely on this very list.
 bool is_stop_word(std::string_view word);
 
-/// Gives them all, with a space after each.
+/// Returns all stop words, with a space after each.
 std::string_view stop_words();
 
 }  // namespace webkind

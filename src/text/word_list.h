@@ -48,7 +48,7 @@ class WordList {
     words_.reserve(count);
     letters_.resize(std::max(letters_.size(), bytes));
   }
-  /// In these two, `word` must not be a view of this list.
+  /// In the next two functions, `word` must not be a view of this list.
   void add(std::string_view word) { words_.push_back(store(word)); }
   void replace(std::size_t index, std::string_view word) { words_[index] = store(word); }
 

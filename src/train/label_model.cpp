@@ -59,7 +59,8 @@ Archive model_from_names(const std::string& name, const Taxonomy& taxonomy,
   Archive archive =
       train_model(dataset, {}, {}, {.architecture = std::string(labels_architecture), .name = name})
           .archive;
-  // It has no file, but a resumed run must still tell it from a model of other categories.
+  // The model has no file to checksum, but a resumed run must still tell it from a model of other
+  // categories.
   RunningHash hash;
   hash.add(archive.entry("labels")).add(archive.tensors.at("network.output.weight").bytes);
   archive.metadata["checksum"] = fmt::format("{:016x}", hash.state());

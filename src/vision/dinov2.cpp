@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t patch_side = VisionTransformer::patch_side;
 constexpr std::size_t grid = VisionTransformer::patches_a_side;
-// These are the statistics of ImageNet's red, green and blue.
+// Statistics of ImageNet's red, green and blue channels.
 constexpr std::array channel_means{0.485F, 0.456F, 0.406F};
 constexpr std::array channel_deviations{0.229F, 0.224F, 0.225F};
 

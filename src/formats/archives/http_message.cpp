@@ -55,7 +55,7 @@ std::optional<Unwrapped> without_compression(std::string_view body, std::string_
   if (announced.empty() && is_utf8(body.substr(0, body.substr(0, 64).rfind('<') + 1)) &&
       trim(body).starts_with('<'))
     return std::nullopt;
-  // These have no magic number, so the proof is that they decode.
+  // zlib, Brotli and deflate have no magic number, so they are detected by trying to decode.
   for (const Compression format : {Compression::zlib, Compression::brotli, Compression::deflate}) {
     const bool is_announced = contains(announced, format == Compression::brotli ? "br" : "deflate");
     auto [bytes, is_whole, is_truncated] = decompress(format, body, limit);

@@ -143,7 +143,7 @@ void WarcReader::read_rest(WarcRecord& record) {
     return;
   }
   record.is_too_large = length > limits::document_bytes + head_bytes;
-  // It stays so where damage throws within the block.
+  // Set in advance, so that the record stays marked if damage throws within the block.
   record.is_truncated = true;
   const bool is_whole = read_block(record, length);
   record.is_truncated = !is_whole || !record.field("WARC-Truncated").empty() ||

@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::array<std::string_view, 10> all_roles{
     "url", "text", "html", "file", "form_index", "label", "caption", "name", "id", "byte_offset"};
-/// This is where datatrove and Dolma keep the address of a document.
+/// The field in which datatrove and Dolma keep a document's address.
 constexpr const char* metadata_url = "metadata.url";
 
 bool keeps_all(const EntryLayout& layout) {

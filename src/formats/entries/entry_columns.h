@@ -37,7 +37,7 @@ struct Entry {
   bool was_denied = false;
   std::string html;
   Warnings warnings;
-  /// It is null unless the table has a column that can pick a field.
+  /// Null unless the table has a column that can pick a field.
   std::shared_ptr<const FieldKey> field;
 };
 
@@ -45,7 +45,7 @@ struct Entry {
 struct Roles {
   /// The table needs a column for one of these. The lines of a list have the first.
   std::vector<std::string> inputs{"text", "url", "file", "html"};
-  /// These are read where the table has them.
+  /// Optional roles, which are read if the table has them.
   std::vector<std::string> others{"form_index", "caption", "name"};
 };
 

@@ -15,7 +15,7 @@ void append_score(std::string& out, float score);
 /// The number that `append_score` writes.
 double rounded_score(float score);
 inline constexpr std::size_t score_bytes = 6;
-/// Does the same where there is room for `score_bytes`, and gives the end of the number.
+/// Writes a score as `append_score` does, into at least `score_bytes` bytes, and returns its end.
 char* write_score(char* out, float score);
 
 std::string json_string(std::string_view text);

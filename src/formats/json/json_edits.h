@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-// These change single values of a JSON text, and leave every other byte as it was written.
+// Edits of single values in a JSON text, which leave every other byte as it was written.
 
 namespace webkind {
 
-/// Makes standard JSON of what Python's `json` writes, as `to_standard_json` says. What is no JSON
-/// stays none.
+/// Makes standard JSON of what Python's `json` writes, as `to_standard_json` says. Invalid JSON
+/// stays invalid.
 std::string standard_json(std::string_view json);
 
 /// Gives an object with `json` as the value of `key`, in place of any that it has. The object must

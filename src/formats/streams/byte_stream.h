@@ -53,7 +53,7 @@ class ByteStream {
   [[nodiscard]] std::uint64_t frame_offset() const { return frame_offset_; }
   /// Says how far into the file it has read.
   [[nodiscard]] std::uint64_t position() const { return end_ - unread_.size(); }
-  /// Gives that as a share of the file's size, which a pipe does not have.
+  /// Returns `position` as a fraction of the file's size, or nothing for a pipe.
   [[nodiscard]] std::optional<double> fraction_read() const;
 
   /// After damage, goes on at the next frame.
@@ -77,16 +77,17 @@ class ByteStream {
   Compression format_ = Compression::gzip;
   std::string dictionary_;
   std::unique_ptr<Decompressor> decompressor_;
-  /// It is 0 where nothing is inflated ahead.
+  /// Threads that inflate ahead; 0 if nothing is inflated ahead.
   std::size_t threads_ = 0;
   InflatedAhead ahead_;
-  /// This much of the first of those members has been read.
+  /// Number of bytes read from the first member that was inflated ahead.
   std::size_t given_ = 0;
 };
 
 /// A whole file, decompressed, or nothing if that is more than `limit` bytes.
 std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
-/// The same into `bytes`, which hold what came before the cut where it throws TruncatedStream.
+/// Like the overload above, into `bytes`. After TruncatedStream is thrown, `bytes` holds what came
+/// before the cut.
 bool read_file(const std::filesystem::path& path, std::size_t limit, std::string& bytes);
 
 /// Says whether the name ends as that of a file in gzip or zstd.

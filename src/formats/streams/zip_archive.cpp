@@ -7,7 +7,7 @@
 namespace webkind {
 
 ZipArchive::ZipArchive(std::filesystem::path path) : path_(std::move(path)) {
-  // This names the cause where the file cannot be opened at all.
+  // Opening the file first gives the system's own message if it cannot be opened at all.
   const InputFile file(path_);
   try {
     entries_ = load_module<ZipModule>()->list(path_);

@@ -17,7 +17,7 @@ struct ZipPart {
   std::filesystem::path file;
 };
 
-/// Its functions throw Error, with the cause alone.
+/// The functions of the ZIP module. They throw Error with the cause but no file name.
 struct ZipModule {
   static constexpr ModuleName name{"zip", "a workbook or WACZ file"};
 

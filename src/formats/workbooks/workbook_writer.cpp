@@ -14,7 +14,7 @@
 namespace webkind {
 namespace {
 
-// These are Excel's limits. It keeps 15 digits of a number, and would round a longer id.
+// Excel's limits. Excel keeps 15 digits of a number, and would round a longer id.
 constexpr std::size_t most_rows = 1048576;
 constexpr std::size_t cell_code_units = 32767;
 constexpr std::ptrdiff_t exact_digits = 15;

@@ -29,7 +29,7 @@ constexpr float sharpness_of_background = 13;
 /// empty.
 constexpr float cosine_of_the_rest = 0.2F;
 
-/// Siblings are alike, so they share their parent's probability, but not as strictly as dice do.
+/// Siblings are alike, so they share their parent's probability, but only in part.
 constexpr float sharing_among_siblings = 0.3F;
 
 /// The scaling was fitted on sets of up to some thirty labels. Among hundreds, the many that do not

@@ -9,7 +9,7 @@
 
 #include "nn/layers.h"
 
-/// These convert between libtorch's tensors and ours.
+/// Conversions between libtorch's tensors and webkind's.
 namespace webkind::training {
 
 inline std::int64_t signed_size(std::size_t size) { return static_cast<std::int64_t>(size); }

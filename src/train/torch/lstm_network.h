@@ -83,8 +83,8 @@ class LstmNetwork final : public Trainable {
   std::int64_t width_;
   WordInput input_;
   double dropout_;
-  /// It is linear, so it only limits the rank of the gates' input weights, and saves most of the
-  /// work.
+  /// A linear bottleneck, which only limits the rank of the gates' input weights and saves most of
+  /// the work.
   torch::nn::Linear narrow_;
   torch::nn::LSTM forwards_;
   torch::nn::LSTM backwards_;

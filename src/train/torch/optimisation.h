@@ -92,11 +92,12 @@ std::vector<std::span<Element>> cut(std::span<Element> examples, std::size_t siz
   return parts;
 }
 
-/// Each has its longest example first.
+/// Each batch has its longest example first.
 template <class Element, class Length>
 std::vector<std::span<Element>> shuffled_batches(std::vector<Element>& examples, std::size_t size,
                                                  Length length_of, Random& random) {
-  // So many are sorted by length together: little padding, and still a shuffled order.
+  // Number of batches that are sorted by length together: little padding, and still a shuffled
+  // order.
   constexpr std::size_t sorted_together = 16;
   random.shuffle(examples);
   std::vector<std::span<Element>> batches;

@@ -11,11 +11,11 @@
 
 namespace webkind::training {
 
-/// Longest first.
+/// Examples sorted by length, the longest first.
 using Batch = std::span<const Example* const>;
 
 struct PaddedWords {
-  /// Its dimensions are example, position and feature. It is zero past an example's end.
+  /// Shape: example, position, feature. Zero past an example's end.
   torch::Tensor values;
   torch::Tensor lengths;
 

@@ -29,8 +29,8 @@ Verdict judge(const HeldOut& answer, const Scores& scores) {
 struct Slope {
   Calibration at;
   std::array<double, 2> gradient{};
-  /// These are the second derivatives: by the linear weight twice, by both weights, and by the
-  /// network's twice.
+  /// The Hessian's entries: by the linear weight twice, by both weights, and by the network's
+  /// twice.
   std::array<double, 3> curvature{1e-6, 0, 1e-6};
 };
 

@@ -55,7 +55,7 @@ std::size_t credentials_size(std::string_view text) {
   }
 }
 
-/// The same for an address that is percent-encoded within another.
+/// The size of the credentials in an address that is percent-encoded within another.
 std::size_t encoded_credentials_size(std::string_view text) {
   std::size_t size = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -69,8 +69,8 @@ std::size_t encoded_credentials_size(std::string_view text) {
   return size;
 }
 
-/// The same for "user:password@host" without a scheme. Among other words it needs a port or a path
-/// as well, or it could be a label and a mail address.
+/// The size of the credentials in "user:password@host" without a scheme. Among other words it needs
+/// a port or a path as well, or it could be a label and a mail address.
 std::size_t bare_credentials_size(std::string_view text, bool starts_text) {
   constexpr auto labels = std::to_array<std::string_view>(
       {"mailto", "mail", "email", "e-mail", "contact", "sip", "sips", "xmpp", "acct", "data",

@@ -6,8 +6,8 @@
 
 namespace webkind {
 
-/// These map case and width, and decode or encode punycode, by UTS 46. They give nothing for a name
-/// that is not valid.
+/// The two conversions map case and width, and decode or encode punycode, by UTS 46. They return
+/// nothing for an invalid name.
 std::optional<std::string> to_unicode_host(std::string_view host);
 std::optional<std::string> to_ascii_host(std::string_view host);
 

@@ -210,7 +210,7 @@ Forwarding forwarding_of(const Html& html, const Url& page) {
   return std::move(finder.found);
 }
 
-// These are the "shared declarative refresh steps" of HTML's section 4.2.5.3.
+// Follows the "shared declarative refresh steps" of HTML's section 4.2.5.3.
 std::optional<Refresh> parse_refresh(std::string_view value) {
   value = trim(value);
   const std::size_t time_size = std::min(value.find_first_not_of("0123456789."), value.size());

@@ -12,7 +12,7 @@ namespace webkind {
 
 struct Link {
   Url address;
-  /// Its text, with the `alt` texts of its images.
+  /// The link's text, with the `alt` texts of its images.
   std::string anchor;
   /// Says whether the link or its page asks this robot not to follow it.
   bool is_nofollow = false;
@@ -21,9 +21,9 @@ struct Link {
 struct PageLinks {
   /// The links, frames and refresh of the page, in their order.
   std::vector<Link> links;
-  /// Those that are no http or https address, as the page has them.
+  /// Links that are not http or https addresses, as written in the page.
   std::vector<std::string> unusable;
-  /// The number of those past `limits::links`.
+  /// Number of links past `limits::links`.
   std::size_t unread = 0;
 };
 

@@ -14,7 +14,7 @@
 namespace webkind {
 namespace {
 
-// These were chosen on the training pages of WCXB.
+// The thresholds below were chosen on the training pages of WCXB.
 /// A shorter paragraph counts as prose only in proportion.
 constexpr double full_paragraph = 250;
 /// An element is the content, or no boilerplate after all, from these shares of the page's prose.

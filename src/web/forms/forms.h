@@ -38,9 +38,9 @@ struct FieldMarkup {
   std::size_t offset = 0;
   /// What a browser sends for a field that is left alone, or for a button that is pressed.
   std::optional<std::string> default_value;
-  /// Its class, and the names that frameworks and tests give it.
+  /// The field's class, and the names that frameworks and tests give it.
   std::string style;
-  /// Its `title` and `aria-label`.
+  /// The `title` and `aria-label` attributes.
   std::string hint;
   /// Limits on the input, such as "maxlength 5".
   std::vector<std::string> constraints;

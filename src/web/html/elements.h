@@ -6,9 +6,9 @@ namespace webkind {
 
 /// What HTML says of an element, as far as reading text goes.
 struct ElementTraits {
-  /// Text flows through it, so it does not end a paragraph.
+  /// Text flows through the element, so it does not end a paragraph.
   bool is_inline = false;
-  /// It has no content and no end tag.
+  /// The element has no content and no end tag.
   bool is_void = false;
   /// A start tag of the same name closes it, as with li and p.
   bool is_closed_by_sibling = false;
@@ -16,10 +16,10 @@ struct ElementTraits {
   bool is_bold = false;
   bool is_italic = false;
   bool is_large = false;
-  /// Its content is not shown as text.
+  /// The element's content is not shown as text.
   bool is_unseen = false;
   bool is_boilerplate = false;
-  /// It holds the content, whatever is around it.
+  /// The element holds main content, whatever is around it.
   bool is_main = false;
 };
 

@@ -15,9 +15,9 @@ class Html {
  public:
   /// The labels of the charsets that come with a page. Either may be empty.
   struct Charsets {
-    /// The user's, which overrides all.
+    /// The charset that the user forces, which overrides all others.
     std::string_view forced;
-    /// That of the HTTP header, which yields only to a byte order mark.
+    /// Charset from the HTTP header, which yields only to a byte order mark.
     std::string_view of_header;
   };
 

@@ -46,7 +46,7 @@ struct HtmlTokens {
 /// Appends the tokens of `html` from the byte offset `start`, and returns where to go on. It stops
 /// at the end of the page, or once `out` has `wanted` tokens. The page is under 4 GiB.
 ///
-/// It follows HTML's section 13.2.5, for any charset that has ASCII's codes, and nothing balances
+/// Follows HTML's section 13.2.5, for any charset that has ASCII's codes, and nothing balances
 /// the tags. A test holds it to libxml2's tokenizer, which copies every byte and is five times as
 /// slow.
 std::size_t tokenize_html(std::string_view html, std::size_t start, std::size_t wanted,

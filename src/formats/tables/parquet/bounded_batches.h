@@ -24,7 +24,7 @@ class RationedPool final : public arrow::MemoryPool {
     bool is_exceeded = false;
   };
 
-  /// It is null while the thread may take any amount.
+  /// The calling thread's allowance; null while it has no limit.
   static inline thread_local Ration* ration = nullptr;
 
   /// Batches outlive their reader, so their pool must too.
@@ -148,7 +148,7 @@ class BoundedBatches {
   std::unique_ptr<arrow::RecordBatchReader> batches_;
   int group_ = -1;
   std::int64_t batch_rows_ = 1;
-  /// Both count within the row group.
+  /// Both row counts are relative to the row group.
   std::int64_t rows_read_ = 0;
   std::int64_t rows_given_ = 0;
 };

@@ -11,7 +11,7 @@
 #include "formats/tables/parquet/arrow_status.h"
 
 // Arrow builds a file's schema by recursion and without limits, so a deep one overflows the stack.
-// It offers no way to look first, so the footer's Thrift is walked here.
+// Arrow cannot check the depth first, so the footer's Thrift is walked here.
 
 // NOLINTBEGIN(misc-no-recursion): `skip` limits the depth
 

@@ -201,12 +201,12 @@ class JsonType {
   bool is_json_text_ = false;
   std::vector<JsonType> children_;
   std::map<std::string, std::size_t, std::less<>> index_;
-  /// It counts the values that were not null.
+  /// Number of values that were not null.
   std::size_t values_ = 0;
-  /// Once settled, these count the columns below it and their values.
+  /// After `settle`, the number of columns below this type, and of their values.
   std::size_t columns_ = 0;
   std::size_t cells_ = 0;
-  /// Only the root has these.
+  /// The following members are used only by the root type.
   std::string left_out_;
   arrow::FieldVector fields_;
   std::size_t node_count_ = 0;
