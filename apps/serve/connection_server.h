@@ -45,7 +45,7 @@ class ConnectionServer final : public httplib::Server {
  private:
   static constexpr int idle_milliseconds = 15000;
   static constexpr std::chrono::seconds longest_linger{10};
-  /// Says whether the answer on this thread's connection has announced its end.
+  /// Whether the response on this thread's connection has announced that the connection closes.
   static inline thread_local bool is_last_answer = false;
 
   /// Hands each socket to `process_and_close_socket` at once.

@@ -16,7 +16,7 @@ class Reply {
   Reply& operator=(const Reply&) = delete;
   ~Reply() { *bytes_of_all_ -= counted_bytes_; }
 
-  /// Throws Refusal where this many more bytes would be too many.
+  /// Throws Refusal if adding `bytes` would exceed a limit.
   void require_room(std::size_t bytes) const;
   /// Throws Refusal where the reply grows too large, or the server is too busy.
   void add(const Record& record);

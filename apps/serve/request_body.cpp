@@ -47,7 +47,7 @@ void RequestBody::keep(std::string_view bytes) {
   if (refusal_) return;
   text_ += bytes;
   const std::size_t in_flight = *bytes_in_flight_ += bytes.size();
-  // A small request is still answered while large ones fill the room.
+  // A body up to this size is accepted even while large ones use up the bytes in flight.
   constexpr std::size_t small_body = 16UL * 1024;
   if (text_.size() > options_->max_body_bytes) {
     refuse(413, fmt::format("a body may have {} bytes", options_->max_body_bytes));

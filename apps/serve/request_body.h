@@ -21,7 +21,8 @@ class RequestBody {
   RequestBody& operator=(const RequestBody&) = delete;
   ~RequestBody();
 
-  /// Past a limit it drops what comes, since a client reads no answer before it has sent all.
+  /// Discards the bytes past a limit, since a client reads no response until it has sent its whole
+  /// body.
   void add(std::string_view bytes);
 
   /// Throws Refusal where the body is too large or damaged, or the server too busy.

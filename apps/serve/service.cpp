@@ -91,7 +91,7 @@ HtmlPage item_of(simdjson::dom::element item, bool is_page) {
 
 bool needs_fetching(const HtmlPage& page) { return page.html.empty() && !page.url.empty(); }
 
-/// Calls `work` with the next `size` items until all have been moved out.
+/// Moves the items to `work` in batches of `size`.
 template <class Element, class Work>
 void in_slices(std::vector<Element> items, std::size_t size, Work work) {
   for (auto start = items.begin(); start != items.end();) {

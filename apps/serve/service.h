@@ -22,7 +22,7 @@ class Refusal : public std::runtime_error {
 class LabelModels;
 class Reply;
 
-/// Holds what one request asks.
+/// The parsed body of one request.
 struct Question {
   /// A URL or a text is held in its item's `html`.
   std::vector<HtmlPage> items;

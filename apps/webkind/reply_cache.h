@@ -10,7 +10,7 @@ namespace webkind::command {
 /// Remembers the replies to Squid, since most requests name one of a few hosts.
 class ReplyCache {
  public:
-  /// Forgets everything if it came from another version of the lists, or if it is too much.
+  /// Clears the cache if the lists' version has changed, or if it has grown too large.
   void refresh(std::uint64_t version) {
     if (std::exchange(version_, version) != version || bytes_ > most_bytes) clear();
   }

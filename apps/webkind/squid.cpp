@@ -19,7 +19,7 @@
 namespace webkind::command {
 namespace {
 
-/// Above the limit of a URL, so that what is cut here is refused there.
+/// Larger than the limit of a URL, so that a line that is cut here is refused as too long.
 constexpr std::size_t longest_line = 128UL * 1024;
 
 /// Gives site-categories, and the other default models only for the labels that it lacks.

@@ -18,7 +18,7 @@ class Channel {
     has_news_.notify_one();
   }
 
-  /// Returns nothing once the channel is closed, whatever it still holds.
+  /// Returns nothing once the channel is closed, even if values remain.
   std::optional<Value> take() {
     std::unique_lock lock(mutex_);
     has_news_.wait(lock, [&] { return is_closed_ || !values_.empty(); });

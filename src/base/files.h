@@ -76,7 +76,7 @@ class LoadedFile {
   std::size_t capacity_ = 0;
 };
 
-/// Tells one state of a file from another. It is all zero where there is no regular file.
+/// Detects changes to a file. All zero if there is no regular file.
 struct FileStamp {
   std::uint64_t inode = 0;
   std::uint64_t size = 0;
@@ -97,7 +97,7 @@ class AppendedFile {
   [[nodiscard]] std::uint64_t size() const;
   /// Appends all of `bytes` or, if they do not fit, none.
   void append(std::string_view bytes);
-  /// Returns once all is on the disk.
+  /// Blocks until the written bytes are on the disk.
   void sync() const;
   /// Gives the bytes from `offset` on, which are fewer than `count` where the file ends.
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;

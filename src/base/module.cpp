@@ -13,7 +13,8 @@ namespace webkind {
 
 namespace {
 
-/// A package leaves a module's libraries to its extras, and lists where those put them.
+/// Preloads a module's dependencies. The Python package installs them through its extras, and lists
+/// where they are.
 void load_needs(const std::filesystem::path& module) {
   std::ifstream patterns(module.string() + ".needs");
   for (std::string pattern; std::getline(patterns, pattern);) {

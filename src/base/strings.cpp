@@ -4,7 +4,7 @@ namespace webkind {
 namespace {
 
 /// Says whether the only white space in `text` is single spaces after its first byte, as in most
-/// running text. Without an early end, the loop runs on vectors.
+/// running text. The loop has no early exit, so that the compiler vectorises it.
 bool is_collapsed(std::string_view text) {
   if (text.empty() || is_space(text.front())) return text.empty();
   unsigned char found = 0;
@@ -45,7 +45,7 @@ void append_collapsed(std::string& out, std::string_view text) {
   const std::size_t start = out.size();
   out.append(text);
   if (is_collapsed(text.substr(!follows_space && text.starts_with(' ') ? 1 : 0))) return;
-  // Without a branch, since words and spaces take turns too often to be predicted.
+  // Branchless, since words and spaces alternate too often for branch prediction.
   char* end = out.data() + start;
   for (const char c : text) {
     const bool is_blank = is_space(c);

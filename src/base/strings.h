@@ -19,7 +19,7 @@ constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 
 inline bool is_ascii(std::string_view text) {
-  // Without an early end, the loop runs on vectors.
+  // The loop has no early exit, so that the compiler vectorises it.
   unsigned char bits = 0;
   for (const char c : text) bits |= static_cast<unsigned char>(c);
   return bits < 0x80;

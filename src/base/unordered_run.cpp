@@ -13,7 +13,7 @@ namespace webkind {
 namespace {
 
 constexpr std::chrono::milliseconds longest_unsupervised{100};
-/// This many jobs can wait while all cores stay busy.
+/// Number of jobs that can block while all cores stay busy.
 constexpr std::size_t spare_workers = 8;
 
 class UnorderedRun {

@@ -13,7 +13,7 @@ class WriteWatch {
   WriteWatch& operator=(const WriteWatch&) = delete;
   ~WriteWatch();
 
-  /// Goes over to the file that `path` leads to, which differs once a link is changed.
+  /// Starts watching the file that `path` leads to, which differs once a link is changed.
   void follow(const std::filesystem::path& path);
 
   /// Is true from a write until its writer closes the file. It is always false where the system

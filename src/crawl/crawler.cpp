@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::chrono::milliseconds time_between_commits{250};
 
-/// Gives the options with their order, after a check of those that need no model.
+/// Validates the options that need no model, and fills in the default order.
 CrawlOptions settled(CrawlOptions options) {
   if (options.store.empty()) throw UsageError(with_options("a crawl needs `store` FILE"));
   const auto real = [](const std::filesystem::path& path) {

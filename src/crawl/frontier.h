@@ -17,7 +17,7 @@ struct FrontierUrl {
   Url address;
   bool is_sitemap = false;
   std::size_t depth = 0;
-  /// The highest goes first, and of equal ones that which was found first.
+  /// The highest priority is visited first; ties go to the url that was found first.
   double priority = 0;
   /// Number of consecutive pages without new content that led here or, for a sitemap, the number of
   /// sitemap indexes that did.
@@ -32,7 +32,7 @@ double priority_at(std::size_t depth, const CrawlOptions& options);
 /// A host gives its next url only when the last is settled, so that the order is exact for it.
 class Frontier {
  public:
-  /// What came of a url.
+  /// The result of visiting a url.
   struct Outcome {
     /// False where robots.txt or the guard against private addresses kept it from the server.
     bool was_requested = true;
@@ -49,8 +49,8 @@ class Frontier {
   /// Says why, where a limit keeps the url out.
   std::optional<Omission> add(const FrontierUrl& url);
   [[nodiscard]] bool knows(const Url& address) const;
-  /// The best of a host that is free. Best-first waits a while for a busy host that has much
-  /// better.
+  /// Takes the best url of an idle host. Best-first waits a while for a busy host that has a much
+  /// better one.
   std::optional<FrontierUrl> take();
   void settle(const FrontierUrl& url, const Outcome& outcome);
 

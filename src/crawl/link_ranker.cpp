@@ -10,7 +10,8 @@
 namespace webkind {
 namespace {
 
-/// Pages link to their like, but a link's own words say more.
+/// Weight of the linking page's score. Pages link to similar pages, but a link's own words say
+/// more.
 constexpr double share_of_page = 0.2;
 constexpr double share_of_search_words = 0.4;
 

@@ -9,7 +9,7 @@
 
 namespace webkind {
 
-/// Says how likely a link is to lead to what a crawl is after, before anything is downloaded.
+/// Says how likely a link is to lead to the crawl's focus, before anything is downloaded.
 class LinkRanker {
  public:
   /// `focus` is a label of one of the models or, with `finds_forms`, empty for any search form.
@@ -21,7 +21,7 @@ class LinkRanker {
   [[nodiscard]] bool seeks_forms() const { return seeks_forms_; }
   [[nodiscard]] bool is_found(const Record& record) const;
 
-  /// From 0 to 1 for each link of the page that has these records.
+  /// A score from 0 to 1 for each link of the page that has these records.
   [[nodiscard]] std::vector<double> promise(std::span<const Link> links,
                                             std::span<const Record> records) const;
 

@@ -16,7 +16,7 @@ class Scope {
   /// domain.
   explicit Scope(const std::vector<std::string>& entries);
 
-  /// For a seed, and for where it redirects.
+  /// Adds a seed, or the target of a seed's redirect, to the scope.
   void add_seed(const Url& seed);
   [[nodiscard]] bool holds(const Url& address) const;
 
@@ -25,7 +25,7 @@ class Scope {
   bool keeps_to_hosts_ = false;
   mutable std::mutex mutex_;
   std::set<std::string, std::less<>> hosts_;
-  /// Each domain takes in its subdomains.
+  /// Each domain includes its subdomains.
   std::set<std::string, std::less<>> domains_;
 };
 

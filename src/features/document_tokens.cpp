@@ -56,7 +56,7 @@ void Tokens::encode(const Preprocessing& preprocessing, const WordIndex& vocabul
   }
   const std::span<const WordHashes> keys = is_hashed ? hashes : own_hashes;
   for (const WordHashes& key : keys) vocabulary.prefetch(key.in_vocabulary);
-  // The features come between, while the vocabulary's slots are on their way.
+  // The features are computed here to hide the latency of prefetching the vocabulary's slots.
   input.clear();
   if (preprocessing.hash_bits > 0) {
     FeatureList features(preprocessing.hash_bits, std::move(input.features));
@@ -96,7 +96,8 @@ void Tokens::encode(const Preprocessing& preprocessing, const WordIndex& vocabul
 }
 
 void Tokens::silence(std::string_view word) {
-  // Taken out, it would make the rest seem more familiar; as a number it only says nothing.
+  // Removing the word would raise the text's familiarity, so it is replaced by a number, which says
+  // nothing.
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words[i] == word) words.replace(i, "0000000");
   }

@@ -30,7 +30,7 @@ struct UrlDocument final : Document {
 /// A text. Pages, forms and captioned images are texts too, so a text model can read them.
 struct TextDocument : Document {
   [[nodiscard]] const Url* url() const override { return address ? &*address : nullptr; }
-  /// The most telling come first, since a model stops reading at its limit of words.
+  /// The most informative passages come first, since a model stops reading at its limit of words.
   Passages passages;
   /// A task detects the language once for all models. Where it is empty, each model does.
   std::string_view language;

@@ -67,7 +67,7 @@ class FeatureList {
     for (WeightedRow& feature : group()) feature.weight = damped(feature.weight);
   }
 
-  /// Gives the group a length of its own, so that a large group cannot drown a small one.
+  /// Scales the group to the norm `length`, so that a large group cannot drown a small one.
   void end_group(float length) {
     const auto square = [](WeightedRow feature) { return feature.weight * feature.weight; };
     const std::span features = group();
@@ -90,8 +90,8 @@ class FeatureList {
  private:
   std::span<WeightedRow> group() { return std::span(features_).subspan(group_start_); }
 
-  /// Gives the logarithm of one more than `count`, within two parts in a million. It has no branch,
-  /// so a loop over it runs on vectors.
+  /// Gives the logarithm of one more than `count`, within two parts in a million. Branchless, so
+  /// that a loop over it is vectorised.
   static float damped(float count) {
     constexpr std::int32_t mantissa_bits = 23;
     constexpr auto lowest = std::bit_cast<std::int32_t>(std::numbers::sqrt2_v<float> / 2);

@@ -55,7 +55,7 @@ struct FormTokens final : TextTokens {
   std::vector<Mark> marks;
 };
 
-/// Each aspect has a length of its own, so that a long text cannot drown one password field.
+/// Each aspect is normalised separately, so that a long text cannot drown one password field.
 void FormTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
   TextTokens::add_features(preprocessing, features);
   if (!preprocessing.markup) return;

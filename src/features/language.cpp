@@ -8,7 +8,7 @@ std::string_view language_of(const TextDocument& text, const Multilingual& table
   if (text.passages.empty()) return {};
   constexpr std::size_t sample_bytes = 700;
   constexpr std::size_t characters_of_passage = 250;
-  // Short passages are mostly menus and names, so they only fill up.
+  // Short passages are mostly menus and names, so they are used only to fill up the sample.
   constexpr std::size_t sentence_bytes = 40;
   const bool is_alone = text.passages.size() == 1;
   thread_local std::string sample;

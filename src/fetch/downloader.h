@@ -56,7 +56,7 @@ struct Download {
   /// Says whether a later run should ask again.
   [[nodiscard]] bool is_passing_failure() const;
   [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
-  /// Says how it went, for a store.
+  /// Summarises the download for a store.
   [[nodiscard]] FetchReport report(Url requested,
                                    std::optional<std::size_t> depth = std::nullopt) const {
     return {std::move(requested), response.status(), is_passing_failure(), depth};
@@ -138,7 +138,7 @@ class Downloader {
   void enqueue(Job job);
   void schedule(Host& host);
   void take_turn(Host& host);
-  /// Why the first job cannot be fetched, if so.
+  /// Returns the fault that keeps the host's first job from being fetched, if any.
   [[nodiscard]] std::optional<Fault> obstacle(Host& host) const;
   void start(Host& host, const Job& job, std::size_t most_bytes);
   void end_transfer(Host& host);

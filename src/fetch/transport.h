@@ -16,7 +16,7 @@ namespace webkind {
 struct Transfer {
   std::string url;
   bool allows_private = false;
-  /// Says whether a body that is said to be something else is not worth its download.
+  /// Whether to skip the body of a response whose declared type is not HTML.
   bool wants_html = false;
   std::size_t most_bytes = 0;
   /// Lines of a cookie file. The cookies are sent where they apply, and a redirect adds its own.

@@ -43,7 +43,7 @@ class SiteLists {
   /// Throws Error for a list that cannot be read.
   explicit SiteLists(const ClassifierOptions& options);
 
-  /// Takes up the lists that have changed.
+  /// Reloads the lists that have changed, and returns the entries in force.
   [[nodiscard]] Snapshot current() const;
 
  private:

@@ -51,8 +51,9 @@ class WatchedList {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// Takes up a change, and gives the versions in force, the newest first. There are two while a
-  /// file that has shrunk may yet grow again. `Loaded` is the type that `load` makes.
+  /// Reloads the file if it has changed, and returns the versions in force, the newest first. There
+  /// are two while a file that has shrunk may yet grow again. `Loaded` is the type that `load`
+  /// makes.
   template <class Loaded>
   std::vector<std::shared_ptr<const Loaded>> current() {
     catch_up();
@@ -62,11 +63,11 @@ class WatchedList {
     return versions;
   }
 
-  /// Takes up a change, and counts the changes to the versions in force.
+  /// Reloads the file if it has changed, and counts the changes to the versions in force.
   std::uint64_t changes();
-  /// Takes up a change, however long that takes.
+  /// Reloads the file if it has changed, however long that takes.
   void keep_up();
-  /// Has the file count as changed.
+  /// Forces a reload at the next check.
   void reread() { must_reread_ = true; }
 
  private:

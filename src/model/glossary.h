@@ -34,7 +34,7 @@ class Glossary {
     std::array<std::uint16_t, glosses_of_word> english{};
   };
 
-  /// Throws Error where the tensors make none.
+  /// Throws Error if the tensors are not a valid glossary.
   explicit Glossary(const Tensors& tensors);
   /// Where the table cannot tell two entries apart, the first stays.
   static void store(std::span<const Entry> entries, const WordIndex& english, Tensors& tensors);

@@ -10,7 +10,7 @@
 
 namespace webkind {
 
-/// Tells the language of a text: naive Bayes on its words, their letters and their trigrams.
+/// Identifies the language of a text: naive Bayes on its words, their letters and their trigrams.
 class LanguageTable {
  public:
   struct WordShare {
@@ -19,7 +19,7 @@ class LanguageTable {
     double share = 0;
   };
 
-  /// Throws Error where the tensors make none.
+  /// Throws Error if the tensors are not a valid language table.
   explicit LanguageTable(const Tensors& tensors);
   /// The first language must be English. `glossed` are those that the glossary covers.
   static void store(std::span<const WordShare> words, const WordIndex& glossed, Tensors& tensors);

@@ -22,8 +22,8 @@ struct SiteProfile {
   auto operator<=>(const SiteProfile&) const = default;
 };
 
-/// One file of known sites. It is searched as it lies, so that opening it costs next to nothing.
-/// An entry is a host, or a suffix with a dot before it.
+/// One file of known sites. It is searched without unpacking, so that opening it costs next to
+/// nothing. An entry is a host, or a suffix with a dot before it.
 class SiteTable {
  public:
   static constexpr std::string_view kind = "sites";
@@ -35,7 +35,7 @@ class SiteTable {
   static Archive pack(const std::map<std::string, SiteProfile>& sites,
                       const std::vector<std::string>& sources);
 
-  /// Two of a million look-ups of other names would find an entry in a table of two million.
+  /// The false positive rate is two in a million for a table of two million entries.
   [[nodiscard]] const SiteProfile* find(std::string_view name, bool is_suffix) const;
   /// Calls `visit` with the name of each source that agrees with the profile.
   template <class Visit>
@@ -50,7 +50,7 @@ class SiteTable {
   [[nodiscard]] std::string names() const;
   [[nodiscard]] const std::string& card() const { return card_; }
 
-  /// Starts to fetch from memory what a search for this site will read.
+  /// Prefetches what a search for this site will read.
   void prefetch(std::string_view name) const;
 
  private:

@@ -61,7 +61,8 @@ void WordTables::write(Tensors& tensors) const {
 }
 
 std::shared_ptr<const Dictionary> read_dictionary(const Tensors& tensors) {
-  // Models that are loaded together mostly have the same, and comparing is quicker than indexing.
+  // Models that are loaded together mostly have the same dictionary, and comparing is quicker than
+  // indexing.
   thread_local std::weak_ptr<const Dictionary> latest;
   const auto bytes = [&](const char* name) {
     return require<std::uint8_t>(tensors, name, {any_size});

@@ -12,7 +12,7 @@ void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start) {
     std::uint32_t row = vacant;
     std::uint32_t index = 0;
   };
-  // With so much room a search mostly ends at its first slot, which the processor can predict.
+  // At this low load factor a probe mostly ends at its first slot, which the processor can predict.
   const auto bits = static_cast<unsigned>(std::bit_width((3 * rows.size()) + 1));
   thread_local std::vector<Slot> table;
   table.assign(std::size_t{1} << bits, {});

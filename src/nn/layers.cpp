@@ -148,7 +148,7 @@ void Recurrence::run(const Matrix& projected, std::span<const std::size_t> lengt
   Matrix memories(cell_ == RecurrentCell::lstm ? lengths.size() : 0, width_);
   Matrix from_state(lengths.size(), gates());
   for (std::size_t step = 0, running = lengths.size(); running > 0; ++step) {
-    // All start from the same state.
+    // All sequences start from the same state.
     from_state_.apply(latest, step == 0 ? 1 : running, from_state);
     std::size_t start = 0;
     for (std::size_t i = 0; i < running; start += lengths[i++]) {

@@ -64,7 +64,7 @@ Matrix LinearPart::logits(std::span<const Input> inputs) const {
   thread_local std::vector<kernels::ScaledRow> buffer;
   std::vector<kernels::ScaledRow>& scaled = buffer;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    // The next input's rows are asked for one by one, so that the sums go on while they come.
+    // The next input's rows are prefetched one by one, so that the sums overlap the memory latency.
     const std::span next = inputs[std::min(i + 1, inputs.size() - 1)].features;
     scaled.resize(inputs[i].features.size());
     for (std::size_t j = scaled.size(); j < next.size(); ++j) prefetch(row(next[j].row), columns_);

@@ -11,7 +11,8 @@
 namespace webkind {
 namespace {
 
-/// Every word makes a caption less likely, so without this the shortest would always win.
+/// Every word makes a caption less likely, so without this length bonus the shortest would always
+/// win.
 constexpr float reward_of_word = 1;
 
 struct Continuation {

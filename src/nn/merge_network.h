@@ -13,7 +13,7 @@ namespace webkind {
 /// its state meets the image, as a product in a hidden layer that tells the next word.
 class MergeNetwork {
  public:
-  /// The rows that are no words. The first starts and ends a caption.
+  /// Special tokens. The first starts and ends a caption.
   static constexpr std::uint32_t boundary = 0;
   static constexpr std::uint32_t unknown = 1;
   static constexpr std::size_t longest_caption = 30;

@@ -5,7 +5,7 @@
 namespace webkind {
 
 /// Asks predictors with the same labels in turn, each for what those before it left open.
-/// In all else it is its last predictor, which is the general one.
+/// Everything else is delegated to the last predictor, which is the general one.
 class Cascade final : public Predictor {
  public:
   explicit Cascade(Predictors steps)

@@ -22,7 +22,7 @@ double log_odds(std::span<const float> scores, std::size_t label, std::size_t la
 /// Gives `others`, if there are any, this share of the weight of `words`.
 void blend_in(std::vector<DecidingWord> others, float share, std::vector<DecidingWord>& words);
 
-/// Sorts them, and keeps as many as a person would read.
+/// Sorts the words by weight, and keeps as many as a person would read.
 void keep_weightiest(std::vector<DecidingWord>& words);
 
 }  // namespace webkind

@@ -32,7 +32,7 @@ struct LabelSpace {
   static std::span<const std::size_t> all_that_apply(std::span<const float> scores,
                                                      std::span<const float> thresholds = {});
 
-  /// In a tree, has each label's score take in those below it.
+  /// In a tree, adds the scores of each label's descendants to its own.
   void add_up(std::span<float> scores) const;
 
   /// Turns logits into scores.

@@ -6,7 +6,7 @@
 
 namespace webkind {
 
-/// Tells a text that is unlike all that a model was trained on. Each label has the mean embedding
+/// Detects a text that is unlike all that a model was trained on. Each label has the mean embedding
 /// of its texts' word vectors. A text is novel where it lies further from its label's mean than
 /// nearly all training texts of its length do, since a short text lies further from any mean than a
 /// long one.

@@ -21,7 +21,7 @@ class SiteKnowledge {
   /// Reads what the options name, and warns of labels that none of `models` has.
   SiteKnowledge(const ClassifierOptions& options, const Predictors& models);
 
-  /// Takes up the user's files that have changed, and gives the tables in force, in their order.
+  /// Reloads the user's files that have changed, and gives the tables in force, in their order.
   [[nodiscard]] OwnTables own() const;
   /// Gives null where the shipped tables are not to be used.
   [[nodiscard]] const KnownSites* shipped() const { return shipped_.get(); }

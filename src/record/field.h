@@ -47,7 +47,7 @@ enum class FieldType : std::uint8_t {
   cell,
   /// The score of each label of a prediction's model, by the label's name.
   scores,
-  /// The members of the next two types are the `fields` of their Field.
+  /// For `object` and `objects`, the Field's `fields` are the members.
   object,
   objects,
   /// A map's two `fields` give each element's key and value.

@@ -40,7 +40,7 @@ class FetchStage final : public ItemSource {
  public:
   struct Arrival {
     Item item;
-    /// The download and the next member are empty if the source wanted no page.
+    /// `download` and `wanted` are empty if the source wanted no page.
     std::optional<Download> download;
     WantedPage wanted;
   };

@@ -43,10 +43,10 @@ class Pipeline {
   /// A run that fetches has a `supervision`, and delivers each batch as soon as it is done.
   RunSummary run(BatchSource& batches, Sink* store, Sink& sink,
                  const Supervision* supervision = nullptr) const;
-  /// The same for items. A batch ends early where the source has no more at hand, so that a line
-  /// from a pipe gets its answer at once.
+  /// Runs on a source of items. A batch ends early where the source has no more at hand, so that a
+  /// line from a pipe gets its answer at once.
   RunSummary run(ItemSource& items, Sink* store, Sink& sink) const;
-  /// The same, but `sink` gets the records in the order of the input, however the items come.
+  /// Runs so that `sink` gets the records in the order of the input, however the items come.
   RunSummary run(const RunInput& input, Sink& sink) const;
 
   [[nodiscard]] std::vector<Record> classify(std::vector<Item> items) const;

@@ -16,9 +16,9 @@ class WaczItems final : public ItemSource {
  private:
   ZipArchive zip_;
   bool has_images_;
-  /// The last one is next.
+  /// A stack: the last archive is read next.
   std::vector<std::string> archives_;
-  /// All stay, since a page's images are read after later pages have been given.
+  /// All files are kept, since a page's images are read after later pages have been given.
   std::vector<std::unique_ptr<TemporaryFile>> files_;
   std::unique_ptr<WarcItems> items_;
 };

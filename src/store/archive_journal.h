@@ -13,7 +13,7 @@ namespace webkind {
 /// nothing ever has to be cut off the archive, which others may have written to as well.
 class ArchiveJournal {
  public:
-  /// Takes up the records that a killed run did not get into the archive.
+  /// Recovers the records that a killed run did not get into the archive.
   ArchiveJournal(Store& store, const std::filesystem::path& archive);
 
   void add(std::string record) {

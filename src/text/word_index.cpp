@@ -7,8 +7,8 @@
 namespace webkind {
 namespace {
 
-/// Gives where each line starts, and then where the last ends. Lines are too short for a search or
-/// a branch to pay.
+/// Gives where each line starts, and then where the last ends. Lines are so short that a branchless
+/// scan beats searching for each end.
 std::vector<std::uint32_t> starts_of_lines(std::string_view lines) {
   lines = lines.substr(0, lines.rfind('\n') + 1);
   std::vector<std::uint32_t> starts(static_cast<std::size_t>(std::ranges::count(lines, '\n')) + 1);

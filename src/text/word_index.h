@@ -43,7 +43,7 @@ class WordIndex {
   [[nodiscard]] bool has(RunningHash hash) const { return number_of(hash) != vacant; }
   [[nodiscard]] bool has(std::string_view word) const { return has(RunningHash().add(word)); }
 
-  /// Lets the wait for memory of many look-ups pass at once.
+  /// Prefetches a word's slot, so that the cache misses of many look-ups overlap.
   void prefetch(RunningHash hash) const { __builtin_prefetch(&slots_[home_of(hash)]); }
 
  private:

@@ -211,7 +211,7 @@ bool WarcReader::next(WarcRecord& record) {
       stream_.skip_damage();
     }
   }
-  // What was read of a record comes before the news of its damage.
+  // Return the readable part of a record before reporting its damage.
   if (has_start && (damage_.empty() || !record.block.empty())) return true;
   record = {.position = record.position, .damage = std::exchange(damage_, {})};
   return !record.damage.empty();

@@ -58,8 +58,8 @@ class WarcReader {
   void read_rest(WarcRecord& record);
   /// Returns false where the next record, or the end of the file, comes before `length` bytes have.
   bool read_block(WarcRecord& record, std::uint64_t length);
-  /// Makes unread again what a record has swallowed of the next ones. Returns false if there is
-  /// none.
+  /// Puts back the following records that a wrong length made part of this one. Returns false if
+  /// there are none.
   bool give_back_swallowed(WarcRecord& record);
   void note_damage(std::uint64_t offset, std::string_view cause);
   [[nodiscard]] WarcPosition position() const;

@@ -29,7 +29,7 @@ class FolderWalk {
 
   Links links_ = Links::skipped;
   std::set<std::filesystem::path> entered_;
-  /// The last one is next.
+  /// A stack: the last path is visited next.
   std::vector<std::filesystem::path> pending_;
 };
 

@@ -11,8 +11,8 @@
 namespace webkind {
 namespace {
 
-/// Searches for each byte alone, which the C library does on vectors, and near by, so that a file
-/// with only one kind of line end is not searched to its end for the other.
+/// Searches for CR and LF separately, which the C library vectorises, and within a short window, so
+/// that a file with only one kind of line end is not searched to its end for the other.
 std::size_t line_length(std::string_view bytes) {
   constexpr std::size_t stride = 1024;
   for (std::size_t start = 0; start < bytes.size(); start += stride) {

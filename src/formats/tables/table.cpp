@@ -56,7 +56,7 @@ std::size_t Table::add_column(std::string name) {
 std::string advice_on_columns(const std::vector<std::string>& expected,
                               const std::vector<std::string>& present) {
   for (const std::string& name : expected) {
-    // A role's own name was not typed by the user, and so is no slip.
+    // A role's own name was not typed by the user, and so cannot be a typo.
     const bool is_typed = !is_among(name, std::array{"url", "text", "file", "html", "label"});
     if (std::string suggestion = did_you_mean(name, present); is_typed && !suggestion.empty())
       return suggestion;

@@ -36,7 +36,7 @@ class XmlPart {
   }
   [[nodiscard]] std::string text() const { return taken(xmlTextReaderReadString(reader_.get())); }
 
-  /// Finds it in any namespace, and gives an empty string where there is none.
+  /// Finds the attribute in any namespace, and gives an empty string where there is none.
   [[nodiscard]] std::string attribute(const char* name) const {
     return taken(xmlGetProp(xmlTextReaderCurrentNode(reader_.get()),
                             reinterpret_cast<const xmlChar*>(name)));

@@ -26,13 +26,13 @@ Roles roles_of(std::optional<Kind> kind);
 
 void warn(const DataOptions& data, const std::string& message);
 
-/// Counts rows that share a fate, for one warning about them all.
+/// Counts rows with the same problem, for one warning about them all.
 class RowTally {
  public:
   void add(const std::string& cause) {
     if (count_++ == 0) first_cause_ = cause;
   }
-  /// `fate` continues "3 rows".
+  /// `fate` is the rest of a message that starts like "3 rows".
   void report(const DataOptions& data, std::string_view fate) const;
 
  private:

@@ -9,7 +9,7 @@
 namespace webkind {
 namespace {
 
-/// A word of one site would only be learnt by heart.
+/// A word that occurs on only one site would be overfitted.
 constexpr std::size_t least_groups_to_learn = 2;
 
 struct Choice {

@@ -103,7 +103,8 @@ class CaptionLearner final : public LossLearner, public torch::nn::Module {
     const torch::Tensor embedded = words_(to_torch(previous).view({-1, signed_size(steps)}));
     const torch::Tensor states =
         std::get<0>(lstm_(embedded)).flatten(0, 1).index_select(0, to_torch(positions));
-    // An image comes with each of its captions and is soon learnt by heart, so it is dropped twice.
+    // An image comes with each of its captions and is soon overfitted, so dropout is applied to it
+    // twice.
     const torch::Tensor images =
         from_image_(drop(drop(image_gain * standardise_(features_of(batch)))))
             .index_select(0, to_torch(positions).floor_divide(signed_size(steps)));

@@ -96,8 +96,7 @@ std::vector<std::span<Element>> cut(std::span<Element> examples, std::size_t siz
 template <class Element, class Length>
 std::vector<std::span<Element>> shuffled_batches(std::vector<Element>& examples, std::size_t size,
                                                  Length length_of, Random& random) {
-  // Number of batches that are sorted by length together: little padding, and still a shuffled
-  // order.
+  // Sorting this many batches by length together saves padding and keeps a shuffled order.
   constexpr std::size_t sorted_together = 16;
   random.shuffle(examples);
   std::vector<std::span<Element>> batches;

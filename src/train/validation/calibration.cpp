@@ -38,7 +38,8 @@ Slope slope_at(std::span<const HeldOut> answers, Mix mix) {
   Slope slope{.at = {.mix = mix}};
   double total_weight = 0;
   for (const HeldOut& answer : answers) total_weight += answer.example->weight;
-  // As if one answer had been wrong: a few right ones must not make a model certain.
+  // Label smoothing, as if one answer had been wrong: a few right ones must not make a model
+  // certain.
   const double doubt = 1 / static_cast<double>(answers.size() + 1);
   for (const HeldOut& answer : answers) {
     const Scores scores = slope.at.scores_of(answer);

@@ -11,7 +11,7 @@
 namespace webkind {
 namespace {
 
-/// Less than this is not worth another epoch.
+/// The least fall in validation loss that is worth another epoch.
 constexpr double least_gain = 1e-4;
 [[noreturn]] void fail_diverged() {
   throw Error(with_options("training diverged; try a lower `learning_rate`"));

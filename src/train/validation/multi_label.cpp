@@ -31,7 +31,8 @@ struct LabelSlope {
 std::vector<LabelSlope> slopes_at(std::span<const HeldOut> answers, Calibration& at) {
   std::vector<LabelSlope> slopes(at.biases.size());
   const auto count = static_cast<double>(answers.size());
-  // As if one answer had been wrong: a few right ones must not make a model certain.
+  // Label smoothing, as if one answer had been wrong: a few right ones must not make a model
+  // certain.
   const double doubt = 1 / (count + 2);
   at.loss = at.accuracy = 0;
   for (const HeldOut& answer : answers) {

@@ -143,8 +143,8 @@ Region region_named(std::string_view id, std::string_view classes) {
 Region region_of(const StartTag& tag, Region outer) {
   const auto& [name, traits, attributes] = tag;
   if (outer == Region::unseen || traits.is_unseen) return Region::unseen;
-  // The following elements ignore the outer region, so that a menu left unclosed above them does
-  // not swallow the page.
+  // Main elements and articles ignore the outer region, so that a menu left unclosed above them
+  // does not swallow the page.
   const std::string_view role = attributes["role"];
   if (traits.is_main || role == "main") return Region::content;
   if (outer == Region::notice || name == "article") return outer;

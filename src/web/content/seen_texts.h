@@ -9,7 +9,7 @@
 
 namespace webkind {
 
-/// Tells a page's repeated paragraphs, by their 64-bit hashes.
+/// Detects a page's repeated paragraphs, by their 64-bit hashes.
 class SeenTexts {
  public:
   /// At most `count` texts may be added.

@@ -35,7 +35,7 @@ class Attributes {
 
   /// `name` is in lower case. Where two attributes have one name, the first counts.
   [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const {
-    // Most searches are in vain.
+    // Most look-ups are of absent attributes, which the bit mask rules out quickly.
     if ((name_bits_ & RawAttribute::bit_of(name)) == 0) return std::nullopt;
     return search(name);
   }
