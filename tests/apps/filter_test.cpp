@@ -253,6 +253,7 @@ TEST_F(InChromium, TheReportOfALogCountsNoUnsureGuessAgainstAPerson) {
                   "choice.dispatchEvent(new Event('change'));"
                   "return decodeURIComponent(all('#save')[0].href)"),
               testing::EndsWith("url,label\nqzxv.example,News\n"));
+  EXPECT_THAT(contents_of(scratch / "a.html"), HasSubstr("bet365.com"));
   EXPECT_THAT(contents_of(scratch / "a.html"),
               Not(testing::ContainsRegex("\"(ada|bob|eve|10.0.0.7)\"")));
   EXPECT_EQ(scratch.run("webkind report day --timezone Mars/Base --output r.html").exit_code, 2);

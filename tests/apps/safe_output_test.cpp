@@ -103,6 +103,7 @@ TEST_F(SafeOutput, AHarmlessDayEmptiesTheBlockList) {
           .run("webkind url wikipedia.org --match Gambling --format dnsmasq --output blocked.conf")
           .exit_code,
       0);
+  EXPECT_TRUE(std::filesystem::exists(scratch / "blocked.conf"));
   EXPECT_EQ(contents_of(scratch / "blocked.conf"), "");
 }
 

@@ -113,13 +113,14 @@ TEST(SiteCategories, HasItsColumnsAndLabelsAfterThoseOfTheOtherModels) {
   Scratch scratch;
   const std::string header =
       scratch.run("webkind url --format csv --match Adult a.example | head -1").out;
-  EXPECT_THAT(
-      header,
-      testing::EndsWith(
-          "url-kids.sure,site-categories.label,site-categories.score,"
-          "site-categories.sure,site-categories.labels,site-categories.known\n"));
+  EXPECT_THAT(header, testing::EndsWith(
+                          "url-kids.sure,site-categories.label,site-categories.score,"
+                          "site-categories.sure,site-categories.labels,site-categories.known\n"));
   const auto kept = [&](const std::string& flags) {
-    return scratch.run(fmt::format("webkind url youtube.com {} | wc -l", flags)).out;
+    const CommandResult result =
+        scratch.run(fmt::format("set -o pipefail; webkind url youtube.com {} | wc -l", flags));
+    EXPECT_EQ(result.exit_code, 0) << flags << result.err;
+    return result.out;
   };
   EXPECT_EQ(kept("--only Social"), "1\n");
   EXPECT_EQ(scratch

@@ -17,6 +17,7 @@ class Logs : public testing::Test {
                   .exit_code,
               0);
     const std::string report = contents_of(scratch / "r.html");
+    EXPECT_FALSE(report.empty()) << call;
     EXPECT_THAT(report, Not(HasSubstr("jsmith"))) << call;
     EXPECT_THAT(report, Not(HasSubstr("10.1.0.77"))) << call;
     return report;

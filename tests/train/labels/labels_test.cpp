@@ -177,8 +177,9 @@ TEST(OutputFile, TakesItsFormatFromItsNameAndAppearsWhole) {
       R"({"zip":"00501","n":2.5,"id":12345678901234567890,"note":"=1+1 <b>\n&","url":"tennis.example"})"
       "\n");
   const std::string run = "webkind url --model url-kids --input in.jsonl ";
-  EXPECT_EQ(scratch.run(run + "--output out.CSV.gz && zcat out.CSV.gz").out,
-            scratch.run(run + "--format csv").out);
+  const std::string csv = scratch.run(run + "--format csv").out;
+  EXPECT_THAT(csv, HasSubstr("tennis.example"));
+  EXPECT_EQ(scratch.run(run + "--output out.CSV.gz && zcat out.CSV.gz").out, csv);
   EXPECT_THAT(
       scratch.run(run + "--output out.xlsx && webkind url --input out.xlsx --keep all").out,
       HasSubstr(
