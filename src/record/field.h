@@ -181,11 +181,11 @@ FieldValue view_of(const Type& value) {
 /// within that optional or pointer.
 template <auto first, auto... rest>
 FieldValue of(const void* owner) {
-  const auto& value = std::invoke(first, *static_cast<const decltype(owner_of(first))*>(owner));
+  const auto& object = *static_cast<const decltype(owner_of(first))*>(owner);
   if constexpr (sizeof...(rest) == 0) {
-    return view_of(value);
+    return view_of(std::invoke(first, object));
   } else {
-    return value ? of<rest...>(&*value) : FieldValue();
+    return object.*first ? of<rest...>(&*(object.*first)) : FieldValue();
   }
 }
 

@@ -69,7 +69,7 @@ void standardise(ondemand::value value, std::size_t depth, JsonEditor& editor) {
       standardise(member.value(), depth + 1, editor);
     }
   } else if (token.starts_with('[')) {
-    for (const ondemand::value element : value.get_array()) standardise(element, depth + 1, editor);
+    for (auto element : value.get_array()) standardise(element.value(), depth + 1, editor);
   } else if (token.starts_with('"')) {
     standardise_string(token, value.get_string(true), editor);
   } else if (token == "NaN" || token == "Infinity" || token == "-Infinity") {
