@@ -109,6 +109,7 @@ int run_annotate(const UserSettings& settings, Console& console) {
       print(shard.string() + '\n');
     return finished;
   }
+  if (options.output.empty()) throw UsageError("--output is required; see --help");
   if (!settings.is_quiet)
     options.on_progress = [&](const AnnotationProgress& progress) { console.show(progress); };
   const AnnotationSummary summary =
@@ -119,9 +120,12 @@ int run_annotate(const UserSettings& settings, Console& console) {
   for (const std::string& failure : summary.failures) console.say(failure);
   if (!settings.is_quiet || summary.errors > 0) {
     console.say(fmt::format(
-        "shards: {} written, {} done before, {} failed; documents: {}, of which {} are bad",
+        "shards: {} written, {} done before, {} failed; documents: {}, of which {} are bad{}",
         summary.shards_written, summary.shards_found_done, summary.failures.size(),
-        summary.all.documents, summary.errors));
+        summary.all.documents, summary.errors,
+        summary.left_out == 0
+            ? ""
+            : fmt::format(" and {} are kept", summary.all.documents - summary.left_out)));
   }
   return summary.failures.empty() ? finished : failed;
 }

@@ -54,6 +54,8 @@ struct AnnotationSummary {
   std::map<std::string, std::map<std::string, Tally>> labels;
   Tally all;
   std::size_t errors = 0;
+  /// The number of rows that a filter left out.
+  std::size_t left_out = 0;
 };
 
 /// Lists the shards that files and folders stand for, in the order in which `shard` counts them.

@@ -111,10 +111,14 @@ std::optional<AnnotationSummary> OutputFolder::finished(const std::string& name,
   InputVersion noted;
   note >> noted.stamp.size >> noted.stamp.inode >> noted.stamp.changed_nanoseconds >>
       noted.is_stamp_settled >> noted.digest;
-  if (!(note >> counts.all.documents >> counts.all.words >> counts.errors) ||
+  std::uint64_t shard_bytes = 0;
+  if (!(note >> counts.all.documents >> counts.all.words >> counts.errors >> counts.left_out >>
+        shard_bytes) ||
       !is_version_of(noted, input))
     fail_in(path_ / name,
             "it is there already, and was not made from " + input.string() + " as that is now");
+  if (FileStamp::of(path_ / name).size != shard_bytes)
+    fail_in(path_ / name, "it has changed since it was written; delete it to have it made again");
   Tally tally;
   for (std::string model, label;
        note >> std::quoted(model) >> std::quoted(label) >> tally.documents >> tally.words;)
@@ -123,13 +127,14 @@ std::optional<AnnotationSummary> OutputFolder::finished(const std::string& name,
 }
 
 void OutputFolder::write_note(const std::string& name, const InputVersion& input,
-                              const AnnotationSummary& counts) const {
+                              const AnnotationSummary& counts, std::uint64_t shard_bytes) const {
   // Not every file system has locks, or shares them between machines.
   if (const std::string stored = stored_settings(); stored != settings_) refuse(stored);
   std::ostringstream note;
-  note << fmt::format("{} {} {} {:d} {}\n{} {} {}\n", input.stamp.size, input.stamp.inode,
+  note << fmt::format("{} {} {} {:d} {}\n{} {} {} {} {}\n", input.stamp.size, input.stamp.inode,
                       input.stamp.changed_nanoseconds, input.is_stamp_settled, input.digest,
-                      counts.all.documents, counts.all.words, counts.errors);
+                      counts.all.documents, counts.all.words, counts.errors, counts.left_out,
+                      shard_bytes);
   for (const auto& [model, labels] : counts.labels) {
     for (const auto& [label, tally] : labels)
       note << std::quoted(model) << ' ' << std::quoted(label) << ' ' << tally.documents << ' '

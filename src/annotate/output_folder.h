@@ -55,7 +55,7 @@ class OutputFolder {
                                                           const std::filesystem::path& input) const;
   /// Must come before the shard is published.
   void write_note(const std::string& name, const InputVersion& input,
-                  const AnnotationSummary& counts) const;
+                  const AnnotationSummary& counts, std::uint64_t shard_bytes) const;
 
  private:
   [[nodiscard]] std::string stored_settings() const;

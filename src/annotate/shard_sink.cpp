@@ -26,8 +26,8 @@ void add_tally(Tally& total, Tally part) {
   total = {total.documents + part.documents, total.words + part.words};
 }
 
-AnnotationSummary counts_of(const Batch& batch) {
-  AnnotationSummary counts;
+AnnotationSummary counts_of(const Batch& batch, std::span<const Record* const> kept) {
+  AnnotationSummary counts{.left_out = static_cast<std::size_t>(std::ranges::count(kept, nullptr))};
   for (std::size_t i = 0; i < batch.records.size(); ++i) {
     const Record& record = batch.records[i];
     const Tally tally{1, count_words(record.text ? *record.text : batch.items[i].text())};
@@ -63,6 +63,7 @@ std::string missing_field(const Shard& shard) {
 void add_up(AnnotationSummary& total, const AnnotationSummary& part) {
   add_tally(total.all, part.all);
   total.errors += part.errors;
+  total.left_out += part.left_out;
   total.shards_found_done += part.shards_found_done;
   for (const auto& [model, labels] : part.labels) {
     for (const auto& [label, tally] : labels) add_tally(total.labels[model][label], tally);
@@ -83,7 +84,7 @@ Delivery ShardSink::prepare(const Batch& batch) {
   }
   rows.lines.clear();
   rows.parquet.reset();
-  return [this, &rows, owner = batch.raw, write = std::move(write), counts = counts_of(batch),
+  return [this, &rows, owner = batch.raw, write = std::move(write), counts = counts_of(batch, kept),
           error = first_error_of(batch)] {
     Shard& shard = *rows.shard;
     if (!survives(shard, rows.failure)) return;
@@ -116,7 +117,8 @@ void ShardSink::publish(Shard& shard) {
   const bool has_changed = FileStamp::of(shard.input) != shard.version.stamp;
   if (!survives(shard, has_changed ? "it changed while it was read" : "")) return;
   shard.writer->finish();
-  folder_->write_note(shard.name, shard.version, shard.counts);
+  folder_->write_note(shard.name, shard.version, shard.counts,
+                      FileStamp::of(shard.draft->path()).size);
   shard.draft->publish();
   add_up(*summary_, shard.counts);
   ++summary_->shards_written;

@@ -148,7 +148,7 @@ void add_input(OptionTable& table, UserSettings& to) {
   auto& columns = is_data ? to.data.columns : to.input.columns;
   table.add("url text page forms image annotate train eval", "columns",
             table.is("annotate") ? to.annotate.columns : columns,
-            "Gives a role, such as url, text, html or label, to a column or to a field within one",
+            "Gives a role, such as url, text or html, to a column or to a field within one",
             {.flag = "column"});
   table.add(with_tables, "sheet", is_data ? to.data.sheet : to.input.sheet,
             "Of a workbook; by default the first", {.hint = "NAME|N"});
@@ -230,7 +230,7 @@ void add_destination(OptionTable& table, UserSettings& to) {
             "Writes to this file, in the format of its extension: .csv, .tsv, .jsonl or .xlsx");
   table.add("annotate", "output", to.annotate.output,
             "The folder for the shards; the same command resumes",
-            {.hint = "FOLDER", .is_required = true, .is_operational = true});
+            {.hint = "FOLDER", .is_operational = true});
   table.add("report", "output", to.output_file, "The HTML file to write", {.is_required = true});
   table.add("train", "output", to.output_file, "The model file to write", {.is_required = true});
   table.add("url text page forms image crawl eval models", "format",

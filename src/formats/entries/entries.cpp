@@ -2,9 +2,23 @@
 
 #include <utility>
 
+#include "base/files.h"
+#include "base/strings.h"
 #include "formats/entries/table_formats.h"
 
 namespace webkind {
+namespace {
+
+/// The names such as "metadata.url" that the user gave, by role. No header lists those.
+std::map<std::string, std::string> inner_fields(const EntryLayout& layout) {
+  std::map<std::string, std::string> fields = layout.columns;
+  std::erase_if(fields, [](const auto& named) {
+    return (named.first != "url" && named.first != "text") || !contains(named.second, ".");
+  });
+  return fields;
+}
+
+}  // namespace
 namespace {
 
 /// Completes the layout with what the file tells.
@@ -30,9 +44,14 @@ bool EntryReader::next(Entry& entry) {
   if (!table_->next(row_)) {
     // A key of JSON Lines may first appear in any row, so only the end shows that one is missing.
     if (format == InputFormat::jsonl && !table_->columns().empty()) columns_.require_all();
+    if (columns_.rows() > 0 && !unseen_fields_.empty())
+      fail_in(table_->name(), "no field is named '" + unseen_fields_.begin()->second + "'");
     return false;
   }
   columns_.find_in(table_->columns());
+  if (columns_.rows() == 0) unseen_fields_ = inner_fields(columns_.layout());
+  std::erase_if(unseen_fields_,
+                [&](const auto& named) { return columns_.has_field(named.first, row_); });
   entry = columns_.entry_of(row_);
   if (format != InputFormat::list) entry.source = Source{table_->name().string(), columns_.rows()};
   return true;

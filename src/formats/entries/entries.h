@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,8 @@ class EntryReader {
   std::unique_ptr<Table> table_;
   EntryColumns columns_;
   Row row_;
+  /// The fields within columns that no row has had so far, by role.
+  std::map<std::string, std::string> unseen_fields_;
 };
 
 }  // namespace webkind
