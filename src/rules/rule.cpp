@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "formats/json/json.h"
 #include "model/label_paths.h"
 
 namespace webkind {
@@ -31,6 +32,11 @@ bool compares(float value, Comparison comparison, float bound) {
       break;
   }
   return value > bound;
+}
+
+/// Records have four decimals, and a rule must keep the rows that a reader of them would.
+float as_written(float score) {
+  return score < 0 || score > 1 ? score : static_cast<float>(rounded_score(score));
 }
 
 }  // namespace
@@ -115,7 +121,7 @@ bool Rule::holds(const Record& record) const {
     case Operation::negation:
       return !operands_[0].holds(record);
     case Operation::compare:
-      return compares(operands_[0].score(record), comparison_, number_);
+      return compares(as_written(operands_[0].score(record)), comparison_, number_);
     case Operation::label:
       return prediction != nullptr && is_answer(*prediction, label_.label);
     case Operation::answer:

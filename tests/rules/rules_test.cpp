@@ -65,6 +65,12 @@ TEST_F(Rules, ScoresAndTheirSumsAreCompared) {
          {"Games > 0.75", "Games < 0.75", "not Art > 0.1", "(Art and Social) >= 0.5"});
 }
 
+TEST_F(Rules, AScoreIsComparedAsItIsWritten) {
+  record.predictions[0].scores = {0.99996F, 0.94166F, 0, 0};
+  expect({"Games >= 1", "'Spam / Ads' >= 0.9417"},
+         {"'Spam / Ads' < 0.9417", "'Spam / Ads' > 0.9417"});
+}
+
 TEST_F(Rules, SureIsAskedOfEveryAnswerOrOfOne) {
   expect({"topics:sure"}, {"sure", "sites:sure", "silent:sure"});
   record.predictions[1].sure = true;
@@ -77,8 +83,9 @@ TEST_F(Rules, FieldsAreComparedAsTextOrAsNumbers) {
   expect({"status = ok", "language=EN", "language != 'de'", "warning = truncated",
           "warning != bad_bytes", "reason != parked"},
          {"status != ok", "status = empty", "warning != truncated", "reason = parked"});
-  const std::vector<RuleField> fields{
-      {.name = "letters", .number = [](const Record& each) -> float { return each.input.size(); }}};
+  const std::vector<RuleField> fields{{.name = "letters", .number = [](const Record& each) {
+                                         return static_cast<float>(each.input.size());
+                                       }}};
   names.fields = fields;
   record.input = "four";
   expect({"letters >= 4 and Games"}, {"letters > 4"});
@@ -90,6 +97,7 @@ TEST_F(Rules, ATagScoresByArithmeticAndIsALabelAfterwards) {
                       names.models);
   tags.add_tags(record);
   std::vector<float> scores;
+  scores.reserve(record.tags.size());
   for (const Tag& tag : record.tags) scores.push_back(tag.score);
   EXPECT_THAT(scores, ElementsAre(0.5F, 0.5F, 0.5F, 1, 0.25F));
   names = tags.names();
