@@ -81,6 +81,8 @@ void append_json_string(std::string& out, std::string_view text) {
 double rounded_score(float score) { return ten_thousandths(score) / 10000.0; }
 
 char* write_score(char* out, float score) {
+  // Most labels of a large model score nothing.
+  if (score < 0.00004F) return std::ranges::copy(std::string_view("0.0"), out).out;
   const unsigned rest = ten_thousandths(score);
   static constexpr auto pairs = [] {
     std::array<std::array<char, 2>, 100> all{};

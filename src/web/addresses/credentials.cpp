@@ -97,6 +97,11 @@ std::size_t authority_mark_size(std::string_view text) {
   return std::min(text.find_first_not_of("/\\", scheme), text.size());
 }
 
+/// Most bytes of a text are such letters, at which no scheme and no user's name can start.
+bool is_within_a_word(char before, char c) {
+  return is_lower(before) && (c == ' ' || (is_lower(c) && c != 'h' && c != 'f'));
+}
+
 }  // namespace
 
 bool may_hold_credentials(std::string_view text) {
@@ -111,8 +116,12 @@ std::string without_credentials(std::string_view text) {
   // Up to here a word has been searched already, which keeps the work linear.
   std::size_t searched = 0;
   for (std::size_t i = 0; i < text.size();) {
-    const std::string_view rest = text.substr(i);
     const char before = i == 0 ? ' ' : text[i - 1];
+    if (is_within_a_word(before, text[i])) {
+      kept += text[i++];
+      continue;
+    }
+    const std::string_view rest = text.substr(i);
     const bool starts_word = is_space(before) || contains("\"'<(=\\", {&before, 1});
     std::size_t mark = 0;
     std::size_t secret = 0;
