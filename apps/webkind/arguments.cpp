@@ -1,6 +1,8 @@
 #include "arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <ranges>
 
 #include "config_file.h"
 #include "options/option.h"
@@ -62,7 +64,7 @@ std::optional<GivenWords> read_command_line(std::string_view verb, std::span<cha
   CLI::App parser;
   for (const Option& option : options) add_to_parser(parser, option, given);
   Words last_first;
-  std::transform(words.rbegin(), words.rend(), std::back_inserter(last_first), guarded);
+  std::ranges::transform(std::views::reverse(words), std::back_inserter(last_first), guarded);
   try {
     parser.parse(last_first);
   } catch (const CLI::CallForHelp&) {

@@ -96,9 +96,9 @@ void copy_permissions(const fs::path& from, int to) {
   ::fchmod(to, old.st_mode & (is_same_group ? 0777U : 0707U));
 }
 
-const fs::path& replaceable(const fs::path& target, std::span<const fs::path> inputs) {
-  require_replaceable(target, inputs);
-  return target;
+fs::path replaceable_target(const fs::path& name, std::span<const fs::path> inputs) {
+  require_replaceable(name, inputs);
+  return final_target(name);
 }
 
 }  // namespace
@@ -126,7 +126,7 @@ void require_replaceable(const fs::path& target, std::span<const fs::path> input
 
 DraftFile::DraftFile(fs::path target, std::vector<fs::path> inputs)
     : name_(std::move(target)),
-      target_(final_target(replaceable(name_, inputs))),
+      target_(replaceable_target(name_, inputs)),
       draft_(draft_beside(target_)),
       inputs_(std::move(inputs)),
       reads_(target_),

@@ -87,7 +87,7 @@ Binding binding_of_type(const void* variable, Binding::Arity arity) {
 }
 
 template <class Value>
-Binding binding_to(Value& variable, Syntax<Value> syntax = {}) {
+Binding binding_to(Value& variable, const Syntax<Value>& syntax = {}) {
   using enum Binding::Arity;
   Binding binding = binding_of_type<Value>(&variable, std::is_same_v<Value, bool> ? flag : one);
   binding.parse = [&variable, syntax](const auto& words) { variable = syntax.parse(words.back()); };
@@ -96,7 +96,7 @@ Binding binding_to(Value& variable, Syntax<Value> syntax = {}) {
 }
 
 template <class Value>
-Binding binding_to(std::optional<Value>& variable, Syntax<Value> syntax = {}) {
+Binding binding_to(std::optional<Value>& variable, const Syntax<Value>& syntax = {}) {
   using enum Binding::Arity;
   Binding binding =
       binding_of_type<Value>(&variable, std::is_same_v<Value, bool> ? flag_pair : one);
@@ -108,7 +108,7 @@ Binding binding_to(std::optional<Value>& variable, Syntax<Value> syntax = {}) {
 }
 
 template <class Value>
-Binding binding_to(std::vector<Value>& variable, Syntax<Value> syntax = {}) {
+Binding binding_to(std::vector<Value>& variable, const Syntax<Value>& syntax = {}) {
   Binding binding = binding_of_type<Value>(&variable, Binding::Arity::several);
   binding.parse = [&variable, syntax](const Binding::Words& words) {
     variable.clear();

@@ -34,9 +34,10 @@ void Option::set_by_flag(Binding::Words words) const {
 std::vector<Option> classifier_options(UserSettings& settings) {
   std::vector<Option> options = options_of(every_verb, settings);
   std::erase_if(options, [&](const Option& option) {
-    const std::less<const void*> is_before;
-    return is_before(option.binding.variable, &settings.classifier) ||
-           !is_before(option.binding.variable, &settings.classifier + 1);
+    const void* start = &settings.classifier;
+    const void* end = &settings.classifier + 1;
+    return std::less()(option.binding.variable, start) ||
+           !std::less()(option.binding.variable, end);
   });
   return options;
 }

@@ -185,7 +185,8 @@ FieldValue of(const void* owner) {
   if constexpr (sizeof...(rest) == 0) {
     return view_of(std::invoke(first, object));
   } else {
-    return object.*first ? of<rest...>(&*(object.*first)) : FieldValue();
+    const auto& inner = object.*first;
+    return inner ? of<rest...>(&*inner) : FieldValue();
   }
 }
 

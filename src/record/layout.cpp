@@ -22,6 +22,7 @@ std::vector<Slot> slots_of(Fields fields, const RecordShape& shape, const ModelI
 
 std::vector<Slot> score_slots(const ModelInfo& model) {
   std::vector<Slot> slots;
+  slots.reserve(model.labels.size());
   for (std::size_t index = 0; index < model.labels.size(); ++index) {
     slots.push_back({model.labels[index], FieldType::score, [index](const void* prediction) {
                        const auto& scores = static_cast<const Prediction*>(prediction)->scores;

@@ -41,7 +41,7 @@ class HostLines final : public ItemSource {
 std::unique_ptr<ItemSource> known_hosts(const SiteKnowledge& knowledge, bool with_www) {
   std::string lines;
   for (const auto& sites : knowledge.own()) lines += sites->hosts();
-  if (knowledge.shipped()) {
+  if (knowledge.shipped() != nullptr) {
     for (const SiteTable& table : knowledge.shipped()->tables()) lines += table.names();
   }
   return std::make_unique<HostLines>(std::move(lines), with_www);

@@ -81,6 +81,19 @@ std::string_view lasting_reason(std::string_view stored) {
   return reason::unreachable;
 }
 
+/// Says whether the visit failed where the stored page did not. Only a 404 or 410 says that the
+/// page itself is gone.
+bool is_worse_than(std::int64_t page, const Visit& visit, Database& database) {
+  const FetchReport& fetched = visit.fetched;
+  const bool is_gone =
+      !fetched.is_passing_failure && (fetched.http_status == 404 || fetched.http_status == 410);
+  const bool is_failure = visit.is_truncated ||
+                          (visit.record.status == Status::error && !visit.content_hash && !is_gone);
+  return (is_failure && database.number("SELECT 1 FROM bodies WHERE page = ?", page)) ||
+         (reason::is_stand_in(visit.record.reason) &&
+          database.number("SELECT status = 'ok' FROM pages WHERE number = ?", page) == 1);
+}
+
 }  // namespace
 
 Store::Store(const std::filesystem::path& path, bool is_writable) : database_(path, is_writable) {
@@ -123,14 +136,7 @@ void Store::save(const Visit& visit) {
   const std::int64_t hash = hash_of(address);
   if (visit.content_hash) claimed_.erase(*visit.content_hash);
   const auto earlier = database->number("SELECT number FROM pages WHERE hash = ?", hash);
-  const bool is_gone = !is_passing_failure && (http_status == 404 || http_status == 410);
-  const bool is_failure =
-      visit.is_truncated || (record.status == Status::error && !visit.content_hash && !is_gone);
-  if (earlier && is_failure && database->number("SELECT 1 FROM bodies WHERE page = ?", earlier))
-    return;
-  if (earlier && reason::is_stand_in(record.reason) &&
-      database->number("SELECT status = 'ok' FROM pages WHERE number = ?", earlier) == 1)
-    return;
+  if (earlier && is_worse_than(*earlier, visit, database_)) return;
   for (const char* sql :
        {"DELETE FROM bodies WHERE page = ?", "DELETE FROM components WHERE page = ?",
         "DELETE FROM forms WHERE page = ?", "DELETE FROM predictions WHERE page = ?"}) {

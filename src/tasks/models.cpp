@@ -72,7 +72,8 @@ constexpr std::array model_loaders{ModelLoader{Captioner::architecture, load_as<
 std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped) {
   const auto* loader =
       std::ranges::find(model_loaders, read_info(archive).architecture, &ModelLoader::architecture);
-  return (loader == model_loaders.end() ? load_classifier : loader->load)(archive, is_shipped);
+  if (loader == model_loaders.end()) return load_classifier(archive, is_shipped);
+  return loader->load(archive, is_shipped);
 }
 
 LoadedModels load_models(const std::vector<std::string>& names_or_paths) {

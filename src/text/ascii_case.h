@@ -12,7 +12,7 @@ namespace webkind {
 inline void append_lower(std::string& out, std::string_view text) {
   const std::size_t start = out.size();
   out.append(text);
-  std::transform(text.begin(), text.end(), out.data() + start, [](char c) { return to_lower(c); });
+  std::ranges::transform(text, out.data() + start, [](char c) { return to_lower(c); });
 }
 
 }  // namespace webkind

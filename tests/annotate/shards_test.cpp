@@ -60,9 +60,10 @@ TEST_F(Shards, ARowGetsTheAnswerThatTextGivesItWhateverItsNeighbours) {
   const std::string text = fmt::format(R"("{}")", bread);
   std::string rows;
   for (const std::string& row :
-       Strings{R"({"Text":)" + text + '}', R"({"text":)" + text + R"(,"url":)" + url + '}',
-               R"({"text":)" + text + R"(,"url":null,"metadata":{"url":)" + url + "}}",
-               R"({"TEXT":)" + text + R"(,"Metadata":{"url":)" + url + R"(},"p":NaN})",
+       Strings{fmt::format(R"({{"Text":{}}})", text),
+               fmt::format(R"({{"text":{},"url":{}}})", text, url),
+               fmt::format(R"({{"text":{},"url":null,"metadata":{{"url":{}}}}})", text, url),
+               fmt::format(R"({{"TEXT":{},"Metadata":{{"url":{}}},"p":NaN}})", text, url),
                R"({"text":"a cup final","text":"  rye bread \ud83d\n"})",
                "{\"text\":\"a caf\xE9 with bread\"}", R"({"text":["rye","bread"]})",
                R"({"text":null})", R"({"text":" "})", "```", "[1]", "{\"te"})

@@ -237,7 +237,7 @@ constexpr std::array failed_downloads{
     "<html>\n<head><title>502 Bad Gateway</title></head>\n</html>\n",
     "\n<!DOCTYPE html>\n<script>\nwindow.location\n</script>\n",
     "<?xml version=\"1.0\"?>\n<Error><Code>AccessDenied</Code></Error>",
-    "{\"message\":\"Not Found\",\"documentation_url\":\"https://docs.example/\"}",
+    R"({"message":"Not Found","documentation_url":"https://docs.example/"})",
     "{\n  \"mirrors\": [\n    \"x.example\"\n  ]\n}\n",
     "404: Not Found",
     "error=expired",

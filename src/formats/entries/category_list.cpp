@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/strings.h"
@@ -83,7 +84,7 @@ std::vector<Category> read_categories(const std::filesystem::path& path,
   auto reader = std::make_unique<LineReader>(path, encoding);
   std::vector<Line> lines;
   for (Line line; lines.size() < limits::lines_above_header && reader->next(line);)
-    lines.push_back(std::move(line));
+    lines.push_back(std::exchange(line, {}));
   const bool is_table = std::ranges::any_of(lines, is_header, &Line::text);
   for (Line& line : lines | std::views::reverse) reader->put_back(std::move(line));
   if (is_table) return read_table(*open_delimited_table(std::move(reader), ',', name_columns()));

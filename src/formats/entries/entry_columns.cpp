@@ -180,7 +180,8 @@ void EntryColumns::require_all() const {
 }
 
 bool EntryColumns::has_field(const std::string& role, const Row& row) const {
-  const Locations& locations = role == "url" ? url_ : (role == "html" ? html_ : text_);
+  const Locations& of_content = role == "html" ? html_ : text_;
+  const Locations& locations = role == "url" ? url_ : of_content;
   return !locations.empty() &&
          (locations.front().field.empty() || !cell_at(locations, row).text.empty());
 }

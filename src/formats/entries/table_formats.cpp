@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "base/files.h"
 #include "base/limits.h"
@@ -83,7 +84,7 @@ bool is_log(LineReader& lines, bool holds_urls) {
   std::size_t addresses = 0;
   std::size_t notices = 0;
   for (Line line; lines.next(line);) {
-    const std::string& text = seen.emplace_back(std::move(line)).text;
+    const std::string& text = seen.emplace_back(std::exchange(line, {})).text;
     const bool is_request = requested_url(text).has_value();
     requests += is_request ? 1 : 0;
     addresses += holds_nothing(text) || contains(trim(text), " ") ? 0 : 1;

@@ -36,7 +36,7 @@ bool is_hierarchy(std::string_view field) {
   return code.size() < field.size() &&
          std::ranges::all_of(
              code, [](char c) { return is_upper(c) || c == '_'; }) &&
-         !(peer.size() == 3 && std::ranges::all_of(peer, is_digit));
+         (peer.size() != 3 || !std::ranges::all_of(peer, is_digit));
 }
 
 /// Reads: time elapsed client code/status bytes method URL user hierarchy/peer type
@@ -53,7 +53,7 @@ std::optional<Request> native_request(LogFields fields) {
   const LogFields after = fields.subspan(8, std::min(fields.size() - 8, words_in_name));
   const auto hierarchy = std::ranges::find_if(after, is_hierarchy);
   if (hierarchy == after.end()) return std::nullopt;
-  const std::string_view user = trim({fields[7].data(), hierarchy->data()});
+  const std::string_view user = trim({fields[7].begin(), hierarchy->begin()});
   return Request{seconds, fields[2], user, fields[6],
                  is_denial(fields[3], fields[3].substr(fields[3].find('/') + 1))};
 }

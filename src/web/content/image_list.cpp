@@ -29,6 +29,19 @@ bool shows_a_picture(const PageImage& image, const Attributes& attributes) {
          mentions(image.address, {".jpg", ".jpeg", ".png", ".webp", ".avif"});
 }
 
+/// Makes `listed` the one image that it and the next stand for, where one of the two is the other's
+/// fallback in a `noscript`. Returns false where they are different images.
+bool merge_twins(PageImage& listed, const PageImage& next, bool is_next_in_noscript,
+                 bool has_lazy_address) {
+  PageImage scripted = is_next_in_noscript ? listed : next;
+  const PageImage& fallback = is_next_in_noscript ? next : listed;
+  if (!are_twins(scripted, has_lazy_address, fallback)) return false;
+  if (!has_lazy_address && !fallback.address.empty()) scripted.address = fallback.address;
+  if (scripted.alt.empty()) scripted.alt = fallback.alt;
+  listed = scripted;
+  return true;
+}
+
 }  // namespace
 
 void ImageList::add(PageImage image, const Attributes& attributes, bool is_in_noscript) {
@@ -42,14 +55,7 @@ void ImageList::add(PageImage image, const Attributes& attributes, bool is_in_no
   const bool may_be_twin = before && before->is_in_noscript != is_in_noscript;
   if (may_be_twin && before->is_listed) {
     const bool has_lazy_address = (is_in_noscript ? *before : tag).has_lazy_address;
-    PageImage& scripted = is_in_noscript ? images_.back() : image;
-    PageImage& fallback = is_in_noscript ? image : images_.back();
-    if (are_twins(scripted, has_lazy_address, fallback)) {
-      if (!has_lazy_address && !fallback.address.empty()) scripted.address = fallback.address;
-      if (scripted.alt.empty()) scripted.alt = fallback.alt;
-      if (!is_in_noscript) images_.back() = image;
-      return;
-    }
+    if (merge_twins(images_.back(), image, is_in_noscript, has_lazy_address)) return;
   }
   if (is_in_noscript) {
     const bool has_placeholder = may_be_twin && !before->is_listed && !image.alt.empty();

@@ -24,22 +24,32 @@ std::string_view text_before(std::span<const FormPiece> pieces, std::size_t inde
   return first_characters(pieces[index - 1].texts.front().text, label_characters);
 }
 
+/// The texts of label elements: by the id that they name, or else by their own number.
+struct LabelTexts {
+  std::map<std::string_view, std::string> by_id;
+  std::map<std::size_t, std::string> by_number;
+};
+
+LabelTexts label_texts(const FormOutline& outline) {
+  LabelTexts texts;
+  std::optional<std::size_t> last_label;
+  std::string* label = nullptr;
+  for (const FormPiece& piece : outline.pieces) {
+    if (piece.field || !piece.label) continue;
+    if (std::exchange(last_label, piece.label) != piece.label || label == nullptr) {
+      const std::string& target = outline.label_targets[*piece.label];
+      label = target.empty() ? &texts.by_number[*piece.label] : &texts.by_id[target];
+    }
+    label->append(label->empty() ? "" : " ").append(piece.texts.front().text);
+  }
+  return texts;
+}
+
 /// A field's label is the one that names its id, else the one around it, else its own attribute,
 /// else the text beside it: before it, or after a tick box.
 void find_labels(FormOutline& outline) {
   std::vector<FormPiece>& pieces = outline.pieces;
-  std::map<std::string_view, std::string> by_id;
-  std::map<std::size_t, std::string> by_number;
-  std::optional<std::size_t> last_label;
-  std::string* label = nullptr;
-  for (const FormPiece& piece : pieces) {
-    if (piece.field || !piece.label) continue;
-    if (std::exchange(last_label, piece.label) != piece.label || label == nullptr) {
-      const std::string& target = outline.label_targets[*piece.label];
-      label = target.empty() ? &by_number[*piece.label] : &by_id[target];
-    }
-    label->append(label->empty() ? "" : " ").append(piece.texts.front().text);
-  }
+  auto [by_id, by_number] = label_texts(outline);
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     FormPiece& piece = pieces[i];
     if (!piece.field || is_button(*piece.field) || piece.field->type == "hidden") continue;

@@ -98,7 +98,9 @@ class BoundedBatches {
         if (rows_read_ != metadata->RowGroup(group_)->num_rows())
           throw Error("a row group does not have the rows that the footer counts");
         batches_.reset();
-      } else if ((rows_read_ += (*batch)->num_rows()) > rows_given_) {
+      } else {
+        rows_read_ += (*batch)->num_rows();
+        if (rows_read_ <= rows_given_) continue;
         rows_given_ = rows_read_;
         return *batch;
       }

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/limits.h"
@@ -124,26 +125,32 @@ class ThriftReader {
   std::string_view unread_;
 };
 
+struct SchemaNode {
+  std::int32_t children_left = 0;
+  std::size_t path_bytes = 0;
+};
+
+inline SchemaNode read_schema_node(ThriftReader& thrift, std::size_t parent_path_bytes) {
+  SchemaNode node{.path_bytes = parent_path_bytes};
+  thrift.read_struct([&](int id, ThriftReader::Type type) {
+    const bool is_name = id == 4 && type == ThriftReader::binary;
+    const bool is_child_count = id == 5 && type == ThriftReader::i32;
+    if (is_name) node.path_bytes += thrift.string().size();
+    if (is_child_count) node.children_left = thrift.integer();
+    return is_name || is_child_count;
+  });
+  return node;
+}
+
 /// Reads the list of SchemaElements, which is a tree in depth-first order.
 inline void check_schema(ThriftReader& thrift) {
-  struct Group {
-    std::int32_t children_left = 0;
-    std::size_t path_bytes = 0;
-  };
-  std::vector<Group> open;
+  std::vector<SchemaNode> open;
   std::size_t columns = 0;
   std::size_t all_path_bytes = 0;
   for (auto count = thrift.list_head().first; count > 0; --count) {
     while (!open.empty() && open.back().children_left == 0) open.pop_back();
-    Group node{.path_bytes = open.empty() ? 0 : open.back().path_bytes};
+    const SchemaNode node = read_schema_node(thrift, open.empty() ? 0 : open.back().path_bytes);
     if (!open.empty()) --open.back().children_left;
-    thrift.read_struct([&](int id, ThriftReader::Type type) {
-      const bool is_name = id == 4 && type == ThriftReader::binary;
-      const bool is_child_count = id == 5 && type == ThriftReader::i32;
-      if (is_name) node.path_bytes += thrift.string().size();
-      if (is_child_count) node.children_left = thrift.integer();
-      return is_name || is_child_count;
-    });
     all_path_bytes += node.path_bytes;
     if (node.children_left > 0) open.push_back(node);
     if (open.size() > limits::schema_depth)
@@ -163,7 +170,7 @@ inline void check_footer(arrow::io::RandomAccessFile& file) {
   std::uint32_t size = 0;
   if (!tail.ends_with("PAR1")) return;
   std::memcpy(&size, tail.data(), sizeof size);
-  if (size > tail_start) return;
+  if (std::cmp_greater(size, tail_start)) return;
   const auto footer = take(file.ReadAt(tail_start - size, size));
   ThriftReader thrift{std::string_view(*footer)};
   thrift.read_struct([&](int id, ThriftReader::Type type) {

@@ -57,7 +57,7 @@ class JsonType {
   /// The builder must be of this type. A field that is missing becomes null.
   void append(arrow::ArrayBuilder& builder, simdjson::dom::element value) const {
     using enum arrow::Type::type;
-    const auto put = [&]<class Builder>(auto... given) {
+    const auto put = [&]<class Builder>(const auto&... given) {
       check(dynamic_cast<Builder&>(builder).Append(given...));
     };
     if (value.is_null()) {
