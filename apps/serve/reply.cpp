@@ -27,7 +27,8 @@ void Reply::add(const Record& record) {
   require_room(json.size());
   text_.append(records_++ == 0 ? "" : ",").append(json);
   counted_bytes_ += json.size();
-  if ((*bytes_of_all_ += json.size()) > 2 * limit_ && !is_small())
+  const std::size_t of_all = *bytes_of_all_ += json.size();
+  if (of_all > 2 * limit_ && !is_small())
     throw Refusal(503, "too many large replies are under way; try again");
 }
 

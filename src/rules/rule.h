@@ -15,7 +15,6 @@ enum class Comparison : std::uint8_t { less, at_most, at_least, greater };
 
 /// A rule about a record, as a tree. It can be asked whether it holds, as a filter does, or for a
 /// score, as a tag is. The models that it names must outlive it.
-// NOLINTNEXTLINE(misc-no-recursion): a copy of a tree, whose depth the parser limits
 class Rule {
  public:
   /// Holds for every record.

@@ -160,9 +160,10 @@ void fuzz_rule(std::string_view bytes) {
       std::make_shared<const ModelInfo>(ModelInfo{.name = "m", .labels = {"Arts", "Spam / Ads"}});
   const Record record{.predictions = {{.model = model, .label = "Arts", .scores = {0.75F, 0.25F}}}};
   const RuleUse use = bytes.size() % 2 == 0 ? RuleUse::condition : RuleUse::score;
-  const Rule rule = parse_rule(bytes, {.models = {model}, .tags = {"t"}}, use, "where");
+  Rule rule = parse_rule(bytes, {.models = {model}, .tags = {"t"}}, use, "where");
   static_cast<void>(rule.score(record));
-  expect(Rule::negation(rule).holds(record) != rule.holds(record));
+  const bool holds = rule.holds(record);
+  expect(Rule::negation(std::move(rule)).holds(record) != holds);
 }
 
 /// Past the checksum, which would stop every changed file.
