@@ -13,6 +13,7 @@ class _Answer(TypedDict):
 class Prediction(_Answer, total=False):
     words: list[dict[str, Any]]
     top: list[str]
+    new_classes: list[str]
     id: str
     labels: list[str]
     known: dict[str, Any]
@@ -28,6 +29,7 @@ class Record(_Outcome, total=False):
     error: str
     warnings: list[Literal["truncated", "bad_bytes"]]
     language: str
+    decision: dict[str, Any]
     predictions: dict[str, Prediction]
     caption: str
     tags: dict[str, float]

@@ -123,6 +123,7 @@ TEST(Serve, DoesNotStartWithAnEmptyOrDoubtfulToken) {
     const auto result =
         scratch.run("serve() { timeout 20 webkind serve --port 0 \"$@\"; }; " + way);
     EXPECT_EQ(result.exit_code, 2) << way << result.err;
+    EXPECT_THAT(result.err, testing::ContainsRegex("token|UTF-8|cannot be read")) << way;
   }
 }
 

@@ -1,3 +1,4 @@
+import json
 import pickle
 import subprocess
 import sys
@@ -27,6 +28,26 @@ def test_records_are_those_of_the_command():
         record.get("fields") for page in webkind.FormClassifier().classify(pages) for record in page
     ]
     assert forms == [record.get("fields") for record in records_of("forms", *PAGES)]
+
+
+def test_the_typed_records_have_the_fields_of_the_schema():
+    fields = json.loads(webkind._core.record_schema)["properties"]
+    # Only tables and logs give these two.
+    assert set(fields) - {"columns", "denied"} == set(webkind.Record.__annotations__)
+    of_predictions = fields["predictions"]["additionalProperties"]["properties"]
+    assert set(of_predictions) == set(webkind.Prediction.__annotations__)
+
+
+def test_keywords_come_from_the_table_of_options(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("deny.txt").write_text("a.example\n")
+    pickled = pickle.dumps(webkind.UrlClassifier("url-kids", deny="deny.txt"))
+    monkeypatch.chdir("/")
+    assert pickle.loads(pickled).classify(["a.example"])[0]["decision"]["match"]
+    with pytest.raises(TypeError, match="did you mean 'explain'"):
+        webkind.UrlClassifier(explian=True)
+    with pytest.raises(webkind.UsageError, match="images: 'some' is none of auto, always, never"):
+        webkind.PageClassifier(images="some")
 
 
 @pytest.mark.parametrize(
