@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <future>
 #include <set>
 #include <sstream>
 
@@ -294,8 +295,9 @@ TEST_F(Crawling, ResumesInAStoreOfVersion1) {
 }
 
 TEST_F(Crawling, NoPasswordReachesTheStoreTheArchiveOrTheOutput) {
-  std::string secret;
-  const LoopbackServer server([&](const std::string& target) {
+  std::promise<std::string> own_address;
+  const LoopbackServer server([own = own_address.get_future().share()](const std::string& target) {
+    const std::string& secret = own.get();
     if (target == "/robots.txt") return response(200, "Sitemap: " + secret + "/map");
     if (target == "/a.png") return response(200, "GIF89a", "");
     if (target == "/moved") return redirect_to(secret + "/there?from=" + secret);
@@ -306,7 +308,8 @@ TEST_F(Crawling, NoPasswordReachesTheStoreTheArchiveOrTheOutput) {
         secret, target.size());
     return response(200, compress(Compression::gzip, html), "Link: <" + secret + ">\r\n");
   });
-  secret = "http://anna:hunter2@" + server.url("").substr(7);
+  const std::string secret = "http://anna:hunter2@" + server.url("").substr(7);
+  own_address.set_value(secret);
   const auto result = scratch.run(fmt::format(
       "exec 2>&1; webkind crawl '{0}/?x={0}' --store s.db --warc a.warc --delay 0; webkind page "
       "{0}/a --store s.db --delay 0; webkind crawl {0}x --store s.db; webkind page --proxy {0} "
