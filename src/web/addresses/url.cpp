@@ -203,7 +203,7 @@ class UrlParser {
   }
 
   static void append_name(std::string_view name, Url& url) {
-    url.host_is_ip_address_ = ends_in_number(name);
+    url.host_is_ip_address_ = is_ascii(name) && ends_in_number(name);
     if (!is_ascii(name)) {
       url.variants_ = name;
       url.unicode_host_size_ = static_cast<std::uint32_t>(name.size());

@@ -75,5 +75,11 @@ TEST(Url, AnyBytesGiveAFaultOrAHostThatParsesToItself) {
   EXPECT_GT(accepted, 1000);
 }
 
+TEST(Url, ANameOutsideAsciiIsNoIpAddressThoughItEndsInANumber) {
+  const Url url = std::get<Url>(parse_url("//\u0305a.1"));
+  EXPECT_FALSE(url.host_is_ip_address());
+  EXPECT_NE(url.site(), "");
+}
+
 }  // namespace
 }  // namespace webkind
