@@ -130,6 +130,20 @@ enum class InputFormat : std::uint8_t {
   parquet
 };
 
+/// When a browser draws a page. `automatic` does so only where the plain page is a script shell.
+enum class Rendering : std::uint8_t { never, automatic, always };
+
+/// Says how the user's Chromium draws pages. All its requests go through webkind's own fetcher.
+struct RenderOptions {
+  Rendering when = Rendering::never;
+  /// Path of Chromium or Chrome. Searched for on PATH by default.
+  std::filesystem::path browser;
+  /// Says whether the browser keeps its sandbox, which it cannot under root.
+  bool sandbox = true;
+  /// Time limit of drawing one page, in seconds.
+  double timeout = 30;
+};
+
 /// Says how pages are downloaded. robots.txt is always obeyed.
 struct FetchOptions {
   /// Seconds between two requests to one host, unless its robots.txt asks for more.
@@ -152,6 +166,7 @@ struct FetchOptions {
   bool trust_given_hosts = true;
   /// A site in a store is read again after this many days.
   double max_age_days = 30;
+  RenderOptions rendering;
 };
 
 /// Where items come from: `arguments`, then `files`; with neither, standard input.

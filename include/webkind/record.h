@@ -131,6 +131,20 @@ struct FormField {
   /// Says what the field is for, such as "email". Buttons and hidden fields have no role.
   std::string role;
   float role_score = 0;
+  /// A CSS selector that finds this field alone.
+  std::string selector;
+  /// The value that the field starts with. A password's is never given.
+  std::string value;
+  bool checked = false;
+  bool disabled = false;
+  /// Says whether the markup hides the field or an element around it.
+  bool hidden = false;
+  /// The legend of the fieldset that holds the field.
+  std::string legend;
+  /// What each of `options` sends.
+  std::vector<std::string> option_values;
+  std::string pattern;
+  std::optional<std::size_t> maxlength;
 };
 
 struct Form {
@@ -141,6 +155,8 @@ struct Form {
   std::vector<FormField> fields;
   /// For a search form that uses GET: the address that it calls, with "{query}" for what is typed.
   std::string query_url;
+  /// For a form in a frame: a CSS selector of the frame in its page.
+  std::string frame;
 };
 
 /// Says whether a web filter matches a URL, and what decided that.
@@ -228,6 +244,8 @@ struct Record {
   /// a run of five words that came before.
   std::optional<std::size_t> words;
   std::optional<float> repetition;
+  /// Says whether a browser drew the page.
+  bool is_rendered = false;
 
   /// Returns null where the model of this name gave no answer.
   [[nodiscard]] const Prediction* prediction_of(std::string_view model_name) const {

@@ -49,6 +49,10 @@ inline constexpr std::size_t pattern_bytes = 256 * mebibyte;
 /// that wait for earlier ones.
 inline constexpr std::size_t read_ahead_bytes = 96 * mebibyte;
 
+/// What the browser may request while it draws one page: the number, and their bytes in all.
+inline constexpr std::size_t render_requests = 200;
+inline constexpr std::size_t render_bytes = 64 * mebibyte;
+
 /// The pages that are read of one site.
 inline constexpr std::size_t site_pages = 3;
 /// The subdomains of one domain that a run fetches for a log, unless they are a platform's sites.
