@@ -17,13 +17,21 @@ OutputFile::OutputFile(const std::filesystem::path& path, OutputFormat format,
   stream_.exceptions(std::ios::badbit);
 }
 
+std::streamsize OutputFile::xsputn(const char* bytes, std::streamsize count) {
+  constexpr std::streamsize worth_a_write = 32 * limits::kibibyte;
+  if (compression_ || count < worth_a_write) return std::stringbuf::xsputn(bytes, count);
+  write_buffer();
+  draft_.append({bytes, static_cast<std::size_t>(count)});
+  return count;
+}
+
 int OutputFile::sync() {
   if (view().size() >= limits::mebibyte) write_buffer();
   return 0;
 }
 
 void OutputFile::write_buffer() {
-  draft_.append(compression_ ? compress(*compression_, view()) : str());
+  draft_.append(compression_ ? std::string_view(compress(*compression_, view())) : view());
   str("");
 }
 

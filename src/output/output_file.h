@@ -26,6 +26,7 @@ class OutputFile final : private std::stringbuf {
   void publish(const RunSummary& summary, WorkbookOutput* workbook);
 
  private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override;
   int sync() override;
   void write_buffer();
 

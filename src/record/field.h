@@ -98,8 +98,8 @@ class Fields {
   constexpr Fields(const std::array<Field, count>& fields)
       : first_(fields.data()), end_(fields.data() + count) {}
 
-  [[nodiscard]] const Field* begin() const { return first_; }
-  [[nodiscard]] const Field* end() const { return end_; }
+  [[nodiscard]] constexpr const Field* begin() const { return first_; }
+  [[nodiscard]] constexpr const Field* end() const { return end_; }
 
  private:
   const Field* first_ = nullptr;
@@ -148,11 +148,12 @@ struct Field {
 
   [[nodiscard]] FieldValue value_in(const void* owner) const {
     const FieldValue value = get(owner);
-    return presence == Presence::unless_empty && is_empty(value) ? FieldValue() : value;
+    return is_absent(value, presence) ? FieldValue() : value;
   }
 
- private:
-  static bool is_empty(const FieldValue& value) {
+  [[gnu::always_inline]] static bool is_absent(const FieldValue& value, Presence presence) {
+    if (std::holds_alternative<std::monostate>(value)) return true;
+    if (presence != Presence::unless_empty) return false;
     if (const auto* text = std::get_if<std::string_view>(&value)) return text->empty();
     if (const auto* elements = std::get_if<Elements>(&value)) return elements->count == 0;
     if (const auto* strings = std::get_if<std::span<const std::string>>(&value))

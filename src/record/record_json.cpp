@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
+#include <utility>
+#include <vector>
 
 #include "base/strings.h"
 #include "formats/json/json.h"
 #include "record/schema.h"
+#include "record/unrolled_json.h"
 
 // The schema nests a few levels deep, whatever the input.
 // NOLINTBEGIN(misc-no-recursion)
@@ -15,109 +16,69 @@
 namespace webkind {
 namespace {
 
-/// Each member or element is followed by a comma, and the last comma becomes the closing bracket.
-void close_with(std::string& out, char bracket) {
-  if (out.back() == ',') {
-    out.back() = bracket;
-  } else {
-    out += bracket;
+/// A run has few models and many records, so each thread keeps the keys of the last few models.
+const ScoreKeys& score_keys(const std::shared_ptr<const ModelInfo>& model) {
+  constexpr std::size_t most_models = 16;
+  thread_local std::vector<std::pair<std::shared_ptr<const ModelInfo>, ScoreKeys>> known;
+  for (const auto& [owner, keys] : known) {
+    if (owner == model) return keys;
   }
+  if (known.size() == most_models) known.clear();
+  return known.emplace_back(model, ScoreKeys(model->labels)).second;
 }
 
-/// Gives the JSON key that stands before each score. A run has few models and many records, so each
-/// thread keeps the keys of the last few models.
-const std::vector<std::string>& score_keys(const std::shared_ptr<const ModelInfo>& model) {
-  thread_local std::map<std::shared_ptr<const ModelInfo>, std::vector<std::string>> known;
-  if (const auto found = known.find(model); found != known.end()) return found->second;
-  if (known.size() == 8) known.clear();
-  std::vector<std::string>& keys = known[model];
-  for (const std::string& label : model->labels) keys.push_back(json_string(label) + ':');
-  return keys;
+/// Says whether the slot's children are just the scores of this prediction.
+bool holds_scores_of(const Slot& slot, const void* object) {
+  if (slot.field == nullptr || slot.field->type != FieldType::scores) return false;
+  const auto& prediction = *static_cast<const Prediction*>(object);
+  return prediction.model.get() == slot.model && prediction.scores.size() == slot.children.size();
 }
 
-void append_scores(std::string& out, const Prediction& prediction) {
-  // A taxonomy has hundreds of labels, and nearly all of them score nothing.
-  const float least = prediction.model->is_tree ? 0.001F : 0;
-  const std::vector<std::string>& keys = score_keys(prediction.model);
-  out += '{';
-  const std::size_t start = out.size();
-  std::size_t room = 0;
-  for (const std::string& key : keys) room += key.size() + score_bytes + 1;
-  out.resize(start + room);
-  char* end = &out[start];
-  for (std::size_t i = 0; i < prediction.scores.size(); ++i) {
-    if (prediction.scores[i] < least) continue;
-    end = write_score(std::ranges::copy(keys[i], end).out, prediction.scores[i]);
-    *end++ = ',';
-  }
-  out.resize(static_cast<std::size_t>(end - out.data()));
-  close_with(out, '}');
-}
-
-void append_value(std::string& out, const Field& field, const FieldValue& value);
-
-void append_object(std::string& out, Fields fields, const void* object) {
-  out += '{';
-  for (const Field& field : fields) {
-    const FieldValue value = field.value_in(object);
-    if (std::holds_alternative<std::monostate>(value)) continue;
-    out += '"';
-    out.append(field.name).append("\":");
-    append_value(out, field, value);
-    out += ',';
-  }
-  close_with(out, '}');
-}
-
-void append_elements(std::string& out, const Field& field, const Elements& elements) {
-  const bool is_map = field.type == FieldType::map;
-  out += is_map ? '{' : '[';
-  for (std::size_t i = 0; i < elements.count; ++i) {
-    if (is_map) {
-      append_json_string(out, field.key_of(elements[i]));
-      append_value(out += ':', field.mapped(), field.mapped().get(elements[i]));
-    } else {
-      append_object(out, field.fields, elements[i]);
-    }
-    out += ',';
-  }
-  close_with(out, is_map ? '}' : ']');
-}
-
-void append_value(std::string& out, const Field& field, const FieldValue& value) {
+void write_slot(JsonOutput& out, const Slot& slot, const FieldValue& value) {
   const void* const* object = std::get_if<const void*>(&value);
   if (const auto* elements = std::get_if<Elements>(&value)) {
-    append_elements(out, field, *elements);
+    out.raw('[');
+    for (std::size_t i = 0; i < elements->count; ++i) {
+      write_slot(out, slot, (*elements)[i]);
+      out.raw(',');
+    }
+    out.close(']');
   } else if (object == nullptr) {
-    append_json_scalar(out, field.type, value);
-  } else if (field.type == FieldType::scores) {
-    append_scores(out, *static_cast<const Prediction*>(*object));
-  } else if (field.type == FieldType::cell) {
-    const Column& cell = *static_cast<const Column*>(*object);
-    out += cell.is_json ? cell.value : json_string(cell.value);
+    write_json_scalar(out, slot.type, value);
+  } else if (holds_scores_of(slot, *object)) {
+    const auto& prediction = *static_cast<const Prediction*>(*object);
+    out.scores(score_keys(prediction.model), prediction.scores, -1);
   } else {
-    append_object(out, field.fields, *object);
+    out.raw('{');
+    for (const Slot& child : slot.children) {
+      out.raw(child.json_key);
+      write_slot(out, child, child.get(*object));
+      out.raw(',');
+    }
+    out.close('}');
   }
 }
 
-void append_slot(std::string& out, const Slot& slot, const FieldValue& value) {
-  if (const auto* elements = std::get_if<Elements>(&value)) {
-    out += '[';
-    for (std::size_t i = 0; i < elements->count; ++i) {
-      append_slot(out, slot, (*elements)[i]);
-      out += ',';
-    }
-    close_with(out, ']');
-  } else if (const void* const* object = std::get_if<const void*>(&value)) {
-    out += '{';
+void write_blank(JsonOutput& out, const Slot& slot) {
+  using enum FieldType;
+  const bool is_list = slot.type == strings || slot.type == objects;
+  if (is_list) out.raw('[');
+  if (slot.type == object || slot.type == objects) {
+    out.raw('{');
     for (const Slot& child : slot.children) {
-      append_slot(out += child.json_key, child, child.get(*object));
-      out += ',';
+      out.raw(child.json_key);
+      write_blank(out, child);
+      out.raw(',');
     }
-    close_with(out, '}');
+    out.close('}');
+  } else if (slot.type == string || slot.type == strings) {
+    out.string("");
+  } else if (slot.type == boolean) {
+    out.raw("false");
   } else {
-    append_json_scalar(out, slot.type, value);
+    out.raw(slot.type == integer ? "0" : "0.0");
   }
+  if (is_list) out.raw(']');
 }
 
 std::string schema_of(const Field& field);
@@ -168,58 +129,25 @@ std::string schema_of(const Field& field) {
 
 }  // namespace
 
-void append_json_scalar(std::string& out, FieldType type, const FieldValue& value) {
-  if (const auto* real = std::get_if<float>(&value)) {
-    if (type == FieldType::score) {
-      append_score(out, *real);
-    } else {
-      out += fmt::format("{:.4g}", *real);
-    }
-  } else if (const auto* text = std::get_if<std::string_view>(&value)) {
-    append_json_string(out, *text);
-  } else if (const auto* truth = std::get_if<bool>(&value)) {
-    out += *truth ? std::string_view("true") : std::string_view("false");
-  } else if (const auto* whole = std::get_if<std::uint64_t>(&value)) {
-    out += std::to_string(*whole);
-  } else if (const auto* strings = std::get_if<std::span<const std::string>>(&value)) {
-    out += '[';
-    for (const std::string& each : *strings) {
-      append_json_string(out, each);
-      out += ',';
-    }
-    close_with(out, ']');
-  } else {
-    out += "null";
-  }
+void write_json_scores(JsonOutput& out, const Prediction& prediction) {
+  // A taxonomy has hundreds of labels, and nearly all of them score nothing.
+  out.scores(score_keys(prediction.model), prediction.scores,
+             prediction.model->is_tree ? 0.001F : 0);
 }
 
-void append_json(std::string& out, const Record& record) {
-  append_object(out, record_fields(), &record);
+void append_json_scalar(std::string& out, FieldType type, const FieldValue& value) {
+  JsonOutput json(out);
+  write_json_scalar(json, type, value);
 }
 
 void append_json(std::string& out, const Record& record, const Slot& layout) {
-  append_slot(out, layout, layout.get(&record));
+  JsonOutput json(out);
+  write_slot(json, layout, layout.get(&record));
 }
 
 void append_blank_json(std::string& out, const Slot& layout) {
-  using enum FieldType;
-  const bool is_list = layout.type == strings || layout.type == objects;
-  if (is_list) out += '[';
-  if (layout.type == object || layout.type == objects) {
-    out += '{';
-    for (const Slot& child : layout.children) {
-      append_blank_json(out += child.json_key, child);
-      out += ',';
-    }
-    close_with(out, '}');
-  } else if (layout.type == string || layout.type == strings) {
-    out += R"("")";
-  } else if (layout.type == boolean) {
-    out += "false";
-  } else {
-    out += layout.type == integer ? "0" : "0.0";
-  }
-  if (is_list) out += ']';
+  JsonOutput json(out);
+  write_blank(json, layout);
 }
 
 std::string record_json_schema() { return schema_of(record_fields()); }

@@ -5,6 +5,8 @@
 #include <array>
 
 #include "base/strings.h"
+#include "record/record_json.h"
+#include "record/unrolled_json.h"
 
 namespace webkind {
 namespace schema {
@@ -244,10 +246,20 @@ constexpr std::array top_fields{
         .as_column(),
 };
 
+struct WholeRecord {
+  static constexpr Field field{"", object, self, required, nullptr, top_fields};
+};
+
 }  // namespace
 }  // namespace schema
 
 Fields record_fields() { return schema::top_fields; }
+
+// It stands here because the compiler must see the fields.
+void append_json(std::string& out, const Record& record) {
+  JsonOutput json(out);
+  unrolled::write_object<schema::WholeRecord>(json, &record);
+}
 
 std::string_view name_of(Status status) {
   if (status == Status::ok) return "ok";

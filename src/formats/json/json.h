@@ -14,9 +14,6 @@ void append_json_string(std::string& out, std::string_view text);
 void append_score(std::string& out, float score);
 /// The number that `append_score` writes.
 double rounded_score(float score);
-inline constexpr std::size_t score_bytes = 6;
-/// Writes a score as `append_score` does, into at least `score_bytes` bytes, and returns its end.
-char* write_score(char* out, float score);
 
 std::string json_string(std::string_view text);
 std::string json_array(const std::vector<std::string>& strings);
