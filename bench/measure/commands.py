@@ -94,28 +94,29 @@ def with_range(values: Sequence[float], form: str = ".1f") -> str:
     return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 
-def write_headline(name: str, figure: str) -> None:
-    """Replaces the figure between the comments NAME and "/" within a line of the README."""
-    readme = ROOT / "README.md"
-    marked = re.compile(rf"(<!--{name}-->).*?(<!--/-->)")
-    readme.write_text(
-        marked.sub(lambda found: found[1] + figure + found[2], readme.read_text("utf-8")), "utf-8"
-    )
-
-
-def write_into_manual(name: str, table: str) -> None:
-    """Replaces what stands between the comments "table NAME" and "end" on any page."""
-    marked = re.compile(rf"(<!-- table {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+def replace_marked(marked: re.Pattern[str], content: str) -> bool:
+    """Puts `content` between the pattern's two groups, and says whether any page has them."""
     pages = [
         page
         for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
         if marked.search(page.read_text("utf-8"))
     ]
-    if not pages:
-        print(f"No page has the table {name}.", file=sys.stderr)
     for page in pages:
-        text = marked.sub(lambda found: found[1] + table + found[2], page.read_text("utf-8"))
+        text = marked.sub(lambda found: found[1] + content + found[2], page.read_text("utf-8"))
         page.write_text(text, "utf-8")
+    return bool(pages)
+
+
+def write_headline(name: str, figure: str) -> None:
+    """Replaces the figure between the comments NAME and "/" within a line of any page."""
+    replace_marked(re.compile(rf"(<!--{re.escape(name)}-->).*?(<!--/-->)"), figure)
+
+
+def write_into_manual(name: str, table: str) -> None:
+    """Replaces what stands between the comments "table NAME" and "end" on any page."""
+    marked = re.compile(rf"(<!-- table {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    if not replace_marked(marked, table):
+        print(f"No page has the table {name}.", file=sys.stderr)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], name: str = "") -> None:

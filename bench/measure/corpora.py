@@ -42,7 +42,9 @@ def measure_models(data: Path, scratch: Path) -> None:
         rows.append(
             [f"`{model}`", result["accuracy"], weighted, without_url["accuracy"], peer[field]]
         )
-        write_headline(model, f"{weighted:.0%}")
+        if model == "web-topics":
+            write_headline("web-topics ours", f"{without_url['accuracy']:.0%}")
+            write_headline("web-topics peer", f"{peer[field]:.0%}")
     for name, table in [("WCXB's test pages", "test.tsv"), ("other sources", "other/index.tsv")]:
         flags = ("--model", "page-type", "--encoding", "utf-8")
         with_url, without_url = (

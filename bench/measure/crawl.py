@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from measure.commands import Word, cost_of, output_of, print_table, with_range
+from measure.commands import Word, cost_of, output_of, print_table, with_range, write_headline
 from measure.site import HOSTS, Web
 
 ANY_SIZE = 10**9
@@ -69,16 +69,17 @@ def measure(data: Path, scratch: Path) -> None:
         print_table(
             ["crawler", "pages a second"], zip(names, rates, strict=True), name="crawl-rate"
         )
-        print_table(
-            ["order", f"sport pages among the first {PAGES // 10}"],
-            [
-                ["breadth-first", sport_pages(web, scratch)],
-                ["--focus Sports", sport_pages(web, scratch, "--focus", "Sports")],
-            ],
-            name="crawl-focus",
-        )
+        found = {
+            "breadth-first": sport_pages(web, scratch),
+            "--focus Sports": sport_pages(web, scratch, "--focus", "Sports"),
+        }
+        print_table(["order", f"sport pages among the first {PAGES // 10}"], found.items())
+        for order, pages in found.items():
+            write_headline(f"crawl {order}", str(pages))
     rows = []
     for size in (10_000, 100_000):
         with served(data, size, SMALL) as web:
             rows.append([size, round(cost_of(*crawl(web, scratch)).peak_megabytes)])
-    print_table(["pages", "peak memory, MB"], rows, name="crawl-memory")
+    print_table(["pages", "peak memory, MB"], rows)
+    for size, megabytes in rows:
+        write_headline(f"crawl {size}", str(megabytes))

@@ -4,8 +4,9 @@ import json
 import re
 import subprocess
 from pathlib import Path
+from statistics import median_low
 
-from measure.commands import output_of, print_table
+from measure.commands import output_of, print_table, write_headline
 from recipes.tables import read_tsv
 
 UNWANTED = ("Adult", "Gambling")
@@ -56,16 +57,15 @@ def measure_server() -> None:
             resident = re.findall(
                 r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text()
             )[0]
-            rows.append(
-                [
-                    run,
-                    rate,
-                    "some" if "errors" in report or "Non-2xx" in report else "none",
-                    round(int(resident) * 1024 / 1e6),
-                ]
-            )
+            errors = "some" if "errors" in report or "Non-2xx" in report else "none"
+            rows.append((run, int(rate), errors, round(int(resident) * 1024 / 1e6)))
         server.terminate()
-    print_table(["run", "requests a second", "errors", "resident, MB"], rows, name="server")
+    print_table(["run", "requests a second", "errors", "resident, MB"], rows)
+    _, rates, failures, megabytes = zip(*rows, strict=True)
+    if "some" in failures:
+        raise RuntimeError("some requests failed, so the rate says nothing")
+    write_headline("server rate", f"{median_low(rates):,}")
+    write_headline("server memory", str(median_low(megabytes)))
 
 
 def measure(data: Path, scratch: Path) -> None:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from measure.commands import evaluate, output_of, print_table, train
+from measure.commands import evaluate, output_of, print_table, train, write_headline
 from recipes.images import caption_rows, news_rows
 from recipes.tables import write_jsonl
 
@@ -19,14 +19,13 @@ def measure(data: Path, scratch: Path) -> None:
     )
     said = [json.loads(line)["predictions"]["text-news"]["label"] for line in chained.splitlines()]
     right = sum(label == row["label"] for label, row in zip(said, labelled, strict=True))
-    print_table(
-        ["news photos by", "accuracy"],
-        [
-            ["image-news", evaluate(photos, "--model", "image-news")["accuracy"]],
-            ["captioner, then text-news", right / len(labelled)],
-        ],
-        name="news-photos",
-    )
+    accuracies = {
+        "image-news": evaluate(photos, "--model", "image-news")["accuracy"],
+        "captions": right / len(labelled),
+    }
+    print_table(["news photos by", "accuracy"], accuracies.items())
+    for way, accuracy in accuracies.items():
+        write_headline(f"photos {way}", f"{accuracy:.2f}")
     yolo = ["--encoder", str(data / "yolo/yolox_nano.onnx")]
     on_yolo = train(training, scratch / "yolo.safetensors", "--validation-share", "0.05", *yolo)
     print_table(

@@ -12,7 +12,7 @@ import fasttext
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from measure.commands import Word, output_of, print_table, train
+from measure.commands import Word, output_of, print_table, train, write_headline
 from measure.plots import plot_learning_curve
 from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
 
@@ -148,6 +148,7 @@ def measure_rows(bench: Bench, data: Path) -> None:
         own = [mean(bench.after(rows, test, *flags) for rows in samples) for flags in ways.values()]
         curve.append([len(samples[0]), *own, bench.fasttext_after(samples[0], test)])
     print_table(["rows", *ways, "fastText"], curve, name="labels-rows")
+    write_headline("names peer", f"{curve[-1][-1]:.0%}")
     plot_learning_curve("learning-curve", [*ways, "fastText"], curve)
 
 
@@ -280,12 +281,15 @@ def measure(data: Path, scratch: Path) -> None:
         "accuracy if sure",
         "calibration error",
     ]
-    print_table(header, from_names(bench, data), name="labels-names")
+    rows = list(from_names(bench, data))
+    print_table(header, rows, name="labels-names")
+    write_headline("names alone", f"{rows[0][1]:.0%}")
     header = ["a third left out of", "accuracy", "Other found", "Other right", "accuracy if sure"]
     print_table(header, with_a_third_left_out(bench, data), name="labels-other")
     measure_iab(bench, data)
-    rows = [["23 with lines", seconds_to_make(LINES)], ["IAB's 704", seconds_to_make("iab")]]
-    print_table(["categories", "seconds to the first answer"], rows, name="labels-time")
+    seconds = {"23 with lines": seconds_to_make(LINES), "IAB's 704": seconds_to_make("iab")}
+    print_table(["categories", "seconds to the first answer"], seconds.items())
+    write_headline("labels seconds", format(seconds["IAB's 704"], ".2f"))
     header = ["scored on", "no rows", "100 random rows", "100 picked rows", "picked wins"]
     print_table(header, picked_and_random(bench, data), name="labels-picked")
     measure_rows(bench, data)

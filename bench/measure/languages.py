@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from measure.commands import Word, output_of, print_table, train
+from measure.commands import Word, output_of, print_table, train, write_headline
 from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
 
 DEVELOPMENT = {"de", "ru", "zh", "ar"}
@@ -60,9 +60,9 @@ def measure_texts(folder: Path, scratch: Path) -> None:
     for row, record in zip(read_jsonl(folder / "test.jsonl"), records, strict=True):
         language = language_of(row)
         right[language].append(label_of(record, "sib") == row["label"])
-        named.append(record.get("language") == language)
+        named.append(float(record.get("language") == language))
     others = {language: mean(each) for language, each in sorted(right.items()) if language != "en"}
-    print_table(list(others), [[f"{value:.2f}" for value in others.values()]], name="languages")
+    print_table(list(others), [[f"{value:.2f}" for value in others.values()]])
     unseen = mean(value for language, value in others.items() if language not in DEVELOPMENT)
     print_table(
         ["English", "the other 16", "the 12 not tuned on", "the worst", "language"],
@@ -80,8 +80,9 @@ def measure_pages(index: Path) -> None:
     print_table(
         ["news pages", "count", "accuracy"],
         [[k, len(v), mean(v)] for k, v in right.items()],
-        name="language-pages",
     )
+    for part, results in right.items():
+        write_headline(f"news pages {part}", f"{mean(results):.3f}")
 
 
 def form_of(fields: str, button: str) -> str:
@@ -109,8 +110,9 @@ def measure_forms(scratch: Path) -> None:
     print_table(
         ["model", "forms", "right"],
         [["form-type", len(typed), sum(typed)], ["form-domain", len(placed), sum(placed)]],
-        name="language-forms",
     )
+    for model, results in (("form-type", typed), ("form-domain", placed)):
+        write_headline(f"foreign {model}", f"{sum(results)} of {len(results)}")
 
 
 def measure(data: Path, scratch: Path) -> None:

@@ -119,15 +119,13 @@ def compare_models(data: Path, scratch: Path) -> None:
         rows,
         name="text-models",
     )
-    write_headline("home ours", f"{rows[0][2]:.0%}")
-    write_headline("home peer", f"{peer:.0%}")
 
 
-def count_alarms(name: str, *command: Word) -> list[object]:
+def count_alarms(name: str, *command: Word) -> tuple[str, int, int, int]:
     records = map(json.loads, output_of("webkind", *command).removesuffix("\n").split("\n"))
     answers = [record["predictions"]["text-topics"] for record in records]
     alarms = [answer for answer in answers if answer["label"] in ("Adult", "Gambling")]
-    return [name, len(answers), len(alarms), sum(answer["sure"] for answer in alarms)]
+    return name, len(answers), len(alarms), sum(answer["sure"] for answer in alarms)
 
 
 def measure(data: Path, scratch: Path) -> None:
@@ -135,11 +133,10 @@ def measure(data: Path, scratch: Path) -> None:
     compare_strategies(home, news, scratch)
     compare_images(data / "pages/with-images", scratch)
     compare_models(data, scratch)
-    print_table(
-        ["set", "items", "Adult or Gambling", "of those, sure"],
-        [
-            count_alarms("home pages", "page", "--input", home),
-            count_alarms("news pages", "page", "--input", news),
-        ],
-        name="false-alarms",
-    )
+    rows = [
+        count_alarms("home pages", "page", "--input", home),
+        count_alarms("news pages", "page", "--input", news),
+    ]
+    print_table(["set", "items", "Adult or Gambling", "of those, sure"], rows)
+    _, items, alarms, _ = zip(*rows, strict=True)
+    write_headline("false alarms", f"{sum(alarms)} of {sum(items)}")

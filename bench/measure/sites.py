@@ -85,15 +85,8 @@ def print_addresses(vendor: list[Site]) -> None:
         ),
         name="sites",
     )
-    accuracy, *_, found, blocked, _ = figures(
-        [site for site in vendor if site["rank"] <= RANKS["top 10,000"]]
-    )
-    for name, figure in [
-        ("sites", f"{accuracy:.0%}"),
-        ("found", f"{found:.0%}"),
-        ("blocked", f"{blocked:.1%}"),
-    ]:
-        write_headline(name, figure)
+    popular = (site for site in vendor if site["rank"] <= RANKS["top 10,000"])
+    write_headline("sites", f"{mean('right', popular):.0%}")
     parts = {
         (basis, is_sure): [s for s in vendor if (s["known"], s["sure"]) == (is_known, is_sure)]
         for basis, is_known in (("known", True), ("guessed", False))
@@ -159,8 +152,9 @@ def print_pages(data: Path, scratch: Path) -> list[Site]:
         ),
         name="site-pages",
     )
-    homes = (site for site in ways["both"] if site["has_body"])
-    write_headline("site pages", f"{mean('right', homes):.0%}")
+    for name, way in (("site pages", "both"), ("site names", "the name")):
+        homes = (site for site in ways[way] if site["has_body"])
+        write_headline(name, f"{mean('right', homes):.0%}")
     return ways["both"]
 
 

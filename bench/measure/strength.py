@@ -8,11 +8,13 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure.commands import Word, cost_of, print_table
+from measure.commands import Word, cost_of, print_table, write_headline
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CAP = ["prlimit", f"--as={10**9}"]
 MILLION = 10**6
+
+Outcome = tuple[str, str, str, str, float, int]
 
 
 def gzip_bomb(opening: bytes) -> bytes:
@@ -54,15 +56,15 @@ def pages() -> Iterator[tuple[str, str, bytes]]:
     yield "a gzip bomb in an archive", "warc", response_record(gzip_bomb(b"<p>"))
 
 
-def outcome(name: str, verb: str, *words: Word) -> list[object]:
+def outcome(name: str, verb: str, *words: Word) -> Outcome:
     cost = cost_of(*CAP, "webkind", verb, "--threads", "2", *words, keeps_output=True)
     first, *_, last = map(json.loads, cost.output.removesuffix("\n").split("\n"))
     answer = first.get("reason", "a result")
     goes_on = "yes" if last["status"] == "ok" else "no"
-    return [name, verb, answer, goes_on, f"{cost.seconds:.2f}", round(cost.peak_megabytes)]
+    return name, verb, answer, goes_on, cost.seconds, round(cost.peak_megabytes)
 
 
-def outcomes(scratch: Path) -> Iterator[list[object]]:
+def outcomes(scratch: Path) -> Iterator[Outcome]:
     for name, extension, content in pages():
         file = scratch / f"input.{extension}"
         file.write_bytes(content)
@@ -82,8 +84,10 @@ def outcomes(scratch: Path) -> Iterator[list[object]]:
 
 
 def measure(_data: Path, scratch: Path) -> None:
-    print_table(
-        ["input", "verb", "answer", "goes on", "seconds", "peak MB"],
-        outcomes(scratch),
-        name="strength",
-    )
+    rows = list(outcomes(scratch))
+    print_table(["input", "verb", "answer", "goes on", "seconds", "peak MB"], rows)
+    *_, goes_on, seconds, megabytes = zip(*rows, strict=True)
+    if "no" in goes_on:
+        raise RuntimeError("a hostile input cost the item after it")
+    write_headline("strength seconds", f"{max(seconds):.1f}")
+    write_headline("strength memory", str(max(megabytes)))

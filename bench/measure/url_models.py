@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
 
-from measure.commands import ROOT, evaluate, output_of, print_table, write_headline
+from measure.commands import ROOT, evaluate, output_of, print_table
 from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
 FASTTEXT_FLAGS = "-minn 3 -wordNgrams 2 -dim 32 -epoch 3 -verbose 0"
@@ -62,8 +62,6 @@ def compare_figures(data: Path, peers: dict[str, Path], scratch: Path) -> None:
             figures.append(evaluate(scratch / "test.jsonl", "--model", f"url-{name}")[metric])
             figures.append(fasttext_figure(peers[name], rows, metric, scratch))
         table.append([f"`url-{name}`", test, metric.replace("auc", "AUC"), *figures])
-        for side, figure in zip(("ours", "peer"), figures, strict=False):
-            write_headline(f"{test} {side}", f"{figure:.2f}")
     header = ["model", "set", "figure", "URLs", "fastText", "hosts only", "fastText"]
     print_table(header, table, name="url-models")
 
