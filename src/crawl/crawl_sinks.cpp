@@ -66,17 +66,17 @@ Delivery LinkSink::prepare(const Batch& batch) {
 }
 
 Delivery CrawlPrinter::prepare(const Batch& batch) {
-  struct Line {
+  struct PrintedLine {
     std::string text;
     bool is_found = false;
     /// A form that a site repeats is printed once.
     std::optional<std::size_t> form;
   };
-  std::vector<Line> lines;
+  std::vector<PrintedLine> lines;
   for (const Record& record : prints_forms_ ? parts_of(batch).forms : batch.records) {
     const bool is_found = ranker_ != nullptr && ranker_->is_found(record);
     if (prints_forms_ && (!record.form || (ranker_->seeks_forms() && !is_found))) continue;
-    Line& line = lines.emplace_back(Line{.is_found = is_found});
+    PrintedLine& line = lines.emplace_back(PrintedLine{.is_found = is_found});
     if (prints_forms_) line.form = form_key(record, record.input);
     writer_.append(line.text, record);
   }
@@ -84,7 +84,7 @@ Delivery CrawlPrinter::prepare(const Batch& batch) {
           failures = std::ranges::count(batch.records, Status::error, &Record::status) +
                      (CrawledPage::of(batch).is_failed_sitemap() ? 1 : 0)] {
     failed_ += static_cast<std::size_t>(failures);
-    for (const Line& line : lines) {
+    for (const PrintedLine& line : lines) {
       if (line.form && !printed_forms_.insert(*line.form).second) continue;
       if (line.is_found) ++found_;
       unprinted_ += line.text;

@@ -108,11 +108,11 @@ void LinkSifter::add_sitemaps(const FrontierUrl& from, const Download& download,
 void LinkGate::admit(const FrontierUrl& from, FoundLinks found, bool is_duplicate) {
   for (const auto [hash, cause] : found.refused) left_out_.add(hash, cause);
   left_out_.add_unread(found.unread);
-  const Novelty novelty = found.signature ? traps_.judge(*found.signature) : Novelty::fresh;
+  const Freshness freshness = found.signature ? traps_.judge(*found.signature) : Freshness::fresh;
   for (auto& [url, objection] : found.candidates) {
     if (!url.is_sitemap && !objection) {
-      if (novelty != Novelty::fresh) url.repeats = from.repeats + 1;
-      if (novelty == Novelty::copy) objection = Omission::trap;
+      if (freshness != Freshness::fresh) url.repeats = from.repeats + 1;
+      if (freshness == Freshness::copy) objection = Omission::trap;
       if (is_duplicate) objection = Omission::duplicate;
     }
     admit(url, objection);

@@ -124,11 +124,12 @@ bool is_endless_path(const Url& address) {
          });
 }
 
-Novelty TrapDetector::judge(const PageSignature& page) {
+Freshness TrapDetector::judge(const PageSignature& page) {
   bool is_fresh = false;
   for (const std::uint64_t line : page.lines) is_fresh = lines_[line]++ == 0 || is_fresh;
-  if (++pages_[page.whole] > most_copies || ++pages_[page.text] > most_stale) return Novelty::copy;
-  return is_fresh ? Novelty::fresh : Novelty::stale;
+  if (++pages_[page.whole] > most_copies || ++pages_[page.text] > most_stale)
+    return Freshness::copy;
+  return is_fresh ? Freshness::fresh : Freshness::stale;
 }
 
 // The length of a chain ends a trap that leads straight on. One that branches needs a budget too.

@@ -25,7 +25,7 @@ struct PageSignature {
                           std::span<const Link> links);
 };
 
-enum class Novelty : std::uint8_t {
+enum class Freshness : std::uint8_t {
   /// The page has a line that its site has not shown before.
   fresh,
   /// The page has no new line, though its numbers may differ.
@@ -40,7 +40,7 @@ bool is_endless_path(const Url& address);
 /// Remembers what the pages of one run have said, in fixed memory.
 class TrapDetector {
  public:
-  Novelty judge(const PageSignature& page);
+  Freshness judge(const PageSignature& page);
 
   /// Says whether to follow a link that was found at the end of `stale_pages` pages in a row that
   /// said nothing new. It is asked once for each address.

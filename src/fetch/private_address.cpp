@@ -11,25 +11,25 @@
 namespace webkind {
 namespace {
 
-struct Block {
+struct AddressBlock {
   std::uint32_t start;
   unsigned bits;
 };
 
 // From IANA's registries of special-purpose addresses.
-constexpr auto private_blocks = std::to_array<Block>({{0x00000000, 8},
-                                                      {0x0A000000, 8},
-                                                      {0x64400000, 10},
-                                                      {0x7F000000, 8},
-                                                      {0xA9FE0000, 16},
-                                                      {0xAC100000, 12},
-                                                      {0xC0000000, 24},
-                                                      {0xC0A80000, 16},
-                                                      {0xC6120000, 15},
-                                                      {0xE0000000, 3}});
+constexpr auto private_blocks = std::to_array<AddressBlock>({{0x00000000, 8},
+                                                             {0x0A000000, 8},
+                                                             {0x64400000, 10},
+                                                             {0x7F000000, 8},
+                                                             {0xA9FE0000, 16},
+                                                             {0xAC100000, 12},
+                                                             {0xC0000000, 24},
+                                                             {0xC0A80000, 16},
+                                                             {0xC6120000, 15},
+                                                             {0xE0000000, 3}});
 
 bool is_private_v4(std::uint32_t address) {
-  return std::ranges::any_of(private_blocks, [&](Block block) {
+  return std::ranges::any_of(private_blocks, [&](AddressBlock block) {
     return (address ^ block.start) >> (32 - block.bits) == 0;
   });
 }

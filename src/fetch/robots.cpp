@@ -14,28 +14,28 @@
 namespace webkind {
 namespace {
 
-struct Entry {
+struct Directive {
   std::string key;
   std::string_view value;
   std::size_t line = 0;
 };
 
-std::vector<Entry> entries_of(std::string_view text) {
+std::vector<Directive> directives_of(std::string_view text) {
   text = text.substr(0, limits::robots_bytes);
   // Some servers send only the start of a byte order mark.
   text.remove_prefix(
       static_cast<std::size_t>(std::ranges::mismatch(text, utf8_bom).in1 - text.begin()));
-  std::vector<Entry> entries;
+  std::vector<Directive> directives;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(whole.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
     const std::string_view line = whole.substr(0, whole.find('#'));
     if (const std::size_t colon = line.find(':'); colon != std::string_view::npos)
-      entries.push_back(
+      directives.push_back(
           {to_lower(trim(line.substr(0, colon))), trim(line.substr(colon + 1)), number});
   }
-  return entries;
+  return directives;
 }
 
 /// Percent-encodes each of the `special` characters.
@@ -68,23 +68,23 @@ bool matches(std::string_view pattern, std::string_view target) {
   }
 }
 
-/// The entries of all groups for this token, and whether there is such a group.
-std::pair<std::vector<Entry>, bool> entries_for(const std::vector<Entry>& entries,
-                                                std::string_view token) {
-  std::vector<Entry> own;
+/// The directives of all groups for this token, and whether there is such a group.
+std::pair<std::vector<Directive>, bool> directives_for(const std::vector<Directive>& directives,
+                                                       std::string_view token) {
+  std::vector<Directive> own;
   bool has_group = false;
   bool applies = false;
   bool follows_rule = false;
-  for (const Entry& entry : entries) {
-    if (entry.key == "user-agent") {
-      applies =
-          (applies && !follows_rule) || equal_ignoring_case(product_token_of(entry.value), token);
+  for (const Directive& directive : directives) {
+    if (directive.key == "user-agent") {
+      applies = (applies && !follows_rule) ||
+                equal_ignoring_case(product_token_of(directive.value), token);
       has_group = has_group || applies;
       follows_rule = false;
       continue;
     }
-    follows_rule = follows_rule || entry.key == "allow" || entry.key == "disallow";
-    if (applies) own.push_back(entry);
+    follows_rule = follows_rule || directive.key == "allow" || directive.key == "disallow";
+    if (applies) own.push_back(directive);
   }
   return {std::move(own), has_group};
 }
@@ -102,9 +102,9 @@ std::string_view product_token_of(std::string_view agent) {
 }
 
 Robots::Robots(std::string_view text, std::string_view product_token) {
-  const std::vector<Entry> entries = entries_of(text);
-  auto [own, has_group] = entries_for(entries, product_token);
-  for (const auto& [key, value, line] : has_group ? own : entries_for(entries, "*").first) {
+  const std::vector<Directive> directives = directives_of(text);
+  auto [own, has_group] = directives_for(directives, product_token);
+  for (const auto& [key, value, line] : has_group ? own : directives_for(directives, "*").first) {
     if (key == "crawl-delay") std::from_chars(value.begin(), value.end(), crawl_delay_);
     if ((key == "allow" || key == "disallow") && !value.empty())
       rules_.push_back({key == "allow", normal_pattern(value), line});
@@ -114,8 +114,8 @@ Robots::Robots(std::string_view text, std::string_view product_token) {
   std::ranges::stable_sort(rules_, std::greater(), [](const Rule& rule) {
     return std::tuple(rule.pattern.size(), rule.allows);
   });
-  for (const Entry& entry : entries) {
-    if (entry.key == "sitemap") sitemaps_.emplace_back(entry.value);
+  for (const Directive& directive : directives) {
+    if (directive.key == "sitemap") sitemaps_.emplace_back(directive.value);
   }
 }
 

@@ -190,9 +190,9 @@ TEST(Traps, FiltersThatMultiplyHaveABudgetUnlessTheirPagesAreNew) {
     const std::vector<Component> page{{.text = "Shirts in " + word_for(number)}, {.text = product}};
     return traps.judge(PageSignature::of(link(number), page, {}));
   };
-  EXPECT_EQ(judge(1, "Linen, 2 left"), Novelty::fresh);
-  EXPECT_EQ(judge(2, "Linen, 1 left"), Novelty::stale);
-  EXPECT_EQ(judge(3, "Silk"), Novelty::fresh);
+  EXPECT_EQ(judge(1, "Linen, 2 left"), Freshness::fresh);
+  EXPECT_EQ(judge(2, "Linen, 1 left"), Freshness::stale);
+  EXPECT_EQ(judge(3, "Silk"), Freshness::fresh);
 }
 
 TEST_F(Crawling, TakesPagesThatLookLikeSessionsOrFilesAndCountsWhatItLeavesOut) {
