@@ -4,6 +4,9 @@ project(webkind VERSION 0.2.0 LANGUAGES CXX)
 option(WEBKIND_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEBKIND_BUILD_PYTHON "Offer the Python binding as a target" ${PROJECT_IS_TOP_LEVEL})
 option(WEBKIND_COMPILE_BY_FOLDER "Compile the files of each folder together" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(WEBKIND_COMPILE_IN_UNITS "Compile several folders together" ON
+  "WEBKIND_COMPILE_BY_FOLDER;CMAKE_BUILD_TYPE STREQUAL Release" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -46,6 +49,35 @@ function(compile_by_folder target)
   endforeach()
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ${WEBKIND_COMPILE_BY_FOLDER} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+endfunction()
+
+# usage: compile_unit(TARGET NAME [COLD] PATH...)
+# Compiles these folders and files as one file, which shares more still. The time of a COLD unit goes
+# into libraries or into waiting, so it is optimised less. Name those last, because the linker keeps
+# the first copy of each template.
+function(compile_unit target name)
+  if(NOT WEBKIND_COMPILE_IN_UNITS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 2 unit COLD "" "")
+  list(JOIN unit_UNPARSED_ARGUMENTS | paths)
+  get_target_property(sources ${target} SOURCES)
+  set(includes "")
+  foreach(source ${sources})
+    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE path)
+    get_source_file_property(stays_out ${source} SKIP_UNITY_BUILD_INCLUSION)
+    if(path MATCHES "^(${paths})(/[^/]*)?$" AND NOT stays_out)
+      string(APPEND includes "#include \"${path}\"\n")
+      set_source_files_properties(${source} PROPERTIES HEADER_FILE_ONLY ON SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}_unit.cpp)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${includes}")
+  target_sources(${target} PRIVATE ${unit})
+  set_source_files_properties(${unit} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(unit_COLD)
+    set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O1)
+  endif()
 endfunction()
 
 # An installation uses the libraries that it was built with, until scripts/install bundles them.
