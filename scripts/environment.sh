@@ -3,28 +3,31 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 environment=${WEBKIND_ENVIRONMENT:-$root/.environment}
 
-# usage: ensure_environment FILE FOLDER   Makes it again whenever the file has changed.
+setup_python=${WEBKIND_PYTHON:-$(type -P python3 || echo python3)}
+
+# usage: ensure_environment FILE FOLDER   Brings the folder up to date whenever the file has changed.
 ensure_environment() {
-  local file=$1 environment=$2 manager
-  cmp -s "$file" "$environment/environment.yml" && return
-  manager=$(type -P micromamba || type -P mamba || type -P conda) || {
-    echo "webkind's dependencies come from conda-forge, and none of micromamba, mamba or conda is on PATH." >&2
-    echo "Install one: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html" >&2
-    return 1
-  }
-  if [[ -e $environment && ! -d $environment/conda-meta ]]; then
-    echo "$environment is in the way: it is not a conda environment." >&2
-    return 1
-  fi
-  echo "Setting up the dependencies in $environment. This is done once, and takes a minute or more." >&2
-  rm -rf "$environment"
-  "$manager" env create --yes --quiet --prefix "$environment" --file "$file" >&2 </dev/null
-  cp "$file" "$environment/environment.yml"
+  local text
+  text=$(<"$1")
+  [[ -f $2/environment.yml && $text == "$(<"$2/environment.yml")" ]] && return
+  echo "Setting up the dependencies in $2. This is done once." >&2
+  "$setup_python" -E "$root/scripts/make-environment" <(echo "$text") "$2" >&2 </dev/null
 }
 
-ensure_environment "$root/environment.yml" "$environment"
+# usage: ensure_python VERSION   Makes build/pythonVERSION, which has pip and the headers.
+ensure_python() {
+  ensure_environment <(printf 'channels:\n  - conda-forge\ndependencies:\n  - python=%s\n' "$1") "$root/build/python$1"
+}
+
+# Adds the linters, clang and the client of the model hub.
+ensure_tools() { ensure_environment "$root/environment.yml" "$environment"; }
+
+# Those tools are a quarter of the download, and building and testing need none of them.
+cmp -s "$root/environment.yml" "$environment/environment.yml" ||
+  ensure_environment <(grep -vE -- '- (clang|huggingface_hub|mypy|ruff)' "$root/environment.yml") "$environment"
 export CONDA_PREFIX=$environment
-export PATH=$environment/bin:$PATH
+# The second folder has ar, nm and strip, which a machine without a compiler lacks.
+export PATH=$environment/bin:$environment/$(uname -m)-conda-linux-gnu/bin:$PATH
 
 configure() {
   [[ -f $root/build/build.ninja ]] || cmake -S "$root" --preset release --log-level=WARNING
