@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import platform
 import shutil
 import subprocess
@@ -19,12 +20,13 @@ NAME = f"webkind-{VERSION}"
 
 # The modules are built against these very versions of libtorch, ONNX Runtime and Arrow. Their
 # makers publish the first for Python up to 3.13, and the second from 3.11.
-METADATA = f"""\
+FIELDS = f"""\
 Metadata-Version: 2.4
 Name: webkind
 Version: {VERSION}
 Summary: Says what kind of thing is on the web, from a URL, a page or a form
 License-Expression: MIT
+Description-Content-Type: text/markdown
 Requires-Python: >=3.10
 Provides-Extra: train
 Requires-Dist: torch==2.8.0; extra == "train" and python_version < "3.14"
@@ -42,9 +44,22 @@ Requires-Dist: pyarrow>=16; extra == "spark"
 """
 
 
+def metadata(licences: list[Path]) -> str:
+    files = "".join(f"License-File: {file}\n" for file in licences)
+    return f"{FIELDS}{files}\n" + (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*") if file.is_file())
+
+
 def lay_out(folder: Path, tag: str) -> None:
     package = folder / "webkind"
-    subprocess.run([ROOT / "scripts/install", package, sys.executable], check=True)
+    subprocess.run(
+        [ROOT / "scripts/install", package, sys.executable],
+        env=os.environ | {"WEBKIND_PYTHON": sys.executable},
+        check=True,
+    )
     for name in ("include", "lib/cmake"):
         shutil.rmtree(package / name)
     shutil.copytree(
@@ -54,9 +69,11 @@ def lay_out(folder: Path, tag: str) -> None:
         ignore=shutil.ignore_patterns("__pycache__"),
     )
     information = folder / f"{NAME}.dist-info"
-    information.mkdir()
+    licences = information / "licenses"
+    shutil.copytree(package / "share/webkind/licences", licences / "bundled")
+    shutil.copy(ROOT / "LICENSE", licences)
     for name, text in {
-        "METADATA": METADATA,
+        "METADATA": metadata([file.relative_to(licences) for file in files_in(licences)]),
         "WHEEL": f"Wheel-Version: 1.0\nGenerator: webkind\nRoot-Is-Purelib: false\nTag: {tag}\n",
         "entry_points.txt": "[console_scripts]\nwebkind = webkind.__main__:main\n",
     }.items():
@@ -86,7 +103,7 @@ def build_wheel(
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         lay_out(folder, tag)
-        files = sorted(file for file in folder.rglob("*") if file.is_file())
+        files = files_in(folder)
         record = f"{NAME}.dist-info/RECORD"
         with zipfile.ZipFile(
             Path(wheel_directory) / name,
@@ -110,7 +127,7 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
         TemporaryDirectory() as scratch,
         tarfile.open(Path(sdist_directory) / f"{NAME}.tar.gz", "w:gz") as archive,
     ):
-        (Path(scratch) / "PKG-INFO").write_text(METADATA, encoding="utf-8")
+        (Path(scratch) / "PKG-INFO").write_text(metadata([Path("LICENSE")]), encoding="utf-8")
         archive.add(Path(scratch) / "PKG-INFO", f"{NAME}/PKG-INFO")
         for file in tracked.splitlines():
             archive.add(ROOT / file, f"{NAME}/{file}")

@@ -12,6 +12,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import icu_data
+
 # The extras bring these, by the patterns of their files in site-packages. libvips as conda-forge
 # builds it links GPL libraries, and libtorch is five times the size of all the rest.
 EXTRAS = {
@@ -22,6 +24,16 @@ EXTRAS = {
 }
 # webkind loads these from the extras before their module, which therefore need not name them.
 FROM_EXTRAS = re.compile(r"lib(torch|c10|arrow|parquet|vips|gio|gobject|glib)")
+# Code of these packages is compiled in from their headers, so their licences ship too.
+FROM_HEADERS = {
+    "cli11",
+    "cpp-httplib",
+    "libarrow",
+    "libtorch",
+    "nanobind",
+    "onnxruntime-cpp",
+    "tomlplusplus",
+}
 # Exceptions cross libraries only if all share one unwinder, so that is the system's. A copy is
 # bundled only for a library that needs one of its newer arithmetic functions.
 UNWINDER = "libgcc_s.so.1"
@@ -39,6 +51,13 @@ def patchelf(*words: str | Path) -> str:
     ).stdout
 
 
+def copy_library(source: Path, copy: Path) -> None:
+    if source.name.startswith("libicudata."):
+        icu_data.write_trimmed(source, copy)
+    else:
+        subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
+
+
 def bundle_needs(binary: Path, environment: Path, lib: Path, bundled: set[str]) -> None:
     for name in patchelf("--print-needed", binary).split():
         source = environment / "lib" / name
@@ -49,7 +68,7 @@ def bundle_needs(binary: Path, environment: Path, lib: Path, bundled: set[str]) 
             patchelf("--replace-needed", name, copy.name, binary)
             if name not in bundled:
                 bundled.add(name)
-                subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
+                copy_library(source, copy)
                 patchelf("--set-soname", copy.name, copy)
                 bundle_needs(copy, environment, lib, bundled)
     patchelf("--force-rpath", "--set-rpath", "$ORIGIN/../lib", binary)
@@ -70,21 +89,19 @@ def is_under_gpl(licence: str) -> bool:
 
 
 def ship_licences(bundled: set[str], environment: Path, folder: Path) -> None:
-    """With those of the libraries that are compiled in from their headers."""
     files = {f"lib/{name}" for name in bundled}
     lines = []
     for path in sorted((environment / "conda-meta").glob("*.json")):
         package: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-        if files.isdisjoint(package["files"]) and package["name"] not in (
-            "cli11",
-            "cpp-httplib",
-            "nanobind",
-        ):
+        if files.isdisjoint(package["files"]) and package["name"] not in FROM_HEADERS:
             continue
         if is_under_gpl(package["license"]):
             sys.exit(f"{package['name']} is under {package['license']}, and must not be bundled")
         lines.append(f"{package['name']} {package['version']}: {package['license']}\n")
-        texts = Path(package["link"]["source"]) / "info/licenses"
+        unpacked = Path(package["extracted_package_dir"])
+        if not unpacked.exists():
+            sys.exit(f"{unpacked} is gone, with its licence. Delete {environment} and try again.")
+        texts = unpacked / "info/licenses"
         if texts.exists():
             shutil.copytree(texts, folder / package["name"])
     shutil.copytree(
