@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(webkind VERSION 0.2.0 LANGUAGES CXX)
+project(webkind VERSION 0.3.0 LANGUAGES CXX)
 
 option(WEBKIND_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEBKIND_BUILD_PYTHON "Offer the Python binding as a target" ${PROJECT_IS_TOP_LEVEL})

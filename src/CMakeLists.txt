@@ -25,7 +25,8 @@ compile_by_folder(webkind_internal)
 # Highway includes this file again for each instruction set.
 set_source_files_properties(nn/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include .)
-target_compile_definitions(webkind_internal PRIVATE WEBKIND_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(base/version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS WEBKIND_VERSION="${PROJECT_VERSION}")
 # The flags avoid function calls in the inner loops. Nothing reads errno after a function of
 # mathematics.
 target_compile_options(webkind_internal PRIVATE -fno-semantic-interposition -fno-plt -fno-math-errno)

@@ -13,7 +13,7 @@
 
 namespace webkind {
 
-/// Gives the version, such as "0.2.0".
+/// Gives the version, such as "0.3.0".
 WEBKIND_API std::string_view version();
 
 }  // namespace webkind

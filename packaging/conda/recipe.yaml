@@ -2,7 +2,7 @@
 # The versions follow environment.yml.
 package:
   name: webkind
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ../..

@@ -1,6 +1,7 @@
 #include "webkind/model.h"
 
 #include "base/files.h"
+#include "base/version.h"
 #include "combine/url_help.h"
 #include "model/catalogue.h"
 #include "tasks/models.h"
@@ -43,6 +44,6 @@ bool Model::helps(const Model& text_model) const {
 
 const ModelInfo& Model::info() const { return *loaded_->info(); }
 
-std::string_view version() { return WEBKIND_VERSION; }
+std::string_view version() { return release_version(); }
 
 }  // namespace webkind

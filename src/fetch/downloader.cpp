@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "base/version.h"
 #include "fetch/private_address.h"
 #include "web/addresses/credentials.h"
 #include "web/addresses/url.h"
@@ -46,7 +47,7 @@ FetchOptions checked(FetchOptions options) {
   require(std::ranges::all_of(options.user_agent, [](char c) { return c >= ' ' && c <= '~'; }),
           "`user_agent` must be one line of ASCII");
   if (options.user_agent.empty())
-    options.user_agent = "webkind/" WEBKIND_VERSION " (page classifier)";
+    options.user_agent = "webkind/" + release_version() + " (page classifier)";
   return options;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/strings.h"
+#include "base/version.h"
 #include "formats/streams/decompressors.h"
 #include "web/addresses/credentials.h"
 
@@ -35,8 +36,8 @@ std::string WarcWriter::record(std::string_view type, const std::string& fields,
 
 std::string WarcWriter::info_record() const {
   return record("warcinfo", "Content-Type: application/warc-fields\r\n",
-                "software: webkind/" WEBKIND_VERSION
-                "\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n");
+                "software: webkind/" + release_version() +
+                    "\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n");
 }
 
 std::string WarcWriter::response_record(std::string_view url, const HttpResponse& response,
