@@ -42,8 +42,9 @@ embed_text(webkind_internal report/page.html report/page.css report/page.js
 compile_unit(webkind_internal web base web/addresses web/html web/content web/forms)
 compile_unit(webkind_internal formats web/extraction formats/streams formats/json formats/archives
   formats/tables formats/entries record)
-compile_unit(webkind_internal predict text nn features predict combine)
-compile_unit(webkind_internal tasks lists model vision rules tasks filter)
+compile_unit(webkind_internal features text nn features)
+compile_unit(webkind_internal predict model predict combine)
+compile_unit(webkind_internal tasks lists vision rules tasks filter)
 compile_unit(webkind_internal runs output run annotate api)
 compile_unit(webkind_internal train train train/data train/labels train/learners train/corpus train/validation)
 compile_unit(webkind_internal crawl COLD fetch render store crawl site)
