@@ -5,7 +5,7 @@ option(WEBKIND_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEBKIND_BUILD_PYTHON "Offer the Python binding as a target" ${PROJECT_IS_TOP_LEVEL})
 option(WEBKIND_COMPILE_BY_FOLDER "Compile the files of each folder together" ON)
 include(CMakeDependentOption)
-cmake_dependent_option(WEBKIND_COMPILE_IN_UNITS "Compile several folders together" ON
+cmake_dependent_option(WEBKIND_COMPILE_IN_UNITS "Join some folders, and precompile headers" ON
   "WEBKIND_COMPILE_BY_FOLDER;CMAKE_BUILD_TYPE STREQUAL Release" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -78,6 +78,22 @@ function(compile_unit target name)
   if(unit_COLD)
     set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O1)
   endif()
+endfunction()
+
+# usage: precompile(TARGET HEADER...)
+# A file that is compiled alone has flags or pragmas of its own, which the headers must get too.
+function(precompile target)
+  if(NOT WEBKIND_COMPILE_IN_UNITS)
+    return()
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_source_file_property(is_alone ${source} SKIP_UNITY_BUILD_INCLUSION)
+    if(is_alone)
+      set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+  target_precompile_headers(${target} PRIVATE ${ARGN})
 endfunction()
 
 # An installation uses the libraries that it was built with, until scripts/install bundles them.

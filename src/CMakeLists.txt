@@ -39,21 +39,14 @@ embed_text(webkind_internal report/page.html report/page.css report/page.js
   web/addresses/platforms.txt web/addresses/wrappers.txt
   web/content/placeholder_signs.txt train/labels/iab_descriptions.txt)
 
-compile_unit(webkind_internal web base web/addresses web/html web/content web/forms)
-compile_unit(webkind_internal formats web/extraction formats/streams formats/json formats/archives
-  formats/tables formats/entries record)
-compile_unit(webkind_internal features text nn features)
-compile_unit(webkind_internal predict model predict combine)
-compile_unit(webkind_internal tasks lists vision rules tasks filter)
-compile_unit(webkind_internal runs output run annotate api)
-compile_unit(webkind_internal train train train/data train/labels train/learners train/corpus train/validation)
-compile_unit(webkind_internal crawl COLD fetch render store crawl site)
+# The folders of the hot path stay apart: GCC's budget for inlining runs out in a larger unit. So
+# does fetch, because a module that calls one function of a unit gets all of it.
+compile_unit(webkind_internal train train train/data train/labels train/corpus train/validation)
+compile_unit(webkind_internal fetch COLD fetch render)
+compile_unit(webkind_internal crawl COLD store crawl site)
 compile_unit(webkind_internal reports COLD formats/workbooks eval report)
-if(WEBKIND_COMPILE_IN_UNITS)
-  # A module calls a few functions of a unit, and must not get all the others with them.
-  target_compile_options(webkind_internal PRIVATE -ffunction-sections -fdata-sections)
-  set(only_used LINKER:--gc-sections LINKER:--exclude-libs,ALL)
-endif()
+precompile(webkind_internal <algorithm> <charconv> <chrono> <cmath> <filesystem> <fmt/format.h>
+  <functional> <map> <memory> <mutex> <optional> <set> <span> <unordered_map> <variant> <vector>)
 
 set(only_exports LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:-Bsymbolic-functions LINKER:--as-needed)
@@ -71,7 +64,7 @@ install(TARGETS webkind EXPORT webkind-targets INCLUDES DESTINATION include)
 function(add_module name source)
   add_library(webkind_${name} MODULE ${source})
   target_link_libraries(webkind_${name} PRIVATE webkind_internal ${ARGN})
-  target_link_options(webkind_${name} PRIVATE ${only_exports} ${only_used})
+  target_link_options(webkind_${name} PRIVATE ${only_exports})
   install(TARGETS webkind_${name} DESTINATION lib OPTIONAL)
 endfunction()
 

@@ -15,10 +15,7 @@ target_compile_definitions(webkind_tests PRIVATE HWY_COMPILE_ALL_ATTAINABLE WEBK
   WEBKIND_SOURCE="${PROJECT_SOURCE_DIR}" WEBKIND_COMMAND="$<TARGET_FILE:webkind_command>")
 # The tests spend their time in the library.
 target_compile_options(webkind_tests PRIVATE -O0)
-if(WEBKIND_COMPILE_IN_UNITS)
-  target_precompile_headers(webkind_tests PRIVATE <chrono> <filesystem> <fmt/format.h> <fstream> <future>
-    <gmock/gmock.h> <map> <set>)
-endif()
+precompile(webkind_tests <chrono> <filesystem> <fmt/format.h> <fstream> <future> <gmock/gmock.h> <map> <set>)
 add_dependencies(webkind_tests webkind_with_training)
 gtest_discover_tests(webkind_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 

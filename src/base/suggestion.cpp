@@ -10,7 +10,7 @@ namespace webkind {
 namespace {
 
 /// Nobody types a longer name, and comparing takes the square of the length.
-constexpr std::size_t longest_typed_name = 100;
+constexpr std::size_t longest_name = 100;
 
 /// Counts insertions, deletions, changes, and swaps of two neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -34,12 +34,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string did_you_mean(std::string_view mistyped, std::span<const std::string> names) {
-  const std::string typed = to_lower(mistyped.substr(0, longest_typed_name));
+  const std::string typed = to_lower(mistyped.substr(0, longest_name));
   const std::size_t most = std::clamp<std::size_t>(typed.size() / 3, 1, 3);
   std::size_t least = most + 1;
   std::string_view nearest;
   for (const std::string& name : names) {
-    const std::string lower = to_lower(name.substr(0, longest_typed_name));
+    const std::string lower = to_lower(name.substr(0, longest_name));
     std::size_t distance = edit_distance(typed, lower);
     if (typed.size() > 3 && contains(lower, typed)) distance = std::min(distance, most);
     if (distance >= least) continue;
