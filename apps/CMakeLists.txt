@@ -24,7 +24,8 @@ set_source_files_properties(webkind/arguments.cpp webkind/config_file.cpp serve/
 compile_unit(webkind_command frame COLD serve webkind/arguments.cpp webkind/completion.cpp
   webkind/config_file.cpp webkind/help.cpp)
 
-add_dependencies(webkind_command webkind_curl webkind_re2 webkind_zip webkind_parquet webkind_vips webkind_onnx)
+add_dependencies(webkind_command webkind_curl webkind_chromium webkind_re2 webkind_zip webkind_parquet
+  webkind_vips webkind_onnx)
 add_custom_target(webkind_with_training DEPENDS webkind_command webkind_torch)
 install(TARGETS webkind_command)
 

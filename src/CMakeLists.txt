@@ -18,7 +18,7 @@ set_target_properties(webkind_options PROPERTIES ARCHIVE_OUTPUT_DIRECTORY intern
 # All other code, for the modules, tests and tools that reach below the public API.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # The folders of modules are built separately.
-list(FILTER sources EXCLUDE REGEX "/(curl|onnx|parquet|re2|torch|vips|zip)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(chromium|curl|onnx|parquet|re2|torch|vips|zip)/[^/]*$")
 list(REMOVE_ITEM sources ${option_sources})
 add_library(webkind_internal STATIC ${sources})
 compile_by_folder(webkind_internal)
@@ -42,8 +42,8 @@ embed_text(webkind_internal report/page.html report/page.css report/page.js
 # The folders of the hot path stay apart: GCC's budget for inlining runs out in a larger unit. So
 # does fetch, because a module that calls one function of a unit gets all of it.
 compile_unit(webkind_internal train train train/data train/labels train/corpus train/validation)
-compile_unit(webkind_internal fetch COLD fetch render)
-compile_unit(webkind_internal crawl COLD store crawl site)
+compile_unit(webkind_internal fetch COLD fetch)
+compile_unit(webkind_internal crawl COLD render store crawl site)
 compile_unit(webkind_internal reports COLD formats/workbooks eval report)
 precompile(webkind_internal <algorithm> <charconv> <chrono> <cmath> <filesystem> <fmt/format.h>
   <functional> <map> <memory> <mutex> <optional> <set> <span> <unordered_map> <variant> <vector>)
@@ -70,6 +70,11 @@ endfunction()
 
 pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 add_module(curl fetch/curl/transport.cpp PkgConfig::curl)
+
+file(GLOB chromium_sources CONFIGURE_DEPENDS render/chromium/*.cpp)
+add_module(chromium "${chromium_sources}" simdjson::simdjson)
+compile_by_folder(webkind_chromium)
+embed_text(webkind_chromium render/chromium/serialize.js render/chromium/watch.js)
 
 find_library(RE2_LIBRARY re2 REQUIRED)
 add_module(re2 lists/re2/patterns.cpp ${RE2_LIBRARY})

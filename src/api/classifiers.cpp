@@ -46,8 +46,10 @@ Item item_of(const HtmlPage& page) {
 /// The caller's pages, of which those without HTML have to be downloaded.
 class GivenPages final : public PageItems {
  public:
-  GivenPages(std::span<const HtmlPage> pages, const PageSupply& supply)
-      : pages_(pages), supply_(&supply) {}
+  GivenPages(std::span<const HtmlPage> pages, const PageSupply& supply, std::string_view encoding)
+      : pages_(pages), supply_(&supply), encoding_(encoding) {}
+
+  [[nodiscard]] std::string_view encoding() const override { return encoding_; }
 
   bool next_page(Item& item, std::optional<WantedPage>& wanted) override {
     if (pages_.empty()) return false;
@@ -61,12 +63,15 @@ class GivenPages final : public PageItems {
  private:
   std::span<const HtmlPage> pages_;
   const PageSupply* supply_;
+  std::string_view encoding_;
 };
 
 std::vector<Record> classify_fetched(const Pipeline& pipeline, const std::vector<HtmlPage>& pages,
                                      const std::shared_ptr<const PageSupply>& supply) {
   RecordCollector collector;
-  pipeline.run(RunInput::of_pages(std::make_unique<GivenPages>(pages, *supply), supply), collector);
+  auto given =
+      std::make_unique<GivenPages>(pages, *supply, pipeline.task().options().reading.encoding);
+  pipeline.run(RunInput::of_pages(std::move(given), supply), collector);
   return std::move(collector.records);
 }
 

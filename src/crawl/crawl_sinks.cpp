@@ -24,7 +24,8 @@ Delivery ArchiveSink::prepare(const Batch& batch) {
   const Download& download = page.download();
   const bool is_error_page = download.fault && download.fault->reason == reason::http_error;
   if (!page.has_body() && (!is_error_page || download.is_passing_failure())) return {};
-  return [this, record = writer_.response_record(download.address.text(), download.response,
+  const Url& address = download.drawn ? download.drawn->served_at : download.address;
+  return [this, record = writer_.response_record(address.text(), download.response,
                                                  download.truncation)]() mutable {
     journal_.add(std::move(record));
   };

@@ -24,7 +24,8 @@ void CrawledPage::parse(std::vector<Item>& items) {
   }
   WebPage page{.final_url = download_.address.text(),
                .images = images_,
-               .fetched = download_.report(url_.address, url_.depth)};
+               .fetched = download_.report(url_.address, url_.depth),
+               .is_rendered = download_.drawn.has_value()};
   std::visit([&](auto& content) { page.body = std::move(content); }, decoded);
   Item& item = items.emplace_back(Item{
       .url = url_.address.text(), .content = std::make_shared<const WebPage>(std::move(page))});

@@ -81,7 +81,8 @@ class Crawl {
         store_(claim_.store()),
         frontier_(*store_, options_),
         source_(std::make_shared<FrontierSource>(seeds_, options_, scope_, frontier_, downloader_,
-                                                 std::make_shared<StoredImages>(store_))),
+                                                 std::make_shared<StoredImages>(store_),
+                                                 pages.options().reading.encoding)),
         fetching_(source_, downloader_),
         links_(frontier_, {options_, scope_, ranker_.get()}, downloader_->product_token()) {
     downloader_->obey(claim_.pauses());

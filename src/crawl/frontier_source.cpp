@@ -12,8 +12,8 @@ namespace webkind {
 FrontierSource::FrontierSource(const std::vector<Request>& seeds, const CrawlOptions& options,
                                const Scope& scope, Frontier& frontier,
                                std::shared_ptr<Downloader> downloader,
-                               std::shared_ptr<const ImageSource> kept)
-    : options_(&options), scope_(&scope), frontier_(&frontier) {
+                               std::shared_ptr<const ImageSource> kept, std::string_view encoding)
+    : options_(&options), scope_(&scope), frontier_(&frontier), encoding_(encoding) {
   Hosts named;
   for (const Request& seed : seeds) {
     named.emplace(seed.address.host());

@@ -21,7 +21,7 @@ class FrontierSource final : public PageItems {
   /// The references must outlive it. `kept` gives the images that need no download.
   FrontierSource(const std::vector<Request>& seeds, const CrawlOptions& options, const Scope& scope,
                  Frontier& frontier, std::shared_ptr<Downloader> downloader,
-                 std::shared_ptr<const ImageSource> kept);
+                 std::shared_ptr<const ImageSource> kept, std::string_view encoding);
 
   /// Hands over all that may be fetched by now, and says whether there was any. Where nothing is
   /// left or under way, it ends the items.
@@ -31,6 +31,7 @@ class FrontierSource final : public PageItems {
 
   bool next_page(Item& item, std::optional<WantedPage>& wanted) override;
   [[nodiscard]] bool is_ready() const override { return queued_ > 0; }
+  [[nodiscard]] std::string_view encoding() const override { return encoding_; }
   /// Removes and returns the url for which `next_page` has made this item.
   FrontierUrl take_url_of(const Item& item) { return std::move(given_.extract(item.url).mapped()); }
 
@@ -40,6 +41,7 @@ class FrontierSource final : public PageItems {
   const CrawlOptions* options_;
   const Scope* scope_;
   Frontier* frontier_;
+  std::string encoding_;
   /// The seeds as they were given, by their text in the frontier.
   std::map<std::string, Request> seeds_;
   std::shared_ptr<const Hosts> named_;

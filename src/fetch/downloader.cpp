@@ -43,6 +43,8 @@ FetchOptions checked(FetchOptions options) {
           "`max_bytes` must be from 1 to 33554432");
   require(options.connections >= 1 && options.connections <= 256,
           "`connections` must be from 1 to 256");
+  require(options.rendering.timeout >= 1 && options.rendering.timeout <= 3600,
+          "`render_timeout` must be from 1 to 3600 seconds");
   require(options.retries <= 10, "`retries` must be at most 10");
   require(std::ranges::all_of(options.user_agent, [](char c) { return c >= ' ' && c <= '~'; }),
           "`user_agent` must be one line of ASCII");
@@ -51,9 +53,10 @@ FetchOptions checked(FetchOptions options) {
   return options;
 }
 
-Forwarding forwarding_in(const Transfer& transfer, const Url& address) {
+Forwarding forwarding_in(const Transfer& transfer, const Request& request) {
   const HttpResponse& response = transfer.response;
-  if (response.status() / 100 != 2) return {};
+  const Url& address = request.address;
+  if (!request.wants_html || !request.follows_redirects || response.status() / 100 != 2) return {};
   if (const auto target = prompt_refresh_target(response.field("Refresh")))
     return {.refresh = resolve(address, *target)};
   if (transfer.fault || response.body.size() > largest_forwarding_page) return {};
@@ -98,7 +101,7 @@ std::optional<Request> Request::of_user(std::string_view text) {
 bool Download::is_passing_failure() const {
   if (!fault) return false;
   // Without rules, it is robots.txt that has failed.
-  if (is_proxy_failure || !robots) return true;
+  if (is_proxy_failure || has_failed_in_browser || !robots) return true;
   if (fault->reason == reason::http_error)
     return response.status() >= 500 || is_among(response.status(), std::array{408, 425, 429});
   return is_among(fault->reason,
@@ -112,6 +115,7 @@ bool Download::forbids_following(std::string_view product_token) const {
 }
 
 OrFault<PageBytes> Download::decoded(std::size_t limit) const {
+  if (drawn) return drawn->body;
   return fault ? *fault : response.decoded(limit);
 }
 
@@ -232,6 +236,7 @@ bool Downloader::is_paused(const Host& host) const {
 
 std::optional<Fault> Downloader::obstacle(Host& host) const {
   const Request& request = host.jobs.front().request;
+  if (request.withdrawal.stop_requested()) return Fault::error(reason::not_fetched, "withdrawn");
   if (!allows_private(request) && is_private_host(std::string(request.address.host())))
     return Fault::error(reason::private_address,
                         std::string(request.address.host()) +
@@ -253,6 +258,8 @@ std::optional<Fault> Downloader::obstacle(Host& host) const {
 void Downloader::take_turn(Host& host) {
   const Request& request = host.jobs.front().request;
   if (auto fault = obstacle(host)) {
+    // The next job may be of another origin.
+    host.robots_job.reset();
     finish(host, {.fault = std::move(fault), .is_paused = is_paused(host)});
     schedule(host);
   } else if (host.next_turn > Clock::now()) {
@@ -276,6 +283,7 @@ void Downloader::start(Host& host, const Job& job, std::size_t most_bytes) {
                    .allows_private = allows_private(request),
                    .wants_html = request.wants_html,
                    .most_bytes = most_bytes,
+                   .headers = request.headers,
                    .cookies = job.cookies};
   running_[&host.transfer] = &host;
   transport_->start(host.transfer);
@@ -347,10 +355,10 @@ void Downloader::end_page(Host& host) {
   Transfer& transfer = host.transfer;
   Job& job = host.jobs.front();
   const int status = transfer.response.status();
-  auto [next, frames] =
-      job.request.wants_html ? forwarding_in(transfer, job.request.address) : Forwarding();
+  auto [next, frames] = forwarding_in(transfer, job.request);
   if (next && next->text() == job.request.address.text()) next.reset();
-  const auto location = redirect_of(transfer.response);
+  const auto location =
+      job.request.follows_redirects ? redirect_of(transfer.response) : std::nullopt;
   if (location) next = resolve(job.request.address, *location);
   if (location || next) {
     if (!next || job.redirects++ == most_redirects) {

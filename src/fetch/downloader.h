@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <stop_token>
 #include <thread>
 
 #include "fetch/robots.h"
@@ -32,13 +33,26 @@ struct Request {
   bool may_fall_back = false;
   /// Says whether a redirect may lead there. It is called on the downloader's thread.
   std::function<bool(const Url&)> is_in_scope;
+  /// Without this, a redirect is given as it came, and so is a page that forwards or has frames.
+  bool follows_redirects = true;
+  /// Lines such as "Accept: text/html".
+  std::vector<std::string> headers;
+  /// Once it is set, the request fails and is not sent, or not again.
+  std::stop_token withdrawal;
 
   /// For an address as the user wrote it; nothing where it is none of http or https.
   static std::optional<Request> of_user(std::string_view text);
 };
 
+/// A page as a browser has drawn it.
+struct DrawnPage {
+  PageBytes body;
+  /// The address of the response that it was drawn from.
+  Url served_at;
+};
+
 struct Download {
-  /// The final address, after any redirects.
+  /// The final address, after any redirects, also those of scripts.
   Url address;
   HttpResponse response;
   /// Set unless the status was one of success.
@@ -51,6 +65,10 @@ struct Download {
   bool is_proxy_failure = false;
   /// Says whether nothing was sent, because the host has asked for a long pause.
   bool is_paused = false;
+  /// Where it is set, `decoded` gives it in place of the response's body.
+  std::optional<DrawnPage> drawn;
+  /// Says whether the response was sound, and the fault is that of drawing it.
+  bool has_failed_in_browser = false;
 
   /// Set if the downloader itself has failed; no other field is set then.
   std::exception_ptr failure;

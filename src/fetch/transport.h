@@ -19,6 +19,8 @@ struct Transfer {
   /// Whether to skip the body of a response whose declared type is not HTML.
   bool wants_html = false;
   std::size_t most_bytes = 0;
+  /// Lines such as "Accept: text/html".
+  std::vector<std::string> headers;
   /// Lines of a cookie file. The cookies are sent where they apply, and a redirect adds its own.
   std::vector<std::string> cookies;
 

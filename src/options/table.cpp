@@ -402,6 +402,22 @@ void add_fetching(OptionTable& table, UserSettings& to) {
   table.add(that_fetch, "user_agent", fetching.user_agent, "Say who you are, and how to reach you");
   table.add(that_fetch, "allow_private", fetching.allow_private,
             "Follows links, redirects and images to private addresses");
+
+  // The server has none of these, since it would run the scripts of whoever sends it a page.
+  constexpr std::string_view that_render = "page site forms crawl";
+  RenderOptions& rendering = fetching.rendering;
+  table.add(that_render, "render",
+            choice<Rendering>(rendering.when, {{"never", Rendering::never},
+                                               {"auto", Rendering::automatic},
+                                               {"always", Rendering::always}}),
+            "When Chromium draws a page; auto is for those that are empty until scripts have run");
+  table.add(that_render, "browser", rendering.browser,
+            "Chromium or Chrome; by default the one on PATH", {.hint = "PATH", .needs = "render"});
+  table.add(that_render, "sandbox", rendering.sandbox,
+            "Runs the browser without its sandbox, which root cannot have",
+            {.flag = "no-sandbox", .needs = "render"});
+  table.add(that_render, "render_timeout", rendering.timeout,
+            "Seconds for drawing one page, apart from its downloads", {.needs = "render"});
 }
 
 void add_training(OptionTable& table, UserSettings& to) {

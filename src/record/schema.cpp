@@ -240,6 +240,7 @@ constexpr std::array top_fields{
           source_fields},
     Field{"columns", map, of<&Record::columns>, unless_empty, never, cells_by_column},
     Field{"denied", boolean, of<&Record::was_denied>, unless_empty, never},
+    Field{"rendered", boolean, of<&Record::is_rendered>, unless_empty, never},
     Field{"title", string, of<&Record::title>, optional, of_main_text}.as_column(),
     Field{"text", string, of<&Record::text>, optional, of_main_text}.as_column(),
     Field{"warnings", strings, of<&Record::warnings>, unless_empty, with<&RecordShape::warnings>}

@@ -14,6 +14,8 @@ using namespace std::chrono_literals;
 /// The second download waits in the downloader, so that its host is never idle.
 constexpr std::size_t started_for_each_host = 2;
 constexpr std::size_t started_for_each_connection = 4;
+/// The pages that wait for a browser are whole in memory.
+constexpr std::size_t most_drawings = 32;
 
 std::size_t bytes_of(const Item& item) {
   return limits::kibibyte + (2 * item.url.size()) + webkind::bytes_of(item.columns);
@@ -48,6 +50,9 @@ bool FetchStage::next(Item& item) {
                  .fetched = download->report(std::move(arrival->wanted.request.address))};
     if (download->fault) {
       page.body = std::move(*download->fault);
+    } else if (download->drawn) {
+      page.body = std::move(download->drawn->body);
+      page.is_rendered = true;
     } else {
       page.body = std::move(download->response);
     }
@@ -63,7 +68,8 @@ std::optional<double> FetchStage::fraction_read() const {
 }
 
 bool FetchStage::has_room() const {
-  return started_.size() < started_for_each_connection * downloader_->options().connections;
+  return drawings_ < most_drawings &&
+         started_.size() < started_for_each_connection * downloader_->options().connections;
 }
 
 bool FetchStage::may_read(bool may_block) const {
@@ -83,9 +89,10 @@ void FetchStage::advance(std::chrono::milliseconds patience) {
     start_downloads();
     const bool has_more_to_read = may_read(may_block);
     const bool has_time = ready_.empty() && !has_more_to_read && !(has_ended_ && hosts_.empty());
-    auto news = downloads_->take_within(has_time ? patience : 0ms);
+    auto news = news_->take_within(has_time ? patience : 0ms);
     if (!news && !has_more_to_read) return;
-    if (news && *news) take((*news)->first, std::move((*news)->second));
+    if (news && *news)
+      std::visit([&](auto& what) { take((*news)->first, std::move(what)); }, (*news)->second);
   }
 }
 
@@ -103,6 +110,13 @@ void FetchStage::read_one() {
   if (item.index == 0) backlog_->first_columns = item.columns;
   if (page) {
     queue(std::move(item), std::move(*page));
+  } else if (auto plain =
+                 PlainPage::to_draw(items_->saved_page_of(item),
+                                    downloader_->options().rendering.when, items_->encoding())) {
+    const std::size_t index = item.index;
+    ++hosts_[""].started;
+    started_[index] = {.item = std::move(item)};
+    start_drawing(index, std::move(*plain));
   } else {
     ready_.push_back({.item = std::move(item)});
   }
@@ -145,8 +159,8 @@ void FetchStage::start_downloads() {
     host.waiting.pop_front();
     ++host.started;
     waiting_bytes_ -= bytes_of(job.item);
-    downloader_->fetch(job.wanted.request, [downloads = downloads_, index](Download download) {
-      downloads->put(std::pair(index, std::move(download)));
+    downloader_->fetch(job.wanted.request, [news = news_, index](Download download) {
+      news->put(std::pair(index, std::move(download)));
     });
     offer(first.mapped());
   }
@@ -154,11 +168,46 @@ void FetchStage::start_downloads() {
 
 void FetchStage::take(std::size_t index, Download download) {
   if (download.failure) std::rethrow_exception(download.failure);
+  Arrival& arrival = started_.at(index);
+  auto plain = PlainPage::to_draw(download, arrival.wanted.request, downloader_->options(),
+                                  items_->encoding());
+  arrival.download = std::move(download);
+  if (plain) {
+    start_drawing(index, std::move(*plain));
+  } else {
+    finish(index);
+  }
+}
+
+void FetchStage::start_drawing(std::size_t index, PlainPage page) {
+  ++drawings_;
+  renderer_.draw(std::move(page), [news = news_, index](Drawing drawing) {
+    news->put(std::pair(index, std::move(drawing)));
+  });
+}
+
+void FetchStage::take(std::size_t index, Drawing drawing) {
+  if (drawing.failure) std::rethrow_exception(drawing.failure);
+  --drawings_;
+  if (Arrival& arrival = started_.at(index); arrival.download) {
+    std::move(drawing).replace(*arrival.download);
+  } else {
+    std::move(drawing).replace(items_->saved_page_of(arrival.item));
+  }
+  finish(index);
+}
+
+bool FetchStage::is_drawing(const Site* site) const {
+  return site != nullptr && drawings_ > 0 && std::ranges::any_of(started_, [&](const auto& each) {
+           return each.second.item.site.get() == site;
+         });
+}
+
+void FetchStage::finish(std::size_t index) {
   Arrival arrival = std::move(started_.extract(index).mapped());
   const std::string name(arrival.wanted.request.address.host());
   --hosts_[name].started;
   offer(name);
-  arrival.download = std::move(download);
   ready_.push_back(std::move(arrival));
 }
 

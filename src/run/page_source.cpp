@@ -38,6 +38,7 @@ bool is_worth_seeking_images(const std::filesystem::path& archive, ImageUse use)
 
 PageSource::PageSource(const Task& task, const InputOptions& input)
     : given_(task.kind(), with_containers_as_arguments(input), task.options().reading.encoding),
+      encoding_(task.options().reading.encoding),
       fetches_rows_(input.fetch_rows),
       are_archives_(input.format == InputFormat::warc),
       images_(task.image_use()),

@@ -17,6 +17,7 @@ class PageSource final : public PageItems {
 
   bool next_page(Item& item, std::optional<WantedPage>& wanted) override;
   [[nodiscard]] bool is_ready() const override { return opened_ || given_.is_ready(); }
+  [[nodiscard]] std::string_view encoding() const override { return encoding_; }
 
   [[nodiscard]] std::optional<double> fraction_read() const override {
     return given_.fraction_read_with(opened_ ? opened_->fraction_read() : 1);
@@ -27,6 +28,7 @@ class PageSource final : public PageItems {
   bool open(Item& item);
 
   GivenItems given_;
+  std::string encoding_;
   bool fetches_rows_;
   bool are_archives_;
   ImageUse images_;

@@ -1,6 +1,7 @@
 #include "run/page_supply.h"
 
 #include "fetch/web_images.h"
+#include "render/plain_page.h"
 #include "store/store_sink.h"
 #include "store/store_source.h"
 
@@ -8,7 +9,9 @@ namespace webkind {
 
 PageSupply::PageSupply(const std::filesystem::path& store, const FetchOptions& options,
                        bool can_fetch)
-    : options_(options), downloader_(can_fetch ? std::make_shared<Downloader>(options) : nullptr) {
+    : options_(options), fetches_pages_(can_fetch) {
+  if (can_fetch || options.rendering.when != Rendering::never)
+    downloader_ = std::make_shared<Downloader>(options);
   if (store.empty()) return;
   if (can_fetch) {
     store_ = claim_.emplace(store, options, "").store();
@@ -20,11 +23,11 @@ PageSupply::PageSupply(const std::filesystem::path& store, const FetchOptions& o
 }
 
 std::unique_ptr<Sink> PageSupply::store_sink() const {
-  return store_ && can_fetch() ? std::make_unique<StoreSink>(store_) : nullptr;
+  return store_ && fetches_pages_ ? std::make_unique<StoreSink>(store_) : nullptr;
 }
 
 std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const {
-  may_fetch = may_fetch && can_fetch();
+  may_fetch = may_fetch && fetches_pages_;
   const bool has_only_address =
       !item.url.empty() && std::holds_alternative<std::monostate>(item.content) && !item.fault;
   if (!has_only_address || (!may_fetch && !store_)) return std::nullopt;
@@ -43,6 +46,11 @@ std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const 
     WebPage page = store_->load(*stored);
     page.images = images;
     item.content = std::make_shared<const WebPage>(std::move(page));
+  }
+  // A page that was stored without a browser is fetched again, so that the store gets it drawn.
+  if (stored && may_fetch && PlainPage::to_draw(item, options_.rendering.when)) {
+    item.content = {};
+    stored.reset();
   }
   if (stored || !may_fetch) return std::nullopt;
   return WantedPage{std::move(*request), std::move(images)};

@@ -11,6 +11,7 @@ class PageSupply {
   /// `store` may be empty. Where the supply can fetch, the store is made if need be.
   PageSupply(const std::filesystem::path& store, const FetchOptions& options, bool can_fetch);
 
+  /// Says whether it has a downloader, which pages that are only drawn need too.
   [[nodiscard]] bool can_fetch() const { return downloader_ != nullptr; }
   [[nodiscard]] const std::shared_ptr<Downloader>& downloader() const { return downloader_; }
   /// Null where there is no store.
@@ -24,6 +25,7 @@ class PageSupply {
 
  private:
   FetchOptions options_;
+  bool fetches_pages_;
   std::optional<StoreClaim> claim_;
   std::shared_ptr<Store> store_;
   std::shared_ptr<const ImageSource> stored_images_;

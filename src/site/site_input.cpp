@@ -90,7 +90,7 @@ class VisitedSites final : public ItemSource {
   void take(FetchStage::Arrival arrival) {
     Item& item = arrival.item;
     Site* site = item.site.get();
-    if (!arrival.download && source_->is_visiting(site)) {
+    if (!arrival.download && (source_->is_visiting(site) || fetching_.is_drawing(site))) {
       backlog_->bytes += bytes_of_row(item);
       waiting_[site].push_back(std::move(item));
     } else if (auto request = arrival.download ? source_->go_on(*site, std::move(*arrival.download))

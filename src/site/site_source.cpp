@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "fetch/private_address.h"
+#include "render/plain_page.h"
 #include "web/addresses/wrappers.h"
 
 namespace webkind {
@@ -88,9 +90,15 @@ std::optional<Request> SiteSource::provide(Site& site, RowOrigin origin) {
     return std::nullopt;
   }
   if (stored_ && stored_->is_fresh(name.text, supply_->downloader()->options().max_age_days)) {
-    site.reading = stored_->load(name.text);
-    ++options_.tally->stored;
-    return std::nullopt;
+    const auto awaits_browser = [&](const Item& page) {
+      return PlainPage::to_draw(page, supply_->downloader()->options().rendering.when).has_value();
+    };
+    if (SiteReading kept = stored_->load(name.text);
+        std::ranges::none_of(kept.pages, awaits_browser)) {
+      site.reading = std::move(kept);
+      ++options_.tally->stored;
+      return std::nullopt;
+    }
   }
   if (auto fault = obstacle(name, origin)) {
     if (stored_) site.reading = stored_->load(name.text);

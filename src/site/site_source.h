@@ -42,6 +42,9 @@ class SiteSource final : public PageItems {
 
   bool next_page(Item& item, std::optional<WantedPage>& wanted) override;
   [[nodiscard]] bool has_passed_over() const override { return has_passed_over_; }
+  [[nodiscard]] Item& saved_page_of(Item& row) const override {
+    return row.site && row.has_bytes() ? row.site->reading.pages.front() : row;
+  }
   [[nodiscard]] bool is_ready() const override { return have_rows_ended_ || rows_->is_ready(); }
   [[nodiscard]] std::optional<double> fraction_read() const override {
     return have_rows_ended_ ? 1 : rows_->fraction_read();

@@ -134,6 +134,7 @@ Record SiteTask::answer_site(const SiteName& name, const SiteReading& reading) c
   Record record;
   if (!reading.pages.empty()) {
     record = answer_from_pages(name, reading.pages);
+    record.is_rendered = std::ranges::any_of(reading.pages, &Item::is_rendered);
   } else if (reading.fault) {
     reading.fault->mark(record);
   }

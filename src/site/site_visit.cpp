@@ -90,11 +90,12 @@ OrFault<SiteVisit::FetchedPage> SiteVisit::open(Download& download) const {
 }
 
 OrFault<SiteVisit::FetchedPage> SiteVisit::look_at(PageBytes body, const Download& download) const {
-  Item item{
-      .url = requested_.text(),
-      .content = std::make_shared<const WebPage>(WebPage{.body = std::move(body),
-                                                         .final_url = download.address.text(),
-                                                         .fetched = download.report(requested_)})};
+  Item item{.url = requested_.text(),
+            .content = std::make_shared<const WebPage>(
+                WebPage{.body = std::move(body),
+                        .final_url = download.address.text(),
+                        .fetched = download.report(requested_),
+                        .is_rendered = download.drawn.has_value()})};
   const auto bytes = share_bytes(item, task_->reading_of_pages());
   if (!bytes) return Fault::error(reason::not_html, "not an HTML page");
   if (const auto* fault = std::get_if<Fault>(&bytes->html())) return *fault;

@@ -62,10 +62,11 @@ std::string json_of(const Record& record) {
   return json;
 }
 
-/// When a stored page is read again, only this record's warning shows that it was truncated.
+/// When a stored page is read again, only this record shows that it was truncated or drawn.
 Record stored_record(const Visit& visit) {
   Record record = with_deciding_components(visit.record, visit.parts.components);
   record.warnings = visit.record.warnings;
+  record.is_rendered = visit.is_rendered;
   if (visit.is_truncated && !is_among("truncated", record.warnings))
     record.warnings.emplace_back("truncated");
   return record;
@@ -89,7 +90,13 @@ bool is_worse_than(std::int64_t page, const Visit& visit, Database& database) {
       !fetched.is_passing_failure && (fetched.http_status == 404 || fetched.http_status == 410);
   // A page that failed is still ok where the user has labelled it.
   const bool has_failed = visit.record.status == Status::error || !visit.record.error.empty();
-  const bool is_failure = visit.is_truncated || (has_failed && !visit.content_hash && !is_gone);
+  // A drawing that a limit has cut short still shows more than the page before its scripts ran.
+  const bool is_first_drawing =
+      visit.is_rendered &&
+      database.number("SELECT record ->> 'rendered' IS NULL FROM pages WHERE number = ?", page) ==
+          1;
+  const bool is_failure =
+      (visit.is_truncated && !is_first_drawing) || (has_failed && !visit.content_hash && !is_gone);
   return (is_failure && database.number("SELECT 1 FROM bodies WHERE page = ?", page)) ||
          (reason::is_stand_in(visit.record.reason) &&
           database.number("SELECT status = 'ok' FROM pages WHERE number = ?", page) == 1);
@@ -209,8 +216,8 @@ WebPage Store::load(std::int64_t number) {
   const Lock database(*this);
   auto rows = database->select(
       "SELECT html, charset, final_url, status, reason, error, iif(instr(record, 'truncated'), "
-      "instr(record -> 'warnings', 'truncated'), 0) FROM pages LEFT JOIN bodies ON page = number "
-      "WHERE number = ?",
+      "instr(record -> 'warnings', 'truncated'), 0), iif(instr(record, 'rendered'), "
+      "record ->> 'rendered', 0) FROM pages LEFT JOIN bodies ON page = number WHERE number = ?",
       number);
   if (!rows.next()) fail_in(path(), "a page has gone from the store");
   if (rows.text(0).empty())
@@ -219,7 +226,8 @@ WebPage Store::load(std::int64_t number) {
   return {.body = CompressedPage{{std::string(rows.text(0)), std::string(rows.text(1)),
                                   rows.integer(6) > 0},
                                  fmt::format("{}: page {}", path().string(), number)},
-          .final_url = std::string(rows.text(2))};
+          .final_url = std::string(rows.text(2)),
+          .is_rendered = rows.integer(7) > 0};
 }
 
 std::optional<std::string> Store::load_image(const Url& address) {

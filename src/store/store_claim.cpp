@@ -83,6 +83,11 @@ StoreClaim::StoreClaim(const std::filesystem::path& path, const FetchOptions& op
   reconsider(*store_, "user_agent", options.user_agent,
              "(reason = 'robots' OR http_status IN (403, 406, 407))");
   reconsider(*store_, "scope", scope, "reason = 'out_of_scope'");
+  // A crawl that is resumed with a browser comes back to the shells that it has met without one.
+  if (options.rendering.when != Rendering::never)
+    Store::Lock(*store_)->run(
+        "UPDATE frontier SET state = 'failed' WHERE state = 'done' AND url IN (SELECT url FROM "
+        "pages WHERE reason = 'script_shell' AND record ->> 'rendered' IS NULL)");
   store_->commit();
 }
 

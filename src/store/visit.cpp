@@ -50,6 +50,7 @@ Visit Visit::of(const Item& item, std::span<const Record> records, PageParts par
     visit.charset = html->charset;
     visit.packed_html = compress(Compression::zstd, html_without_passwords(html->bytes));
     visit.is_truncated = html->is_truncated;
+    visit.is_rendered = page.is_rendered;
     visit.content_hash = hash_of(html->bytes);
   }
   return visit;

@@ -18,6 +18,7 @@ struct Visit {
   std::string packed_html;
   std::optional<std::int64_t> content_hash;
   bool is_truncated = false;
+  bool is_rendered = false;
 
   Record record;
   PageParts parts;

@@ -56,6 +56,8 @@ std::optional<Fault> ItemBytes::read(const WebPage& page) {
     plain = &std::get<PageBytes>(decoded);
   }
   header_charset_ = plain->charset;
+  // A browser writes UTF-8, whatever charset it has read.
+  if (page.is_rendered) forced_charset_ = {};
   if (plain->is_truncated) warnings_.is_truncated = true;
   if (!page.final_url.empty()) url_ = page.final_url;
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include "model/catalogue.h"
 #include "tasks/content.h"
 #include "tasks/models.h"
+#include "web/content/script_shell.h"
 
 namespace webkind {
 namespace {
@@ -16,7 +17,9 @@ OrFault<FoundForms> forms_in(ItemBytes& page, std::optional<std::size_t> only, b
   auto parsed = parse_forms(std::get<Html>(html));
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   auto& [head, forms] = std::get<PageForms>(parsed);
-  if (forms.empty()) return Fault::empty(reason::no_forms);
+  if (forms.empty())
+    return Fault::empty(is_script_shell(std::get<Html>(html)) ? reason::script_shell
+                                                              : reason::no_forms);
   if (only && *only >= forms.size()) {
     return Fault::error(reason::no_such_form, fmt::format("there is no form {}; the last is {}",
                                                           *only, forms.size() - 1));

@@ -89,6 +89,10 @@ struct Item {
     return page == nullptr ? nullptr : page->get();
   }
 
+  [[nodiscard]] bool is_rendered() const {
+    return web_page() != nullptr && web_page()->is_rendered;
+  }
+
   /// Estimates the memory that it takes once its file, if any, has been read.
   [[nodiscard]] std::size_t bytes() const;
 

@@ -47,6 +47,7 @@ std::optional<std::string> PageImages::find(const std::string& address) {
   if (starts_ignoring_case(address, "data:")) return bytes_of_data_url(address);
   if (const auto* file = item_->path()) return bytes_beside(*file, address);
   const WebPage* page = item_->web_page();
+  if (page != nullptr && !page->file.empty()) return bytes_beside(page->file, address);
   const auto there =
       page != nullptr && page->images && base_ ? resolve(*base_, address) : std::nullopt;
   if (!there) return std::nullopt;

@@ -116,6 +116,7 @@ Record& Task::start_record(Item& item, Batch& batch) const {
   record.source = std::move(item.source);
   record.columns = std::move(item.columns);
   record.was_denied = item.was_denied;
+  record.is_rendered = item.is_rendered();
   item.warnings.mark(record);
   batch.ends.push_back(batch.records.size());
   return record;

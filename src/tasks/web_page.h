@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,6 +50,10 @@ struct WebPage {
   /// Null where the page's images cannot be had.
   std::shared_ptr<const ImageSource> images;
   std::optional<FetchReport> fetched;
+  /// Says whether a browser has drawn the body.
+  bool is_rendered = false;
+  /// The file that it was drawn from, if any. Its images lie beside that.
+  std::filesystem::path file;
 
   [[nodiscard]] OrFault<PageBytes> decoded() const;
 };

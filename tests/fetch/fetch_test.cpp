@@ -54,6 +54,21 @@ TEST(Fetching, TheSocketItselfIsGuardedWhateverTheHostIsCalled) {
   EXPECT_TRUE(server.hits().empty());
 }
 
+TEST(Fetching, AnOpenConnectionToAPrivateAddressServesNoOtherRequest) {
+  const LoopbackServer server([](const std::string&) {
+    return "HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: keep-alive\r\n\r\n";
+  });
+  const auto transport = load_module<CurlModule>()->make_transport({});
+  for (const bool is_allowed : {true, false}) {
+    Transfer transfer{.url = server.url(), .allows_private = is_allowed, .most_bytes = 100};
+    transport->start(transfer);
+    while (transport->wait(100ms).empty()) {
+    }
+    EXPECT_EQ(transfer.fault.value_or(Fault()).reason, is_allowed ? "" : "private_address");
+  }
+  EXPECT_EQ(server.hits().size(), 1);
+}
+
 TEST(Fetching, EachFailureHasItsReason) {
   const LoopbackServer server(
       {{"/robots.txt", response(200, "User-agent: *\nDisallow: /no")},

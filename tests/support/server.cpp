@@ -33,7 +33,8 @@ LoopbackServer::LoopbackServer(Handler handler, const std::string& address)
   thread_ = std::jthread([this] {
     for (int connection = 0; (connection = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;
          close(connection))
-      answer(connection);
+      while (answer(connection)) {
+      }
   });
 }
 
@@ -51,11 +52,11 @@ LoopbackServer::~LoopbackServer() {
   close(listener_);
 }
 
-void LoopbackServer::answer(int connection) {
+bool LoopbackServer::answer(int connection) {
   std::array<char, 8192> buffer{};
   const std::string head(buffer.data(),
                          std::max(read(connection, buffer.data(), buffer.size()), 0L));
-  if (!head.starts_with("GET ")) return;
+  if (!head.starts_with("GET ")) return false;
   const std::string target(split(head, " ").at(1));
   {
     const std::scoped_lock lock(mutex_);
@@ -64,6 +65,7 @@ void LoopbackServer::answer(int connection) {
   std::string bytes = handler_(target);
   if (bytes.empty()) bytes = response(404, "");
   send(connection, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  return contains(bytes, "\r\nConnection: keep-alive\r\n\r\n");
 }
 
 std::vector<LoopbackServer::Hit> LoopbackServer::hits() const {

@@ -40,7 +40,8 @@ class LoopbackServer {
   [[nodiscard]] Strings pages() const;
 
  private:
-  void answer(int connection);
+  /// Says whether the response has kept the connection alive.
+  bool answer(int connection);
 
   Handler handler_;
   int listener_;

@@ -132,13 +132,18 @@ class Exchange {
       : transfer_(&transfer), proxies_(&proxies) {
     set(CURLOPT_URL, transfer.url.c_str());
     set(CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    set(CURLOPT_PREREQFUNCTION, check_connection);
     set(CURLOPT_HEADERFUNCTION, take_field);
     set(CURLOPT_WRITEFUNCTION, take_body);
-    for (const CURLoption data : {CURLOPT_OPENSOCKETDATA, CURLOPT_HEADERDATA, CURLOPT_WRITEDATA})
+    for (const CURLoption data :
+         {CURLOPT_OPENSOCKETDATA, CURLOPT_PREREQDATA, CURLOPT_HEADERDATA, CURLOPT_WRITEDATA})
       set(data, this);
     // An empty name turns cookies on without a file.
     set(CURLOPT_COOKIEFILE, "");
     for (const std::string& cookie : transfer.cookies) set(CURLOPT_COOKIELIST, cookie.c_str());
+    for (const std::string& line : transfer.headers)
+      headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
+    set(CURLOPT_HTTPHEADER, headers_.get());
   }
 
   [[nodiscard]] CURL* handle() const { return handle_.get(); }
@@ -164,7 +169,7 @@ class Exchange {
     transfer.cookies.clear();
     for (const curl_slist* each = first_cookie; each != nullptr; each = each->next)
       transfer.cookies.emplace_back(each->data);
-    if (is_refused_ && code == CURLE_COULDNT_CONNECT) {
+    if (is_refused_ && (code == CURLE_COULDNT_CONNECT || code == CURLE_ABORTED_BY_CALLBACK)) {
       transfer.fault = private_host_fault();
     } else if (code != CURLE_OK && tunnel_status >= 300) {
       transfer.fault = Fault::error(reason::unreachable,
@@ -193,6 +198,22 @@ class Exchange {
       return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
     self->is_refused_ = true;
     return CURL_SOCKET_BAD;
+  }
+
+  /// A connection that another request was allowed to open is used again without any dialling.
+  static int check_connection(Exchange* self, char* peer, char* /*own*/, int port,
+                              int /*own_port*/) {
+    const addrinfo hints{.ai_flags = AI_NUMERICHOST};
+    addrinfo* first = nullptr;
+    if (self->transfer_->allows_private ||
+        getaddrinfo(peer, std::to_string(port).c_str(), &hints, &first) != 0)
+      return CURL_PREREQFUNC_OK;
+    const Owned<addrinfo, freeaddrinfo> found(first);
+    if (!is_private(*first->ai_addr) ||
+        self->proxies_->contains(endpoint_of(*first->ai_addr, first->ai_addrlen)))
+      return CURL_PREREQFUNC_OK;
+    self->is_refused_ = true;
+    return CURL_PREREQFUNC_ABORT;
   }
 
   static std::size_t take_field(char* bytes, std::size_t /*one*/, std::size_t count,
@@ -229,6 +250,7 @@ class Exchange {
     return transfer.fault ? CURL_WRITEFUNC_ERROR : count;
   }
 
+  Owned<curl_slist, curl_slist_free_all> headers_;
   Owned<CURL, curl_easy_cleanup> handle_{curl_easy_init()};
   Transfer* transfer_;
   const Endpoints* proxies_;
