@@ -43,9 +43,7 @@ const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& site
   if (known_sites_.empty()) {
     known_sites_.reserve(size());
     for (const Document* document : documents_) {
-      if (document == nullptr || document->url() == nullptr) continue;
-      for (const SiteTable& table : sites.tables())
-        table.prefetch(without_www(document->url()->unicode_host()));
+      if (document != nullptr && document->url() != nullptr) sites.prefetch(*document->url());
     }
     for (const Document* document : documents_) {
       const Url* url = document == nullptr ? nullptr : document->url();

@@ -22,6 +22,14 @@ std::shared_ptr<const KnownSites> KnownSites::shipped() {
   return std::make_shared<const KnownSites>(std::move(tables));
 }
 
+void KnownSites::prefetch(const Url& url) const {
+  const std::string_view name = without_www(url.unicode_host());
+  for (const bool is_suffix : {false, true}) {
+    const std::uint64_t key = SiteTable::key_of(name, is_suffix);
+    for (const SiteTable& table : tables_) table.prefetch(key);
+  }
+}
+
 std::optional<KnownSite> KnownSites::find(const Url& url) const {
   const auto site = longest_entry(url);
   if (!site) return site;
@@ -33,9 +41,9 @@ std::optional<KnownSite> KnownSites::longest_entry(const Url& url) const {
   if (url.host_is_ip_address()) return std::nullopt;
 
   const auto look_up = [&](std::string_view name, bool is_suffix) -> std::optional<KnownSite> {
+    const std::uint64_t key = SiteTable::key_of(name, is_suffix);
     for (const SiteTable& table : tables_) {
-      if (const SiteProfile* profile = table.find(name, is_suffix))
-        return KnownSite{name, profile, &table};
+      if (const SiteProfile* profile = table.find(key)) return KnownSite{name, profile, &table};
     }
     return std::nullopt;
   };
@@ -45,7 +53,7 @@ std::optional<KnownSite> KnownSites::longest_entry(const Url& url) const {
         name.size() == url.unicode_host().size() ||
         (url.unicode_host().size() == name.size() + 4 && url.unicode_host().starts_with("www."));
     // The Public Suffix List is slow to search, so it is asked only about what has been found.
-    if (const auto site = look_up(name, false);
+    if (const auto site = is_whole || contains(name, ".") ? look_up(name, false) : std::nullopt;
         site && (is_whole || name.size() >= url.domain().size()))
       return site;
     if (name.starts_with("www.")) continue;

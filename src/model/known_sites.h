@@ -26,6 +26,8 @@ class KnownSites {
   /// Finds the longest entry. Only an entry for a suffix reaches across a public suffix, and a
   /// platform's entry does not cover its users' sites.
   [[nodiscard]] std::optional<KnownSite> find(const Url& url) const;
+  /// Brings into the cache what `find` is most likely to read.
+  void prefetch(const Url& url) const;
   [[nodiscard]] const std::vector<SiteTable>& tables() const { return tables_; }
 
  private:

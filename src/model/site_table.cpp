@@ -21,10 +21,6 @@ constexpr std::size_t fingerprint_bytes = 3;
 constexpr std::size_t entry_bytes = fingerprint_bytes + sizeof(std::uint16_t);
 constexpr std::size_t most_name_bytes = 256 * limits::mebibyte;
 
-std::uint64_t key_of(std::string_view name, bool is_suffix) {
-  return XXH3_64bits_withSeed(name.data(), name.size(), is_suffix ? 1 : 0) >> 24U;
-}
-
 std::size_t bucket_of_key(std::uint64_t key) { return key >> (8 * fingerprint_bytes); }
 
 template <class Number>
@@ -39,6 +35,10 @@ void append_bytes(std::string& out, const void* bytes, std::size_t count) {
 }
 
 }  // namespace
+
+std::uint64_t SiteTable::key_of(std::string_view name, bool is_suffix) {
+  return XXH3_64bits_withSeed(name.data(), name.size(), is_suffix ? 1 : 0) >> 24U;
+}
 
 SiteTable::SiteTable(const Archive& archive)
     : starts_(require<std::uint8_t>(archive.tensors, "starts",
@@ -87,21 +87,21 @@ Archive SiteTable::pack(const std::map<std::string, SiteProfile>& sites,
                       {"names", Tensor::of_text(compress_tightly(names))}}};
 }
 
-void SiteTable::prefetch(std::string_view name) const {
-  const auto first = number_at<std::uint32_t>(
-      starts_.bytes.data() + (bucket_of_key(key_of(name, false)) * sizeof(std::uint32_t)));
+void SiteTable::prefetch(std::uint64_t key) const {
+  const auto first =
+      number_at<std::uint32_t>(starts_.bytes.data() + (bucket_of_key(key) * sizeof(std::uint32_t)));
   __builtin_prefetch(entries_.bytes.data() + std::min(first * entry_bytes, entries_.bytes.size()));
 }
 
-const SiteProfile* SiteTable::find(std::string_view name, bool is_suffix) const {
-  const std::uint64_t key = key_of(name, is_suffix);
+const SiteProfile* SiteTable::find(std::uint64_t key) const {
+  constexpr std::uint32_t fingerprint_mask = (1U << (8 * fingerprint_bytes)) - 1;
   const char* bounds = starts_.bytes.data() + (bucket_of_key(key) * sizeof(std::uint32_t));
   const std::size_t end =
       std::min<std::size_t>(number_at<std::uint32_t>(bounds + sizeof(std::uint32_t)),
                             entries_.bytes.size() / entry_bytes);
   for (std::size_t i = number_at<std::uint32_t>(bounds); i < end; ++i) {
     const char* entry = entries_.bytes.data() + (i * entry_bytes);
-    if (std::memcmp(entry, &key, fingerprint_bytes) != 0) continue;
+    if (((number_at<std::uint32_t>(entry) ^ key) & fingerprint_mask) != 0) continue;
     const auto profiles = profiles_.values<SiteProfile>();
     const auto number = number_at<std::uint16_t>(entry + fingerprint_bytes);
     return number < profiles.size() ? &profiles[number] : nullptr;

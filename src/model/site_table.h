@@ -35,8 +35,10 @@ class SiteTable {
   static Archive pack(const std::map<std::string, SiteProfile>& sites,
                       const std::vector<std::string>& sources);
 
+  /// Gives the key by which all tables know an entry.
+  static std::uint64_t key_of(std::string_view name, bool is_suffix);
   /// The false positive rate is two in a million for a table of two million entries.
-  [[nodiscard]] const SiteProfile* find(std::string_view name, bool is_suffix) const;
+  [[nodiscard]] const SiteProfile* find(std::uint64_t key) const;
   /// Calls `visit` with the name of each source that agrees with the profile.
   template <class Visit>
   void for_each_source(const SiteProfile& profile, Visit visit) const {
@@ -50,8 +52,8 @@ class SiteTable {
   [[nodiscard]] std::string names() const;
   [[nodiscard]] const std::string& card() const { return card_; }
 
-  /// Prefetches what a search for this site will read.
-  void prefetch(std::string_view name) const;
+  /// Prefetches what a search for this key will read.
+  void prefetch(std::uint64_t key) const;
 
  private:
   Tensor starts_;
