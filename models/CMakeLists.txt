@@ -3,9 +3,11 @@ foreach(tool pack_glossary pack_lexicon pack_sites pack_topic_vectors pack_vecto
   target_link_libraries(${tool} PRIVATE webkind_internal)
 endforeach()
 
-file(GLOB main_text_recipe CONFIGURE_DEPENDS recipes/main_text/*.cpp)
-add_executable(train_main_text EXCLUDE_FROM_ALL ${main_text_recipe})
-target_link_libraries(train_main_text PRIVATE webkind_internal)
+foreach(recipe main_text student)
+  file(GLOB sources CONFIGURE_DEPENDS recipes/${recipe}/*.cpp)
+  add_executable(train_${recipe} EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(train_${recipe} PRIVATE webkind_internal)
+endforeach()
 
 file(GLOB shipped CONFIGURE_DEPENDS *.safetensors)
 install(FILES ${shipped} DESTINATION share/webkind/models)

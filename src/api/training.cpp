@@ -20,6 +20,7 @@
 #include "predict/captioner.h"
 #include "predict/label_choice.h"
 #include "predict/trained_predictor.h"
+#include "predict/url_student.h"
 #include "run/pipeline.h"
 #include "text/tokens.h"
 #include "train/captions.h"
@@ -264,6 +265,8 @@ TrainingOptions training_like(const Model& model, TrainingOptions options) {
   if (model.info().architecture == fasttext_architecture)
     throw UsageError("'" + model.info().name + "' is a fastText model, which only fastText trains");
   if (options.name.empty()) options.name = model.info().name;
+  // A student's teacher has the default architecture, and only a teacher learns from labels.
+  if (model.info().architecture == UrlStudent::architecture) return options;
   if (options.architecture.empty()) options.architecture = model.info().architecture;
   options.multi_label = options.multi_label || !model.info().label_thresholds.empty();
   if (model.info().labels.empty() || traits_of(model.info().kind).has_pixels) return options;

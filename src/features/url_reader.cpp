@@ -88,7 +88,7 @@ struct UrlTokens final : Tokens {
     return std::string_view(text).substr(host_size + 2, text.size() - host_size - 3);
   }
 
-  /// "^host/path$", folded, from which the n-grams are taken. It means nothing without words.
+  /// As `write_url_text` has it. It means nothing without words.
   std::string text;
   std::size_t host_size = 0;
   std::size_t host_words = 0;
@@ -124,16 +124,27 @@ bool has_unusual_authority(const Url& url) {
   return url.had_user() || has_unusual_port(url) || url.host_is_ip_address();
 }
 
+std::string_view write_url_text(const Url& url, std::string& text) {
+  const std::string_view host = url.host_is_ip_address() ? "" : without_www(url.unicode_host());
+  text.clear();
+  (text += '^').append(host) += '/';
+  if (const std::string_view target = url.decoded_target(); !target.empty())
+    append_folded(first_characters(target, path_characters), text);
+  text += '$';
+  return host;
+}
+
+std::string_view url_text_of(const Tokens& tokens) {
+  return dynamic_cast<const UrlTokens&>(tokens).text;
+}
+
 void UrlReader::read_into(const Document& document, std::unique_ptr<Tokens>& slot) const {
   auto& tokens = start<UrlTokens>(slot);
   if (document.url() == nullptr) return;
   const Url& url = *document.url();
   tokens.url = &url;
-  const std::string_view host = url.host_is_ip_address() ? "" : without_www(url.unicode_host());
+  const std::string_view host = write_url_text(url, tokens.text);
   tokens.host_size = host.size();
-  tokens.text.assign(1, '^').append(host) += '/';
-  append_folded(first_characters(url.decoded_target(), path_characters), tokens.text);
-  tokens.text += '$';
 
   WordList& words = tokens.words;
   const std::size_t limit = preprocessing().max_words;

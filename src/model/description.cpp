@@ -115,25 +115,39 @@ void write_info(const ModelInfo& info, Archive& archive) {
   archive.metadata["card"] = info.card;
 }
 
-Description Description::read(const Archive& archive) {
-  Description description;
-  ModelInfo& info = description.info;
-  info = read_info(archive);
-  description.network = network_named(*find_named(archive, "network", network_names));
+ModelInfo read_classifier_info(const Archive& archive) {
+  ModelInfo info = read_info(archive);
   if (archive.metadata.contains("form_type")) info.form_type = archive.entry("form_type");
   info.labels = parse_json_array(archive.entry("labels")).value_or(std::vector<std::string>());
   if (info.labels.size() < 2 || info.labels.size() > limits::labels) {
     throw Error("its labels are malformed");
   }
   read_label_space(archive, info);
+  double sure = 0;
+  simdjson::dom::parser parser;
+  if (parser.parse(archive.entry("thresholds"))["sure"].get(sure) != simdjson::SUCCESS)
+    throw Error("its thresholds are malformed");
+  info.sure_threshold = static_cast<float>(sure);
+  return info;
+}
+
+void write_classifier_info(const ModelInfo& info, Archive& archive) {
+  write_info(info, archive);
+  if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
+  write_label_space(info, archive);
+  archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
+}
+
+Description Description::read(const Archive& archive) {
+  Description description{.info = read_classifier_info(archive)};
+  const ModelInfo& info = description.info;
+  description.network = network_named(*find_named(archive, "network", network_names));
   description.is_sharpened = info.is_tree && archive.metadata.contains("sharpened");
   try {
     simdjson::dom::parser parser;
     description.preprocessing = read_preprocessing(parser.parse(archive.entry("preprocessing")));
-    info.sure_threshold =
-        static_cast<float>(parser.parse(archive.entry("thresholds"))["sure"].get_double().value());
   } catch (const simdjson::simdjson_error&) {
-    throw Error("its preprocessing or thresholds are malformed");
+    throw Error("its preprocessing is malformed");
   }
   Preprocessing& preprocessing = description.preprocessing;
   if (preprocessing.multilingual)
@@ -154,14 +168,11 @@ Description Description::read(const Archive& archive) {
 void Description::write(Archive& archive) const {
   const WordSteps& steps = preprocessing.steps;
   const int version = format_version_of(*this, archive.tensors);
-  write_info(info, archive);
+  write_classifier_info(info, archive);
   archive.metadata["network"] = name_of(network);
-  if (!info.form_type.empty()) archive.metadata["form_type"] = info.form_type;
   if (traits_of(info.kind).has_pixels) archive.metadata["encoder"] = preprocessing.encoder;
-  write_label_space(info, archive);
   if (archive.tensors.contains("own_labels")) archive.metadata["remembers_rows"] = "true";
   if (is_sharpened) archive.metadata["sharpened"] = "true";
-  archive.metadata["thresholds"] = fmt::format(R"({{"sure":{}}})", info.sure_threshold);
   archive.metadata["preprocessing"] = fmt::format(
       R"({{"split_words":{},"drop_stop_words":{},"stem":{},"correct_spelling":{},"max_words":{},)"
       R"("hash_bits":{},"shortest_ngram":{},"longest_ngram":{},"character_rows":{},)"

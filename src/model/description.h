@@ -50,7 +50,11 @@ struct Preprocessing {
 ModelInfo read_info(const Archive& archive);
 void write_info(const ModelInfo& info, Archive& archive);
 
-/// The metadata of a classifier's file.
+/// The same with what every classifier adds: its labels and its thresholds.
+ModelInfo read_classifier_info(const Archive& archive);
+void write_classifier_info(const ModelInfo& info, Archive& archive);
+
+/// The metadata of the file of a classifier from `train`.
 struct Description {
   ModelInfo info;
   Preprocessing preprocessing;

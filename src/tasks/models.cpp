@@ -16,6 +16,7 @@
 #include "predict/captioner.h"
 #include "predict/fasttext_predictor.h"
 #include "predict/trained_predictor.h"
+#include "predict/url_student.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -61,6 +62,12 @@ std::shared_ptr<const LoadedModel> load_classifier(Archive& archive, bool is_shi
   return std::make_shared<const TrainedPredictor>(archive, description);
 }
 
+std::shared_ptr<const LoadedModel> load_student(Archive& archive, bool is_shipped) {
+  ModelInfo info = read_classifier_info(archive);
+  if (is_shipped) mark_as_shipped(info);
+  return std::make_shared<const UrlStudent>(archive, std::move(info));
+}
+
 template <class Loaded>
 std::shared_ptr<const LoadedModel> load_as(Archive& archive, bool /*is_shipped*/) {
   return std::make_shared<const Loaded>(archive);
@@ -73,7 +80,8 @@ struct ModelLoader {
 
 /// A file of any other architecture is a classifier, whose description names its parts.
 constexpr std::array model_loaders{ModelLoader{Captioner::architecture, load_as<Captioner>},
-                                   ModelLoader{Weigher::architecture, load_as<Weigher>}};
+                                   ModelLoader{Weigher::architecture, load_as<Weigher>},
+                                   ModelLoader{UrlStudent::architecture, load_student}};
 
 std::shared_ptr<const LoadedModel> load_fasttext(const std::filesystem::path& path) {
   const auto file = std::make_shared<const LoadedFile>(path);
