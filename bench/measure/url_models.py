@@ -79,14 +79,8 @@ def compare_sizes(data: Path, peer: Path, scratch: Path) -> None:
         *QUANTISING.split(),
     )
     test = data / "urls/topics/test.tsv"
-    own = [ROOT / f"models/{name}.safetensors" for name in ("url-topics", "glossary")]
-    rows = [
-        [
-            "`url-topics` with its glossary",
-            megabytes(*own),
-            evaluate(test, "--model", "url-topics")["accuracy"],
-        ]
-    ]
+    own = ROOT / "models/url-topics.safetensors"
+    rows = [["`url-topics`", megabytes(own), evaluate(test, "--model", "url-topics")["accuracy"]]]
     for name, file in [("fastText", peer), ("fastText, quantised", peer.with_suffix(".ftz"))]:
         rows.append(
             [name, megabytes(file), fasttext_figure(file, read_tsv(test), "accuracy", scratch)]
@@ -94,8 +88,8 @@ def compare_sizes(data: Path, peer: Path, scratch: Path) -> None:
     print_table(["model", "MB", "accuracy"], rows, name="url-sizes")
 
 
-def megabytes(*files: Path) -> int:
-    return round(sum(file.stat().st_size for file in files) / 1e6)
+def megabytes(file: Path) -> int:
+    return round(file.stat().st_size / 1e6)
 
 
 def measure(data: Path, scratch: Path) -> None:

@@ -19,14 +19,10 @@ constexpr float least_sure_guess = 0.95F;
 constexpr auto plain_from_names = std::to_array<std::string_view>(
     {"Games", "Government", "Jobs", "Music", "Religion", "Sports", "Technology", "Travel"});
 
-/// Gives the address that the model is to read, where that is not `url` itself.
-std::optional<Url> naming_part(const Url& url, const std::optional<HostedSite>& site) {
-  if (!site) {
-    if (url.target().size() <= 1) return std::nullopt;
-    return url.with_target("");
-  }
+/// Gives the address that stands for a site on a platform.
+std::optional<Url> name_of_site(const HostedSite& site) {
   constexpr std::size_t longest_name = 63;
-  std::string name(site->name.substr(0, longest_name));
+  std::string name(site.name.substr(0, longest_name));
   std::ranges::replace_if(
       name, [](char c) { return is_ascii(c) && !is_letter(c) && !is_digit(c); }, '-');
   return parse_address(fmt::format("https://{}.com", name));
@@ -36,14 +32,15 @@ std::optional<Url> naming_part(const Url& url, const std::optional<HostedSite>& 
 
 void NameGuess::answer(DocumentBatch& documents, std::span<Answer> answers) const {
   std::vector<UrlDocument> names;
-  std::vector<std::pair<std::size_t, std::optional<HostedSite>>> owners;
+  std::vector<std::pair<std::size_t, HostedSite>> owners;
   for (std::size_t i = 0; i < documents.size(); ++i) {
     const Url* url = documents[i] == nullptr ? nullptr : documents[i]->url();
     if (url == nullptr || answers[i].is_given()) continue;
     const auto site = hosted_site(*url);
-    if (auto name = naming_part(*url, site)) {
+    if (!site) continue;
+    if (auto name = name_of_site(*site)) {
       names.emplace_back(std::move(*name));
-      owners.emplace_back(i, site);
+      owners.emplace_back(i, *site);
     }
   }
   if (!names.empty()) {
@@ -51,7 +48,7 @@ void NameGuess::answer(DocumentBatch& documents, std::span<Answer> answers) cons
     std::vector<Answer> guesses = inner().answer_all(batch);
     for (std::size_t i = 0; i < guesses.size(); ++i) {
       const auto& [index, site] = owners[i];
-      if (site && guesses[i].is_given()) add_platform(*site, guesses[i].scores);
+      if (guesses[i].is_given()) add_platform(site, guesses[i].scores);
       answers[index] = std::move(guesses[i]);
     }
   }
@@ -65,7 +62,8 @@ void NameGuess::answer(DocumentBatch& documents, std::span<Answer> answers) cons
 
 std::vector<DecidingWord> NameGuess::explain(const Document& document, std::size_t label) const {
   const Url* url = document.url();
-  auto name = url == nullptr ? std::nullopt : naming_part(*url, hosted_site(*url));
+  const auto site = url == nullptr ? std::nullopt : hosted_site(*url);
+  auto name = site ? name_of_site(*site) : std::nullopt;
   if (name) return inner().explain(UrlDocument(std::move(*name)), label);
   return inner().explain(document, label);
 }

@@ -11,12 +11,12 @@ using ::testing::StartsWith;
 
 TEST(Command, PrintsOneRecordForEachArgument) {
   const auto result =
-      Scratch().run("webkind url --model url-kids kidsgames.example http:// '[::1]'");
+      Scratch().run("webkind url --model url-kids kidscoloringgames.example http:// '[::1]'");
   EXPECT_EQ(result.exit_code, 0);
   EXPECT_THAT(
       result.out,
       MatchesRegex(
-          R"(\{"input":"kidsgames.example","status":"ok","predictions":\{"url-kids":\{"label":"Kids","score":[01][.0-9]*,)"
+          R"(\{"input":"kidscoloringgames.example","status":"ok","predictions":\{"url-kids":\{"label":"Kids","score":[01][.0-9]*,)"
           R"("sure":true,"scores":\{"Kids":[.0-9]+,"Other":[.0-9]+\}\}\}\})"
           "\n"
           R"(\{"input":"http://","status":"error","reason":"bad_url","error":"the URL has no host"\})"
@@ -44,11 +44,11 @@ TEST(Command, KeepsOrderWhateverTheThreadCount) {
 
 TEST(Command, CarriesColumnsThroughAndFilters) {
   Scratch scratch;
-  scratch.write("a.csv", "Id;Website\n=7;kidsgames.example\n8;mortgagebank.com\n");
+  scratch.write("a.csv", "Id;Website\n=7;kidscoloringgames.example\n8;mortgagebank.com\n");
   const std::string call = "webkind url --input a.csv --column url=Website --model url-kids ";
   EXPECT_THAT(scratch.run(call + "--keep id --only url-kids:Kids --format csv").out,
               MatchesRegex("Id,input,status,reason,url-kids.label,url-kids.score,url-kids.sure\n"
-                           "'=7,kidsgames.example,ok,,Kids,[.0-9]+,true\n"));
+                           "'=7,kidscoloringgames.example,ok,,Kids,[.0-9]+,true\n"));
   EXPECT_THAT(
       scratch.run(call + "--keep all --only Other --min-score 0.5").out,
       MatchesRegex(

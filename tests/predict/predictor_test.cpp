@@ -23,7 +23,7 @@ class OneHost final : public Predictor {
 };
 
 TEST(Cascade, AsksEachPredictorOnlyWhatTheEarlierOnesLeftOpen) {
-  const auto model = shipped("url-kids");
+  const auto model = std::dynamic_pointer_cast<const Predictor>(load_model("url-kids"));
   const Cascade cascade({std::make_shared<OneHost>(model->info()), model});
   const std::vector urls{UrlDocument(url_from("tax-law.example")),
                          UrlDocument(url_from("tax-lawyers.example"))};
@@ -36,19 +36,20 @@ TEST(Cascade, AsksEachPredictorOnlyWhatTheEarlierOnesLeftOpen) {
 }
 
 TEST(DocumentBatch, ReadsADocumentOnceForModelsThatReadAlike) {
-  const auto topics = shipped("url-topics");
-  const auto kids = shipped("url-kids");
-  const auto text = shipped("text-topics");
-  const std::vector urls{UrlDocument(url_from("freshbread.example"))};
-  DocumentBatch documents = DocumentBatch::of(urls);
+  const auto topics = shipped("web-topics");
+  const auto formats = shipped("web-formats");
+  const auto fields = shipped("field-role");
+  std::vector<TextDocument> texts(1);
+  texts[0].passages = {{"Fresh bread"}};
+  DocumentBatch documents = DocumentBatch::of(texts);
   const auto tokens_by = [&](const auto& model) {
     std::vector<const Tokens*> tokens;
     documents.read(model->reader(), std::array<std::size_t, 1>{}, tokens);
     return tokens.at(0);
   };
-  EXPECT_THAT(tokens_by(topics)->words.strings(), ElementsAre("fresh", "bread", ".example"));
-  EXPECT_EQ(tokens_by(topics), tokens_by(kids));
-  EXPECT_TRUE(tokens_by(text)->is_empty());
+  EXPECT_THAT(tokens_by(topics)->words.strings(), ElementsAre("fresh", "bread"));
+  EXPECT_EQ(tokens_by(topics), tokens_by(formats));
+  EXPECT_TRUE(tokens_by(fields)->is_empty());
 }
 
 TEST(LabelSpace, ScoresAddUpToOneOnlyWhereLabelsExcludeEachOther) {
