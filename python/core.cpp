@@ -131,7 +131,8 @@ nb::class_<OfKind, Classifier> add_type(nb::module_& module, const char* name) {
     std::vector<Model> models;
     models.reserve(names.size() + 1);
     for (const std::string& each : names) models.push_back(Model::load(each));
-    const Kind kind = std::is_same_v<OfKind, UrlClassifier> ? Kind::url : Kind::text;
+    Kind kind = std::is_same_v<OfKind, UrlClassifier> ? Kind::url : Kind::text;
+    if (std::is_same_v<OfKind, FormClassifier>) kind = Kind::form;
     if (labels) models.push_back(model_of(*labels, {kind, options.use_other, options.encoding}));
     new (storage) OfKind(models, options);
   };

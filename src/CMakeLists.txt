@@ -37,7 +37,8 @@ set_target_properties(webkind_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY inter
 embed_text(webkind_internal report/page.html report/page.css report/page.js
   report/attention.js report/traffic.js report/widgets.js
   web/addresses/platforms.txt web/addresses/wrappers.txt
-  web/content/placeholder_signs.txt train/labels/iab_descriptions.txt)
+  web/content/placeholder_signs.txt train/labels/iab_descriptions.txt
+  train/labels/domain_forms.txt train/labels/subject_forms.txt)
 
 # The folders of the hot path stay apart: GCC's budget for inlining runs out in a larger unit. So
 # does fetch, because a module that calls one function of a unit gets all of it.

@@ -66,9 +66,10 @@ Model make(simdjson::dom::element labels, const LabelOptions& options) try {
 }  // namespace
 
 Model LabelModels::model_of(simdjson::dom::element labels, Kind kind, bool use_other) {
-  const LabelOptions options{kind == Kind::url ? Kind::url : Kind::text, use_other};
+  const LabelOptions options{kind == Kind::url || kind == Kind::form ? kind : Kind::text,
+                             use_other};
   const std::string key =
-      fmt::format("{} {} {}", kind == Kind::url, use_other, simdjson::minify(labels));
+      fmt::format("{} {} {}", static_cast<int>(options.kind), use_other, simdjson::minify(labels));
   const std::scoped_lock lock(mutex_);
   const auto known = std::ranges::find(latest_, key, &std::pair<std::string, Model>::first);
   if (known != latest_.end()) {

@@ -278,8 +278,10 @@ void serve(ServeOptions options, const ModelSources& sources, const ClassifierOp
   const auto load = [&] {
     watcher.reread();
     std::vector<Model> models = sources.load(Kind::text, reading);
-    for (const Model& model : ModelSources{.labels = sources.labels}.load(Kind::url, reading))
-      models.push_back(model);
+    for (const Kind kind : {Kind::url, Kind::form}) {
+      for (const Model& model : ModelSources{.labels = sources.labels}.load(kind, reading))
+        models.push_back(model);
+    }
     return std::make_shared<const Service>(options, models, watched);
   };
   Server server(options, load());

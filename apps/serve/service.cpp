@@ -22,7 +22,11 @@ std::vector<Model> of_kinds(std::vector<Model> models, std::initializer_list<Kin
 /// Adds the default models of each kind that has none. All classifiers share them.
 std::vector<Model> with_defaults(std::vector<Model> models) {
   const auto add_unless_named = [&](std::initializer_list<Kind> kinds) {
-    if (!of_kinds(models, kinds).empty()) return;
+    // Subjects of forms stand beside the defaults, of which they need form-type.
+    const auto replaces_defaults = [](const Model& model) {
+      return model.info().kind != Kind::form || model.info().architecture != "labels";
+    };
+    if (std::ranges::any_of(of_kinds(models, kinds), replaces_defaults)) return;
     for (const auto& name : Model::defaults(*kinds.begin())) {
       Model model = Model::load(name);
       // A model of fields that is named replaces field-role.
@@ -173,7 +177,6 @@ Question Service::question_of(const std::string& body, Kind kind, bool is_of_sit
   }
   if (simdjson::dom::element labels;
       document["labels"].get(labels) == simdjson::SUCCESS && !labels.is_null()) {
-    if (kind == Kind::form) throw Refusal(400, "labels are for URLs, texts and pages");
     bool use_other = reading_.use_other;
     if (document["other"].get(use_other) == simdjson::INCORRECT_TYPE)
       throw Refusal(400, "other must be true or false");
@@ -222,7 +225,7 @@ void Service::classify(Kind kind, Question question, bool explains, Reply& reply
       add(fetcher_ ? pages.classify(slice, *fetcher_) : pages.classify(slice));
     });
   } else {
-    classify_forms(classifiers.forms, std::move(items), reply);
+    classify_forms(own_or(classifiers.forms), std::move(items), reply);
   }
 }
 

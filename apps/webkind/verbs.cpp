@@ -75,7 +75,8 @@ int run_classifier(const UserSettings& given, Console& console) {
   constexpr bool takes_files = !is_of_urls && !std::is_same_v<ClassifierOfKind, TextClassifier> &&
                                !std::is_same_v<ClassifierOfKind, SiteClassifier>;
   sort_inputs(settings.input, takes_files, settings.classifier.on_warning);
-  const Kind kind = is_of_urls ? Kind::url : Kind::text;
+  Kind kind = is_of_urls ? Kind::url : Kind::text;
+  if (std::is_same_v<ClassifierOfKind, FormClassifier>) kind = Kind::form;
   const ClassifierOfKind classifier(exports_filter(settings)
                                         ? models_for(settings.classifier.filter)
                                         : sources_of(settings).load(kind, settings.classifier),
@@ -132,8 +133,9 @@ int run_crawl(const UserSettings& settings, Console& console) {
   options.should_stop = [] { return is_interrupted.load(); };
   if (!settings.is_quiet)
     options.on_progress = [&](const CrawlProgress& progress) { console.show(progress); };
+  const Kind kind = options.find_forms ? Kind::form : Kind::text;
   const CrawlProgress end = crawl(settings.input.arguments, options, std::cout,
-                                  sources_of(settings).load(Kind::text, settings.classifier),
+                                  sources_of(settings).load(kind, settings.classifier),
                                   settings.classifier, settings.output);
   if (end.was_interrupted || !settings.is_quiet)
     console.say(describe(end) +
@@ -224,7 +226,8 @@ int run_train(const UserSettings& settings, Console& console) {
 
 std::vector<Evaluation> evaluations_for(const UserSettings& settings) {
   if (!settings.folds) {
-    const Kind kind = settings.data.kind == Kind::url ? Kind::url : Kind::text;
+    const Kind given = settings.data.kind.value_or(Kind::text);
+    const Kind kind = given == Kind::url || given == Kind::form ? given : Kind::text;
     return evaluate(settings.data, sources_of(settings).load(kind, settings.classifier),
                     settings.evaluation);
   }
@@ -305,7 +308,8 @@ const std::vector<Verb>& verbs() {
       {"forms",
        "Finds and classifies the forms of pages",
        run_classifier<FormClassifier>,
-       {"login.html", "pages/ --only search --unique --format csv"}},
+       {"login.html", "pages/ --only search --unique --format csv",
+        "pages/ --labels subjects.txt"}},
       {"image",
        "Captions and classifies images",
        run_classifier<ImageClassifier>,

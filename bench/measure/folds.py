@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from sklearn.metrics import precision_recall_fscore_support
 
-from measure.commands import Word, output_of
+from measure.commands import Word, output_of, train
 from recipes.tables import Row, write_jsonl
 
 FOLDS = [str(fold) for fold in range(10)]
@@ -23,6 +23,10 @@ class Answer:
     row: Row
     label: str
     is_sure: bool = False
+
+    @property
+    def is_right(self) -> bool:
+        return self.label == self.row["label"]
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,20 @@ def answers_of(model: Word, rows: list[Row], table: Path) -> list[Answer]:
     return answers
 
 
+def cross_validate(rows: list[Row], flags: str, scratch: Path) -> list[Answer]:
+    def answer(fold: Fold) -> list[Answer]:
+        model = train(fold.table("training", fold.training), fold.folder / "model", *flags.split())
+        return answers_of(model, fold.held_out, fold.folder / "held-out.jsonl")
+
+    return [each for answers in for_each_fold(rows, scratch, answer) for each in answers]
+
+
+def of_set(name: str, answers: list[Answer]) -> list[Answer]:
+    return [answer for answer in answers if answer.row["set"] == name]
+
+
 def accuracy(answers: list[Answer]) -> float:
-    return sum(answer.label == answer.row["label"] for answer in answers) / len(answers)
+    return sum(answer.is_right for answer in answers) / len(answers)
 
 
 def precision_recall_f(answers: list[Answer], labels: list[str] | None = None) -> list[float]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from recipes import (
     corpora,
+    form_domain,
     forms,
     images,
     known_sites,
@@ -39,6 +40,6 @@ elif name in FLAGGED_RECIPES:
 elif name in RECIPES:
     write_jsonl(output, RECIPES[name](data))
 else:
-    rows, flags = forms.RECIPES[name]
+    rows, flags = (forms.RECIPES | form_domain.RECIPES)[name]
     write_jsonl(output, rows(data, output.parent))
     output.with_name("flags").write_text("\n".join(flags.split()), encoding="utf-8")

@@ -3,6 +3,7 @@ box on such a page would search. All labels come from rules."""
 
 import random
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,7 +26,9 @@ MIXED_CATEGORIES = (
     "Arts/",
 )
 SAMPLES_OF_EACH_DOMAIN = 40
-SAMPLES_OF_OTHER = 900
+SAMPLES_OF_OTHER = 600
+HEADLINES_OF_EACH_DOMAIN = 40
+NEWS_SITES = ["", " | Daily Record", " - News", " | The Herald", " - Evening Times", " | Blog"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,21 @@ def domain_of(text: str, patterns: dict[str, re.Pattern[str]]) -> str:
     return best if counts[best] > 1 else ""
 
 
+def headlines(
+    data: Path, patterns: dict[str, re.Pattern[str]], chance: random.Random
+) -> Iterator[Context]:
+    """A story about a domain does not make its newspaper a site of that domain."""
+    stories = [
+        row["text"].partition("\n")[0][:100]
+        for row in read_jsonl(data / "text/topics.jsonl")
+        if row["source"] in ("huffpost", "reddit")
+    ]
+    for pattern in patterns.values():
+        found = list(filter(pattern.search, stories))
+        for story in chance.sample(found, min(len(found), HEADLINES_OF_EACH_DOMAIN)):
+            yield Context("Other", story + chance.choice(NEWS_SITES), "", "")
+
+
 def page_contexts(data: Path, chance: random.Random) -> list[Context]:
     words = subject_words()
     patterns = {
@@ -63,6 +81,8 @@ def page_contexts(data: Path, chance: random.Random) -> list[Context]:
     for row in read_jsonl(data / "webtext/organizer/train.jsonl"):
         title, _, rest = row["text"][:300].partition("\n")
         label = domain_of(f"{title[:100]} {rest[:200]}", patterns)
+        if row["format"] == "News Article" and label != "Other":
+            label = ""
         found.setdefault(label, []).append(Context(label, title[:100], rest[:200], row["url"]))
     urls: dict[str, list[str]] = {}
     for row in read_tsv(data / "sites/directory/train.tsv"):
@@ -71,6 +91,7 @@ def page_contexts(data: Path, chance: random.Random) -> list[Context]:
 
     contexts = chance.sample(found["Other"], SAMPLES_OF_OTHER)
     contexts += [replace(context, label="Other") for context in found[""]]
+    contexts += headlines(data, patterns, chance)
     for label, each in words.items():
         real = found.get(label, [])
         contexts += chance.sample(real, min(len(real), SAMPLES_OF_EACH_DOMAIN))

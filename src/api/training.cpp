@@ -222,6 +222,9 @@ std::vector<Evaluation> evaluate(const DataOptions& data, const std::vector<Mode
 
   std::vector<Evaluation> evaluations;
   for (const auto& model : pipeline.task().reported_models()) {
+    // A model from the names of subjects brings form-type along, which is not to be measured.
+    const auto is_this = [&](const Model& named) { return named.info().name == model->name; };
+    if (model->kind == Kind::form && std::ranges::none_of(models, is_this)) continue;
     const std::vector<Outcome> outcomes = outcomes_of(*model, labels, records, data);
     evaluations.push_back(measure(*model, outcomes));
     evaluations.back().unreadable =

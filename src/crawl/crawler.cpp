@@ -62,7 +62,8 @@ std::string scope_setting(const CrawlOptions& options, const std::vector<Request
 std::unique_ptr<const LinkRanker> ranker_for(const CrawlOptions& options, const Task& pages,
                                              const Task& forms) {
   if (options.focus.empty() && !options.find_forms) return nullptr;
-  return std::make_unique<const LinkRanker>(options.focus, pages.models(), forms.models());
+  return std::make_unique<const LinkRanker>(options.focus, options.find_forms, pages.models(),
+                                            forms.models());
 }
 
 /// Joins a frontier, the fetch stage and the sinks to a pipeline, and commits what that delivers.

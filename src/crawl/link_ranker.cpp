@@ -26,10 +26,11 @@ bool speaks_of_search(const Link& link) {
 
 }  // namespace
 
-LinkRanker::LinkRanker(const std::string& focus, const Predictors& page_models,
+LinkRanker::LinkRanker(const std::string& focus, bool finds_forms, const Predictors& page_models,
                        const Predictors& form_models) {
   Predictors models = page_models;
-  models.insert(models.end(), form_models.begin(), form_models.end());
+  models.insert(finds_forms ? models.begin() : models.end(), form_models.begin(),
+                form_models.end());
   std::vector<std::shared_ptr<const ModelInfo>> infos;
   for (const auto& model : models) infos.push_back(model->info());
   const LabelChoice first = choose_label(focus.empty() ? "search" : focus, infos).front();

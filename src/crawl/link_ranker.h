@@ -13,8 +13,8 @@ namespace webkind {
 class LinkRanker {
  public:
   /// `focus` is a label of one of the models or, with `finds_forms`, empty for any search form.
-  /// Throws UsageError for an unknown label.
-  LinkRanker(const std::string& focus, const Predictors& page_models,
+  /// With `finds_forms`, the labels of forms come first. Throws UsageError for an unknown label.
+  LinkRanker(const std::string& focus, bool finds_forms, const Predictors& page_models,
              const Predictors& form_models);
 
   /// Whether the crawl looks for forms and, below, whether a record is one that it looks for.

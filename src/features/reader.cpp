@@ -7,6 +7,7 @@
 #include "features/field_reader.h"
 #include "features/form_reader.h"
 #include "features/image_reader.h"
+#include "features/subject_reader.h"
 #include "features/url_reader.h"
 
 namespace webkind {
@@ -29,6 +30,8 @@ std::unique_ptr<const Reader> Reader::make(Kind kind, Preprocessing preprocessin
                                            WordTables tables) {
   if (kind == Kind::url)
     return std::make_unique<UrlReader>(std::move(preprocessing), std::move(tables));
+  if (kind == Kind::form && preprocessing.address && !preprocessing.markup)
+    return std::make_unique<SubjectReader>(std::move(preprocessing), std::move(tables));
   if (kind == Kind::form)
     return std::make_unique<FormReader>(std::move(preprocessing), std::move(tables));
   if (kind == Kind::field)

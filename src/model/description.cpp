@@ -89,6 +89,7 @@ void write_label_space(const ModelInfo& info, Archive& archive) {
 /// Gives the earliest version whose readers would overlook nothing in the model.
 int format_version_of(const Description& model, const Tensors& tensors) {
   const Preprocessing& preprocessing = model.preprocessing;
+  if (model.info.kind == Kind::form && preprocessing.address && !preprocessing.markup) return 5;
   if (preprocessing.verbatim || model.is_sharpened || tensors.contains("own_labels")) return 4;
   if (preprocessing.address || preprocessing.style || tensors.contains("prior_shift") ||
       model.info.architecture == labels_architecture)

@@ -7,7 +7,7 @@
 namespace webkind {
 
 /// Raise it with any change that an earlier release would misread, and keep reading the old ones.
-inline constexpr int model_format_version = 4;
+inline constexpr int model_format_version = 5;
 
 /// Reads a model file and checks its version and checksum. Throws Error naming file and cause.
 Archive read_model_file(const std::filesystem::path& path);

@@ -8,6 +8,7 @@
 #include "features/field_document.h"
 #include "features/language.h"
 #include "model/catalogue.h"
+#include "tasks/form_subjects.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
 #include "web/forms/query_url.h"
@@ -99,28 +100,33 @@ class FormTask final : public Task {
     record.form = std::move(form.parsed.form);
   }
 
-  /// A model for one type of form is not asked where another model finds another type.
+  /// A user's model for one type of form is not asked where another model finds another type.
   [[nodiscard]] std::vector<Answer> answers_for(const FormDocument& form) const {
     DocumentBatch batch({&form});
     std::vector<Answer> answers(models().size());
     for (const bool are_for_one_type : {false, true}) {
       for (std::size_t model = 0; model < answers.size(); ++model) {
-        if (models()[model]->info()->form_type.empty() != are_for_one_type &&
-            is_asked(model, answers))
+        const ModelInfo& info = *models()[model]->info();
+        if (info.form_type.empty() == are_for_one_type) continue;
+        const std::string type = type_among(answers, info.form_type);
+        if (finds_subjects(info)) {
+          answers[model] = subject_of(form, type, *models()[model]);
+        } else if (type.empty() || type == info.form_type) {
           models()[model]->answer(batch, std::span(&answers[model], 1));
+        }
       }
     }
     return answers;
   }
 
-  [[nodiscard]] bool is_asked(std::size_t model, std::span<const Answer> answers) const {
-    const std::string& type = models()[model]->info()->form_type;
-    for (std::size_t other = 0; other < answers.size() && !type.empty(); ++other) {
-      const auto& labels = models()[other]->info()->labels;
-      if (other == model || !answers[other].is_given() || !is_among(type, labels)) continue;
-      return models()[other]->predict(answers[other]).label == type;
+  /// Gives the label from the first model that has answered and has the label `wanted`, if any.
+  [[nodiscard]] std::string type_among(std::span<const Answer> answers,
+                                       const std::string& wanted) const {
+    for (std::size_t model = 0; model < answers.size() && !wanted.empty(); ++model) {
+      if (answers[model].is_given() && is_among(wanted, models()[model]->info()->labels))
+        return models()[model]->predict(answers[model]).label;
     }
-    return true;
+    return "";
   }
 
   void add_roles(ParsedForm& form, std::string_view type) const {
@@ -150,10 +156,14 @@ const ItemKind& form_kind() {
       .argument = Argument::page_file,
       .roles = {{"file", "url", "html"}, {"form_index"}},
       .model_kinds = {Kind::form, Kind::text, Kind::page},
-      .make_task = construct<FormTask>,
-      .parse = [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
-        return shared_document(parse_first(item, ReadingOptions::of(options)));
-      }};
+      .make_task =
+          [](const LoadedModels& models, const ClassifierOptions& options) {
+            return construct<FormTask>(with_form_defaults(models), options);
+          },
+      .parse =
+          [](const Item& item, const ClassifierOptions& options, const ImageEncoder*) {
+            return shared_document(parse_first(item, ReadingOptions::of(options)));
+          }};
   return kind;
 }
 

@@ -21,7 +21,7 @@ namespace {
 void add_prototypes(const Taxonomy& taxonomy, bool has_other,
                     const std::function<void(const std::string&)>& warn, Dataset& dataset) {
   if (!traits_of(dataset.kind).takes_label_names)
-    throw UsageError(with_options("`labels` is for URLs, texts and pages"));
+    throw UsageError(with_options("`labels` is for URLs, texts, pages and forms"));
   dataset.prototypes = std::make_shared<const Prototypes>(taxonomy, dataset.kind, has_other);
   dataset.credit = taxonomy.credit;
   const std::vector<std::string>& unknown = dataset.prototypes->unknown;

@@ -104,7 +104,7 @@ ModelInfo info_of(const Corpus& corpus, Kind kind, const TrainingOptions& option
   info.name = options.name;
   info.kind = kind;
   info.architecture = traits_of(kind).has_pixels ? "linear" : options.architecture;
-  info.form_type = options.form_type;
+  if (!options.form_type.empty()) info.form_type = options.form_type;
   info.is_multi_label = options.multi_label;
   return info;
 }

@@ -92,6 +92,17 @@ TEST(Serve, TakesLabelsWithARequestButNoFileOfItsOwn) {
           R"("own":."label":"Bakery".*"labels":."label":"Sport".*"Food":[0-9.]*\}.*"label":"Banks".*list of categories.* 400)"));
 }
 
+TEST(Serve, GivesFormsTheSubjectsOfARequestOrItsOwn) {
+  Scratch scratch;
+  scratch.write("own.txt", "Wine\nPatents\n");
+  EXPECT_EQ(beside_server(scratch, "--labels own.txt", R"(
+      form='"items":["<form>Grape <input>Vintage <input><button>Search</button></form>"]'
+      ask() { call /v1/forms -d "$1" | grep -oE '"[a-z-]+":."label":"[A-Za-z]+' | tr -d '"{' | paste -s; }
+      ask "{$form}"; ask "{$form,\"labels\":[\"Drinks\",\"Cars\"]}")"),
+            "own:label:Wine\tform-type:label:search\tform-domain:label:Other\n"
+            "form-type:label:search\tlabels:label:Drinks\nexit 0\n");
+}
+
 TEST(Serve, RefusesWhatIsTooLargeMalformedOrWithoutTheToken) {
   Scratch scratch;
   scratch.write("token", "s3cret\r\n");

@@ -90,6 +90,22 @@ TEST_F(Crawling, HuntsForTheSearchFormsOfOneDomain) {
   EXPECT_THAT(split(out, "\n"), ElementsAre(HasSubstr(R"("form-domain":{"label":"Airfares")")));
 }
 
+TEST_F(Crawling, HuntsForTheSearchFormsOfASubjectByItsName) {
+  const LoopbackServer server(
+      {{"/", page_with("home", {"/about", "/find-wine", "/find-football"})},
+       {"/find-wine", response(200, "<form>Grape <input>Vintage <input><button>Search</button>")},
+       {"/find-football",
+        response(200, "<form>Team <input>League <input>Season <input><button>Search</button>")}});
+  // text-topics has the label Sports too.
+  scratch.write("mine.txt", "Wine\nSports\n");
+  const auto run = scratch.run(
+      "webkind crawl --store s.db --delay 0 --find-forms --labels mine.txt "
+      "--focus Sports " +
+      server.url());
+  EXPECT_EQ(server.pages().at(1), "/find-football");
+  EXPECT_THAT(split(run.out, "\n"), ElementsAre(HasSubstr(R"("mine":{"label":"Sports")")));
+}
+
 TEST_F(Crawling, StaysInScopeAndOffPrivateHostsThatWereNotNamed) {
   const LoopbackServer other({{"/", page_with("other", {})}}, "127.0.0.2");
   const LoopbackServer server(

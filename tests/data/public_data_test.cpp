@@ -136,6 +136,21 @@ TEST_F(PublicData, FormDomainDoesNotClaimStrangers) {
   EXPECT_LT(sure_and_wrong, 0.5);
 }
 
+// It was trained on TEL-8, so this only guards its reading. The manual has the cross-validation.
+TEST_F(PublicData, FormDomainKnowsItsOwnForms) {
+  EXPECT_GE(score("form-domain", "forms/tel8/index.tsv").accuracy, 0.97);
+}
+
+TEST_F(PublicData, TheNamesOfTheDomainsAloneFindTheirForms) {
+  const std::vector<Category> names{{"Airfares"}, {"Automobiles"}, {"Books"},  {"CarRentals"},
+                                    {"Hotels"},   {"Jobs"},        {"Movies"}, {"MusicRecords"}};
+  const Evaluation evaluation = evaluate(data_at(folder() / "forms/tel8/index.tsv"),
+                                         {Model::from_labels("names", names, {.kind = Kind::form})})
+                                    .at(0);
+  EXPECT_GE(evaluation.accuracy, 0.83);
+  EXPECT_GE(evaluation.sure_accuracy, 0.9);
+}
+
 TEST_F(PublicData, LegacyPagesDecode) {
   EntryReader index(folder() / "pages/legacy-encodings/index.tsv", {});
   int clean = 0;

@@ -42,6 +42,18 @@ TEST(ReleasedFormats, AModelOfVersion4GivesItsAnswers) {
             "заказ 17 😀,ok,,fine,0.9247,true\n");
 }
 
+TEST(ReleasedFormats, AModelOfVersion5GivesItsAnswers) {
+  Scratch scratch;
+  scratch.write("a.html",
+                "<title>Dogs</title><form>Grapes <input name=wineVintage></form>"
+                "<form>Search <input></form>");
+  EXPECT_EQ(scratch
+                .run("webkind forms a.html --format csv --model " +
+                     fixture("model-5.safetensors").string() + " | tail -2 | cut -d, -f4,5")
+                .out,
+            "Wine,0.9971\nPets,0.998\n");
+}
+
 TEST(ReleasedFormats, AStoreOfVersion1GivesItsPagesAndForms) {
   Scratch scratch;
   scratch.write("s.db", contents_of(fixture("store-1.db")));

@@ -46,7 +46,7 @@ TEST(ModelFile, ANewerOneNamesBothVersions) {
   const Scratch scratch;
   write_model_file(scratch / "new.bin", {.metadata = {{"format_version", "99"}}});
   EXPECT_THAT(error_of_loading(scratch / "new.bin"),
-              HasSubstr("format version 99, and this webkind reads up to version 4"));
+              HasSubstr("format version 99, and this webkind reads up to version 5"));
 }
 
 TEST(ModelFile, AMissingOrMisshapenPartIsRefusedDespiteItsChecksum) {

@@ -148,6 +148,15 @@ def test_warcio_accepts_the_archive_of_a_crawl(tmp_path):
     assert f"{seed}clinic.html".encode() in subprocess.check_output([warcio, "index", archive])
 
 
+def test_labels_name_the_subjects_of_forms():
+    page = "<form>Title <input>Author <input><button>Search</button></form>"
+    [[record]] = webkind.FormClassifier(labels=["Books", "Flights"]).classify([page])
+    assert {name: each["label"] for name, each in record["predictions"].items()} == {
+        "form-type": "search",
+        "labels": "Books",
+    }
+
+
 def test_labels_come_from_names_descriptions_or_a_file(tmp_path):
     (tmp_path / "trades.txt").write_text("Bakery\nPlumbing\n")
     described = {"A": "bread and cakes", "B": "pipes and drains"}

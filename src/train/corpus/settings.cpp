@@ -149,10 +149,10 @@ void require_fit(const Settings& settings, const TrainingOptions& options, const
   refuse_if(!kind.is_form &&
                 (preprocessing.markup || preprocessing.page_title || !options.form_type.empty()),
             "`markup`, `page_title` and `form_type` are for forms");
-  refuse_if((preprocessing.style || preprocessing.address) && !preprocessing.markup &&
-                (!has_linear_part(options) || !kind.is_prose),
-            "`address` and `style` are for texts, pages and forms with `markup`, and need "
-            "`architecture` hybrid or linear");
+  refuse_if((preprocessing.style || (preprocessing.address && !kind.is_form)) &&
+                !preprocessing.markup && (!has_linear_part(options) || !kind.is_prose),
+            "`address` and `style` are for texts, pages and forms, and need `architecture` hybrid "
+            "or linear; on forms, `style` needs `markup`");
   refuse_if(options.verbatim.value_or(false) &&
                 (!has_linear_part(options) || (!kind.is_prose && !kind.is_address)),
             "`verbatim` is for URLs, texts and pages, and needs `architecture` hybrid or linear");
@@ -225,11 +225,16 @@ Settings choose_settings(const TrainingOptions& options, const KindTraits& kind,
   const auto take = [](auto& setting, const auto& option) { setting = option.value_or(setting); };
 
   Preprocessing& preprocessing = settings.preprocessing;
+  // Names say what forms are about, and the topic vectors know words in all their inflections.
+  const bool reads_subject = kind.is_form && options.architecture == labels_architecture;
+  preprocessing.address = reads_subject;
+  if (reads_subject) preprocessing.steps.lemmatise = false;
   take(preprocessing.steps.split_words, options.split_words);
   take(preprocessing.steps.drop_stop_words, options.drop_stop_words);
   take(preprocessing.steps.lemmatise, options.lemmatise);
   take(preprocessing.extension_rounds, options.extension_rounds);
-  preprocessing.markup = options.markup.value_or(kind.is_form && has_linear_part(options));
+  preprocessing.markup =
+      options.markup.value_or(kind.is_form && has_linear_part(options) && !reads_subject);
   preprocessing.multilingual =
       options.multilingual.value_or(type < NetworkType::cnn && options.vectors.empty());
   take(preprocessing.page_title, options.page_title);

@@ -30,10 +30,10 @@ std::string spelled_out(std::string_view name) {
 
 class NameReader {
  public:
-  NameReader(const Taxonomy& taxonomy, const WordIndex& vocabulary)
+  NameReader(const std::vector<Category>& categories, const WordIndex& vocabulary)
       : vocabulary_(&vocabulary), tables_{.multilingual = Multilingual::shipped()} {
     std::string all;
-    for (const Category& category : taxonomy.categories())
+    for (const Category& category : categories)
       all.append(last_name_of(category.label)).append(" ").append(category.description) += ' ';
     // A list of names is too short to be taken for another language on its letters alone.
     const Input input = encode({all}, "en", false);
@@ -49,10 +49,36 @@ class NameReader {
       Input other = encode(category, splits ? "en" : unknown_language, splits);
       if (other.familiarity > best.familiarity) best = std::move(other);
     }
-    return best;
+    if (known_words(best) > 0) return best;
+    return encode({in_known_words(last_name_of(category.label))}, "en", false);
   }
 
  private:
+  /// The vectors lack many rare plurals and compounds, such as "airfares", but have their parts.
+  [[nodiscard]] std::string in_known_words(std::string_view name) const {
+    const std::string folded = fold(name);
+    std::string words;
+    Tokenizer tokens(folded);
+    for (auto word = tokens.next(); !word.empty(); word = tokens.next())
+      words.append(known_parts_of(word)) += ' ';
+    return words;
+  }
+
+  [[nodiscard]] std::string known_parts_of(std::string_view word) const {
+    constexpr std::size_t shortest_part = 3;
+    const auto is_known = [&](std::string_view part) {
+      return part.size() >= shortest_part && vocabulary_->find(part).has_value();
+    };
+    if (const auto singular = word.substr(0, word.size() - 1);
+        word.ends_with('s') && is_known(singular))
+      return std::string(singular);
+    for (std::size_t cut = word.size(); cut-- > 0;) {
+      if (is_known(word.substr(0, cut)) && is_known(word.substr(cut)))
+        return std::string(word).insert(cut, " ");
+    }
+    return std::string(word);
+  }
+
   [[nodiscard]] float known_words(const Input& input) const {
     return static_cast<float>(std::ranges::count_if(
         input.rows, [&](WeightedRow word) { return word.row < vocabulary_->size(); }));
@@ -79,17 +105,17 @@ class NameReader {
 
 }  // namespace
 
-Matrix embeddings_of_names(const Taxonomy& taxonomy, const Network& network,
+Matrix embeddings_of_names(const std::vector<Category>& categories, const Network& network,
                            const WordIndex& vocabulary) {
-  NameReader reader(taxonomy, vocabulary);
+  NameReader reader(categories, vocabulary);
   std::vector<Input> inputs;
-  inputs.reserve(taxonomy.categories().size());
-  for (const Category& category : taxonomy.categories()) inputs.push_back(reader.read(category));
+  inputs.reserve(categories.size());
+  for (const Category& category : categories) inputs.push_back(reader.read(category));
   Matrix embeddings;
   std::ignore = network.logits_and_embeddings(inputs, embeddings);
   std::map<std::string_view, std::size_t> indices;
-  for (const Category& category : taxonomy.categories()) {
-    const std::size_t index = indices.size();
+  for (std::size_t index = 0; index < categories.size(); ++index) {
+    const Category& category = categories[index];
     indices.emplace(category.label, index);
     if (category.parent.empty()) continue;
     add_scaled(embeddings[indices.at(category.parent)], parent_weight, embeddings[index]);
