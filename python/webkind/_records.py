@@ -22,6 +22,31 @@ class Prediction(_Answer, _Evidence, total=False):
     known: dict[str, Any]
 
 
+class _NamedField(TypedDict):
+    name: str
+    type: str
+
+
+class FormField(_NamedField, total=False):
+    label: str
+    placeholder: str
+    options: list[str]
+    role: str
+    role_score: float
+    id: str
+    autocomplete: str
+    required: bool
+    selector: str
+    value: str
+    checked: bool
+    disabled: bool
+    hidden: bool
+    legend: str
+    option_values: list[str]
+    pattern: str
+    maxlength: int
+
+
 class _Outcome(TypedDict):
     input: str
     status: Literal["ok", "empty", "error"]
@@ -45,8 +70,9 @@ class Record(_Outcome, total=False):
     form_index: int
     action: str
     method: str
-    fields: list[dict[str, Any]]
+    fields: list[FormField]
     query_url: str
+    frame: str
     source: dict[str, Any]
     title: str
     text: str

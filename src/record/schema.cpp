@@ -124,6 +124,15 @@ constexpr std::array form_field_fields{
     Field{"id", string, of<&FormField::id>, unless_empty},
     Field{"autocomplete", string, of<&FormField::autocomplete>, unless_empty},
     Field{"required", boolean, of<&FormField::required>, unless_empty},
+    Field{"selector", string, of<&FormField::selector>, unless_empty},
+    Field{"value", string, of<&FormField::value>, unless_empty},
+    Field{"checked", boolean, of<&FormField::checked>, unless_empty},
+    Field{"disabled", boolean, of<&FormField::disabled>, unless_empty},
+    Field{"hidden", boolean, of<&FormField::hidden>, unless_empty},
+    Field{"legend", string, of<&FormField::legend>, unless_empty},
+    Field{"option_values", strings, of<&FormField::option_values>, unless_empty},
+    Field{"pattern", string, of<&FormField::pattern>, unless_empty},
+    Field{"maxlength", integer, of<&FormField::maxlength>, optional},
 };
 
 // Tags and decisions
@@ -229,6 +238,7 @@ constexpr std::array top_fields{
         .as_column("roles", cell_of<describe_roles>),
     Field{"query_url", string, of<&Record::form, &Form::query_url>, unless_empty, of_forms}
         .as_column(),
+    Field{"frame", string, of<&Record::form, &Form::frame>, unless_empty, of_forms}.as_column(),
     Field{"caption", string, of<&Record::caption>, unless_empty, with<&RecordShape::captions>}
         .as_column(),
     Field{"tags", map, of<&Record::tags>, unless_empty, has_tags, scores_by_tag, tag_keys}

@@ -84,16 +84,18 @@ std::string anonymous_row(element record, std::vector<Prediction> predictions) {
 
 /// Kept columns hold addresses as the user wrote them.
 // NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth
-std::string json_without_credentials(element value) {
+std::string json_without_credentials(element value, std::string_view left_out_key = {}) {
   if (value.is_string()) return json_string(without_credentials(value.get_string().value()));
   std::vector<std::string> parts;
   if (simdjson::dom::object object; value.get(object) == simdjson::SUCCESS) {
-    for (const auto [key, each] : object)
-      parts.push_back(json_string(key) + ':' + json_without_credentials(each));
+    for (const auto [key, each] : object) {
+      if (left_out_key.empty() || key != left_out_key)
+        parts.push_back(json_string(key) + ':' + json_without_credentials(each));
+    }
     return '{' + join(parts, ",") + '}';
   }
   if (simdjson::dom::array array; value.get(array) == simdjson::SUCCESS) {
-    for (const element each : array) parts.push_back(json_without_credentials(each));
+    for (const element each : array) parts.push_back(json_without_credentials(each, left_out_key));
     return '[' + join(parts, ",") + ']';
   }
   return simdjson::minify(value);
@@ -162,8 +164,10 @@ void Digest::add_record(element record) {
   row.pop_back();
   for (const char* key : {"reason", "error", "language", "caption", "form_index", "method",
                           "action", "fields", "query_url", "columns", "warnings"}) {
+    // A report is passed around, and a field's value may be a session's token.
+    const std::string_view left_out = std::string_view(key) == "fields" ? "value" : "";
     if (element value; record[key].get(value) == simdjson::SUCCESS)
-      row += fmt::format(",\"{}\":{}", key, json_without_credentials(value));
+      row += fmt::format(",\"{}\":{}", key, json_without_credentials(value, left_out));
   }
   if (const std::string text = text_of(record, "text"); !text.empty())
     row += ",\"text\":" + json_string(start_of_text(text));

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "features/field_document.h"
+#include "tasks/field_roles.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
 
@@ -28,16 +29,20 @@ std::optional<std::size_t> find_input(const ParsedForm& form, const FieldKey& ke
   return first;
 }
 
-OrFault<FieldDocument> parse(const Item& item, const ReadingOptions& options) {
+/// `rule` gets what the form says of the field's role.
+OrFault<FieldDocument> parse(const Item& item, const ReadingOptions& options,
+                             RoleRule* rule = nullptr) {
   auto found = find_forms(item, options);
   if (auto* fault = std::get_if<Fault>(&found)) return std::move(*fault);
   const FieldKey key = item.field ? *item.field : FieldKey();
   for (const FoundForm& form : std::get<FoundForms>(found).forms) {
     const auto wanted = find_input(form.parsed, key);
     if (!wanted) continue;
+    const Prediction type = type_of(form.document);
+    if (rule != nullptr) *rule = role_rules_of(form.parsed.form, type)[*wanted];
     FieldDocument document;
     std::size_t index = 0;
-    describe_fields(form.parsed, type_of(form.document), [&](std::vector<FieldDocument>& some) {
+    describe_fields(form.parsed, type.label, [&](std::vector<FieldDocument>& some) {
       for (FieldDocument& each : some) {
         if (index++ == *wanted) document = std::move(each);
       }
@@ -60,8 +65,12 @@ class FieldTask final : public Task {
 
   void run(Batch& batch) const override {
     std::vector<std::optional<FieldDocument>> fields;
-    for (Item& item : batch.items) open(item, parse(item, options().reading), batch, fields);
+    std::vector<RoleRule> rules;
+    for (Item& item : batch.items)
+      open(item, parse(item, options().reading, &rules.emplace_back()), batch, fields);
     answer(fields, [&](std::size_t i, const FieldDocument& field, std::span<Answer> answers) {
+      for (std::size_t model = 0; model < answers.size(); ++model)
+        rules[i].apply(*models()[model]->info(), answers[model]);
       add_predictions(field, answers, batch.records[i]);
     });
   }

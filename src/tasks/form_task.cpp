@@ -5,9 +5,9 @@
 #include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "features/field_document.h"
 #include "features/language.h"
 #include "model/catalogue.h"
+#include "tasks/field_roles.h"
 #include "tasks/form_subjects.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
@@ -90,10 +90,10 @@ class FormTask final : public Task {
         record.predictions, [](const Prediction& each) { return each.label == "search"; });
     if (roles_) {
       const Prediction* known = record.prediction_of(form_type_name);
-      const std::string type =
-          known != nullptr && known->model->is_shipped ? known->label : type_of(form.document);
-      add_roles(form.parsed, type);
-      is_search = is_search || (known == nullptr && type == "search");
+      const Prediction type =
+          known != nullptr && known->model->is_shipped ? *known : type_of(form.document);
+      assign_roles(*roles_, form.parsed, type);
+      is_search = is_search || (known == nullptr && type.label == "search");
     }
     if (is_search) form.parsed.form.query_url = query_url_of(form.parsed, page.head, page.url);
     record.form_index = form.index;
@@ -127,21 +127,6 @@ class FormTask final : public Task {
         return models()[model]->predict(answers[model]).label;
     }
     return "";
-  }
-
-  void add_roles(ParsedForm& form, std::string_view type) const {
-    auto next = form.form.fields.begin();
-    describe_fields(form, type, [&](const std::vector<FieldDocument>& documents) {
-      DocumentBatch batch = DocumentBatch::of(documents);
-      for (Answer& answer : roles_->answer_all(batch)) {
-        next = std::find_if(next, form.form.fields.end(), is_input);
-        FormField& field = *next++;
-        if (!answer.is_given()) continue;
-        Prediction prediction = roles_->predict(std::move(answer));
-        field.role = std::move(prediction.label);
-        field.role_score = prediction.score;
-      }
-    });
   }
 
   std::shared_ptr<const Predictor> roles_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/strings.h"
 #include "features/form_document.h"
 #include "model/catalogue.h"
 #include "tasks/content.h"
@@ -11,10 +12,13 @@
 namespace webkind {
 namespace {
 
-OrFault<FoundForms> forms_in(ItemBytes& page, std::optional<std::size_t> only, bool uses_url) {
+OrFault<FoundForms> forms_in(ItemBytes& page, const Item& item, bool uses_url) {
+  const std::optional<std::size_t> only = item.part;
+  const auto* given = std::get_if<GivenBytes>(&item.content);
+  const bool was_decoded = given != nullptr && equal_ignoring_case(given->charset, "utf-8");
   const OrFault<Html>& html = page.html();
   if (const auto* fault = std::get_if<Fault>(&html)) return *fault;
-  auto parsed = parse_forms(std::get<Html>(html));
+  auto parsed = parse_forms(std::get<Html>(html), was_decoded);
   if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
   auto& [head, forms] = std::get<PageForms>(parsed);
   if (forms.empty())
@@ -43,7 +47,7 @@ OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
   if (item.fault) return *item.fault;
   if (item.has_bytes())
     return parse_bytes(
-        item, options, [&](ItemBytes& page) { return forms_in(page, item.part, options.use_url); },
+        item, options, [&](ItemBytes& page) { return forms_in(page, item, options.use_url); },
         warnings);
   if (!item.text().empty()) return Fault::empty(reason::no_forms);
   return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
@@ -54,10 +58,10 @@ const Predictor& form_type_model() {
   return dynamic_cast<const Predictor&>(*model);
 }
 
-std::string type_of(const FormDocument& form) {
+Prediction type_of(const FormDocument& form) {
   DocumentBatch batch({&form});
   Answer answer = std::move(form_type_model().answer_all(batch).front());
-  return answer.is_given() ? form_type_model().predict(std::move(answer)).label : "";
+  return answer.is_given() ? form_type_model().predict(std::move(answer)) : Prediction();
 }
 
 }  // namespace webkind

@@ -34,7 +34,7 @@ OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
 /// Gives the shipped form-type, whose label every model of fields reads.
 const Predictor& form_type_model();
 
-/// Gives that label. It is empty for a form without anything to go on.
-std::string type_of(const FormDocument& form);
+/// Gives its answer. The label is empty for a form without anything to go on.
+Prediction type_of(const FormDocument& form);
 
 }  // namespace webkind

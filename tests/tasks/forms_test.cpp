@@ -158,6 +158,51 @@ TEST(FieldRoles, PickTheBoxOfAQueryUrl) {
               HasSubstr(R"("query_url":"https://a.example/find?zip=&q={query}")"));
 }
 
+TEST(FieldRoles, TakeTheBoxesOfACodeForOne) {
+  for (const std::string box : {"<input maxlength=1 name=c{}>", "<input type=tel maxlength=1>",
+                                "<input type=number aria-label='Digit {}'>",
+                                "<input type=password maxlength=1 id=otp{}>"}) {
+    std::string html = "<form method=post>Email <input type=email>";
+    for (int i = 1; i <= 6; ++i) html += fmt::format(fmt::runtime(box), i);
+    const Strings roles = type_and_roles(html + "<button>Continue</button></form>");
+    EXPECT_EQ(roles.at(1), "email");
+    EXPECT_EQ(std::ranges::count(roles, "one-time-code"), 6) << box;
+  }
+  const std::string quarter = "<input name=card maxlength=4>";
+  EXPECT_THAT(type_and_roles("<form>Card number" + quarter + quarter + quarter + quarter),
+              Not(testing::Contains("one-time-code")));
+}
+
+TEST(FieldRoles, InASearchAreAPersonsOnlyWhereTheyPlainlyAskForOne) {
+  const auto impersonal = testing::AnyOf("search-query", "search-filter", "other");
+  EXPECT_THAT(
+      type_and_roles("<form action=/search>Boat name <input name=name>Year built <input "
+                     "type=date name=year>Sailing date <input type=date name=d>Subject "
+                     "<input name=subject>Postcode <input name=zip><button>Search</button>"),
+      ElementsAre("search", impersonal, impersonal, impersonal, impersonal, "postal-code"));
+}
+
+TEST(FormsVerb, GivesValuesAndFramesButKeepsValuesOutOfReports) {
+  Scratch scratch;
+  scratch.write("a.html",
+                "<iframe srcdoc='<form>Note <input type=hidden name=t value=t0ken>'></iframe>");
+  EXPECT_THAT(
+      scratch.run("webkind forms a.html | tee a.jsonl").out,
+      HasSubstr(
+          R"("selector":"input[name=\"t\"]","value":"t0ken","hidden":true}],"frame":"iframe")"));
+  ASSERT_EQ(scratch.run("webkind report a.jsonl --output a.report.html").exit_code, 0);
+  EXPECT_THAT(contents_of(scratch / "a.report.html"), HasSubstr(R"("name":"t")"));
+  EXPECT_THAT(contents_of(scratch / "a.report.html"), Not(HasSubstr("t0ken")));
+}
+
+TEST(FormClassifier, SendsTheFormsOfADecodedPageInTheCharsetThatItDeclares) {
+  const auto pages = FormClassifier().classify(
+      {{"<meta charset=koi8-r><form action=/search><input type=search name=q><input type=hidden "
+        "name=a value=я></form>",
+        "https://a.example", "utf-8"}});
+  EXPECT_THAT(to_json(pages.at(0).at(0)), HasSubstr("/search?q={query}&a=%D1\""));
+}
+
 TEST(FieldTraining, LearnsRolesOfOnesOwn) {
   Scratch scratch;
   std::string index = "file,form_index,name,label\n";

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "base/strings.h"
+#include "web/html/mentions.h"
 
 namespace webkind {
 namespace {
@@ -12,13 +14,8 @@ using Role = FormText::Role;
 using Names = std::initializer_list<std::string_view>;
 
 std::string type_of(std::string_view tag, std::string_view control, const Attributes& attributes) {
-  std::string type = to_lower(trim(attributes["type"]));
-  if (control == "button") return type == "reset" || type == "button" ? type : "submit";
-  if (control != "input") return std::string(control);
-  const Names known{"button", "checkbox", "color",  "date",   "datetime-local", "email", "file",
-                    "hidden", "image",    "month",  "number", "password",       "radio", "range",
-                    "reset",  "search",   "submit", "tel",    "time",           "url",   "week"};
-  if (is_among(type, known)) return type;
+  std::string type = control_type(control, trim(attributes["type"]));
+  if (type != "text") return type;
   // A custom element may have its type in its name, as <ui-checkbox> does.
   for (const char* named : {"checkbox", "radio", "password"}) {
     if (contains(tag, named)) return named;
@@ -26,7 +23,7 @@ std::string type_of(std::string_view tag, std::string_view control, const Attrib
   return "text";
 }
 
-/// By HTML's section 4.10.22.4. A drop-down gets its value from its options.
+/// A drop-down gets its value from its options.
 std::optional<std::string> default_value_of(const FormField& field, const Attributes& attributes) {
   if (attributes.find("disabled") ||
       is_among(field.type, Names{"select", "file", "reset", "button", "image"}))
@@ -39,6 +36,7 @@ std::optional<std::string> default_value_of(const FormField& field, const Attrib
 void read_markup(const Attributes& attributes, FieldMarkup& markup) {
   markup.style = joined_values(attributes, {"class", "formcontrolname", "ng-model", "data-testid",
                                             "data-test", "data-qa", "data-name", "data-field"});
+  markup.holds_password = mentions(attributes["style"], {"text-security"});
   markup.hint = joined_values(attributes, {"aria-label", "title"});
   for (const std::string_view name : {"maxlength", "inputmode", "role", "tabindex", "readonly"}) {
     if (const auto value = attributes.find(name))
@@ -74,17 +72,40 @@ std::string_view control_of(std::string_view tag, const Attributes& attributes) 
   return is_among(noun, inputs) ? "input" : "";
 }
 
+std::string control_type(std::string_view control, std::string_view type) {
+  std::string lower = to_lower(type);
+  if (control == "button") return lower == "reset" || lower == "button" ? lower : "submit";
+  if (control != "input") return std::string(control);
+  const Names known{"button", "checkbox", "color",  "date",   "datetime-local", "email", "file",
+                    "hidden", "image",    "month",  "number", "password",       "radio", "range",
+                    "reset",  "search",   "submit", "tel",    "time",           "url",   "week"};
+  return is_among(lower, known) ? lower : "text";
+}
+
+std::optional<std::size_t> leading_integer(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  std::int32_t number = 0;
+  const auto error = std::from_chars(text.data(), text.data() + text.size(), number).ec;
+  if (error != std::errc() || number < 0) return std::nullopt;
+  return static_cast<std::size_t>(number);
+}
+
+std::string scoped_id(const ElementTree& tree, NodeIndex element, std::string_view id) {
+  std::string key(id);
+  if (!id.empty() && element != no_node && tree[tree[element].root].is_shadow_root())
+    key += '\0' + std::to_string(tree[element].root);
+  return key;
+}
+
 void read_field_tag(std::string_view tag, std::string_view control, const Attributes& attributes,
                     FormPiece& piece) {
-  piece.id = attributes["id"];
-  piece.form_id = attributes["form"];
   FormField& field = piece.field.emplace(
       FormField{.name = std::string(attributes["name"]),
                 .type = type_of(tag, control, attributes),
-                .id = piece.id,
+                .id = std::string(attributes["id"]),
                 .autocomplete = collapsed(attributes["autocomplete"]),
                 .required = attributes.find("required") || attributes["aria-required"] == "true"});
-  piece.markup.offset = attributes.offset();
   piece.markup.default_value = default_value_of(field, attributes);
   if (field.type == "hidden") return;
   if (is_input(field)) read_markup(attributes, piece.markup);

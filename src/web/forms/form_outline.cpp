@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "web/forms/field_tags.h"
+#include "web/forms/flat_reader.h"
 
 namespace webkind {
 namespace {
@@ -24,18 +25,19 @@ bool is_landmark(std::string_view name) {
 
 class FormOutliner {
  public:
-  explicit FormOutliner(Reach reach) : reach_(reach) {}
+  FormOutliner(const ElementTree& tree, Reach reach) : tree_(&tree), reach_(reach) {}
 
-  void start_tag(const StartTag& tag) {
+  void start_tag(const StartTag& tag, NodeIndex element, std::size_t offset) {
     const auto& [name, traits, attributes] = tag;
+    element_ = element;
     if (name == "svg") ++open_drawings_;
     if (is_among(name, Names{"script", "style", "title", "textarea", "iframe", "noembed"})) {
       raw_element_ = name;
     }
     if (name == "form") {
       start_form(attributes);
-    } else if (const std::string_view control = control_of(name, attributes); !control.empty()) {
-      start_field(name, control, attributes);
+    } else if (const std::string_view control = control_in(tag); !control.empty()) {
+      start_field(name, control, attributes, offset);
     } else if (name == "meta" || name == "base" || name == "link") {
       read_head(name, attributes);
       pass_boundary(name, traits);
@@ -47,7 +49,7 @@ class FormOutliner {
     } else if (name == "label") {
       end_text();
       label_ = outline_.label_targets.size();
-      outline_.label_targets.emplace_back(attributes["for"]);
+      outline_.label_targets.push_back(id_in_root(attributes["for"]));
     } else if (name == "img") {
       if (is_wanted()) append_collapsed(text_, " " + std::string(attributes["alt"]) + " ");
     } else if (name == "a" && inside_ == Role::plain) {
@@ -119,7 +121,17 @@ class FormOutliner {
     return inside_ == Role::option || inside_ == Role::button;
   }
 
+  [[nodiscard]] std::string id_in_root(std::string_view id) const {
+    return scoped_id(*tree_, element_, id);
+  }
+  /// A custom element whose shadow root has a control is no control itself.
+  [[nodiscard]] std::string_view control_in(const StartTag& tag) const {
+    if (element_ != no_node && (*tree_)[element_].hosts_control) return {};
+    return control_of(tag.name, tag.attributes);
+  }
+
   void read_head(std::string_view name, const Attributes& attributes) {
+    if (element_ != no_node && (*tree_)[(*tree_)[element_].root].is_shadow_root()) return;
     PageHead& head = outline_.head;
     if (name == "base" && head.base.empty()) head.base = attributes["href"];
     if (name == "link" && equal_ignoring_case(attributes["rel"], "canonical"))
@@ -151,8 +163,9 @@ class FormOutliner {
         {.parsed = {.form = {.action = std::string(trim(attributes["action"])),
                              .method = method == "post" || method == "dialog" ? method : "get"},
                     .own_names = joined_values(attributes, {"id", "name", "class", "role"}),
-                    .has_element = true},
-         .id = std::string(attributes["id"])});
+                    .has_element = true,
+                    .element = element_},
+         .id = id_in_root(attributes["id"])});
   }
 
   FormPiece& add_piece() {
@@ -164,11 +177,16 @@ class FormOutliner {
     return piece;
   }
 
-  void start_field(std::string_view tag, std::string_view control, const Attributes& attributes) {
+  void start_field(std::string_view tag, std::string_view control, const Attributes& attributes,
+                   std::size_t offset) {
     leave_element();
     std::string outer_label = drop_custom_element();
     ++fields_;
     FormPiece& piece = add_piece();
+    piece.id = id_in_root(attributes["id"]);
+    piece.form_id = id_in_root(attributes["form"]);
+    piece.markup.offset = offset;
+    piece.markup.element = element_;
     read_field_tag(tag, control, attributes, piece);
     if (piece.field && piece.field->label.empty()) piece.field->label = std::move(outer_label);
     if (tag != control) {
@@ -258,6 +276,9 @@ class FormOutliner {
     ++landmarks_;
   }
 
+  const ElementTree* tree_;
+  /// The element of the latest start tag.
+  NodeIndex element_ = no_node;
   Reach reach_;
   FormOutline outline_;
   std::size_t landmarks_ = 0;
@@ -290,9 +311,10 @@ class FormOutliner {
 
 }  // namespace
 
-FormOutline outline_forms(const Outline& page, Reach reach) {
-  FormOutliner outliner(reach);
-  page.read(outliner);
+FormOutline outline_forms(const Outline& page, const ElementTree& tree, Reach reach) {
+  FormOutliner outliner(tree, reach);
+  FlatReader reader(tree, outliner);
+  page.read(reader);
   return outliner.finish();
 }
 

@@ -18,7 +18,8 @@ struct FormPiece {
   std::vector<FormText> texts;
   /// The innermost form element that was open.
   std::optional<std::size_t> open_form;
-  /// For a field: its id, its `form` attribute, and its id, class and role.
+  /// For a field: its id and its `form` attribute as `scoped_id` gives them, and its id, class and
+  /// role.
   std::string id;
   std::string form_id;
   std::string style;
@@ -45,7 +46,7 @@ struct FormOutline {
   PageHead head;
   std::vector<FormElement> elements;
   std::vector<FormPiece> pieces;
-  /// The `for` attribute of each label.
+  /// The `for` attribute of each label, as `scoped_id` gives it.
   std::vector<std::string> label_targets;
   /// Says whether reading stopped at the limit of forms, fields or pieces.
   bool is_too_large = false;
@@ -54,6 +55,6 @@ struct FormOutline {
 /// Says whose texts become pieces. Most pages have no field outside a form, and need no more.
 enum class Reach : std::uint8_t { forms, whole_page };
 
-FormOutline outline_forms(const Outline& page, Reach reach);
+FormOutline outline_forms(const Outline& page, const ElementTree& tree, Reach reach);
 
 }  // namespace webkind

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/fault.h"
+#include "web/forms/element_tree.h"
 #include "web/html/html.h"
 #include "webkind/record.h"
 
@@ -12,6 +14,8 @@ namespace webkind {
 
 /// A longer drop-down lists countries or years, which say nothing of a form (the forms paper).
 inline constexpr std::size_t most_options = 30;
+/// Longer text before a field is prose, and a longer label or legend is cut.
+inline constexpr std::size_t label_characters = 100;
 
 inline bool is_button(const FormField& field) {
   return field.type == "submit" || field.type == "button" || field.type == "image" ||
@@ -36,7 +40,10 @@ struct FormText {
 struct FieldMarkup {
   /// The byte offset of its tag in the page.
   std::size_t offset = 0;
-  /// What a browser sends for a field that is left alone, or for a button that is pressed.
+  /// It is `no_node` where a browser ignores the field's tag.
+  NodeIndex element = no_node;
+  bool holds_password = false;
+  /// The value that its own tag and options state. Stored models rely on just this reading of it.
   std::optional<std::string> default_value;
   /// The field's class, and the names that frameworks and tests give it.
   std::string style;
@@ -49,6 +56,31 @@ struct FieldMarkup {
   std::vector<std::string> first_options;
   /// The text between the field and the one before it.
   std::string text_before;
+};
+
+struct FormEntry {
+  std::string name;
+  std::string value;
+  /// The control whose value it is.
+  NodeIndex control = no_node;
+};
+
+struct FrameBase {
+  /// The frame's address. Only one that a browser drew has any, as an absolute `src`.
+  std::string address;
+  /// The `href` of the frame's own `base` element.
+  std::string href;
+};
+
+/// What a browser sends by GET.
+struct Submission {
+  /// As the form or its default button has it.
+  std::string action;
+  /// ICU's name of the charset that the entries are sent in.
+  std::string charset;
+  std::vector<FormEntry> entries;
+  /// The frames around the form, from the outermost.
+  std::vector<FrameBase> frames;
 };
 
 /// A form with all that may tell its kind.
@@ -65,6 +97,9 @@ struct ParsedForm {
   std::string heading;
   /// A form without an element has no action, since a script sends it.
   bool has_element = false;
+  /// It is `no_node` too where a browser ignores the form's tag, as it does within another form.
+  NodeIndex element = no_node;
+  std::optional<Submission> submission;
 };
 
 /// What a page's head says of it.
@@ -77,14 +112,19 @@ struct PageHead {
 
 struct PageForms {
   PageHead head;
-  /// One for each form start tag. The search boxes that have none follow, and then the
-  /// other groups of fields.
+  /// One for each form start tag. The search boxes that have none follow, then the other groups
+  /// of fields, and then the forms of each frame.
   std::vector<ParsedForm> forms;
 };
+
+/// The fault of a page that is past `limits::forms`, `form_fields` or `form_pieces`.
+Fault too_many_forms();
 
 /// The fault of a page that is past `limits::repeated_form_bytes`.
 Fault forms_repeat_too_much();
 
-OrFault<PageForms> parse_forms(const Html& html);
+/// `was_decoded` says that the caller had the page as text, so that the charset in which a browser
+/// sends its forms is the one that it declares, and not the one that it was read in.
+OrFault<PageForms> parse_forms(const Html& html, bool was_decoded = false);
 
 }  // namespace webkind

@@ -8,8 +8,9 @@
 namespace webkind {
 
 /// Gives the address that a browser calls when a person types into the form's search box and
-/// presses Enter, with "{query}" for what is typed. It is empty unless the form uses GET and its
-/// action leads to an absolute address. The fields' roles, if they have any, pick the box.
+/// presses Enter, with "{query}" for what is typed. It is empty unless the form has a submission
+/// whose action leads to an absolute address, and where it would give a password away. The fields'
+/// roles, if they have any, pick the box.
 std::string query_url_of(const ParsedForm& form, const PageHead& head, std::string_view page_url);
 
 }  // namespace webkind

@@ -34,7 +34,7 @@ TEST(Forms, AnOptionsLabelStandsForItsText) {
   const auto parsed = parse_forms(
       html_in("<form><select><optgroup label=Warm><option label=Red>r<option>Blue</select>"));
   EXPECT_THAT(std::get<PageForms>(parsed).forms.at(0).form.fields.at(0).options,
-              ElementsAre("Warm", "Red", "Blue"));
+              ElementsAre("Red", "Blue"));
 }
 
 TEST(Forms, HaveAnActionAMethodAndTypedFields) {
