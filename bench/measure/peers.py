@@ -15,15 +15,21 @@ def words_of(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.lower()))
 
 
-def topic_reader(model_file: str) -> Callable[[bytes], str]:
-    import fasttext
+def main_text_reader() -> Callable[[bytes], str]:
     from resiliparse.extract.html2text import extract_plain_text
     from resiliparse.parse.html import HTMLTree
 
+    return lambda html: extract_plain_text(HTMLTree.parse_from_bytes(html), main_content=True)
+
+
+def topic_reader(model_file: str) -> Callable[[bytes], str]:
+    import fasttext
+
     model = fasttext.load_model(model_file)
+    main_text = main_text_reader()
 
     def topic(html: bytes) -> str:
-        text = extract_plain_text(HTMLTree.parse_from_bytes(html), main_content=True)
+        text = main_text(html)
         # The wrapper's own predict fails under NumPy 2.
         answers = model.f.predict(words_of(text) + "\n", 1, 0.0, "strict")
         return str(answers[0][1]).removeprefix("__label__")
@@ -36,26 +42,20 @@ def pages(model_file: str, files: list[Path]) -> Iterable[object]:
     return (topic(file.read_bytes()) for file in files)
 
 
-def archives(model_file: str, files: list[Path]) -> Iterable[object]:
+def responses(files: list[Path]) -> Iterator[bytes]:
     from fastwarc.warc import ArchiveIterator, WarcRecordType
 
-    topic = topic_reader(model_file)
-
-    def read() -> Iterator[str]:
+    def read() -> Iterator[bytes]:
         for file in files:
             with file.open("rb") as stream:
                 for record in ArchiveIterator(stream, WarcRecordType.response):
-                    yield topic(record.reader.read())
+                    yield record.reader.read()
 
     return read()
 
 
-def texts(_model_file: str, files: list[Path]) -> Iterable[object]:
-    from resiliparse.extract.html2text import extract_plain_text
-    from resiliparse.parse.html import HTMLTree
-
-    trees = (HTMLTree.parse_from_bytes(file.read_bytes()) for file in files)
-    return (len(extract_plain_text(tree, main_content=True)) for tree in trees)
+def archives(_model_file: str, files: list[Path]) -> Iterable[object]:
+    return map(len, map(main_text_reader(), responses(files)))
 
 
 def shards(model_folder: str, files: list[Path]) -> Iterable[object]:
@@ -100,7 +100,7 @@ def images(_model_file: str, files: list[Path]) -> Iterable[object]:
 
 
 if __name__ == "__main__":
-    works = (pages, archives, texts, shards, forms, images)
+    works = (pages, archives, shards, forms, images)
     work = {each.__name__: each for each in works}[sys.argv[1]]
     answers = work(sys.argv[2], list(map(Path, sys.argv[3:])))
     start = time.perf_counter()

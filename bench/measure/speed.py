@@ -46,6 +46,10 @@ def on_all(verb: str, flags: str, one: Word, *every: Word) -> Runner:
     return without_start(ours(verb, *flags.split(), *every), ours(verb, *flags.split(), one))
 
 
+def on_shard(shard: Path) -> Runner:
+    return without_start(annotate(shard), annotate(shard.with_name("one.jsonl")))
+
+
 def rows_beside(
     peer_name: str, peer: Runner, count: int, works: dict[str, Runner], rounds: int = 9
 ) -> Iterator[list[object]]:
@@ -113,20 +117,10 @@ def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
     )
     warc = folder / "pages.warc.gz"
     yield from rows_beside(
-        "the same after FastWARC",
-        python_peer("archives", model, [warc]),
+        "FastWARC and Resiliparse, for the text alone",
+        python_peer("archives", "", [warc]),
         len(pages),
-        {"page pages.warc.gz": on_all("page", "", SMALL_PAGE, warc)},
-    )
-    yield from rows_beside(
-        "Resiliparse's main text",
-        python_peer("texts", "", pages),
-        len(pages),
-        {
-            "page --text --model url-topics": on_all(
-                "page", "--text --model url-topics", SMALL_PAGE, *pages
-            )
-        },
+        {"annotate pages.warc.gz": on_shard(warc)},
     )
 
     train_corpus_peers(data, folder)
@@ -135,7 +129,7 @@ def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
         "Python with two fastText models",
         python_peer("shards", folder, [shard]),
         work.texts,
-        {"annotate": without_start(annotate(shard), annotate(folder / "one.jsonl"))},
+        {"annotate": on_shard(shard)},
     )
 
     yield from compare_forms(data)
@@ -247,8 +241,8 @@ def measure_bounds(work: Workloads) -> None:
             "the HTML tokenizer",
             stage_seconds("tokenize", *pages),
         ),
-        "`page pages.warc.gz`": (
-            on_all("page", "", SMALL_PAGE, folder / "pages.warc.gz"),
+        "`annotate pages.warc.gz`": (
+            on_shard(folder / "pages.warc.gz"),
             "inflating",
             stage_seconds("inflate", folder / "pages.warc.gz"),
         ),
