@@ -43,9 +43,9 @@ void measure(const char* model, const char* table) {
   const auto [info, preprocessing, type, is_sharpened] = Description::read(archive);
   const auto reader =
       Reader::make(info.kind, preprocessing, WordTables::read(archive.tensors, preprocessing));
-  const WordIndex vocabulary = read_vocabulary(archive.tensors);
-  const auto network = load_network(type, archive.tensors, table_rows(preprocessing, vocabulary),
-                                    info.labels.size());
+  const Vocabulary vocabulary(archive.tensors.at("vocabulary").bytes);
+  const auto network = load_network(
+      type, archive.tensors, table_rows(preprocessing, vocabulary.size()), info.labels.size());
   std::vector<Input> inputs;
   for (const Sample& sample : load_dataset({.path = table}).samples) {
     const auto tokens = sample.document ? reader->read(*sample.document) : nullptr;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "features/workspace.h"
+#include "nn/layers.h"
 
 namespace webkind {
 
@@ -11,6 +13,8 @@ namespace webkind {
 DocumentBatch::~DocumentBatch() {
   for (SharedTokens& each : tokens_ | std::views::reverse)
     Workspace::of_thread().token_lists.give_back(std::move(each.slots));
+  if (!encodings_.empty())
+    Workspace::of_thread().encoded_words.give_back(std::move(encoded_words_));
 }
 
 void DocumentBatch::read(const Reader& reader, std::span<const std::size_t> indices,
@@ -30,12 +34,44 @@ void DocumentBatch::read(const Reader& reader, std::span<const std::size_t> indi
   }
 }
 
+void DocumentBatch::encode(std::size_t index, const Tokens& tokens,
+                           const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                           Input& input) {
+  constexpr std::size_t words_worth_a_copy = 16;
+  if (tokens.words.size() < words_worth_a_copy) {
+    tokens.encode(preprocessing, vocabulary, input);
+    return;
+  }
+  if (encodings_.empty()) {
+    encodings_.resize(size());
+    encoded_words_ = Workspace::of_thread().encoded_words.take();
+    encoded_words_.resize(std::max(encoded_words_.size(), size()));
+  }
+  const WordEncoding wanted{&tokens, &vocabulary, preprocessing.hash_bits,
+                            preprocessing.character_rows};
+  if (std::exchange(encodings_[index], wanted) != wanted)
+    tokens.encode_words(preprocessing, vocabulary, encoded_words_[index]);
+  input = encoded_words_[index];
+  tokens.encode_rest(preprocessing, input);
+}
+
 Matrix& DocumentBatch::embeddings(const Network& network,
                                   const std::vector<const Tokens*>& tokens) {
-  for (SharedEmbeddings& each : embeddings_) {
-    if (network.has_embeddings_of(*each.network) && each.tokens == tokens) return each.rows;
+  const auto earlier = std::ranges::find_if(embeddings_, [&](const SharedEmbeddings& each) {
+    return network.has_embeddings_of(*each.network);
+  });
+  if (earlier == embeddings_.end()) return embeddings_.emplace_back(&network, tokens).rows;
+  if (earlier->tokens == tokens) return earlier->rows;
+  // A model may leave some documents out, but all keep their order.
+  Matrix rows(tokens.size(), earlier->rows.width());
+  auto next = earlier->tokens.begin();
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const auto found = std::find(next, earlier->tokens.end(), tokens[i]);
+    if (found == earlier->tokens.end()) continue;
+    set_row(rows, i, earlier->rows[static_cast<std::size_t>(found - earlier->tokens.begin())]);
+    next = found;
   }
-  return embeddings_.emplace_back(&network, tokens).rows;
+  return embeddings_.emplace_back(&network, tokens, std::move(rows)).rows;
 }
 
 const std::optional<KnownSite>& DocumentBatch::known_site(const KnownSites& sites,

@@ -38,8 +38,13 @@ class DocumentBatch {
   void read(const Reader& reader, std::span<const std::size_t> indices,
             std::vector<const Tokens*>& tokens);
 
-  /// Gives the matrix for the embeddings of these documents. Another network that finds the same
-  /// ones may have filled it in.
+  /// Encodes the tokens of the document at this index. Models that agree in their words look them
+  /// up once between them.
+  void encode(std::size_t index, const Tokens& tokens, const Preprocessing& preprocessing,
+              const Vocabulary& vocabulary, Input& input);
+
+  /// Gives the matrix for the embeddings of these tokens. It has the rows that another network has
+  /// found for them in the same way, or no rows at all.
   Matrix& embeddings(const Network& network, const std::vector<const Tokens*>& tokens);
 
   /// Looks up the document at this index, which must have a URL, once for all models.
@@ -59,8 +64,21 @@ class DocumentBatch {
     Matrix rows;
   };
 
+  /// What the last call of `Tokens::encode_words` for a document was given.
+  struct WordEncoding {
+    const Tokens* tokens = nullptr;
+    const Vocabulary* vocabulary = nullptr;
+    std::size_t hash_bits = 0;
+    std::size_t character_rows = 0;
+
+    bool operator==(const WordEncoding&) const = default;
+  };
+
   std::vector<const Document*> documents_;
   std::vector<SharedTokens> tokens_;
+  /// Both go by document index, and the second holds what that call gave.
+  std::vector<WordEncoding> encodings_;
+  std::vector<Input> encoded_words_;
   std::vector<SharedEmbeddings> embeddings_;
   std::vector<std::optional<KnownSite>> known_sites_;
 };

@@ -40,7 +40,7 @@ void append_character_rows(std::string_view word, std::size_t first_row, std::si
 
 void Tokens::clear() {
   words.clear();
-  hashes.clear();
+  keys.clear();
   weights.clear();
   added_words = 0;
   language = {};
@@ -48,58 +48,60 @@ void Tokens::clear() {
 
 void Tokens::hold_no_word() {
   words.clear();
+  keys.clear();
   words.add(no_word);
-  hashes.clear();
   weights = {1};
 }
 
-void Tokens::encode(const Preprocessing& preprocessing, const WordIndex& vocabulary,
-                    Input& input) const {
-  const bool is_hashed = hashes.size() == words.size();
-  thread_local std::vector<WordHashes> own_hashes;
-  if (!is_hashed) {
-    own_hashes.clear();
-    for (const std::string_view word : words) own_hashes.push_back({RunningHash().add(word)});
+void Tokens::encode_words(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                          Input& input) const {
+  const std::size_t count = words.size();
+  thread_local std::vector<WordKey> own_keys;
+  if (keys.size() != count) {
+    own_keys.clear();
+    for (const std::string_view word : words) own_keys.push_back(word_key(word));
   }
-  const std::span<const WordHashes> keys = is_hashed ? hashes : own_hashes;
-  for (const WordHashes& key : keys) vocabulary.prefetch(key.in_vocabulary);
-  // The features are computed here to hide the latency of prefetching the vocabulary's slots.
-  input.clear();
-  if (preprocessing.hash_bits > 0) {
-    FeatureList features(preprocessing.hash_bits, std::move(input.features));
-    add_features(preprocessing, features);
-    input.features = features.take();
-  }
-  input.word_ends.resize(words.size());
+  const std::span<const WordKey> all_keys = keys.size() == count ? keys : own_keys;
+  for (const WordKey key : all_keys) vocabulary.prefetch(key);
+  input.features.clear();
+  input.image_features.clear();
+  input.familiarity = 1;
+  input.word_ends.resize(count);
   input.word_weights = weights;
   const auto unknown = static_cast<std::uint32_t>(vocabulary.size());
-  const auto row_of = [&](std::size_t word) {
-    return std::min(vocabulary.number_of(keys[word].in_vocabulary), unknown);
-  };
   if (preprocessing.character_rows > 0) {
-    std::size_t rows = words.size();
+    std::size_t rows = count;
     for (const std::string_view word : words) rows += 2 * word.size();
+    input.rows.clear();
     input.rows.reserve(rows);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      input.rows.push_back({row_of(i)});
+    for (std::size_t i = 0; i < count; ++i) {
+      input.rows.push_back({vocabulary.row_of(all_keys[i])});
       append_character_rows(words[i], unknown + 1, preprocessing.character_rows, input.rows);
       input.word_ends[i] = static_cast<std::uint32_t>(input.rows.size());
     }
     return;
   }
-  input.rows.resize(keys.size());
+  input.rows.resize(count);
   std::iota(input.word_ends.begin(), input.word_ends.end(), 1U);
+  vocabulary.find_rows(all_keys, input.rows.data());
   unsigned known_words = 0;
   unsigned all_words = 0;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    const std::uint32_t row = input.rows[i].row = row_of(i);
+  for (std::size_t i = 0; i < count; ++i) {
     const auto is_word = static_cast<unsigned>(!is_number(words[i]));
     all_words += is_word;
-    known_words += is_word & static_cast<unsigned>(row != unknown);
+    known_words += is_word & static_cast<unsigned>(input.rows[i].row != unknown);
   }
   input.familiarity =
       std::min(1.0F, static_cast<float>(known_words) /
                          (familiar_share * static_cast<float>(std::max(all_words, 1U))));
+}
+
+void Tokens::encode_rest(const Preprocessing& preprocessing, Input& input) const {
+  if (preprocessing.hash_bits == 0) return;
+  FeatureList& features = FeatureList::of_thread(preprocessing.hash_bits);
+  std::ranges::copy(input.features, features.append(input.features.size()).begin());
+  add_features(preprocessing, features);
+  features.copy_to(input.features);
 }
 
 void Tokens::silence(std::string_view word) {
@@ -108,7 +110,7 @@ void Tokens::silence(std::string_view word) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words[i] == word) words.replace(i, "0000000");
   }
-  hashes.clear();
+  keys.clear();
 }
 
 }  // namespace webkind

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/strings.h"
+#include "features/vocabulary.h"
 #include "model/description.h"
 #include "nn/input.h"
-#include "text/word_index.h"
 #include "text/word_list.h"
 #include "webkind/record.h"
 
@@ -20,11 +20,6 @@ inline constexpr const char* no_word = "-";
 
 class FeatureList;
 
-struct WordHashes {
-  RunningHash in_vocabulary;
-  RunningHash as_feature;
-};
-
 /// A document as a model reads it, before it is turned into numbers. Models with the same
 /// preprocessing share them. Each kind of reader has its own type of tokens.
 struct Tokens {
@@ -32,10 +27,19 @@ struct Tokens {
 
   /// Says whether there is nothing to go on.
   [[nodiscard]] virtual bool is_empty() const { return words.empty(); }
-  /// Encodes the tokens, in an input that may have been used before. The network's rows are the
-  /// vocabulary's, one for unknown words, then those of characters.
-  virtual void encode(const Preprocessing& preprocessing, const WordIndex& vocabulary,
-                      Input& input) const;
+  /// Encodes the tokens, in an input that may have been used before.
+  void encode(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+              Input& input) const {
+    encode_words(preprocessing, vocabulary, input);
+    encode_rest(preprocessing, input);
+  }
+
+  /// The first step, which depends on no settings but `hash_bits` and `character_rows`. The
+  /// network's rows are the vocabulary's, one for unknown words, then those of characters.
+  virtual void encode_words(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                            Input& input) const;
+  void encode_rest(const Preprocessing& preprocessing, Input& input) const;
+
   /// Empties the tokens and keeps their capacity.
   virtual void clear();
   /// A network needs at least one word, so this leaves a placeholder that no vocabulary has.
@@ -50,9 +54,8 @@ struct Tokens {
   [[nodiscard]] virtual std::unique_ptr<Tokens> without(const DecidingWord& word) const = 0;
 
   WordList words;
-  /// A reader may hash words as it finds them. The hashes are used only if there is one for each
-  /// word.
-  std::vector<WordHashes> hashes;
+  /// A reader may hash words as it finds them. The keys are used only if each word has one.
+  std::vector<WordKey> keys;
   /// One weight for each word; empty if all words count alike.
   std::vector<float> weights;
   /// Number of words at the end that feature extension added.
@@ -61,7 +64,8 @@ struct Tokens {
   std::string_view language;
 
  protected:
-  /// Adds the linear part's rows. Model files rely on exactly these hashes.
+  /// Adds the linear part's rows to those of `encode_words`. Model files rely on exactly these
+  /// hashes.
   virtual void add_features(const Preprocessing& /*preprocessing*/,
                             FeatureList& /*features*/) const {}
   void silence(std::string_view word);

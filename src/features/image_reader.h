@@ -7,8 +7,8 @@ namespace webkind {
 /// An image has no words: its model takes the encoder's features as they are.
 struct ImageTokens final : Tokens {
   [[nodiscard]] bool is_empty() const override { return encoded.empty(); }
-  void encode(const Preprocessing& /*preprocessing*/, const WordIndex& /*vocabulary*/,
-              Input& input) const override {
+  void encode_words(const Preprocessing& /*preprocessing*/, const Vocabulary& /*vocabulary*/,
+                    Input& input) const override {
     input.clear();
     input.image_features = encoded;
   }

@@ -67,8 +67,8 @@ class Reader {
 
 /// Counts the rows of a network's table: the vocabulary's, one for unknown words, and those of
 /// character n-grams.
-inline std::size_t table_rows(const Preprocessing& preprocessing, const WordIndex& vocabulary) {
-  return vocabulary.size() + 1 + preprocessing.character_rows;
+inline std::size_t table_rows(const Preprocessing& preprocessing, std::size_t vocabulary_size) {
+  return vocabulary_size + 1 + preprocessing.character_rows;
 }
 
 }  // namespace webkind

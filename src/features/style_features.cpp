@@ -1,10 +1,12 @@
 #include "features/style_features.h"
 
+#include <array>
 #include <bit>
 
 #include "base/strings.h"
 #include "text/ascii_case.h"
-#include "text/runs.h"
+#include "text/kernels.h"
+#include "text/word_key.h"
 
 namespace webkind {
 namespace {
@@ -79,35 +81,66 @@ void add_address(const Url& url, FeatureList& features) {
       1);
 }
 
-/// Adds each token that `take_token` would take, and each pair of neighbours.
-void add_phrases(std::string_view text, FeatureList& features) {
-  // The two stand-ins for longer words come last, so every token has five bytes to read.
-  thread_local std::string buffer;
-  std::string& letters = buffer.assign(text).append("word_name_");
-  for (char& c : letters) c = plain_letter(c);
-  RunningHash after_last = hash_of(Feature::phrase);
-  // Hashing five letters and choosing afterwards is quicker than a loop of unpredictable length.
-  const auto add = [&](const char* token, std::size_t size) {
-    std::array<RunningHash, longest_style_word + 1> alone{hash_of(Feature::phrase)};
-    std::array<RunningHash, longest_style_word + 1> paired{after_last};
+/// Hashes tokens of up to five letters, alone and after the one before, as RunningHash would with a
+/// space after each. A loop over the letters would end where the processor cannot predict it, so
+/// this always takes five steps. Those past a token's end take a zero and multiply by one, which
+/// changes nothing.
+class PhraseHasher {
+ public:
+  PhraseHasher(WeightedRow* features, std::uint64_t rows) : features_(features), rows_(rows) {}
+
+  [[gnu::always_inline]] void add(const char* token, std::size_t size) {
+    const std::uint64_t letters = PackedWord::at(token, size).low;
+    const std::uint64_t* own_factors = factors.data() + longest_style_word - size;
+    std::uint64_t alone = seed;
+    std::uint64_t paired = last_;
+#pragma GCC unroll 5
     for (std::size_t i = 0; i < longest_style_word; ++i) {
-      alone[i + 1] = RunningHash(alone[i]).add(token[i]);
-      paired[i + 1] = RunningHash(paired[i]).add(token[i]);
+      const std::uint64_t letter = (letters >> (8 * i)) & UINT8_MAX;
+      alone = (alone ^ letter) * own_factors[i];
+      paired = (paired ^ letter) * own_factors[i];
     }
-    after_last = RunningHash(alone[size]).add(' ');
-    features.add(after_last, 1);
-    features.add(RunningHash(paired[size]).add(' '), 1);
-  };
-  const std::span runs = find_runs(text, Marks::kept);
-  features.reserve(2 * (runs.size() + 1));
-  for (const auto [start, end] : runs) {
+    last_ = (alone ^ ' ') * factor;
+    write(last_);
+    write((paired ^ ' ') * factor);
+  }
+
+ private:
+  static constexpr std::uint64_t seed = hash_of(Feature::phrase).state();
+  static constexpr std::uint64_t factor = RunningHash().state();
+  static constexpr std::array<std::uint64_t, 2 * longest_style_word> factors{
+      factor, factor, factor, factor, factor, 1, 1, 1, 1, 1};
+
+  void write(std::uint64_t state) {
+    *features_++ = {bucket_of(static_cast<std::uint32_t>(state >> 32U), rows_)};
+  }
+
+  WeightedRow* features_;
+  std::uint64_t rows_;
+  std::uint64_t last_ = seed;
+};
+
+/// Adds each token that `take_token` would take, and each pair of neighbours.
+[[gnu::noinline]] void add_phrases(std::string_view text, FeatureList& features) {
+  // The two stand-ins for longer words come last, so every token has enough bytes to read.
+  thread_local std::string buffer;
+  const std::span<char> letters = buffer.assign(text).append("word_name_                ");
+  for (char& c : letters) c = plain_letter(c);
+  const std::span starts = find_token_starts(text);
+  const std::size_t count = starts.size() - (text.ends_with(' ') ? 0 : 1);
+  PhraseHasher hasher(features.append(2 * count).data(), features.rows());
+  for (std::size_t i = 1; i < starts.size(); ++i) {
+    const std::size_t start = starts[i - 1];
+    std::size_t end = starts[i] - static_cast<std::size_t>(text[starts[i] - 1] == ' ');
+    while (text[end - 1] == ' ') [[unlikely]]
+      --end;
     const std::size_t stand_in =
         text.size() + (static_cast<std::size_t>(is_upper(text[start])) * longest_style_word);
-    const std::array<std::size_t, 2> starts{start, stand_in};
-    add(&letters[starts[static_cast<std::size_t>(end - start > longest_style_word)]],
-        std::min<std::size_t>(end - start, longest_style_word));
+    const std::array<std::size_t, 2> choices{start, stand_in};
+    hasher.add(&letters[choices[static_cast<std::size_t>(end - start > longest_style_word)]],
+               std::min(end - start, longest_style_word));
   }
-  if (text.ends_with(' ')) add(letters.data(), 0);
+  if (text.ends_with(' ')) hasher.add(letters.data(), 0);
 }
 
 void add_lines(std::span<const std::string_view> lines, FeatureList& features) {

@@ -4,10 +4,10 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
-#include "features/content_words.h"
 #include "features/feature_list.h"
 #include "features/language.h"
 #include "features/style_features.h"
+#include "text/content_words.h"
 #include "text/foreign_words.h"
 #include "text/tokens.h"
 
@@ -27,15 +27,27 @@ std::unique_ptr<Tokens> TextTokens::without(const DecidingWord& word) const {
   return rest;
 }
 
-void TextTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
-  features.reserve(words.size() + glossed_words.size());
-  const bool is_hashed = hashes.size() == words.size();
-  for (std::size_t i = 0; i < words.size(); ++i)
-    features.add(is_hashed ? hashes[i].as_feature : hash_of(Feature::word).add(words[i]),
-                 weights[i]);
+void TextTokens::encode_words(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                              Input& input) const {
+  Tokens::encode_words(preprocessing, vocabulary, input);
+  if (preprocessing.hash_bits == 0) return;
+  FeatureList& features = FeatureList::of_thread(preprocessing.hash_bits);
+  const std::span added = features.append(words.size());
+  const std::uint64_t rows = features.rows();
+  for (std::size_t i = 0, first = 0; i < added.size(); first = input.word_ends[i++]) {
+    const std::uint32_t row = input.rows[first].row;
+    const std::uint32_t hash = row < vocabulary.size()
+                                   ? vocabulary.feature_of(row)
+                                   : hash_of(Feature::word).add(words[i]).value();
+    added[i] = {bucket_of(hash, rows), weights[i]};
+  }
   for (const auto [word, weight] : glossed_words)
     features.add(hash_of(Feature::glossed_word).add(word), weight);
   features.merge();
+  features.copy_to(input.features);
+}
+
+void TextTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
   if (document != nullptr && (preprocessing.address || preprocessing.style))
     add_style(*document, preprocessing, features);
   if (!preprocessing.verbatim) return;
@@ -64,7 +76,6 @@ void TextReader::append_passages(const TextDocument& document, TextTokens& token
   if (tables().multilingual) tokens.language = language_in(document);
   std::size_t bytes = 0;
   for (const Passage& passage : document.passages) bytes += passage.text.size();
-  tokens.hashes.reserve(std::min(bytes / usual_word_bytes, preprocessing().max_words));
   // A foreign word gives up to three glosses, so even a text of this length can reach the limit.
   if (preprocessing().sampled && document.passages.size() == 1 &&
       bytes > usual_word_bytes / 2 * preprocessing().max_words) {
@@ -105,24 +116,41 @@ void TextReader::append_up_to(std::size_t limit, Passage passage, TextTokens& to
   constexpr std::size_t characters_per_word = 64;
   if (tokens.words.size() >= limit) return;
   const std::size_t wanted = limit - (preprocessing().sampled ? tokens.words.size() : 0);
-  passage.text = first_characters(passage.text, wanted * characters_per_word);
-  if (tables().multilingual && (tokens.language != "en" || glosses_english())) {
-    append_glossed(limit, passage, tokens);
-  } else {
-    thread_local std::string folded;
-    folded.clear();
-    append_folded(passage.text, folded);
-    append_english(limit, {folded, passage.weight}, tokens);
+  const bool is_glossed = tables().multilingual && (tokens.language != "en" || glosses_english());
+  std::string_view rest = first_characters(passage.text, wanted * characters_per_word);
+  // Most texts need far less, so a long one is read a piece at a time.
+  constexpr std::size_t usual_bytes_per_word = 12;
+  while (!rest.empty() && tokens.words.size() < limit) {
+    passage.text =
+        rest.substr(0, rest.find(' ', (limit - tokens.words.size() + 1) * usual_bytes_per_word));
+    rest.remove_prefix(passage.text.size());
+    if (is_glossed) {
+      append_glossed(limit, passage, tokens);
+    } else {
+      append_english(limit, passage, tokens);
+    }
   }
 }
 
-void TextReader::append_english(std::size_t limit, Passage folded, Tokens& tokens) const {
-  if (preprocessing().steps == WordSteps{.drop_stop_words = true}) {
-    append_content_words(folded.text, limit, tokens);
+void TextReader::append_english(std::size_t limit, Passage passage, Tokens& tokens) const {
+  if (only_drops_stop_words_) {
+    append_content_words(passage.text, limit, tokens.words, tokens.keys);
+    tokens.weights.resize(tokens.words.size(), passage.weight);
+    return;
+  }
+  thread_local std::string folded;
+  folded.clear();
+  append_folded(passage.text, folded);
+  append_folded_words(limit, {folded, passage.weight}, tokens);
+}
+
+void TextReader::append_folded_words(std::size_t limit, Passage folded, Tokens& tokens) const {
+  if (only_drops_stop_words_) {
+    append_content_word(folded.text, limit, tokens.words, tokens.keys);
   } else {
     preprocessor().append_words(folded.text, limit, tokens.words);
   }
-  tokens.weights.resize(tokens.words.size(), folded.weight);
+  while (tokens.weights.size() < tokens.words.size()) tokens.weights.push_back(folded.weight);
 }
 
 void TextReader::append_glossed(std::size_t limit, Passage passage, TextTokens& tokens) const {
@@ -134,29 +162,41 @@ void TextReader::append_glossed(std::size_t limit, Passage passage, TextTokens& 
   struct Buffers {
     std::string folded;
     std::vector<std::string_view> words;
+    std::vector<std::size_t> token_ends;
     std::vector<Gloss> glosses;
   };
   thread_local Buffers buffers;
-  auto& [folded, words, glosses] = buffers;
+  auto& [folded, words, token_ends, glosses] = buffers;
+  const auto append_word = [&](std::string_view word) {
+    glosses.clear();
+    const bool is_english = glossary.is_english(word);
+    if (((is_foreign || !is_english) && glossary.gloss(word, glosses)) ||
+        (is_covered && !is_english && glossary.gloss_parts(word, glosses))) {
+      tokens.glossed_words.push_back({word, weight});
+    } else {
+      append_folded_words(limit, {word, weight}, tokens);
+    }
+    for (const Gloss& gloss : glosses) {
+      if (gloss.weight > 0)
+        append_folded_words(limit, {gloss.english, weight * gloss.weight}, tokens);
+    }
+  };
   fold_spelling(text, folded);
-  Tokenizer tokenizer(folded);
-  for (auto token = tokenizer.next(); !token.empty() && tokens.words.size() < limit;
-       token = tokenizer.next()) {
+  // The words are taken in groups, so that their look-ups overlap.
+  constexpr std::size_t words_of_group = 32;
+  for (Tokenizer tokenizer(folded); tokens.words.size() < limit;) {
     words.clear();
-    break_token(token, words);
-    for (const std::string_view word : words) {
-      glosses.clear();
-      const bool is_english = glossary.is_english(word);
-      const bool is_glossed = ((is_foreign || !is_english) && glossary.gloss(word, glosses)) ||
-                              (is_covered && !is_english && glossary.gloss_parts(word, glosses));
-      if (is_glossed) {
-        tokens.glossed_words.push_back({word, weight});
-      } else {
-        append_english(limit, {word, weight}, tokens);
-      }
-      for (const Gloss& gloss : glosses) {
-        if (gloss.weight > 0) append_english(limit, {gloss.english, weight * gloss.weight}, tokens);
-      }
+    token_ends.clear();
+    for (std::string_view token;
+         words.size() < words_of_group && !(token = tokenizer.next()).empty();) {
+      break_token(token, words);
+      token_ends.push_back(words.size());
+    }
+    if (words.empty()) return;
+    glossary.prefetch(words);
+    for (std::size_t start = 0; const std::size_t end : token_ends) {
+      if (tokens.words.size() >= limit) return;
+      for (; start < end; ++start) append_word(words[start]);
     }
   }
 }

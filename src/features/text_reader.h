@@ -6,6 +6,9 @@
 namespace webkind {
 
 struct TextTokens : Tokens {
+  /// Also gives the linear part its first group of features, which are the words.
+  void encode_words(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                    Input& input) const override;
   void clear() override;
   [[nodiscard]] std::unique_ptr<Tokens> without(const DecidingWord& word) const override;
   [[nodiscard]] std::vector<std::string> other_words() const override {
@@ -41,10 +44,13 @@ class TextReader : public Reader {
   [[nodiscard]] std::string_view language_in(const TextDocument& document) const;
   /// Shares the model's limit of words among equal parts of the passage.
   void append_throughout(Passage passage, TextTokens& tokens) const;
-  /// These three stop once the tokens have `limit` words.
+  /// These four stop once the tokens have `limit` words.
   void append_up_to(std::size_t limit, Passage passage, TextTokens& tokens) const;
-  void append_english(std::size_t limit, Passage folded, Tokens& tokens) const;
+  void append_english(std::size_t limit, Passage passage, Tokens& tokens) const;
+  void append_folded_words(std::size_t limit, Passage folded, Tokens& tokens) const;
   void append_glossed(std::size_t limit, Passage passage, TextTokens& tokens) const;
+
+  bool only_drops_stop_words_ = preprocessing().steps == WordSteps{.drop_stop_words = true};
 };
 
 }  // namespace webkind

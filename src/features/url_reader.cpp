@@ -63,9 +63,9 @@ void blank_out(std::span<char> text, std::string_view word) {
 }
 
 struct UrlTokens final : Tokens {
-  void encode(const Preprocessing& preprocessing, const WordIndex& vocabulary,
-              Input& input) const override {
-    Tokens::encode(preprocessing, vocabulary, input);
+  void encode_words(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                    Input& input) const override {
+    Tokens::encode_words(preprocessing, vocabulary, input);
     // Most of an address is names, so unknown words are no cause for doubt.
     input.familiarity = 1;
   }

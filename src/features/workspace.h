@@ -47,6 +47,7 @@ struct Workspace {
   void recycle(std::vector<Record>& records);
 
   Spares<TokenLists> token_lists;
+  Spares<std::vector<Input>> encoded_words;
   Spares<Passages> passages;
   Spares<std::vector<float>> scores;
   /// The spare vectors of the next two members are empty.

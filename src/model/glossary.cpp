@@ -7,7 +7,6 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "model/word_lists.h"
 #include "text/foreign_words.h"
 #include "webkind/error.h"
 
@@ -42,15 +41,43 @@ void append_number(std::string& bytes, Number number) {
 }  // namespace
 
 Glossary::Glossary(const Tensors& tensors)
-    : english_(read_words(tensors, "glossary.english")),
+    : english_lines_(require<std::uint8_t>(tensors, "glossary.english", {any_size})),
       starts_(require<std::uint8_t>(tensors, "glossary.starts", {4 * (buckets + 1)})),
       fingerprints_(require<std::uint8_t>(tensors, "glossary.fingerprints", {any_size})),
       contents_(require<std::uint8_t>(tensors, "glossary.contents",
                                       {fingerprints_.bytes.size() / 2 * content_bytes})) {
-  for (std::size_t bucket = 0; bucket <= buckets; ++bucket) {
-    if (number_at<std::uint32_t>(starts_.bytes.data(), bucket) > fingerprints_.bytes.size() / 2 ||
-        english_.size() == 0)
-      throw Error("the glossary is malformed");
+  std::uint32_t last_start = 0;
+  for (std::size_t bucket = 0; bucket <= buckets; ++bucket)
+    last_start = std::max(last_start, number_at<std::uint32_t>(starts_.bytes.data(), bucket));
+  if (last_start > fingerprints_.bytes.size() / 2 || !contains(english_lines_.bytes, "\n"))
+    throw Error("the glossary is malformed");
+}
+
+const WordIndex& Glossary::english() const {
+  if (const WordIndex* indexed = english_.load(std::memory_order_acquire)) return *indexed;
+  std::call_once(indexing_, [&] {
+    english_ = &english_index_.emplace(english_lines_.bytes, english_lines_.owner);
+  });
+  return *english_;
+}
+
+void Glossary::prefetch(std::span<const std::string_view> words) const {
+  const WordIndex& english_words = english();
+  thread_local std::vector<std::uint32_t> buffer;
+  std::vector<std::uint32_t>& found = buffer;
+  found.clear();
+  for (const std::string_view word : words) {
+    const RunningHash hash = RunningHash().add(word);
+    english_words.prefetch(hash);
+    found.push_back(hash.value() / buckets);
+    __builtin_prefetch(starts_.bytes.data() + (4 * std::size_t{found.back()}));
+  }
+  for (const std::uint32_t bucket : found) {
+    const std::size_t start = number_at<std::uint32_t>(starts_.bytes.data(), bucket);
+    const std::size_t end = number_at<std::uint32_t>(starts_.bytes.data(), bucket + 1);
+    __builtin_prefetch(fingerprints_.bytes.data() + (2 * start));
+    __builtin_prefetch(contents_.bytes.data() + (content_bytes * start));
+    __builtin_prefetch(contents_.bytes.data() + (content_bytes * end));
   }
 }
 
@@ -114,9 +141,14 @@ bool Glossary::gloss(std::string_view word, std::vector<Gloss>& glosses) const {
   const float weight = static_cast<float>(last >> 3U) / steps_of_weight;
   const float first = least_first_share + (step_of_share * static_cast<float>(last & 7U));
   const std::array shares{first, (1 - first) * second_share, (1 - first) * (1 - second_share)};
-  for (std::size_t i = 0; i < glosses_of_word; ++i)
-    glosses.push_back(
-        {english_[number_at<std::uint16_t>(content, i) % english_.size()], weight * shares[i]});
+  const WordIndex& words = english();
+  for (std::size_t i = 0; i < glosses_of_word; ++i) {
+    const std::size_t number = number_at<std::uint16_t>(content, i);
+    Gloss& added = glosses.emplace_back();
+    added.english = words[number < words.size() ? number : number % words.size()];
+    added.weight = weight * shares[i];
+    __builtin_prefetch(added.english.data());
+  }
   return true;
 }
 

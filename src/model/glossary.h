@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -39,8 +41,11 @@ class Glossary {
   /// Where the table cannot tell two entries apart, the first stays.
   static void store(std::span<const Entry> entries, const WordIndex& english, Tensors& tensors);
 
-  [[nodiscard]] bool is_english(std::string_view word) const { return english_.has(word); }
+  [[nodiscard]] bool is_english(std::string_view word) const { return english().has(word); }
   [[nodiscard]] bool has(std::string_view word) const { return find(word) != nullptr; }
+
+  /// Prefetches what a look-up of these words needs, so that their cache misses overlap.
+  void prefetch(std::span<const std::string_view> words) const;
 
   /// Appends the glosses of this very word, the best first. Returns false where it has no entry.
   bool gloss(std::string_view word, std::vector<Gloss>& glosses) const;
@@ -55,7 +60,13 @@ class Glossary {
   /// The end of the longest word with an entry that starts `text`, of at least `least` bytes; or 0.
   [[nodiscard]] std::size_t longest_word(std::string_view text, std::size_t least) const;
 
-  WordIndex english_;
+  /// They are indexed when they are first needed, which for plain English is never.
+  [[nodiscard]] const WordIndex& english() const;
+
+  Tensor english_lines_;
+  mutable std::once_flag indexing_;
+  mutable std::optional<WordIndex> english_index_;
+  mutable std::atomic<const WordIndex*> english_ = nullptr;
   /// Where each bucket's entries start, and their fingerprints and contents.
   Tensor starts_;
   Tensor fingerprints_;

@@ -12,8 +12,9 @@
 #include "model/word_lists.h"
 #include "text/ascii_case.h"
 #include "text/foreign_words.h"
+#include "text/kernels.h"
 #include "text/neighbours.h"
-#include "text/runs.h"
+#include "text/small_word_set.h"
 #include "text/tokens.h"
 #include "webkind/error.h"
 
@@ -41,16 +42,17 @@ constexpr float score_of_unknown = 0.9F;
 
 void append_features(std::string_view word, std::vector<WeightedRow>& features) {
   const auto add = [&](RunningHash hash, float weight) {
-    features.push_back({bucket_of(hash.value(), ngram_rows), weight});
+    features.emplace_back() = {bucket_of(hash.value(), ngram_rows), weight};
   };
   add(RunningHash(1).add(word), 1);
   if (is_ascii(word)) {
-    for (std::size_t middle = 0; middle < word.size(); ++middle) {
-      add(RunningHash()
-              .add(middle == 0 ? ' ' : word[middle - 1])
-              .add(word[middle])
-              .add(middle + 1 == word.size() ? ' ' : word[middle + 1]),
-          trigram_weight);
+    features.resize(features.size() + word.size());
+    WeightedRow* added = &features[features.size() - word.size()];
+    char before = ' ';
+    for (std::size_t middle = 0; middle < word.size(); before = word[middle++]) {
+      const char after = middle + 1 == word.size() ? ' ' : word[middle + 1];
+      const RunningHash hash = RunningHash().add(before).add(word[middle]).add(after);
+      added[middle] = {bucket_of(hash.value(), ngram_rows), trigram_weight};
     }
     return;
   }
@@ -71,40 +73,35 @@ void append_features(std::string_view word, std::vector<WeightedRow>& features) 
 /// weighed. Most of the web is, and this takes a tenth of the time. With `throughout`, each quarter
 /// of a longer text must have one, since a notice can have enough for the whole.
 bool is_plainly_english(std::string_view text, bool throughout) {
-  constexpr std::size_t longest_small_word = 5;
-  static const WordIndex small_words =
-      WordIndex::of({"the", "and", "of", "to", "that", "with", "this", "are", "you", "from", "have",
-                     "your", "for", "is", "it", "by", "our", "which"});
+  static const SmallWordSet small_words(
+      "the and of to that with this are you from have your for is it by our which");
   thread_local std::string buffer;
-  std::string& lower = buffer;
-  lower.clear();
-  append_lower(lower, text);
-  lower.append(longest_small_word, ' ');
-  const std::span words = find_runs(lower, Marks::dropped);
+  buffer.clear();
+  append_lower(buffer, text);
+  const std::string_view lower = buffer.append(PackedWord::most_bytes, ' ');
+  const std::span runs = find_runs(text, RunsOf::letters_or_digits);
+  const std::size_t words = runs.size();
   std::size_t small = 0;
   std::uint32_t kinds = 0;
   std::uint32_t quarters = 0;
   const auto quarter_step = static_cast<std::uint32_t>((4U << 16U) / (text.size() + 1));
-  for (const auto [start, end] : words) {
-    // Hashing all letters that could count is quicker than a loop of unpredictable length.
-    // The last hash stays that of no letters, and stands for every longer word.
-    std::array<RunningHash, longest_small_word + 2> hashes;
-    for (std::size_t i = 0; i < longest_small_word; ++i)
-      hashes[i + 1] = RunningHash(hashes[i]).add(lower[start + i]);
-    const std::uint32_t number =
-        small_words.number_of(hashes[std::min<std::size_t>(end - start, hashes.size() - 1)]);
-    const auto is_small = static_cast<std::uint32_t>(number < small_words.size());
+  for (const Run run : runs) {
+    // No small word has eight letters, so those tell a longer word from all of them.
+    const std::uint64_t letters =
+        PackedWord::at(&lower[run.start], std::min<std::size_t>(run.size(), 8)).low;
+    const unsigned number = small_words.number_of(PackedWord{letters}.key());
+    const auto is_small = static_cast<std::uint32_t>(number != 0);
     small += is_small;
-    kinds |= is_small << (number % 32);
-    quarters |= is_small << ((start * quarter_step) >> 16U);
+    kinds |= (1U << number) >> 1U;
+    quarters |= is_small << ((run.start * quarter_step) >> 16U);
   }
   constexpr std::size_t longer_text = 40;
-  if (throughout && words.size() >= longer_text && quarters != 0b1111U) return false;
-  const auto wide_bytes =
-      static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return !is_ascii(c); }));
+  if (throughout && words >= longer_text && quarters != 0b1111U) return false;
+  std::uint32_t wide_bytes = 0;
+  for (const char byte : text) wide_bytes += static_cast<unsigned char>(byte) >> 7U;
   // Dutch and Danish have some of these words, but not the first two.
-  return (kinds & 3U) != 0 && std::popcount(kinds) >= 5 && 7 * small >= words.size() &&
-         30 * wide_bytes < text.size();
+  return (kinds & 3U) != 0 && std::popcount(kinds) >= 5 && 7 * small >= words &&
+         std::size_t{30} * wide_bytes < text.size();
 }
 
 bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& glossary) {
@@ -217,6 +214,7 @@ Language LanguageTable::identify(std::string_view text, const Glossary& glossary
   if (words.empty()) return {unknown_language, 1};
   scores.reset(1, languages_.size());
   scores[0][0] = lead_of_english;
+  likelihoods_.prefetch(features);
   likelihoods_.add_rows(features, scores.data());
   const std::span logits = scores[0];
   const auto best = static_cast<std::size_t>(std::ranges::max_element(logits) - logits.begin());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/shared_by_address.h"
 #include "model/word_lists.h"
 #include "webkind/error.h"
 
@@ -98,12 +97,6 @@ std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors) {
 }
 
 WordIndex read_vocabulary(const Tensors& tensors) { return read_words(tensors, "vocabulary"); }
-
-std::shared_ptr<const WordIndex> shared_vocabulary(const Tensors& tensors) {
-  static SharedByAddress<WordIndex> indexes;
-  return indexes.of(require<std::uint8_t>(tensors, "vocabulary", {any_size}),
-                    [&] { return std::make_shared<const WordIndex>(read_vocabulary(tensors)); });
-}
 
 void write_vocabulary(const WordIndex& words, Tensors& tensors) {
   tensors["vocabulary"] = Tensor::of_text(words.lines());

@@ -32,8 +32,6 @@ std::shared_ptr<const Lexicon> read_lexicon(const Tensors& tensors);
 
 /// The words of a network's table, in the order of its rows.
 WordIndex read_vocabulary(const Tensors& tensors);
-/// Indexes them only once for all models that have the shipped vectors.
-std::shared_ptr<const WordIndex> shared_vocabulary(const Tensors& tensors);
 void write_vocabulary(const WordIndex& words, Tensors& tensors);
 
 }  // namespace webkind

@@ -1,37 +1,43 @@
 #include "nn/input.h"
 
-#include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace webkind {
 
-void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start) {
-  const std::span rows = std::span(all).subspan(start);
-  constexpr std::uint32_t vacant = UINT32_MAX;
+std::size_t merge_to_front(std::span<WeightedRow> rows) {
   struct Slot {
-    std::uint32_t row = vacant;
-    std::uint32_t index = 0;
+    /// One more than the row, so that 0 is vacant.
+    std::uint32_t tag = 0;
+    float weight = 0;
   };
   // At this low load factor a probe mostly ends at its first slot, which the processor can predict.
-  const auto bits = static_cast<unsigned>(std::bit_width((3 * rows.size()) + 1));
+  const std::size_t last = std::bit_ceil((4 * rows.size()) + 1) - 1;
+  // All of its slots are vacant between calls.
   thread_local std::vector<Slot> table;
-  table.assign(std::size_t{1} << bits, {});
+  if (table.size() <= last) table.resize(last + 1);
   Slot* const slots = table.data();
-  const std::size_t last = table.size() - 1;
-
-  std::uint32_t kept = 0;
-  for (const WeightedRow each : rows) {
-    std::size_t at = (each.row * std::uint64_t{0x9E3779B97F4A7C15}) >> (64 - bits);
-    // Whether a row is new cannot be predicted, so nothing branches on that.
-    while (std::min(slots[at].row ^ each.row, slots[at].row ^ vacant) != 0) at = (at + 1) & last;
-    const auto is_new = static_cast<std::uint32_t>(slots[at].row == vacant);
-    const std::uint32_t index = slots[at].index + (is_new * kept);
-    slots[at] = {each.row, index};
-    rows[kept] = {each.row, 0};
-    rows[index].weight += each.weight;
-    kept += is_new;
+  std::size_t kept = 0;
+  for (const WeightedRow& each : rows) {
+    const std::uint32_t tag = each.row + 1;
+    std::size_t at = tag & last;
+    std::uint64_t found = slots[at].tag;
+    // Whether a row is new cannot be predicted, so nothing branches on that. The steps are long
+    // and odd, since the rows of common words lie side by side.
+    while (found * (found ^ tag) != 0) [[unlikely]] {
+      at = (at + (((tag * 0x9E3779B1U) >> 12U) | 1U)) & last;
+      found = slots[at].tag;
+    }
+    slots[at].tag = tag;
+    slots[at].weight += each.weight;
+    rows[kept].row = static_cast<std::uint32_t>(at);
+    kept += static_cast<std::size_t>(found == 0);
   }
-  all.resize(start + kept);
+  for (WeightedRow& each : rows.first(kept)) {
+    each = std::bit_cast<WeightedRow>(std::exchange(slots[each.row], {}));
+    --each.row;
+  }
+  return kept;
 }
 
 }  // namespace webkind

@@ -12,9 +12,11 @@ struct WeightedRow {
   float weight = 1;
 };
 
-/// Adds up the weights of equal rows, each into the first of them. Those before `start` are left
-/// as they are.
-void merge_equal_rows(std::vector<WeightedRow>& all, std::size_t start = 0);
+/// Adds up the weights of equal rows, each into the first of them. Those move to the front, and it
+/// gives their number.
+[[nodiscard]] std::size_t merge_to_front(std::span<WeightedRow> rows);
+
+inline void merge_equal_rows(std::vector<WeightedRow>& rows) { rows.resize(merge_to_front(rows)); }
 
 /// One item as numbers: all that the parts of a model see of it.
 struct Input {

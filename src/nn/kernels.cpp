@@ -5,10 +5,13 @@
 
 #include "nn/kernels.h"
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
+#include <vector>
 
 #include "nn/matrix.h"
 
@@ -99,6 +102,243 @@ void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
   for (; column + (2 * lane_block) <= width; column += 2 * lane_block)
     add_blocks<2>(rows, column, sum);
   if (column < width) add_block(rows, column, sum);
+}
+
+#if HWY_TARGET == HWY_SCALAR
+void add_many_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
+  HWY_NAMESPACE::add_rows(rows, width, sum);
+}
+#else
+/// Two rows, and their scales as the halves of one number.
+struct RowPair {
+  const std::int8_t* first;
+  const std::int8_t* second;
+  std::uint32_t scales;
+};
+
+/// Few enough pairs that they stay in the first cache while their columns are swept, and that their
+/// totals fit into 32 bits.
+constexpr std::size_t pairs_of_part = 32;
+
+struct PairedRows {
+  /// Those of the next part follow.
+  const RowPair* pairs;
+  std::size_t count;
+  /// A scale of 1 stands for this.
+  float step;
+};
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops alignment
+/// Adds `vectors` times the lanes of `Halves` columns. Meanwhile it prefetches the line at which
+/// they end in the next part's rows, and the first strip also the one at which they start.
+template <class Halves, std::size_t vectors, bool is_first = false>
+HWY_NOINLINE void add_pair_strip(const PairedRows& part, std::size_t column, float* sum) {
+  constexpr Halves halves;
+  constexpr hn::Rebind<std::int8_t, Halves> bytes;
+  constexpr hn::Repartition<std::int32_t, Halves> wholes;
+  constexpr std::size_t count = hn::MaxLanes(halves);
+  hn::Vec<decltype(wholes)> totals[2 * vectors];
+  HWY_UNROLL(8)
+  for (auto& total : totals) total = hn::Zero(wholes);
+  for (const RowPair& pair : std::span(part.pairs, part.count)) {
+    const RowPair& next = (&pair)[pairs_of_part];
+    if (is_first) {
+      __builtin_prefetch(next.first);
+      __builtin_prefetch(next.second);
+    }
+    __builtin_prefetch(next.first + column + (vectors * count) - 1);
+    __builtin_prefetch(next.second + column + (vectors * count) - 1);
+    const auto scales =
+        hn::BitCast(halves, hn::Set(wholes, static_cast<std::int32_t>(pair.scales)));
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < vectors; ++i) {
+      const auto a = hn::PromoteTo(halves, hn::LoadU(bytes, pair.first + column + (i * count)));
+      const auto b = hn::PromoteTo(halves, hn::LoadU(bytes, pair.second + column + (i * count)));
+      const auto lower = hn::WidenMulPairwiseAdd(wholes, hn::InterleaveLower(halves, a, b), scales);
+      const auto upper = hn::WidenMulPairwiseAdd(wholes, hn::InterleaveUpper(halves, a, b), scales);
+      totals[2 * i] = hn::Add(totals[2 * i], lower);
+      totals[(2 * i) + 1] = hn::Add(totals[(2 * i) + 1], upper);
+    }
+  }
+  // Interleaving works within blocks of eight columns, so each total has four of every eight.
+  constexpr hn::RebindToFloat<decltype(wholes)> fractions;
+  constexpr hn::FixedTag<float, 4> four;
+  std::array<float, vectors * count> stored;
+  HWY_UNROLL(8)
+  for (std::size_t i = 0; i < 2 * vectors; ++i)
+    hn::StoreU(hn::ConvertTo(fractions, totals[i]), fractions, &stored[i * count / 2]);
+  const auto step = hn::Set(four, part.step);
+  HWY_UNROLL(32)
+  for (std::size_t at = 0; at < vectors * count; at += 4) {
+    const std::size_t lane = at % count;
+    const float* total = &stored[at - lane + (lane / 8 * 4) + (lane % 8 / 4 * count / 2)];
+    hn::StoreU(hn::MulAdd(hn::LoadU(four, total), step, hn::LoadU(four, sum + column + at)), four,
+               sum + column + at);
+  }
+}
+// NOLINTEND(modernize-avoid-c-arrays)
+
+void add_paired_rows(const PairedRows& part, std::size_t width, float* sum) {
+  using Wide = hn::CappedTag<std::int16_t, 2 * lane_block>;
+  using Narrow = hn::CappedTag<std::int16_t, lane_block>;
+  constexpr std::size_t wide_vectors = std::min<std::size_t>(4, 64 / hn::MaxLanes(Wide()));
+  constexpr std::size_t strip = wide_vectors * hn::MaxLanes(Wide());
+  constexpr std::size_t narrow = hn::MaxLanes(Narrow());
+  std::size_t column = 0;
+  if (width >= strip) {
+    add_pair_strip<Wide, wide_vectors, true>(part, 0, sum);
+    for (column = strip; column + strip <= width; column += strip)
+      add_pair_strip<Wide, wide_vectors>(part, column, sum);
+  }
+  for (; column + (3 * narrow) <= width; column += 3 * narrow)
+    add_pair_strip<Narrow, 3>(part, column, sum);
+  for (; column < width; column += narrow) add_pair_strip<Narrow, 1>(part, column, sum);
+}
+
+void add_many_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
+  if (rows.empty()) return;
+  // The bits of floats without their signs are in the order of their sizes.
+  std::uint32_t largest = std::bit_cast<std::uint32_t>(1e-30F);
+  for (const ScaledRow& row : rows)
+    largest = std::max(largest, std::bit_cast<std::uint32_t>(row.scale) & INT32_MAX);
+  const float step = std::bit_cast<float>(largest) / INT16_MAX;
+  const auto rounded = [inverse = 1 / step](const ScaledRow& row) {
+    // Adding this number rounds to a whole one, and leaves that in the lowest bits.
+    constexpr float rounder = 0x1.8p23F;
+    return std::bit_cast<std::uint32_t>((row.scale * inverse) + rounder) & UINT16_MAX;
+  };
+  const std::size_t count = (rows.size() + 1) / 2;
+  thread_local std::vector<RowPair> buffer;
+  if (buffer.size() < count + pairs_of_part) buffer.resize(count + pairs_of_part);
+  RowPair* const pairs = buffer.data();
+  const ScaledRow& last = rows.back();
+  std::fill_n(pairs + count - 1, pairs_of_part + 1,
+              RowPair{last.values, last.values, rounded(last)});
+  for (std::size_t i = 0; i + 1 < rows.size(); i += 2)
+    pairs[i / 2] = {rows[i].values, rows[i + 1].values,
+                    rounded(rows[i]) | (rounded(rows[i + 1]) << 16U)};
+  for (const ScaledRow& row : rows.first(std::min(rows.size(), 2 * pairs_of_part)))
+    __builtin_prefetch(row.values);
+  for (std::size_t first = 0; first < count; first += pairs_of_part)
+    add_paired_rows({pairs + first, std::min(pairs_of_part, count - first), step}, width, sum);
+}
+#endif
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array drops alignment
+/// Sums `vectors` of columns from `column` on.
+template <std::size_t vectors>
+HWY_INLINE float sum_feature_strip(const FeatureTable& table, std::span<const WeightedRow> features,
+                                   std::span<const WeightedRow> next, std::size_t column,
+                                   float* sum) {
+  const hn::Rebind<std::int8_t, Floats> bytes;
+  const auto [rows, columns, factors] = table;
+  const auto prefetch = [&](WeightedRow feature) {
+    // A row often lies across two cache lines.
+    __builtin_prefetch(rows + (feature.row * (columns + 1)));
+    __builtin_prefetch(rows + (feature.row * (columns + 1)) + columns);
+  };
+  // Each row is asked for this long before it is needed, and the first of `next` after the last.
+  constexpr std::size_t lead = 32;
+  const std::size_t own = features.size() - std::min(lead, features.size());
+  next = next.first(std::min(lead, next.size()));
+  for (std::size_t i = features.size(); i < next.size(); ++i) prefetch(next[i]);
+  Vector totals[vectors];
+  HWY_UNROLL(4)
+  for (Vector& total : totals) total = hn::Zero(floats);
+  float squares = 0;
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    if (i < own) {
+      prefetch(features[i + lead]);
+    } else if (i - own < next.size()) {
+      prefetch(next[i - own]);
+    }
+    const std::int8_t* row = rows + (features[i].row * (columns + 1));
+    const auto [of_weights, of_length] = factors[static_cast<std::uint8_t>(row[columns])];
+    const float length = features[i].weight * of_length;
+    squares += length * length;
+    const Vector scale = hn::Set(floats, features[i].weight * of_weights);
+    HWY_UNROLL(4)
+    for (std::size_t part = 0; part < vectors; ++part) {
+      const auto values = hn::PromoteTo(integers, hn::LoadU(bytes, row + column + (part * lanes)));
+      totals[part] = hn::MulAdd(hn::ConvertTo(floats, values), scale, totals[part]);
+    }
+  }
+  HWY_UNROLL(4)
+  for (std::size_t part = 0; part < vectors; ++part)
+    hn::StoreU(totals[part], floats, sum + column + (part * lanes));
+  return squares;
+}
+// NOLINTEND(modernize-avoid-c-arrays)
+
+float sum_features(const FeatureTable& table, std::span<const WeightedRow> features,
+                   std::span<const WeightedRow> next, float* sum) {
+  std::size_t column = 0;
+  for (; column + (3 * lanes) < table.columns; column += 3 * lanes)
+    sum_feature_strip<3>(table, features, {}, column, sum);
+  if (column + (2 * lanes) < table.columns)
+    return sum_feature_strip<3>(table, features, next, column, sum);
+  if (column + lanes < table.columns)
+    return sum_feature_strip<2>(table, features, next, column, sum);
+  return sum_feature_strip<1>(table, features, next, column, sum);
+}
+
+HWY_INLINE Vector load_weights(const WeightedRow* rows, hn::Vec<Integers>& numbers) {
+  hn::Vec<Integers> weights;
+  hn::LoadInterleaved2(integers, reinterpret_cast<const std::int32_t*>(rows), numbers, weights);
+  return hn::BitCast(floats, weights);
+}
+
+/// Replaces the weights with what `change` makes of them, a vector at a time.
+template <class Change>
+HWY_INLINE void change_weights(std::span<WeightedRow> rows, Change change) {
+  for (std::size_t i = 0; i < rows.size(); i += lanes) {
+    hn::Vec<Integers> numbers;
+    const Vector changed = change(load_weights(&rows[i], numbers));
+    hn::StoreInterleaved2(numbers, hn::BitCast(integers, changed), integers,
+                          reinterpret_cast<std::int32_t*>(&rows[i]));
+  }
+}
+
+void damp_weights(std::span<WeightedRow> rows) {
+  change_weights(rows, [](Vector count) HWY_ATTR {
+    constexpr int mantissa_bits = 23;
+    constexpr auto lowest = std::bit_cast<std::int32_t>(std::numbers::sqrt2_v<float> / 2);
+    const Vector one = hn::Set(floats, 1);
+    const auto bits = hn::BitCast(integers, hn::Add(count, one));
+    const auto exponent = hn::ShiftRight<mantissa_bits>(hn::Sub(bits, hn::Set(integers, lowest)));
+    const Vector rest = hn::BitCast(floats, hn::Sub(bits, hn::ShiftLeft<mantissa_bits>(exponent)));
+    // The logarithm as the series of 2 * atanh(ratio).
+    const Vector ratio = hn::Div(hn::Sub(rest, one), hn::Add(rest, one));
+    const Vector square = hn::Mul(ratio, ratio);
+    Vector series = hn::Set(floats, 2.0F / 7);
+    HWY_UNROLL(3)
+    for (const float term : {2.0F / 5, 2.0F / 3, 2.0F})
+      series = hn::MulAdd(series, square, hn::Set(floats, term));
+    return hn::MulAdd(hn::ConvertTo(floats, exponent), hn::Set(floats, std::numbers::ln2_v<float>),
+                      hn::Mul(ratio, series));
+  });
+}
+
+void scale_weights(std::span<WeightedRow> rows, float length) {
+  Vector squares = hn::Zero(floats);
+  for (std::size_t i = 0; i < rows.size(); i += lanes) {
+    hn::Vec<Integers> numbers;
+    const Vector weights = load_weights(&rows[i], numbers);
+    squares = hn::MulAdd(weights, weights, squares);
+  }
+  const Vector scale = hn::Set(floats, length / std::sqrt(hn::ReduceSum(floats, squares) + 1e-12F));
+  change_weights(rows, [&](Vector weights) HWY_ATTR { return hn::Mul(weights, scale); });
+}
+
+float dot(std::span<const float> a, std::span<const float> b) {
+  const std::size_t size = std::min(a.size(), b.size());
+  Vector totals = hn::Zero(floats);
+  std::size_t i = 0;
+  for (; i + lanes <= size; i += lanes)
+    totals = hn::MulAdd(hn::LoadU(floats, &a[i]), hn::LoadU(floats, &b[i]), totals);
+  float total = hn::ReduceSum(floats, totals);
+  for (; i < size; ++i) total += a[i] * b[i];
+  return total;
 }
 
 // Six rows of totals, the weights and one input fill the registers: 32 of AVX-512, or 16 of AVX2.
@@ -383,6 +623,11 @@ namespace {
 }  // namespace
 
 HWY_EXPORT(add_rows);
+HWY_EXPORT(add_many_rows);
+HWY_EXPORT(sum_features);
+HWY_EXPORT(damp_weights);
+HWY_EXPORT(scale_weights);
+HWY_EXPORT(dot);
 HWY_EXPORT(multiply);
 HWY_EXPORT(multiply_integers);
 HWY_EXPORT(round_row);
@@ -399,6 +644,25 @@ HWY_EXPORT(tanh);
 
 void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
   HWY_DYNAMIC_DISPATCH(add_rows)(rows, width, sum);
+}
+
+void add_many_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
+  HWY_DYNAMIC_DISPATCH(add_many_rows)(rows, width, sum);
+}
+
+float sum_features(const FeatureTable& table, std::span<const WeightedRow> features,
+                   std::span<const WeightedRow> next, float* sum) {
+  return HWY_DYNAMIC_DISPATCH(sum_features)(table, features, next, sum);
+}
+
+void damp_weights(std::span<WeightedRow> rows) { HWY_DYNAMIC_DISPATCH(damp_weights)(rows); }
+
+void scale_weights(std::span<WeightedRow> rows, float length) {
+  HWY_DYNAMIC_DISPATCH(scale_weights)(rows, length);
+}
+
+float dot(std::span<const float> a, std::span<const float> b) {
+  return HWY_DYNAMIC_DISPATCH(dot)(a, b);
 }
 
 void multiply(const Product& product, float* output) {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "nn/input.h"
+
 /// SIMD loops, compiled for each instruction set and chosen at run time.
 /// Every `width` is a multiple of lane_block.
 namespace webkind::kernels {
@@ -15,6 +17,38 @@ struct ScaledRow {
 
 /// sum += each row times its scale.
 void add_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum);
+
+/// The same for many rows. It takes two at a time in integers, which is twice as fast, and so
+/// rounds each scale to 16 bits of the largest.
+void add_many_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum);
+
+/// Rows of `columns` weights, each followed by a byte that stands for two factors. At least a
+/// lane_block of bytes follows the last row.
+struct FeatureTable {
+  struct Factors {
+    float of_weights = 0;
+    float of_length = 0;
+  };
+
+  const std::int8_t* rows;
+  std::size_t columns;
+  /// One for each value of the byte, as an unsigned number.
+  const Factors* factors;
+};
+
+/// Sets the padded row `sum` to that of the features' rows, each times its weight and its factor.
+/// Gives the sum of the squares of their lengths. It prefetches the first rows of `next` meanwhile.
+float sum_features(const FeatureTable& table, std::span<const WeightedRow> features,
+                   std::span<const WeightedRow> next, float* sum);
+
+/// The next two take a multiple of lane_block of rows. This one replaces each weight with the
+/// logarithm of one more than it, within two parts in a million.
+void damp_weights(std::span<WeightedRow> rows);
+
+/// Scales the weights to the norm `length`.
+void scale_weights(std::span<WeightedRow> rows, float length);
+
+float dot(std::span<const float> a, std::span<const float> b);
 
 struct Product {
   const float* input;

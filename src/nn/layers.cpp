@@ -116,19 +116,18 @@ void RowTable::prefetch(std::span<const WeightedRow> rows) const {
     __builtin_prefetch(&scales_.values<float>()[each.row]);
     for (std::size_t column = 0; column < width(); column += 64)
       __builtin_prefetch(&values_.values<std::int8_t>()[(each.row * width()) + column]);
+    __builtin_prefetch(&values_.values<std::int8_t>()[((each.row + 1) * width()) - 1]);
   }
 }
 
 void RowTable::add_rows(std::span<const WeightedRow> rows, float* sum) const {
   // Few enough rows at a time that they stay in the first cache while their columns are swept.
-  std::array<kernels::ScaledRow, 32> scaled;
+  std::array<kernels::ScaledRow, 32> part;
+  const View table = view();
   while (!rows.empty()) {
-    const std::size_t count = std::min(rows.size(), scaled.size());
-    for (std::size_t i = 0; i < count; ++i) {
-      scaled[i] = {&values_.values<std::int8_t>()[rows[i].row * width()],
-                   scales_.values<float>()[rows[i].row] * rows[i].weight};
-    }
-    kernels::add_rows(std::span(scaled).first(count), width(), sum);
+    const std::size_t count = std::min(rows.size(), part.size());
+    for (std::size_t i = 0; i < count; ++i) part[i] = table.scaled(rows[i]);
+    kernels::add_rows(std::span(part).first(count), width(), sum);
     rows = rows.subspan(count);
   }
 }

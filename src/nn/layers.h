@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "nn/input.h"
+#include "nn/kernels.h"
 #include "nn/matrix.h"
 #include "nn/tensor.h"
 
@@ -67,6 +68,21 @@ class RowTable {
     return scales_.values<float>()[row] *
            static_cast<float>(values_.values<std::int8_t>()[(row * width()) + column]);
   }
+  /// What an inner loop needs of the table, in a few registers.
+  struct View {
+    [[nodiscard]] kernels::ScaledRow scaled(WeightedRow each) const {
+      return {values + (each.row * width), scales[each.row] * each.weight};
+    }
+
+    const std::int8_t* values;
+    const float* scales;
+    std::size_t width;
+  };
+
+  [[nodiscard]] View view() const {
+    return {values_.values<std::int8_t>().data(), scales_.values<float>().data(), width()};
+  }
+
   void add_rows(std::span<const WeightedRow> rows, float* sum) const;
   /// Prefetches these rows into the cache.
   void prefetch(std::span<const WeightedRow> rows) const;

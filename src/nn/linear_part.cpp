@@ -1,6 +1,7 @@
 #include "nn/linear_part.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "nn/kernels.h"
@@ -18,11 +19,14 @@ std::size_t stored_bytes(std::size_t rows, std::size_t columns) {
   return (rows * (columns + 1)) + lane_block;
 }
 
-/// What the kernel reads of a row often lies across two cache lines.
-[[gnu::always_inline]] inline void prefetch(const std::int8_t* row, std::size_t columns) {
-  __builtin_prefetch(row);
-  __builtin_prefetch(row + padded(columns) - 1);
-}
+constexpr auto factors_of_idfs = [] {
+  std::array<kernels::FeatureTable::Factors, UINT8_MAX + 1> all;
+  for (std::size_t byte = 0; byte < all.size(); ++byte) {
+    const auto idf = static_cast<float>(static_cast<std::int8_t>(byte));
+    all[byte] = {.of_weights = std::max(idf, -coarse_step * idf), .of_length = idf};
+  }
+  return all;
+}();
 
 }  // namespace
 
@@ -61,23 +65,11 @@ void LinearPart::store(std::span<const float> rows, std::span<const float> bias,
 
 Matrix LinearPart::logits(std::span<const Input> inputs) const {
   Matrix logits(inputs.size(), classes_);
-  thread_local std::vector<kernels::ScaledRow> buffer;
-  std::vector<kernels::ScaledRow>& scaled = buffer;
+  const kernels::FeatureTable table{row(0), columns_, factors_of_idfs.data()};
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    // The next input's rows are prefetched one by one, so that the sums overlap the memory latency.
     const std::span next = inputs[std::min(i + 1, inputs.size() - 1)].features;
-    scaled.resize(inputs[i].features.size());
-    for (std::size_t j = scaled.size(); j < next.size(); ++j) prefetch(row(next[j].row), columns_);
-    float squares = 1e-12F;
-    for (std::size_t j = 0; j < scaled.size(); ++j) {
-      if (j < next.size()) prefetch(row(next[j].row), columns_);
-      const std::int8_t* values = row(inputs[i].features[j].row);
-      const float value = inputs[i].features[j].weight * static_cast<float>(values[columns_]);
-      scaled[j] = {values, std::max(value, -coarse_step * value)};
-      squares += value * value;
-    }
-    kernels::add_rows(scaled, padded(columns_), logits.data(i));
-    const float scale = scale_ / std::sqrt(squares);
+    const float squares = kernels::sum_features(table, inputs[i].features, next, logits.data(i));
+    const float scale = scale_ / std::sqrt(squares + 1e-12F);
     for (std::size_t column = 0; column < columns_; ++column) {
       logits[i][column] = (logits[i][column] * scale) + bias_.values<float>()[column];
     }

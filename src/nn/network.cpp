@@ -35,9 +35,9 @@ class AverageNetwork final : public Network {
 
   [[nodiscard]] Matrix logits_and_embeddings(std::span<const Input> inputs,
                                              Matrix& embeddings) const override {
-    if (embeddings.rows() == 0) {
-      embeddings = Matrix(inputs.size(), centre_.shape[0]);
-      for (std::size_t i = 0; i < inputs.size(); ++i) find_embedding(inputs[i], embeddings[i]);
+    if (embeddings.rows() == 0) embeddings = Matrix(inputs.size(), centre_.shape[0]);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (dot(embeddings[i], embeddings[i]) == 0) find_embedding(inputs[i], embeddings[i]);
     }
     Matrix logits = output_.apply(embeddings);
     if (background_) background_->add_to_last(embeddings, logits);
@@ -47,27 +47,42 @@ class AverageNetwork final : public Network {
   [[nodiscard]] bool has_embeddings_of(const Network& other) const override {
     const auto* average = dynamic_cast<const AverageNetwork*>(&other);
     return average != nullptr && vectors_.is_same_table(average->vectors_) &&
-           word_weights_.bytes == average->word_weights_.bytes &&
-           centre_.bytes == average->centre_.bytes;
+           weighing_ == average->weighing_;
   }
 
  private:
-  void find_embedding(const Input& input, std::span<float> sum) const {
-    thread_local std::vector<WeightedRow> buffer;
-    std::vector<WeightedRow>& rows = buffer;
-    rows.resize(input.length());
-    std::size_t known = 0;
-    for (std::size_t i = 0; i < input.length(); ++i) {
-      rows[known] = {input.word(i).front().row, input.word_weight(i)};
-      known += rows[known].row < vectors_.rows() ? 1 : 0;
+  /// Writes down the vectors of the known words, and gives their number and their total weight.
+  [[gnu::noinline]] std::pair<std::size_t, float> weigh_words(const Input& input,
+                                                              kernels::ScaledRow* rows) const {
+    const RowTable::View vectors = vectors_.view();
+    const std::span word_weights = word_weights_.values<float>();
+    const std::span words = input.rows;
+    const std::span weights = input.word_weights;
+    for (const WeightedRow word : words) {
+      const std::size_t row = std::min<std::size_t>(word.row, word_weights.size());
+      __builtin_prefetch(word_weights.data() + row);
+      __builtin_prefetch(vectors.scales + row);
     }
-    rows.resize(known);
-    merge_equal_rows(rows);
-    float total_weight = 0;
-    for (WeightedRow& each : rows)
-      total_weight += each.weight *= word_weights_.values<float>()[each.row];
-    vectors_.prefetch(rows);
-    vectors_.add_rows(rows, sum.data());
+    std::size_t count = 0;
+    std::size_t first = 0;
+    float total = 0;
+    for (std::size_t i = 0; const std::uint32_t end : input.word_ends) {
+      if (const std::uint32_t row = words[std::exchange(first, end)].row;
+          row < word_weights.size()) {
+        const float weight = word_weights[row] * (weights.empty() ? 1 : weights[i]);
+        rows[count++] = vectors.scaled({row, weight});
+        total += weight;
+      }
+      ++i;
+    }
+    return {count, total};
+  }
+
+  void find_embedding(const Input& input, std::span<float> sum) const {
+    thread_local std::vector<kernels::ScaledRow> buffer;
+    if (buffer.size() < input.length()) buffer.resize(input.length());
+    const auto [count, total_weight] = weigh_words(input, buffer.data());
+    kernels::add_many_rows({buffer.data(), count}, vectors_.width(), sum.data());
     add_scaled(centre_.values<float>(), -total_weight, sum);
     to_unit_length(sum);
   }
@@ -75,6 +90,9 @@ class AverageNetwork final : public Network {
   RowTable vectors_;
   Tensor word_weights_;
   Tensor centre_;
+  /// Stands for both, which are too long to compare for each batch.
+  std::size_t weighing_ = std::hash<std::string_view>()(word_weights_.bytes) ^
+                          std::hash<std::string_view>()(centre_.bytes);
   Dense output_;
   std::optional<Background> background_;
 };

@@ -47,7 +47,7 @@ class Network {
   /// Nothing is padded: each input costs its own length.
   [[nodiscard]] virtual Matrix logits(std::span<const Input> inputs) const = 0;
   /// A network that sums word vectors gives each input's embedding too, at unit length. Any other
-  /// leaves `embeddings` as it is. Where they are filled in already, they are not found again.
+  /// leaves `embeddings` as it is. A row that is filled in already is not found again.
   [[nodiscard]] virtual Matrix logits_and_embeddings(std::span<const Input> inputs,
                                                      Matrix& /*embeddings*/) const {
     return logits(inputs);

@@ -6,6 +6,16 @@
 #include "webkind/error.h"
 
 namespace webkind {
+namespace {
+
+/// The loop has no early exit, so that the compiler vectorises it.
+bool are_finite(std::span<const float> values) {
+  unsigned others = 0;
+  for (const float value : values) others |= std::isfinite(value) ? 0U : 1U;
+  return others == 0;
+}
+
+}  // namespace
 
 Tensor require_tensor(const Tensors& tensors, const std::string& name, std::string_view type,
                       const Shape& shape) {
@@ -18,8 +28,7 @@ Tensor require_tensor(const Tensors& tensors, const std::string& name, std::stri
   if (tensor.type != type || !std::ranges::equal(tensor.shape, shape, fits)) {
     throw Error("the tensor '" + name + "' has the wrong type or shape");
   }
-  if (type == type_name<float>() &&
-      !std::ranges::all_of(tensor.values<float>(), [](float x) { return std::isfinite(x); })) {
+  if (type == type_name<float>() && !are_finite(tensor.values<float>())) {
     throw Error("the tensor '" + name + "' holds a number that is not finite");
   }
   return tensor;

@@ -2,18 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <span>
 #include <vector>
 
+#include "nn/kernels.h"
 #include "nn/layers.h"
 
 namespace webkind {
 
-inline float dot(std::span<const float> a, std::span<const float> b) {
-  return std::transform_reduce(a.begin(), a.begin() + std::min(std::ssize(a), std::ssize(b)),
-                               b.begin(), 0.0F);
-}
+using kernels::dot;
 
 inline void add_scaled(std::span<const float> values, float scale, std::span<float> sum) {
   for (std::size_t i = 0; i < values.size(); ++i) sum[i] += scale * values[i];
@@ -21,8 +18,8 @@ inline void add_scaled(std::span<const float> values, float scale, std::span<flo
 
 /// Zeros stay zeros.
 inline void to_unit_length(std::span<float> values) {
-  const float length = std::max(std::sqrt(dot(values, values)), 1e-12F);
-  for (float& value : values) value /= length;
+  const float scale = 1 / std::max(std::sqrt(dot(values, values)), 1e-12F);
+  for (float& value : values) value *= scale;
 }
 
 /// Has a row for each row of `a`, with its dot product with each row of `b`.

@@ -20,9 +20,9 @@ TrainedPredictor::TrainedPredictor(const Archive& archive, const Description& de
                     label_space().is_exclusive);
   }
   if (description.network != NetworkType::none) {
-    if (reads_words(description.network)) vocabulary_ = shared_vocabulary(archive.tensors);
+    if (reads_words(description.network)) vocabulary_ = Vocabulary::of(archive.tensors);
     network_ = load_network(description.network, archive.tensors,
-                            table_rows(preprocessing, *vocabulary_), classes);
+                            table_rows(preprocessing, vocabulary_->size()), classes);
   }
   if (description.network == NetworkType::average)
     novelty_ = Novelty::read(archive.tensors, classes);
@@ -104,14 +104,15 @@ void TrainedPredictor::drop_other_languages(Workspace& workspace, std::span<Answ
   workspace.indices.resize(kept);
 }
 
-std::span<const Input> TrainedPredictor::encode(Workspace& workspace) const {
+std::span<const Input> TrainedPredictor::encode(Workspace& workspace, DocumentBatch& batch) const {
   std::vector<const Tokens*>& tokens = workspace.tokens;
   std::vector<Input>& inputs = workspace.inputs;
   inputs.resize(std::max(inputs.size(), tokens.size()));
   std::size_t kept = 0;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i]->is_empty()) continue;
-    tokens[i]->encode(reader_->preprocessing(), *vocabulary_, inputs[kept]);
+    batch.encode(workspace.indices[i], *tokens[i], reader_->preprocessing(), *vocabulary_,
+                 inputs[kept]);
     if (!knows(inputs[kept])) continue;
     tokens[kept] = tokens[i];
     workspace.indices[kept++] = workspace.indices[i];
@@ -123,7 +124,7 @@ std::span<const Input> TrainedPredictor::encode(Workspace& workspace) const {
 
 void TrainedPredictor::score(Workspace& workspace, DocumentBatch& batch,
                              std::span<Answer> answers) const {
-  const std::span inputs = encode(workspace);
+  const std::span inputs = encode(workspace, batch);
   if (inputs.empty()) return;
   const std::size_t classes = info()->labels.size();
   const Matrix linear = linear_ ? linear_->logits(inputs) : Matrix(inputs.size(), classes);

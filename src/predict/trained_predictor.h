@@ -55,13 +55,13 @@ class TrainedPredictor final : public Predictor {
   /// Drops the workspace's tokens in the languages that the caution rules out.
   void drop_other_languages(Workspace& workspace, std::span<Answer> answers) const;
   /// Encodes the workspace's tokens, and drops those that it has nothing to go on for.
-  std::span<const Input> encode(Workspace& workspace) const;
+  std::span<const Input> encode(Workspace& workspace, DocumentBatch& batch) const;
   /// Scores the workspace's tokens into the answers at its indices.
   void score(Workspace& workspace, DocumentBatch& batch, std::span<Answer> answers) const;
   [[nodiscard]] bool knows(const Input& input) const;
 
   std::unique_ptr<const Reader> reader_;
-  std::shared_ptr<const WordIndex> vocabulary_ = std::make_shared<const WordIndex>();
+  std::shared_ptr<const Vocabulary> vocabulary_ = std::make_shared<const Vocabulary>();
   std::optional<LinearPart> linear_;
   std::unique_ptr<const Network> network_;
   std::optional<Novelty> novelty_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <mutex>
 #include <ranges>
 
 #include "base/files.h"
@@ -99,6 +101,18 @@ std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped) {
       std::ranges::find(model_loaders, read_info(archive).architecture, &ModelLoader::architecture);
   if (loader == model_loaders.end()) return load_classifier(archive, is_shipped);
   return loader->load(archive, is_shipped);
+}
+
+std::shared_ptr<const LoadedModel> load_helper(const std::string& name) {
+  static std::mutex mutex;
+  static std::map<std::pair<std::filesystem::path, FileStamp>, std::weak_ptr<const LoadedModel>>
+      all;
+  const std::filesystem::path path = shipped_path(name);
+  const std::scoped_lock lock(mutex);
+  auto& known = all[{path, FileStamp::of(path)}];
+  auto model = known.lock();
+  if (!model) known = model = load_model(path);
+  return model;
 }
 
 LoadedModels load_models(const std::vector<std::string>& names_or_paths) {

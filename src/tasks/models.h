@@ -13,6 +13,8 @@ std::shared_ptr<const LoadedModel> model_of(Archive archive, bool is_shipped = f
 
 /// Finds and loads models as Model::load does.
 std::shared_ptr<const LoadedModel> load_model(const std::string& name_or_path);
+/// Loads a shipped model that helps another, only once for all tasks that are using it.
+std::shared_ptr<const LoadedModel> load_helper(const std::string& name);
 LoadedModels load_models(const std::vector<std::string>& names_or_paths);
 
 }  // namespace webkind

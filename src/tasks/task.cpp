@@ -65,9 +65,7 @@ Task::Task(const ItemKind& kind, const LoadedModels& models, const ClassifierOpt
     if (const Caution* caution = Caution::of(*model->info());
         caution != nullptr && !caution->foreign_model.empty())
       model = std::make_shared<const ByLanguage>(
-          model,
-          predictors_for(kind, {load_model(shipped_path(std::string(caution->foreign_model)))})
-              .at(0));
+          model, predictors_for(kind, {load_helper(std::string(caution->foreign_model))}).at(0));
   }
 }
 
@@ -86,7 +84,7 @@ void Task::put_known_sites_first(const ClassifierOptions& options) {
     if (const std::string name = page_model_of(*model->info());
         !name.empty() && kind_->kind == Kind::page)
       model = std::make_shared<const SiteFromPage>(
-          model, predictors_for(*kind_, {load_model(shipped_path(name))}).at(0));
+          model, predictors_for(*kind_, {load_helper(name)}).at(0));
     if (role_of(*model->info()) == ModelRole::site_categories && !knowledge_->own_labels().empty())
       model = std::make_shared<const OwnCategories>(model, knowledge_);
   }

@@ -59,24 +59,41 @@ class TextTask final : public Task {
   void run(Batch& batch) const override {
     const bool uses_url =
         options().reading.use_url && std::ranges::any_of(models(), &Predictor::reads_address);
+    // A few texts at a time, so that all that is made of them stays in the processor's cache.
+    constexpr std::size_t bytes_at_a_time = 12000;
     std::vector<std::optional<TextDocument>> texts;
+    std::size_t bytes = 0;
     for (Item& item : batch.items) {
       Record& record =
           open(item, parse_text(item, options().reading, uses_url, &item.warnings), batch, texts);
       auto& text = texts.back();
-      if (!text) continue;
-      const std::string_view whole = text->passages.front().text;
-      const TextProfile profile = profile_of(whole);
-      add_word_counts(profile, record);
-      if (const auto junk = junk_in(whole, profile, models())) {
-        junk->mark(record);
-        text.reset();
-      } else if (languages_) {
-        add_language(*text, *languages_, record);
-      }
+      if (text) bytes += text->passages.front().text.size();
+      describe(text, record);
+      if (bytes < bytes_at_a_time && &item != &batch.items.back()) continue;
+      classify(texts, std::span(batch.records).last(texts.size()));
+      texts.clear();
+      bytes = 0;
     }
+  }
+
+ private:
+  /// Drops the text if it is junk.
+  void describe(std::optional<TextDocument>& text, Record& record) const {
+    if (!text) return;
+    const std::string_view whole = text->passages.front().text;
+    const TextProfile profile = profile_of(whole);
+    add_word_counts(profile, record);
+    if (const auto junk = junk_in(whole, profile, models())) {
+      junk->mark(record);
+      text.reset();
+    } else if (languages_) {
+      add_language(*text, *languages_, record);
+    }
+  }
+
+  void classify(std::vector<std::optional<TextDocument>>& texts, std::span<Record> records) const {
     answer(texts, [&](std::size_t i, const TextDocument& text, std::span<Answer> answers) {
-      add_predictions(text, answers, batch.records[i]);
+      add_predictions(text, answers, records[i]);
     });
     for (auto& text : texts) {
       if (text && text->passages.front().text.size() <= longest_spare_text)
@@ -84,7 +101,6 @@ class TextTask final : public Task {
     }
   }
 
- private:
   std::shared_ptr<const Multilingual> languages_;
 };
 

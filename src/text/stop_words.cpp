@@ -1,10 +1,5 @@
 #include "text/stop_words.h"
 
-#include <algorithm>
-#include <string>
-
-#include "text/word_index.h"
-
 namespace webkind {
 namespace {
 
@@ -22,21 +17,15 @@ constexpr std::string_view english =
     "to from up down in out on off over under again further once "
     "s t d ll m re ve don doesn didn isn aren wasn weren ";
 
-WordIndex make_index() {
-  std::string lines(english);
-  std::ranges::replace(lines, ' ', '\n');
-  return WordIndex(std::move(lines));
-}
-
 }  // namespace
 
 std::string_view stop_words() { return english; }
 
-const WordIndex& stop_word_index() {
-  static const WordIndex index = make_index();
-  return index;
+const SmallWordSet& stop_word_set() {
+  static const SmallWordSet set(english);
+  return set;
 }
 
-bool is_stop_word(std::string_view word) { return stop_word_index().has(word); }
+bool is_stop_word(std::string_view word) { return stop_word_set().has(word_key(word)); }
 
 }  // namespace webkind

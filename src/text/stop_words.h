@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include "text/word_index.h"
+#include "text/small_word_set.h"
 
 namespace webkind {
 
-const WordIndex& stop_word_index();
+const SmallWordSet& stop_word_set();
 
 /// Says whether a folded word is an English function word. Model files rely on this very list.
 bool is_stop_word(std::string_view word);

@@ -6,14 +6,16 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "base/hash.h"
 #include "base/reused.h"
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "text/byte_block.h"
+#include "text/kernels.h"
+#include "text/word_key.h"
 
 namespace webkind {
 namespace {
@@ -22,90 +24,54 @@ namespace {
 constexpr std::size_t quarters_of_word = 4;
 constexpr std::size_t quarters_of_run = 5 * quarters_of_word;
 
-constexpr std::uint64_t stirred(std::uint64_t bits) {
-  bits *= 0x9E3779B97F4A7C15;
-  return bits ^ (bits >> 32U);
-}
-
 /// Finds the lines and the runs of words that came before. Its table has a bounded size and forgets
 /// on a collision, which costs little since every word lies in five runs.
 class RepeatCounter {
  public:
-  explicit RepeatCounter(std::size_t text_bytes) {
-    seen_->assign(std::bit_ceil(std::clamp<std::size_t>(text_bytes, 256, 1U << 22U)), 0);
-  }
+  /// The size of `table` must be a power of two.
+  explicit RepeatCounter(std::span<std::uint32_t> table)
+      : seen_(table.data()), last_slot_(table.size() - 1) {}
 
   /// Takes a word, or one character of a script without spaces.
-  void add(std::uint64_t hash, std::size_t quarters) {
-    starts_[count_ % starts_.size()] = end_;
-    end_ = {end_.hash ^ std::rotl(hash, rotation_of(count_)), end_.quarters + quarters};
-    ++count_;
-    while (run_start_ + 1 < count_ && length_from(run_start_ + 1) >= quarters_of_run) ++run_start_;
-    if (length_from(run_start_) >= quarters_of_run) look_up(run_start_);
+  [[gnu::always_inline]] void add(WordKey key, std::size_t quarters) {
+    hash_ = (hash_ << (bits_of_quarter * quarters)) + key;
+    quarters_ += quarters;
+    look_up(hash_ << (64 - (bits_of_quarter * quarters_of_run)), quarters_of_run);
   }
 
   /// Only a short line is looked up, since the runs cover a longer one.
-  void end_line() {
-    if (line_start_ < count_ && line_start_ >= run_start_ &&
-        length_from(line_start_) < quarters_of_run)
-      look_up(line_start_);
-    line_start_ = count_;
+  [[gnu::always_inline]] void end_line() {
+    if (const std::size_t length = quarters_ - line_start_; length > 0 && length < quarters_of_run)
+      look_up(hash_ - (hash_before_line_ << (bits_of_quarter * length)), length);
+    line_start_ = quarters_;
+    hash_before_line_ = hash_;
   }
 
-  [[nodiscard]] std::size_t quarters() const { return end_.quarters; }
+  [[nodiscard]] std::size_t quarters() const { return quarters_; }
   [[nodiscard]] std::size_t repeated_quarters() const { return repeated_; }
 
  private:
-  /// The rolling hash and the length of all words up to some point.
-  struct Prefix {
-    std::uint64_t hash = 0;
-    std::size_t quarters = 0;
-  };
+  /// Each word shifts those before it up, so that the last run alone makes the lowest 60 bits.
+  static constexpr std::size_t bits_of_quarter = 3;
 
-  static int rotation_of(std::size_t word) { return static_cast<int>(word % 64); }
-  [[nodiscard]] std::size_t length_from(std::size_t word) const {
-    return end_.quarters - starts_[word % starts_.size()].quarters;
-  }
-
-  void look_up(std::size_t first_word) {
-    const Prefix start = starts_[first_word % starts_.size()];
-    const std::uint64_t key = stirred(std::rotr(end_.hash ^ start.hash, rotation_of(first_word)));
-    const std::uint32_t fingerprint = static_cast<std::uint32_t>(key >> 32U) | 1U;
-    std::uint32_t& slot = (*seen_)[key & (seen_->size() - 1)];
-    if (slot == fingerprint) {
-      repeated_ += end_.quarters - std::max(start.quarters, counted_up_to_);
-      counted_up_to_ = end_.quarters;
+  [[gnu::always_inline]] void look_up(std::uint64_t hash, std::size_t length) {
+    const WordKey key = PackedWord{hash}.key();
+    const auto fingerprint = static_cast<std::uint32_t>(key >> 32U);
+    if (std::exchange(seen_[key & last_slot_], fingerprint) == fingerprint) [[unlikely]] {
+      repeated_ += std::min(length, quarters_ - counted_up_to_);
+      counted_up_to_ = quarters_;
     }
-    slot = fingerprint;
   }
 
-  Reused<std::vector<std::uint32_t>> seen_;
-  /// A ring of the starts of the last words, which holds more than the longest run.
-  std::array<Prefix, 32> starts_{};
-  Prefix end_;
-  std::size_t count_ = 0;
-  std::size_t run_start_ = 0;
+  std::uint32_t* seen_;
+  std::size_t last_slot_;
+  std::uint64_t hash_ = 0;
+  std::size_t quarters_ = 0;
+  std::uint64_t hash_before_line_ = 0;
   std::size_t line_start_ = 0;
   std::size_t repeated_ = 0;
   std::size_t counted_up_to_ = 0;
 };
-
-/// Hashes a word of under sixteen bytes. `bytes` must hold sixteen, whatever follows the word.
-std::uint64_t hash_of_short_word(std::string_view bytes, std::size_t size) {
-  std::array<std::uint64_t, 2> halves{};
-  std::memcpy(halves.data(), bytes.data(), sizeof halves);
-  const bool is_long = size >= 8;
-  const std::uint64_t mask = (std::uint64_t{1} << (8 * (size % 8))) - 1;
-  return stirred(stirred(halves[0] & (is_long ? UINT64_MAX : mask)) ^
-                 (halves[1] & (is_long ? mask : 0)));
-}
-
-std::uint64_t hash_of_any_word(std::string_view word) {
-  if (word.size() >= ByteBlock::size) return stirred(RunningHash().add(word).state());
-  std::array<char, ByteBlock::size> bytes{};
-  word.copy(bytes.data(), bytes.size());
-  return hash_of_short_word({bytes.data(), bytes.size()}, word.size());
-}
 
 /// Gives 0 for a character of a script with spaces.
 std::size_t quarters_of_character(UChar32 character) {
@@ -139,18 +105,36 @@ bool is_encoded_run(std::string_view run) {
 
 constexpr bool is_blank_byte(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
+constexpr auto is_plain_letter = [] {
+  std::array<bool, UINT8_MAX + 1> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte)
+    table[byte] = is_letter(static_cast<char>(byte)) || is_digit(static_cast<char>(byte));
+  return table;
+}();
+
+/// Knows most words of the alphabets without a loop over their letters. `bytes` is a whole block.
+bool is_short_word(std::string_view bytes, std::size_t size) {
+  const ByteBlock block(bytes);
+  const std::uint64_t word = (std::uint64_t{1} << size) - 1;
+  // Spaces beyond ASCII, and the scripts without spaces, start with these bytes.
+  if (((block.within(0xC2, 0xC2) | block.within(0xE0, 0xFF)) & word) != 0) return false;
+  return ((block.within('a', 'z') | block.within('A', 'Z') | block.within('0', '9') |
+           block.within(0xC3, 0xDF)) &
+          word) != 0;
+}
+
 class Profiler {
  public:
-  explicit Profiler(std::string_view text) : rest_(text), size_(text.size()), repeats_(size_) {}
+  explicit Profiler(std::string_view text) : text_(text) {}
 
   TextProfile read() {
-    while (!rest_.empty()) {
-      if (is_blank_byte(rest_.front())) {
-        if (rest_.front() == '\n' || rest_.front() == '\r') repeats_.end_line();
-        rest_.remove_prefix(1);
-      } else if (!take_short_word()) {
-        take_run();
-      }
+    // A piece at a time, so that the runs of a vast text need no more memory than those of a page.
+    constexpr std::size_t piece_bytes = 8192;
+    for (std::string_view rest = text_; !rest.empty();) {
+      std::size_t size = std::min(piece_bytes, rest.size());
+      while (size < rest.size() && !is_blank_byte(rest[size])) ++size;
+      take_start(rest, size);
+      rest.remove_prefix(size);
     }
     repeats_.end_line();
     constexpr std::size_t words_of_prose = 50;
@@ -158,30 +142,60 @@ class Profiler {
     return {.words = words,
             .repetition = static_cast<float>(repeats_.repeated_quarters()) /
                           static_cast<float>(std::max<std::size_t>(repeats_.quarters(), 1)),
-            .is_encoded = words < words_of_prose && 4 * encoded_bytes_ > 3 * size_};
+            .is_encoded = words < words_of_prose && 4 * encoded_bytes_ > 3 * text_.size()};
   }
 
  private:
-  /// Takes most words of the alphabets without a loop over their letters.
-  bool take_short_word() {
-    if (rest_.size() < ByteBlock::size) return false;
-    const ByteBlock block(rest_);
-    const auto size = static_cast<std::size_t>(std::countr_zero(block.within(0, ' ')));
-    if (size >= ByteBlock::size) return false;
-    const std::uint64_t word = (std::uint64_t{1} << size) - 1;
-    // Spaces beyond ASCII, and the scripts without spaces, start with these bytes.
-    if (((block.within(0xC2, 0xC2) | block.within(0xE0, 0xFF)) & word) != 0) return false;
-    const std::uint64_t letters = block.within('a', 'z') | block.within('A', 'Z') |
-                                  block.within('0', '9') | block.within(0xC3, 0xDF);
-    if ((letters & word) != 0) repeats_.add(hash_of_short_word(rest_, size), quarters_of_word);
-    rest_.remove_prefix(size + (rest_[size] == ' ' ? 1 : 0));
-    return true;
+  std::span<std::uint32_t> empty_table() {
+    seen_->assign(std::bit_ceil(std::clamp<std::size_t>(text_.size(), 256, 1U << 22U)), 0);
+    return *seen_;
   }
 
-  /// Takes all up to the next space of ASCII.
-  void take_run() {
-    const std::string_view run(rest_.begin(), std::ranges::find_if(rest_, is_blank_byte));
-    rest_.remove_prefix(run.size());
+  void take_start(std::string_view text, std::size_t bytes) {
+    const std::span runs = find_runs(text.substr(0, bytes), RunsOf::non_blanks);
+    // A block can be read at each run before this one.
+    std::size_t near_end = runs.size();
+    while (near_end > 0 && runs[near_end - 1].start + ByteBlock::size > text.size()) --near_end;
+    std::size_t last_end = 0;
+    for (std::size_t i = 0; i < runs.size();) {
+      const std::size_t start = runs[i].start;
+      const std::size_t size = runs[i].size();
+      take_gap(text.substr(last_end, start - last_end));
+      if (i < near_end && size < ByteBlock::size &&
+          is_short_word({&text[start], ByteBlock::size}, size)) {
+        repeats_.add(PackedWord::at(&text[start], size).key(), quarters_of_word);
+      } else {
+        take_run(text.substr(start, size));
+      }
+      if (++i < near_end)
+        i += take_plain_words(text.data(), runs.subspan(i, near_end - i), start + size);
+      last_end = runs[i - 1].end;
+    }
+    take_gap(text.substr(last_end, bytes - last_end));
+  }
+
+  /// Takes runs as long as each is a short word of ASCII after one space, and gives their number.
+  [[gnu::noinline]] std::size_t take_plain_words(const char* text, std::span<const Run> runs,
+                                                 std::size_t last_end) {
+    RepeatCounter repeats = repeats_;
+    const Run* run = runs.data();
+    for (; run != runs.data() + runs.size(); last_end = run++->end) {
+      if (run->start != last_end + 1 || text[last_end] != ' ' || run->size() >= ByteBlock::size)
+        break;
+      const auto word = PackedWord::at(text + run->start, run->size());
+      if (!word.is_ascii() || !is_plain_letter[word.low & UINT8_MAX]) break;
+      repeats.add(word.key(), quarters_of_word);
+    }
+    repeats_ = repeats;
+    return static_cast<std::size_t>(run - runs.data());
+  }
+
+  void take_gap(std::string_view blanks) {
+    if (std::ranges::any_of(blanks, [](char c) { return c == '\n' || c == '\r'; }))
+      repeats_.end_line();
+  }
+
+  [[gnu::noinline]] void take_run(std::string_view run) {
     if (is_encoded_run(run)) {
       encoded_bytes_ += run.size();
       return;
@@ -189,11 +203,15 @@ class Profiler {
     std::size_t start = 0;
     bool has_letter = false;
     const auto end_word = [&](std::size_t end) {
-      if (has_letter)
-        repeats_.add(hash_of_any_word(run.substr(start, end - start)), quarters_of_word);
+      if (has_letter) repeats_.add(word_key(run.substr(start, end - start)), quarters_of_word);
       has_letter = false;
     };
     for (std::size_t next = 0; next < run.size();) {
+      if (is_ascii(run[next])) {
+        has_letter = has_letter || is_plain_letter[static_cast<unsigned char>(run[next])];
+        ++next;
+        continue;
+      }
       const std::size_t here = next;
       const UChar32 character = take_character(run, next);
       const std::size_t quarters = quarters_of_character(character);
@@ -203,14 +221,15 @@ class Profiler {
       }
       end_word(here);
       start = next;
-      if (quarters > 0) repeats_.add(stirred(static_cast<std::uint64_t>(character)), quarters);
+      if (quarters > 0)
+        repeats_.add(PackedWord{static_cast<std::uint64_t>(character)}.key(), quarters);
     }
     end_word(run.size());
   }
 
-  std::string_view rest_;
-  std::size_t size_;
-  RepeatCounter repeats_;
+  std::string_view text_;
+  Reused<std::vector<std::uint32_t>> seen_;
+  RepeatCounter repeats_{empty_table()};
   std::size_t encoded_bytes_ = 0;
 };
 

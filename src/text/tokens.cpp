@@ -4,11 +4,14 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "text/ascii_case.h"
+#include "text/byte_block.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -18,11 +21,40 @@ namespace {
 constexpr std::size_t shortest_gap = 8;
 
 std::size_t ascii_prefix(std::string_view text) {
-  constexpr std::size_t block = 16;
   std::size_t size = 0;
-  while (size + block <= text.size() && is_ascii({text.data() + size, block})) size += block;
+  for (; size + ByteBlock::size <= text.size(); size += ByteBlock::size) {
+    const std::uint64_t wide = ByteBlock({&text[size], ByteBlock::size}).within(0x80, 0xFF);
+    if (wide != 0) return size + static_cast<std::size_t>(std::countr_zero(wide));
+  }
   while (size < text.size() && is_ascii(text[size])) ++size;
   return size;
+}
+
+/// Gives the bytes up to the first character that is neither ASCII nor a dash, a quote or a bullet.
+/// Folding leaves those as they are, and most English texts have no others.
+std::size_t plain_prefix(std::string_view text) {
+  for (std::size_t size = 0;; size += 3) {
+    size += ascii_prefix(text.substr(size));
+    if (size + 3 > text.size() || text[size] != '\xE2' || text[size + 1] != '\x80') return size;
+    const auto last = static_cast<unsigned char>(text[size + 2]);
+    if (last < 0x92 || last > 0xA3 || last == 0x97) return size;
+  }
+}
+
+void append_normalised(std::string_view text, std::string& folded) {
+  // Folding would drop a zero-width space, and so join the words that it parts.
+  constexpr std::string_view zero_width_space = "\u200B";
+  std::string spaced;
+  for (std::size_t at = text.find(zero_width_space); at != std::string_view::npos;
+       at = spaced.find(zero_width_space, at)) {
+    if (spaced.empty()) text = spaced = text;
+    spaced.replace(at, zero_width_space.size(), zero_width_space.size(), ' ');
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  icu::StringByteSink<std::string> sink(&folded);
+  if (const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status))
+    normalizer->normalizeUTF8(0, text, sink, nullptr, status);
+  if (U_FAILURE(status) != 0) throw Error(std::string("ICU failed: ") + u_errorName(status));
 }
 
 enum class CharacterClass : std::uint8_t { separator, letter, digit };
@@ -52,35 +84,19 @@ std::string fold(std::string_view text) {
 }
 
 void append_folded(std::string_view text, std::string& folded) {
-  if (is_ascii(text)) {
-    append_lower(folded, text);
-    return;
-  }
-  UErrorCode status = U_ZERO_ERROR;
-  // Folding would drop a zero-width space, and so join the words that it parts.
-  constexpr std::string_view zero_width_space = "\u200B";
-  std::string spaced;
-  for (std::size_t at = text.find(zero_width_space); at != std::string_view::npos;
-       at = spaced.find(zero_width_space, at)) {
-    if (spaced.empty()) text = spaced = text;
-    spaced.replace(at, zero_width_space.size(), zero_width_space.size(), ' ');
-  }
-  icu::StringByteSink<std::string> sink(&folded);
-  const auto* normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
   // No ASCII character joins the one before it, so ICU needs to see only the stretches of others,
-  // each with the character that precedes it.
-  while (normalizer != nullptr && !text.empty()) {
-    const std::size_t plain = ascii_prefix(text);
-    const std::size_t start = plain == text.size() || plain == 0 ? plain : plain - 1;
+  // each with the character of ASCII that precedes it.
+  while (!text.empty()) {
+    const std::size_t plain = plain_prefix(text);
+    const bool may_join = plain > 0 && plain < text.size() && is_ascii(text[plain - 1]);
+    const std::size_t start = may_join ? plain - 1 : plain;
     append_lower(folded, text.substr(0, start));
     std::size_t end = plain;
     while (end < text.size() && !is_ascii(text.substr(end, shortest_gap)))
       end = std::min(end + shortest_gap, text.size());
-    if (end > start)
-      normalizer->normalizeUTF8(0, text.substr(start, end - start), sink, nullptr, status);
+    if (end > start) append_normalised(text.substr(start, end - start), folded);
     text.remove_prefix(end);
   }
-  if (U_FAILURE(status) != 0) throw Error(std::string("ICU failed: ") + u_errorName(status));
 }
 
 std::string bare_words(std::string_view text) {

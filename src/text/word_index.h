@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "text/hash_index.h"
 
 namespace webkind {
 
@@ -32,50 +33,27 @@ class WordIndex {
 
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const {
     const std::uint32_t number = number_of(RunningHash().add(word));
-    if (number == vacant) return std::nullopt;
+    if (number == HashIndex::vacant) return std::nullopt;
     return number;
   }
 
   /// For inner loops, where GCC would pass an optional through memory. `size()` or more if absent.
   [[nodiscard]] std::uint32_t number_of(RunningHash hash) const {
-    return slots_[slot_of(hash)].number;
+    return index_.number_of(hash.state());
   }
-  [[nodiscard]] bool has(RunningHash hash) const { return number_of(hash) != vacant; }
+  [[nodiscard]] bool has(RunningHash hash) const { return number_of(hash) != HashIndex::vacant; }
   [[nodiscard]] bool has(std::string_view word) const { return has(RunningHash().add(word)); }
 
   /// Prefetches a word's slot, so that the cache misses of many look-ups overlap.
-  void prefetch(RunningHash hash) const { __builtin_prefetch(&slots_[home_of(hash)]); }
+  void prefetch(RunningHash hash) const { index_.prefetch(hash.state()); }
 
  private:
-  static constexpr std::uint32_t vacant = UINT32_MAX;
-  struct Slot {
-    std::uint32_t fingerprint = 0;
-    std::uint32_t number = vacant;
-  };
-
   explicit WordIndex(const std::shared_ptr<const std::string>& lines) : WordIndex(*lines, lines) {}
-
-  /// Gives the slot at which the search for a word starts.
-  [[nodiscard]] std::size_t home_of(RunningHash hash) const {
-    return bucket_of(hash.value(), slots_.size());
-  }
-  static std::uint32_t fingerprint_of(RunningHash hash) {
-    return static_cast<std::uint32_t>(hash.state()) ^ hash.value();
-  }
-  /// Gives the word's slot, or the vacant one that it would get. Fewer than one in a billion other
-  /// words agree in slot and fingerprint, and comparing the letters would cost another cache line.
-  [[nodiscard]] std::size_t slot_of(RunningHash hash) const {
-    std::size_t at = home_of(hash);
-    // One test serves for both ends of the search, since which one comes cannot be predicted.
-    while (std::min(slots_[at].fingerprint ^ fingerprint_of(hash), slots_[at].number ^ vacant) != 0)
-      at = at + 1 == slots_.size() ? 0 : at + 1;
-    return at;
-  }
 
   std::string_view lines_;
   std::shared_ptr<const void> owner_;
   std::vector<std::uint32_t> starts_;
-  std::vector<Slot> slots_;
+  HashIndex index_;
 };
 
 }  // namespace webkind

@@ -13,6 +13,11 @@ namespace webkind {
 /// nothing. The views that it gives last until it changes.
 class WordList {
  public:
+  struct Extent {
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+  };
+
   struct Iterator {
     using value_type = std::string_view;
     using difference_type = std::ptrdiff_t;
@@ -52,6 +57,16 @@ class WordList {
   void add(std::string_view word) { words_.push_back(store(word)); }
   void replace(std::size_t index, std::string_view word) { words_[index] = store(word); }
 
+  /// Adds many words of one text at once. `find` gets the offset that the text has in the list and
+  /// room for `most` extents, and gives the number that it has filled in.
+  template <class Find>
+  void add_from(std::string_view text, std::size_t most, Find find) {
+    thread_local std::vector<Extent> found;
+    if (found.size() < most) found.resize(most);
+    const std::size_t count = find(store(text).offset, found.data());
+    words_.insert(words_.end(), found.data(), found.data() + count);
+  }
+
   /// Keeps at most the first `count` words.
   void truncate(std::size_t count) {
     if (count < size()) words_.resize(count);
@@ -62,11 +77,6 @@ class WordList {
   }
 
  private:
-  struct Extent {
-    std::uint32_t offset = 0;
-    std::uint32_t size = 0;
-  };
-
   Extent store(std::string_view word) {
     const Extent extent{used_, static_cast<std::uint32_t>(word.size())};
     used_ += extent.size;

@@ -38,7 +38,7 @@ void store_novelty(const Corpus& corpus, Kind kind, Tensors& tensors) {
     texts.push_back({example.labels.front(), example.input.length()});
   }
   const std::size_t rows =
-      table_rows(corpus.settings.preprocessing, corpus.embeddings.vectors.words);
+      table_rows(corpus.settings.preprocessing, corpus.embeddings.vectors.words.size());
   Matrix embeddings;
   std::ignore = load_network(NetworkType::average, tensors, rows, corpus.labels.size())
                     ->logits_and_embeddings(inputs, embeddings);

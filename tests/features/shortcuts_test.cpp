@@ -18,9 +18,26 @@ namespace webkind {
 namespace {
 
 const Strings& pieces() {
-  static const Strings all{
-      "The", "and",     "tennis", " ", " ",  ", ",   "42",
-      "é",   "e\u0301", "’",      "ß", "Ａ", "日本", "a long run of plain letters"};
+  static const Strings all{"The",
+                           "and",
+                           "tennis",
+                           " ",
+                           " ",
+                           ", ",
+                           "42",
+                           "é",
+                           "e\u0301",
+                           "’",
+                           "ß",
+                           "Ａ",
+                           "日本",
+                           "a long run of plain letters",
+                           "sixteenlettersxx",
+                           "seventeenlettersx",
+                           "—",
+                           "…",
+                           "\u200B",
+                           "\u2017"};
   return all;
 }
 
@@ -53,11 +70,25 @@ TEST(Shortcuts, HashingWordsAsTheyAreFoundGivesThePreprocessorsWords) {
     const auto tokens = reader->read(document);
     ASSERT_EQ(tokens->words.strings(), words.strings());
     for (std::size_t i = 0; i < words.size(); ++i) {
-      ASSERT_EQ(tokens->hashes.at(i).in_vocabulary.state(), RunningHash().add(words[i]).state());
-      ASSERT_EQ(tokens->hashes.at(i).as_feature.state(),
-                hash_of(Feature::word).add(words[i]).state());
+      ASSERT_EQ(tokens->keys.at(i), word_key(words[i]));
     }
   }
+}
+
+TEST(Shortcuts, AWordIsTheSameFeatureWithinTheVocabularyAndOutside) {
+  const Preprocessing settings{.steps = {.drop_stop_words = true}, .max_words = 9, .hash_bits = 24};
+  TextDocument document;
+  document.passages.push_back({"The Racket, a tennis RACKET of 2026"});
+  const auto tokens = Reader::make(Kind::text, settings, {})->read(document);
+  Input input;
+  tokens->encode(settings, Vocabulary("ball\nracket\n"), input);
+  std::vector<std::uint32_t> rows;
+  for (const WeightedRow each : input.rows) rows.push_back(each.row);
+  EXPECT_EQ(rows, (std::vector<std::uint32_t>{1, 2, 1, 2}));
+  ASSERT_EQ(input.features.size(), 3);
+  for (std::size_t i = 0; const char* word : {"racket", "tennis", "2026"})
+    EXPECT_EQ(input.features[i++].row, hash_of(Feature::word).add(word).value() >> 8U) << word;
+  EXPECT_NEAR(input.features[0].weight, std::log(3), 1e-5);
 }
 
 TEST(Shortcuts, PhrasesAreEachTokenAndEachPairOfThem) {
@@ -85,7 +116,8 @@ TEST(Shortcuts, PhrasesAreEachTokenAndEachPairOfThem) {
     add_style(document, {.hash_bits = bits, .style = true}, features);
     // The phrases are the first group, and that of the lines follows.
     std::set<std::uint32_t> found;
-    const auto all = features.take();
+    std::vector<WeightedRow> all;
+    features.copy_to(all);
     for (const WeightedRow each : std::span(all).first(std::min(expected.size(), all.size())))
       found.insert(each.row);
     ASSERT_EQ(found, expected) << text;
@@ -108,7 +140,9 @@ TEST(Shortcuts, NgramsAreAllPartsOfTheirLengths) {
     FeatureList features(bits);
     features.add_ngrams({}, text, shortest, longest);
     std::multiset<std::uint32_t> found;
-    for (const WeightedRow each : features.take()) found.insert(each.row);
+    std::vector<WeightedRow> all;
+    features.copy_to(all);
+    for (const WeightedRow each : all) found.insert(each.row);
     ASSERT_EQ(found, expected) << text;
   }
 }
@@ -125,9 +159,12 @@ TEST(Shortcuts, FirstCharactersEndWhereTheNextOneStarts) {
 }
 
 TEST(Shortcuts, ModelsThatShareTheirEmbeddingsAnswerAsEachDoesAlone) {
-  const Strings texts{"How to bake bread at home, in five steps", "", "qqqzzz",
-                      "The council voted on Tuesday to raise the tax"};
-  const Strings names{"web-topics", "text-topics", "web-formats"};
+  std::string report;
+  for (int i = 0; i < 8; ++i) report += "The council voted on Tuesday to raise the tax. ";
+  // The model of formats leaves the German text to another.
+  const Strings texts{"How to bake bread at home, in five steps", "",
+                      "Die Mannschaft hat gestern das Spiel gegen den Meister gewonnen", report};
+  const Strings names{"web-topics", "web-formats", "text-topics"};
   const auto together =
       TextClassifier({Model::load(names[0]), Model::load(names[1]), Model::load(names[2])})
           .classify(texts);
@@ -151,7 +188,8 @@ TEST(Shortcuts, MergedFeaturesHaveTheLogarithmOfTheirSum) {
       sums[bucket_of(hash.value(), 1U << bits)] += weight;
     }
     features.merge();
-    const auto merged = features.take();
+    std::vector<WeightedRow> merged;
+    features.copy_to(merged);
     ASSERT_EQ(merged.size(), sums.size());
     for (const auto [row, weight] : merged) ASSERT_NEAR(weight, std::log1p(sums.at(row)), 1e-5);
   }

@@ -74,6 +74,74 @@ TEST_P(Kernels, SoftmaxAndGeluEqualTheirDefinitions) {
   }
 }
 
+std::vector<std::int8_t> random_bytes(Random& random, std::size_t count) {
+  std::vector<std::int8_t> bytes(count);
+  for (std::int8_t& byte : bytes) byte = static_cast<std::int8_t>(random.below(256));
+  return bytes;
+}
+
+TEST_P(Kernels, ManyRowsAddUpInIntegersAsInFloats) {
+  Random random(3);
+  for (int round = 0; round < 60; ++round) {
+    const std::size_t width = lane_block * (1 + random.below(20));
+    const auto table = random_bytes(random, 50 * width);
+    std::vector<kernels::ScaledRow> rows(random.below(200));
+    for (auto& row : rows) row = {&table[random.below(50) * width], random.between(-0.01F, 0.01F)};
+    Matrix sums(2, width);
+    kernels::add_rows(rows, width, sums.data(0));
+    kernels::add_many_rows(rows, width, sums.data(1));
+    for (std::size_t i = 0; i < width; ++i) ASSERT_NEAR(sums[0][i], sums[1][i], 1e-3);
+  }
+}
+
+TEST_P(Kernels, ManyRowsCannotOverflow) {
+  const std::vector<std::int8_t> row(lane_block, INT8_MIN);
+  Matrix sum(1, lane_block);
+  kernels::add_many_rows(std::vector<kernels::ScaledRow>(5000, {row.data(), 1}), lane_block,
+                         sum.data());
+  EXPECT_NEAR(sum[0][0], 5000 * INT8_MIN, 20);
+}
+
+TEST_P(Kernels, FeaturesAddUpByTheirFactors) {
+  Random random(4);
+  std::vector<kernels::FeatureTable::Factors> factors(256);
+  for (auto& each : factors) each = {random.between(0, 0.01F), random.between(0, 1)};
+  for (std::size_t columns = 1; columns < 70; ++columns) {
+    const auto table = random_bytes(random, (50 * (columns + 1)) + lane_block);
+    std::vector<WeightedRow> features(random.below(90));
+    std::vector<float> sums(columns);
+    float squares = 0;
+    for (WeightedRow& feature : features) {
+      feature = {static_cast<std::uint32_t>(random.below(50)), random.between(0, 1)};
+      const std::int8_t* row = &table[feature.row * (columns + 1)];
+      const auto [of_weights, of_length] = factors[static_cast<std::uint8_t>(row[columns])];
+      squares += std::pow(feature.weight * of_length, 2.0F);
+      for (std::size_t i = 0; i < columns; ++i)
+        sums[i] += feature.weight * of_weights * static_cast<float>(row[i]);
+    }
+    Matrix sum(1, columns);
+    ASSERT_NEAR(kernels::sum_features({table.data(), columns, factors.data()}, features, features,
+                                      sum.data()),
+                squares, 1e-3);
+    for (std::size_t i = 0; i < columns; ++i) ASSERT_NEAR(sum[0][i], sums[i], 1e-3);
+  }
+}
+
+TEST_P(Kernels, WeightsAreDampedAndScaledBesideTheirRows) {
+  std::vector<WeightedRow> rows(2 * lane_block);
+  float squares = 0;
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    rows[i] = {UINT32_MAX - i, static_cast<float>(i)};
+    squares += std::pow(std::log1p(rows[i].weight), 2.0F);
+  }
+  kernels::damp_weights(rows);
+  kernels::scale_weights(rows, 3);
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    EXPECT_EQ(rows[i].row, UINT32_MAX - i);
+    EXPECT_NEAR(rows[i].weight, 3 * std::log1p(i) / std::sqrt(squares), 1e-5);
+  }
+}
+
 TEST_P(Kernels, TableRowsAddUpWithinTheirRounding) {
   Random random(2);
   for (int round = 0; round < 40; ++round) {

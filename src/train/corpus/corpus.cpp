@@ -135,7 +135,7 @@ std::vector<std::vector<WeightedRow>> encode_features(const Preprocessing& prepr
                                                       const TokenLists& token_lists,
                                                       std::size_t threads) {
   std::vector<std::vector<WeightedRow>> features(token_lists.size());
-  const WordIndex no_vocabulary;
+  const Vocabulary no_vocabulary;
   for_each_slice(token_lists.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     Input input;
     for (std::size_t i = begin; i < end; ++i) {
@@ -155,10 +155,11 @@ std::vector<Example> encode_samples(const Reader& reader, const Corpus& corpus,
                                     const std::vector<const Sample*>& samples,
                                     TokenLists token_lists, std::size_t threads) {
   std::vector<Example> examples(token_lists.size());
+  const Vocabulary vocabulary(corpus.embeddings.vectors.words.lines());
   for_each_slice(token_lists.size(), grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       std::exchange(token_lists[i], {})
-          ->encode(reader.preprocessing(), corpus.embeddings.vectors.words, examples[i].input);
+          ->encode(reader.preprocessing(), vocabulary, examples[i].input);
       for (const auto& name : std::set(samples[i]->labels.begin(), samples[i]->labels.end())) {
         const auto index = std::ranges::find(corpus.labels, name) - corpus.labels.begin();
         examples[i].labels.push_back(static_cast<std::uint32_t>(index));

@@ -31,7 +31,7 @@ std::string spelled_out(std::string_view name) {
 class NameReader {
  public:
   NameReader(const std::vector<Category>& categories, const WordIndex& vocabulary)
-      : vocabulary_(&vocabulary), tables_{.multilingual = Multilingual::shipped()} {
+      : vocabulary_(vocabulary.lines()), tables_{.multilingual = Multilingual::shipped()} {
     std::string all;
     for (const Category& category : categories)
       all.append(last_name_of(category.label)).append(" ").append(category.description) += ' ';
@@ -67,7 +67,7 @@ class NameReader {
   [[nodiscard]] std::string known_parts_of(std::string_view word) const {
     constexpr std::size_t shortest_part = 3;
     const auto is_known = [&](std::string_view part) {
-      return part.size() >= shortest_part && vocabulary_->find(part).has_value();
+      return part.size() >= shortest_part && vocabulary_.row_of(word_key(part)) < vocabulary_.size();
     };
     if (const auto singular = word.substr(0, word.size() - 1);
         word.ends_with('s') && is_known(singular))
@@ -81,7 +81,7 @@ class NameReader {
 
   [[nodiscard]] float known_words(const Input& input) const {
     return static_cast<float>(std::ranges::count_if(
-        input.rows, [&](WeightedRow word) { return word.row < vocabulary_->size(); }));
+        input.rows, [&](WeightedRow word) { return word.row < vocabulary_.size(); }));
   }
 
   Input encode(const Category& category, std::string_view language, bool splits) {
@@ -94,11 +94,11 @@ class NameReader {
                      {spelled_out(category.description)}};
     text.language = language;
     Input input;
-    Reader::make(Kind::text, settings, tables_)->read(text)->encode(settings, *vocabulary_, input);
+    Reader::make(Kind::text, settings, tables_)->read(text)->encode(settings, vocabulary_, input);
     return input;
   }
 
-  const WordIndex* vocabulary_;
+  Vocabulary vocabulary_;
   WordTables tables_;
   std::string_view language_ = "en";
 };

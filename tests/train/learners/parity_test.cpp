@@ -56,8 +56,9 @@ TEST_P(Parity, OurKernelsGiveTheLearnersLogits) {
       is_linear
           ? LinearPart(tensors, std::size_t{1} << settings.preprocessing.hash_bits, 3)
                 .logits(inputs)
-          : load_network(settings.network.type, tensors,
-                         table_rows(settings.preprocessing, corpus().embeddings.vectors.words), 3)
+          : load_network(
+                settings.network.type, tensors,
+                table_rows(settings.preprocessing, corpus().embeddings.vectors.words.size()), 3)
                 ->logits(inputs);
 
   const Matrix theirs = learner->logits(examples);
