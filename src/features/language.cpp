@@ -31,6 +31,36 @@ void append_windows(std::string_view text, std::size_t bytes, std::string& sampl
   }
 }
 
+/// No word of a language in ASCII is this long, but an address, encoded data or filler is.
+constexpr std::size_t long_token_bytes = 40;
+
+bool is_long_token(std::string_view token) {
+  return token.size() >= long_token_bytes && is_ascii(token);
+}
+
+/// Does as `append_windows`, but samples the rest of the text where a window falls into a long
+/// token.
+void append_sample(std::string_view text, std::size_t bytes, std::string& sample) {
+  const std::size_t start = sample.size();
+  append_windows(text, bytes, sample);
+  bool has_long_token = false;
+  for (std::size_t at = start; at < sample.size(); at += long_token_bytes) {
+    const std::string_view part = std::string_view(sample).substr(at, long_token_bytes);
+    has_long_token =
+        has_long_token || (!contains(part, " ") && !contains(part, "\n") && is_long_token(part));
+  }
+  if (!has_long_token) return;
+  std::string words;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view token(rest.begin(), std::ranges::find_if(rest, is_space));
+    if (!token.empty() && !is_long_token(token)) words.append(token) += ' ';
+    rest.remove_prefix(std::min(token.size() + 1, rest.size()));
+  }
+  if (words.empty()) return;
+  sample.resize(start);
+  append_windows(words, bytes, sample);
+}
+
 /// A title weighs much for the topic, but says no more of the language than any other line.
 double say_in_language(const Passage& passage) {
   return static_cast<double>(passage.text.size()) * std::clamp<double>(passage.weight, 0.001, 1) *
@@ -57,7 +87,7 @@ Language language_of(const TextDocument& text, const Multilingual& tables) {
     if (earned <= 0) continue;
     const std::size_t bytes = std::min(
         passage.text.size(), std::max(language_window_bytes, static_cast<std::size_t>(earned)));
-    append_windows(trim(passage.text), bytes, sample);
+    append_sample(trim(passage.text), bytes, sample);
     earned -= static_cast<double>(bytes);
   }
   return tables.language_of(sample);

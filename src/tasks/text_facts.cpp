@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "features/language.h"
 #include "web/content/text_placeholder.h"
 
@@ -23,6 +24,8 @@ void add_language(TextDocument& text, const Multilingual& tables, Record& record
 void add_word_counts(const TextProfile& profile, Record& record) {
   record.words = profile.words;
   record.repetition = profile.repetition;
+  if (profile.is_garbled && !is_among("bad_bytes", record.warnings))
+    Warnings{.has_bad_bytes = true}.mark(record);
 }
 
 std::optional<Fault> junk_in(std::string_view text, const TextProfile& profile,

@@ -18,6 +18,7 @@ Language detect_language(TextDocument& text, const Multilingual& tables);
 /// Does so, and puts it into the record.
 void add_language(TextDocument& text, const Multilingual& tables, Record& record);
 
+/// Also warns of a garbled text.
 void add_word_counts(const TextProfile& profile, Record& record);
 
 /// Gives the reason why a plain text gets no label: it is encoded data, or what is left of a wall

@@ -48,7 +48,7 @@ class Offsets {
   std::uint32_t* room() {
     if (count + (2 * stride) >= capacity_) [[unlikely]] {
       thread_local std::vector<Run> buffer;
-      if (buffer.size() < count + (2 * stride)) buffer.resize(2 * (count + stride));
+      if (2 * buffer.size() <= count + (2 * stride)) buffer.resize(count + (2 * stride));
       first = &buffer.front().start;
       capacity_ = 2 * buffer.size();
     }

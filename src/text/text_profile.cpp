@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -73,6 +74,50 @@ class RepeatCounter {
   std::size_t counted_up_to_ = 0;
 };
 
+/// Estimates the number of different words by the share of marks that none has set.
+class WordVariety {
+ public:
+  void add(WordKey key) { marks_[key >> (64 - mark_bits)] = Mark::set; }
+
+  /// Gives the share that a text of `words` lacks of the variety that even plain prose has.
+  [[nodiscard]] float shortfall(std::size_t words) const {
+    constexpr std::size_t words_to_judge = 30;
+    if (words < words_to_judge) return 0;
+    unsigned unset = 0;
+    for (const Mark mark : marks_) unset += mark == Mark::set ? 0 : 1;
+    const auto all = static_cast<float>(marks_.size());
+    const float different = all * std::log(all / std::max(static_cast<float>(unset), 0.5F));
+    const auto count = static_cast<float>(words);
+    const float least = std::min({count / 2, 6 * std::sqrt(count), all / 2});
+    return std::max(1 - (different / least), 0.0F);
+  }
+
+ private:
+  enum class Mark : std::uint8_t { unset, set };
+  static constexpr unsigned mark_bits = 10;
+
+  std::array<Mark, std::size_t{1} << mark_bits> marks_{};
+};
+
+/// Says whether a run is the same few bytes over and over, and longer than any rule under a title.
+bool is_filler(std::string_view run) {
+  constexpr std::size_t shortest = 120;
+  if (run.size() < shortest) return false;
+  // Twelve is a multiple of every period up to four, and so of the bytes of any character.
+  constexpr std::size_t period = 12;
+  std::size_t changes = 0;
+  for (std::size_t i = period; i < run.size(); ++i) changes += run[i] == run[i - period] ? 0 : 1;
+  return 10 * changes < run.size();
+}
+
+/// Says whether two characters are what a wrong decoding leaves.
+bool is_garbled_pair(UChar32 last, UChar32 next) {
+  if (next == 0xFFFD || (last == U'â' && next == U'€')) return true;
+  // The first two bytes of a character, as Latin-1. Some of the second also follow real words.
+  return last >= 0xC2 && last <= 0xEF && next >= 0x80 && next <= 0xBF &&
+         !is_among(next, std::array{0xA0, 0xAB, 0xAD, 0xAE, 0xB0, 0xB4, 0xB7, 0xBB});
+}
+
 /// Gives 0 for a character of a script with spaces.
 std::size_t quarters_of_character(UChar32 character) {
   const auto is_within = [&](UChar32 first, UChar32 last) {
@@ -139,10 +184,15 @@ class Profiler {
     repeats_.end_line();
     constexpr std::size_t words_of_prose = 50;
     const std::size_t words = (repeats_.quarters() + quarters_of_word - 1) / quarters_of_word;
+    const float repeated =
+        static_cast<float>(repeats_.repeated_quarters() + filler_quarters_) /
+        static_cast<float>(std::max<std::size_t>(repeats_.quarters() + filler_quarters_, 1));
+    // The scripts without spaces are counted by characters, which say nothing of variety.
+    const bool has_spaces = 10 * unspaced_quarters_ < repeats_.quarters();
     return {.words = words,
-            .repetition = static_cast<float>(repeats_.repeated_quarters()) /
-                          static_cast<float>(std::max<std::size_t>(repeats_.quarters(), 1)),
-            .is_encoded = words < words_of_prose && 4 * encoded_bytes_ > 3 * text_.size()};
+            .repetition = std::max(repeated, has_spaces ? variety_.shortfall(words) : 0),
+            .is_encoded = words < words_of_prose && 4 * encoded_bytes_ > 3 * text_.size(),
+            .is_garbled = garbled_ >= 2 && 500 * garbled_ >= words};
   }
 
  private:
@@ -163,7 +213,7 @@ class Profiler {
       take_gap(text.substr(last_end, start - last_end));
       if (i < near_end && size < ByteBlock::size &&
           is_short_word({&text[start], ByteBlock::size}, size)) {
-        repeats_.add(PackedWord::at(&text[start], size).key(), quarters_of_word);
+        take_word(PackedWord::at(&text[start], size).key());
       } else {
         take_run(text.substr(start, size));
       }
@@ -185,17 +235,26 @@ class Profiler {
       const auto word = PackedWord::at(text + run->start, run->size());
       if (!word.is_ascii() || !is_plain_letter[word.low & UINT8_MAX]) break;
       repeats.add(word.key(), quarters_of_word);
+      variety_.add(word.key());
     }
     repeats_ = repeats;
     return static_cast<std::size_t>(run - runs.data());
   }
 
+  void take_word(WordKey key) {
+    repeats_.add(key, quarters_of_word);
+    variety_.add(key);
+  }
+
   void take_gap(std::string_view blanks) {
+    for (const char blank : blanks) garbled_ += blank == '\0' ? 1 : 0;
     if (std::ranges::any_of(blanks, [](char c) { return c == '\n' || c == '\r'; }))
       repeats_.end_line();
   }
 
   [[gnu::noinline]] void take_run(std::string_view run) {
+    constexpr std::size_t usual_word_bytes = 6;
+    if (is_filler(run)) filler_quarters_ += run.size() * quarters_of_word / usual_word_bytes;
     if (is_encoded_run(run)) {
       encoded_bytes_ += run.size();
       return;
@@ -203,18 +262,21 @@ class Profiler {
     std::size_t start = 0;
     bool has_letter = false;
     const auto end_word = [&](std::size_t end) {
-      if (has_letter) repeats_.add(word_key(run.substr(start, end - start)), quarters_of_word);
+      if (has_letter) take_word(word_key(run.substr(start, end - start)));
       has_letter = false;
     };
+    UChar32 last = 0;
     for (std::size_t next = 0; next < run.size();) {
       if (is_ascii(run[next])) {
         has_letter = has_letter || is_plain_letter[static_cast<unsigned char>(run[next])];
-        ++next;
+        last = static_cast<unsigned char>(run[next++]);
         continue;
       }
       const std::size_t here = next;
       const UChar32 character = take_character(run, next);
+      garbled_ += is_garbled_pair(std::exchange(last, character), character) ? 1 : 0;
       const std::size_t quarters = quarters_of_character(character);
+      unspaced_quarters_ += quarters;
       if (quarters == 0 && u_isUWhiteSpace(character) == 0) {
         has_letter = has_letter || u_isalnum(character) != 0;
         continue;
@@ -230,7 +292,11 @@ class Profiler {
   std::string_view text_;
   Reused<std::vector<std::uint32_t>> seen_;
   RepeatCounter repeats_{empty_table()};
+  WordVariety variety_;
+  std::size_t unspaced_quarters_ = 0;
+  std::size_t filler_quarters_ = 0;
   std::size_t encoded_bytes_ = 0;
+  std::size_t garbled_ = 0;
 };
 
 }  // namespace

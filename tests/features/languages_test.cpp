@@ -24,6 +24,21 @@ TEST(Languages, ATextGetsItsLanguageAndItsTopicInAnyScript) {
   }
 }
 
+TEST(Languages, ALongTokenHasNoSay) {
+  for (const std::string& token :
+       {std::string(3000, 'a'), "https://a.example/" + std::string(300, 'k') + "/ett/och/inte"}) {
+    EXPECT_EQ(record_of("The team won the football match in the last minute. " + token).language,
+              "en");
+    EXPECT_EQ(record_of(token + " Die Mannschaft gewann das Spiel in der letzten Minute.").language,
+              "de");
+  }
+}
+
+TEST(Languages, AGarbledTextHasOneWarning) {
+  for (const char* text : {"La bibliothÃ¨que est fermÃ©e", "La biblioth\xE8que est ferm\xE9 ici"})
+    EXPECT_EQ(record_of(text).warnings, Strings{"bad_bytes"}) << text;
+}
+
 TEST(Languages, TheTextDecidesAndNotTheLangAttribute) {
   EXPECT_EQ(
       PageClassifier()

@@ -38,7 +38,10 @@ TEST(TextProfile, RepetitionIsTheShareOfWordsThatCameBefore) {
 TEST(TextProfile, AgreesWithPlainCountingOnRandomTexts) {
   Random random(1);
   for (int round = 0; round < 200; ++round) {
-    const std::string text = random_text(
+    // The different words in front give the text the variety of prose.
+    std::string text;
+    for (int i = 0; i < 200; ++i) text += std::to_string(i) + ' ';
+    text += random_text(
         random, {"a ", "of ", "über ", "sentence ", "fifteen-letters ", "sixteen--letters "}, 300);
     const auto words = split(text, " ");
     std::set<std::vector<std::string_view>> runs;
@@ -54,6 +57,43 @@ TEST(TextProfile, AgreesWithPlainCountingOnRandomTexts) {
     ASSERT_LE(counted, static_cast<float>(repeated.size()) + 0.01F);
     ASSERT_GE(counted + 15, static_cast<float>(repeated.size()));
   }
+}
+
+TEST(TextProfile, TemplatesSaladAndFillerAreRepetition) {
+  Random random(1);
+  std::string towns;
+  std::string salad;
+  std::string prose;
+  for (int i = 0; i < 14; ++i) {
+    const std::string town = "Town" + std::to_string(i);
+    towns +=
+        "Best plumber in " + town + ". Call " + town + " plumbers now for " + town + " repairs.\n";
+  }
+  for (int i = 0; i < 300; ++i) salad += "word" + std::to_string(random.below(15)) + ' ';
+  for (int i = 0; i < 60; ++i) prose += "word" + std::to_string(i) + ' ';
+  std::string dashes;
+  for (int i = 0; i < 1500; ++i) dashes += "=-";
+  for (const std::string& text : {towns, salad, prose + dashes, prose + std::string(3000, 'a')})
+    EXPECT_GT(profile_of(text).repetition, 0.5) << text;
+  EXPECT_EQ(profile_of(prose + std::string(80, '-')).repetition, 0);
+  EXPECT_EQ(profile_of(prose + dashes).words, 60);
+}
+
+TEST(TextProfile, ALongTextIsCountedAcrossItsPieces) {
+  std::string text;
+  for (int i = 0; i < 9000; ++i) text += std::to_string(i % 4500) + (i % 3 == 2 ? "\n" : " ");
+  EXPECT_EQ(profile_of(text).words, 9000);
+  EXPECT_NEAR(profile_of(text).repetition, 0.5, 0.01);
+}
+
+TEST(TextProfile, AWrongDecodingShows) {
+  using namespace std::string_literals;
+  for (const std::string& text : {"La bibliothÃ¨que est fermÃ©e"s, "Itâ€™s what weâ€™ve got"s,
+                                  "caf\uFFFD cr\uFFFDme"s, "one\0 two\0"s, "ÐŸÑ€Ð¸Ð²ÐµÑ‚"s})
+    EXPECT_TRUE(profile_of(text).is_garbled) << text;
+  for (const char* text : {"Il a été «élevé» à\u00A0Orléans, au Café® fermé\u00A0!",
+                           "SÃO PAULO, NÃO", "one stray \uFFFD"})
+    EXPECT_FALSE(profile_of(text).is_garbled) << text;
 }
 
 TEST(TextProfile, EncodedDataIsNoWords) {

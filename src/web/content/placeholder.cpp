@@ -144,7 +144,7 @@ std::optional<std::string_view> placeholder_reason(const Page& page) {
       gist->says("bot wall", "bot wall") || has_markup("bot wall markup"))
     return reason::bot_wall;
   if (gist->is_headed("error headlines") || gist->says("site", "missing") ||
-      gist->says("error", "error"))
+      gist->says("error", "error") || gist->says("site", "closed"))
     return reason::error_page;
   if (!gist->is_article && is_consent_wall(page)) return reason::consent_wall;
   // A page that describes itself has said what it is about.

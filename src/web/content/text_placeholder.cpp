@@ -30,7 +30,10 @@ class TextOpening {
 
   [[nodiscard]] std::optional<std::string_view> placeholder() const {
     if (sentences_.empty() || is_article()) return std::nullopt;
+    if (has_sign(sentences_.front(), "filler") && sentences_.front().starts_with(" lorem"))
+      return reason::no_words;
     if (is_parked()) return reason::parked;
+    if (says("talk") && !has_headline()) return std::nullopt;
     if (is_bot_wall()) return reason::bot_wall;
     if (!is_notice()) return std::nullopt;
     if (is_error()) return reason::error_page;
@@ -72,6 +75,10 @@ class TextOpening {
     return is_among(trim(sentences_.front()), signs(list));
   }
 
+  [[nodiscard]] bool has_headline() const {
+    return is_headed("error headlines") || is_headed("bot wall headlines");
+  }
+
   [[nodiscard]] bool is_parked() const {
     if (says("other senses")) return false;
     if (says("domain", "offer", short_sentence)) return true;
@@ -85,17 +92,17 @@ class TextOpening {
   }
 
   [[nodiscard]] bool is_bot_wall() const {
-    const bool has_headline = is_headed("bot wall headlines");
-    if (!has_headline && !says("reader")) return false;
+    const bool is_headed_so = is_headed("bot wall headlines");
+    if (!is_headed_so && !says("reader")) return false;
     return says("bot wall", "bot wall", long_sentence) ||
-           ((is_notice() || has_headline) && says("visitor", "check", long_sentence) &&
+           ((is_notice() || is_headed_so) && says("visitor", "check", long_sentence) &&
             !says("other senses"));
   }
 
   [[nodiscard]] bool is_error() const {
-    const bool is_plain = is_headed("error headlines") || is_headed("bot wall headlines");
+    const bool is_plain = has_headline();
     return says("error", "error", is_plain ? long_sentence : headline) ||
-           says("server's refusal") ||
+           says("server's refusal") || says("site", "closed", long_sentence) ||
            says("site", "missing", is_plain || says("reader") ? long_sentence / 2 : headline);
   }
 
@@ -110,7 +117,7 @@ std::optional<std::string_view> placeholder_reason_of_text(std::string_view text
   // Each verdict needs a phrase of one of these lists, and few texts have any.
   static const SignFilter filter({"bot wall", "visitor", "domain", "offer", "unbuilt", "missing",
                                   "error", "parked headlines", "server's refusal", "cookie notice",
-                                  "script plea"});
+                                  "script plea", "closed", "filler"});
   text = trim(text);
   if (text.size() >= placeholder_text_bytes ||
       !filter.may_match(text.substr(0, word_boundary(text, text_opening_bytes))))

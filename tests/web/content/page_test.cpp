@@ -73,6 +73,7 @@ TEST(Page, SetsMenusAndCookieBannersApart) {
 
 TEST(Page, DecodesTheDeclaredCharset) {
   EXPECT_THAT(texts_in("<p>café"), ElementsAre("café"));
+  EXPECT_THAT(texts_in("<meta charset=ISO-8859-1><p>le cœur"), ElementsAre("le cœur"));
   EXPECT_THAT(texts_in("<meta charset=ISO-8859-1><p>\x93hi\x94"), ElementsAre("“hi”"));
   EXPECT_THAT(
       texts_in(

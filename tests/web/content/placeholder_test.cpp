@@ -34,6 +34,8 @@ TEST(Placeholders, AreKnownInOtherLanguagesAndByTheirMarkup) {
            {"<p>Cheap flights<script src=//img.sedoparking.com/a.js></script>", "parked"},
            {"<h1>Oups</h1><p>La page que vous cherchez n’existe plus.", "error_page"},
            {"<title>抱歉，页面不存在</title>", "error_page"},
+           {"<h1>Sign in</h1><p>You must be logged in to view this page.", "error_page"},
+           {"<p>Our website is currently unavailable in most European countries.", "error_page"},
            {"<p>Подтвердите, что вы не робот", "bot_wall"},
            {"<h1>Shop</h1><script id=anubis_challenge></script>", "bot_wall"},
            {"<p>Wir und unsere Partner verwenden Cookies.<button>Alle akzeptieren</button>",
