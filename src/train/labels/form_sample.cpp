@@ -64,6 +64,7 @@ std::vector<Category> names_in(std::string_view heading) {
 }  // namespace
 
 FormSample::FormSample(const WordIndex& vocabulary) : vocabulary_(&vocabulary) {
+  const Vocabulary rows(vocabulary.lines());
   const Preprocessing settings{.steps = {.drop_stop_words = true}, .max_words = 500};
   const auto reader = Reader::make(Kind::text, settings, {});
   for (const std::string_view file : written_forms) {
@@ -75,7 +76,7 @@ FormSample::FormSample(const WordIndex& vocabulary) : vocabulary_(&vocabulary) {
       }
       const TextDocument form = document_of_line(line);
       if (const auto tokens = reader->read(form); !tokens->is_empty())
-        tokens->encode(settings, vocabulary, subjects_.back().forms.emplace_back());
+        tokens->encode(settings, rows, subjects_.back().forms.emplace_back());
     }
   }
 }
