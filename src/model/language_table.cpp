@@ -227,10 +227,13 @@ Language LanguageTable::identify(std::string_view text, const Glossary& glossary
     return (is_of_opening || fit < least_fit) && 2 * plain > std::ssize(folded) &&
            is_mostly_unknown(words, glossary);
   };
-  if (is_neighbour_of(code, words) || is_far_from_all())
-    return {unknown_language, score_of_unknown};
+  const std::size_t of_neighbour = words_of_neighbour(code, words);
+  if (of_neighbour >= 2 || is_far_from_all()) return {unknown_language, score_of_unknown};
   const float best_logit = std::exchange(logits[best], -1e9F);
-  return {code, score_of_language(best_logit - std::ranges::max(logits), features.size(), fit)};
+  const float score =
+      score_of_language(best_logit - std::ranges::max(logits), features.size(), fit);
+  // One word of a neighbour may be a name or a loan, so either language may be right.
+  return {code, of_neighbour == 0 ? score : score / 2};
 }
 
 }  // namespace webkind

@@ -37,7 +37,7 @@ constexpr auto neighbours = std::to_array<Neighbour>({
 
 }  // namespace
 
-bool is_neighbour_of(std::string_view language, std::span<const std::string_view> words) {
+std::size_t words_of_neighbour(std::string_view language, std::span<const std::string_view> words) {
   using Signs = std::pair<std::vector<std::string_view>, std::vector<std::string_view>>;
   static const auto all_signs = [] {
     std::array<Signs, neighbours.size()> all;
@@ -46,17 +46,18 @@ bool is_neighbour_of(std::string_view language, std::span<const std::string_view
     });
     return all;
   }();
-  return std::ranges::any_of(neighbours, [&](const Neighbour& neighbour) {
-    if (!contains(neighbour.taken_for, language)) return false;
+  std::size_t most = 0;
+  for (const Neighbour& neighbour : neighbours) {
+    if (!contains(neighbour.taken_for, language)) continue;
     const auto& [own_words, own_letters] =
         all_signs[static_cast<std::size_t>(&neighbour - neighbours.data())];
     const auto signs = std::ranges::count_if(words, [&](std::string_view word) {
       return is_among(word, own_words) ||
              std::ranges::any_of(own_letters, [&](auto letter) { return contains(word, letter); });
     });
-    // One may be a name or a loan, and so may a few in a long text.
-    return signs >= 2 && 25 * signs >= std::ssize(words);
-  });
+    if (25 * signs >= std::ssize(words)) most = std::max(most, static_cast<std::size_t>(signs));
+  }
+  return most;
 }
 
 }  // namespace webkind

@@ -24,6 +24,11 @@ TEST(Languages, ATextGetsItsLanguageAndItsTopicInAnyScript) {
   }
 }
 
+TEST(Languages, OneWordOfANeighbourLeavesTheLanguageInDoubt) {
+  EXPECT_GT(record_of("Dit is mijn huis en ik woon hier").language_score, 0.9);
+  EXPECT_LE(record_of("Hierdie is my huis en ek bly hier").language_score, 0.5);
+}
+
 TEST(Languages, ALongTokenHasNoSay) {
   for (const std::string& token :
        {std::string(3000, 'a'), "https://a.example/" + std::string(300, 'k') + "/ett/och/inte"}) {

@@ -67,7 +67,8 @@ class NameReader {
   [[nodiscard]] std::string known_parts_of(std::string_view word) const {
     constexpr std::size_t shortest_part = 3;
     const auto is_known = [&](std::string_view part) {
-      return part.size() >= shortest_part && vocabulary_.row_of(word_key(part)) < vocabulary_.size();
+      return part.size() >= shortest_part &&
+             vocabulary_.row_of(word_key(part)) < vocabulary_.size();
     };
     if (const auto singular = word.substr(0, word.size() - 1);
         word.ends_with('s') && is_known(singular))
