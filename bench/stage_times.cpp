@@ -52,7 +52,7 @@ double inflate(const std::filesystem::path& file) {
   stream.inflate_on(1);
   std::string block(256 * limits::kibibyte, '\0');
   return seconds_of([&] {
-    while (stream.read(block) > 0) {
+    while (!stream.view(block).empty()) {
     }
   });
 }

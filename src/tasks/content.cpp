@@ -50,10 +50,16 @@ std::optional<Fault> ItemBytes::read(const WebPage& page) {
   if (plain != nullptr) {
     bytes_ = plain->bytes;
   } else {
-    decoded = page.decoded();
+    const auto* response = std::get_if<HttpResponse>(&page.body);
+    bool equals_body = false;
+    decoded = response == nullptr ? page.decoded() : response->decoded(page.limit, equals_body);
     if (auto* fault = std::get_if<Fault>(&decoded)) return std::move(*fault);
-    own(std::move(std::get<PageBytes>(decoded).bytes));
     plain = &std::get<PageBytes>(decoded);
+    if (equals_body) {
+      bytes_ = response->body;
+    } else {
+      own(std::move(std::get<PageBytes>(decoded).bytes));
+    }
   }
   header_charset_ = plain->charset;
   // A browser writes UTF-8, whatever charset it has read.

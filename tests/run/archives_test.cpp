@@ -178,8 +178,9 @@ TEST(Archives, InflatedAheadGiveTheBytesAndOffsetsOfAStream) {
     std::string block(50000, '\0');
     for (std::size_t count = 1; count > 0;) {
       try {
-        count = stream.read(block);
-        if (count > 0) frames[stream.frame_offset()].append(block, 0, count);
+        const std::string_view bytes = stream.view(block);
+        count = bytes.size();
+        if (count > 0) frames[stream.frame_offset()] += bytes;
       } catch (const DamagedStream&) {
         frames[stream.frame_offset()] = "damaged";
         stream.skip_damage();

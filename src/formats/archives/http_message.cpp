@@ -134,24 +134,35 @@ bool HttpResponse::is_html() const {
 }
 
 OrFault<PageBytes> HttpResponse::decoded(std::size_t limit) const {
+  bool equals_body = false;
+  OrFault<PageBytes> page = decoded(limit, equals_body);
+  if (auto* plain = std::get_if<PageBytes>(&page); plain != nullptr && equals_body)
+    plain->bytes = body;
+  return page;
+}
+
+OrFault<PageBytes> HttpResponse::decoded(std::size_t limit, bool& equals_body) const {
   PageBytes page{.charset = charset_of_content_type(field("Content-Type")).value_or("")};
   const bool is_chunked = contains(to_lower(field("Transfer-Encoding")), "chunked");
   auto joined = without_chunks(body, is_chunked);
   page.is_truncated = is_truncated || (joined ? joined->is_truncated
                                               : !is_chunked && is_shorter_than_announced(*this));
   page.is_truncated = page.is_truncated || is_part_of_a_body(*this);
-  page.bytes = joined ? std::move(joined->bytes) : std::string(body);
+  equals_body = !joined;
+  if (joined) page.bytes = std::move(joined->bytes);
+  const auto bytes = [&] { return std::string_view(equals_body ? body : page.bytes); };
   // A server may compress a file that is compressed already.
   std::string announced = to_lower(field("Content-Encoding"));
-  for (int layer = 0; layer < 2 && page.bytes.size() <= limit; ++layer) {
-    auto plain = without_compression(page.bytes, std::exchange(announced, ""), limit);
+  for (int layer = 0; layer < 2 && bytes().size() <= limit; ++layer) {
+    auto plain = without_compression(bytes(), std::exchange(announced, ""), limit);
     if (!plain) break;
+    equals_body = false;
     page.bytes = std::move(plain->bytes);
     page.is_truncated = page.is_truncated || plain->is_truncated;
   }
-  if (page.bytes.size() > limit)
+  if (bytes().size() > limit)
     return Fault::error(reason::too_large, fmt::format("larger than {} bytes", limit));
-  if (page.charset.empty() && !archived_charset.empty() && !declared_charset(Outline(page.bytes)))
+  if (page.charset.empty() && !archived_charset.empty() && !declared_charset(Outline(bytes())))
     page.charset = archived_charset;
   return page;
 }

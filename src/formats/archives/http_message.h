@@ -45,6 +45,8 @@ struct HttpResponse {
   /// of a body that they have decoded, or drop those of one that they have not, so the bytes
   /// decide.
   [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit) const;
+  /// The same without a copy: the bytes are left empty where they would equal `body`.
+  [[nodiscard]] OrFault<PageBytes> decoded(std::size_t limit, bool& equals_body) const;
 };
 
 }  // namespace webkind

@@ -88,7 +88,7 @@ WarcPosition WarcReader::position() const {
 
 bool WarcReader::fill() {
   if (!unread_.empty()) return true;
-  unread_ = {block_.data(), stream_.read(block_)};
+  unread_ = stream_.view(block_);
   if (stream_.is_compressed() && stream_.frame_offset() != end_.offset)
     end_ = {stream_.frame_offset(), 0};
   end_.skipped += unread_.size();

@@ -39,7 +39,7 @@ ByteStream::ByteStream(const std::filesystem::path& path, std::uint64_t start)
 
 bool ByteStream::refill() {
   const std::size_t kept = unread_.size();
-  std::ranges::copy(std::string(unread_), block_.begin());
+  if (kept > 0) std::memmove(block_.data(), unread_.data(), kept);
   const std::size_t count = file_.read(std::span(block_).subspan(kept));
   unread_ = {block_.data(), kept + count};
   end_ += count;
@@ -80,7 +80,7 @@ void ByteStream::read_dictionary() {
 }
 
 std::size_t ByteStream::read(std::span<char> buffer) {
-  if (decompressor_) return decompress(buffer);
+  if (decompressor_) return decompress(buffer, false).size();
   if (unread_.empty()) {
     const std::size_t count = file_.read(buffer);
     end_ += count;
@@ -89,6 +89,11 @@ std::size_t ByteStream::read(std::span<char> buffer) {
   const std::size_t count = unread_.copy(buffer.data(), buffer.size());
   unread_.remove_prefix(count);
   return count;
+}
+
+std::string_view ByteStream::view(std::span<char> buffer) {
+  return decompressor_ ? decompress(buffer, threads_ > 0)
+                       : std::string_view(buffer.data(), read(buffer));
 }
 
 void ByteStream::inflate_on(std::size_t threads) {
@@ -101,38 +106,34 @@ void ByteStream::inflate_on(std::size_t threads) {
   unread_ = {block_.data(), kept};
 }
 
-std::size_t ByteStream::read_inflated(std::span<char> buffer) {
+std::string_view ByteStream::take_inflated() {
+  given_ = {};
   auto& members = ahead_.members;
   while (!members.empty() && members.front().start < position()) members.pop_front();
   if (members.empty() && position() >= ahead_.tried_until) {
     if (2 * unread_.size() < block_.size()) refill();
     ahead_ = inflate_ahead(unread_, position(), threads_);
   }
-  if (members.empty() || members.front().start != position()) return 0;
-  const GzipMember& member = members.front();
-  const std::size_t count = member.bytes.copy(buffer.data(), buffer.size(), given_);
-  given_ += count;
-  if (given_ == member.bytes.size()) {
-    unread_.remove_prefix(member.end - member.start);
-    members.pop_front();
-    given_ = 0;
-  }
-  return count;
+  if (members.empty() || members.front().start != position()) return {};
+  given_ = std::move(members.front());
+  members.pop_front();
+  unread_.remove_prefix(given_.end - given_.start);
+  return {given_.bytes.get(), given_.size};
 }
 
-std::size_t ByteStream::decompress(std::span<char> buffer) {
+std::string_view ByteStream::decompress(std::span<char> buffer, bool takes_inflated) {
   while (decompressor_->damage == nullptr) {
     if (decompressor_->is_between_frames) {
       // Tapes and block devices pad a file with zeros, and no frame starts with one.
       unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
       frame_offset_ = position();
-      if (const std::size_t count = threads_ > 0 ? read_inflated(buffer) : 0) return count;
+      if (const auto member = takes_inflated ? take_inflated() : ""; !member.empty()) return member;
     }
     const auto step = decompressor_->run(unread_, buffer);
     unread_.remove_prefix(step.consumed);
-    if (step.produced > 0) return step.produced;
+    if (step.produced > 0) return {buffer.data(), step.produced};
     if (!unread_.empty() || decompressor_->damage != nullptr || refill()) continue;
-    if (decompressor_->is_between_frames) return 0;
+    if (decompressor_->is_between_frames) return {};
     throw TruncatedStream(name());
   }
   throw DamagedStream(name(),

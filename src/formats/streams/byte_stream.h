@@ -39,11 +39,14 @@ class ByteStream {
   /// In a compressed file, `start` must be that of a frame.
   explicit ByteStream(const std::filesystem::path& path, std::uint64_t start = 0);
 
-  /// From now on it inflates the members of a gzip file ahead, on this many threads.
+  /// From now on `view` inflates the members of a gzip file ahead, on this many threads.
   void inflate_on(std::size_t threads);
 
   /// Returns as soon as there are any bytes, and never those of two frames; 0 at the end.
   std::size_t read(std::span<char> buffer);
+  /// As `read`, but a member that was inflated ahead is given whole, from where it lies. The bytes
+  /// last until the next call.
+  std::string_view view(std::span<char> buffer);
   /// Says whether `read` would return without waiting for a pipe's writer.
   [[nodiscard]] bool is_ready() const { return !unread_.empty() || file_.is_ready(); }
   [[nodiscard]] const std::filesystem::path& name() const { return file_.name(); }
@@ -65,9 +68,9 @@ class ByteStream {
   bool starts_with(std::string_view magic);
   bool starts_with_skippable_frame();
   void read_dictionary();
-  std::size_t decompress(std::span<char> buffer);
+  std::string_view decompress(std::span<char> buffer, bool takes_inflated);
   /// Between members, gives the bytes of the next if they have been or can be inflated ahead.
-  std::size_t read_inflated(std::span<char> buffer);
+  std::string_view take_inflated();
 
   InputFile file_;
   std::string block_;
@@ -81,8 +84,8 @@ class ByteStream {
   /// Threads that inflate ahead; 0 if nothing is inflated ahead.
   std::size_t threads_ = 0;
   InflatedAhead ahead_;
-  /// Number of bytes read from the first member that was inflated ahead.
-  std::size_t given_ = 0;
+  /// The member that `view` gave last.
+  GzipMember given_;
 };
 
 /// A whole file, decompressed, or nothing if that is more than `limit` bytes.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <span>
 
 #include "base/limits.h"
 #include "base/threads.h"
@@ -21,7 +22,7 @@ constexpr std::size_t deflate_ratio = 1032;
 /// Pages shrink to about a fifth, so this seldom stops a block short.
 constexpr std::size_t largest_ratio = 12;
 
-bool inflate(std::string_view packed, std::string& bytes) {
+bool inflate(std::string_view packed, std::span<char> bytes) {
   thread_local const std::unique_ptr<libdeflate_decompressor,
                                      decltype(&libdeflate_free_decompressor)>
       inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
@@ -46,7 +47,7 @@ InflatedAhead inflate_ahead(std::string_view block, std::uint64_t offset, std::s
   InflatedAhead ahead;
   auto& members = ahead.members;
   std::size_t start = 0;
-  for (std::size_t total = 0; total < largest_ratio * block.size();) {
+  for (std::size_t total = 0; total < (threads == 1 ? 1 : largest_ratio * block.size());) {
     const std::size_t end = block.find(magic_of(Compression::gzip), start + smallest_member);
     if (end == std::string_view::npos) break;
     if (const std::size_t size = stated_size(block.substr(0, end));
@@ -62,11 +63,13 @@ InflatedAhead inflate_ahead(std::string_view block, std::uint64_t offset, std::s
       GzipMember& member = members[i];
       const std::string_view packed =
           block.substr(member.start - offset, member.end - member.start);
-      member.bytes.resize(stated_size(packed));
-      if (!inflate(packed, member.bytes)) member.bytes.clear();
+      member.size = stated_size(packed);
+      // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+      member.bytes = std::make_unique_for_overwrite<char[]>(member.size);
+      if (!inflate(packed, {member.bytes.get(), member.size})) member.size = 0;
     }
   });
-  std::erase_if(members, [](const GzipMember& member) { return member.bytes.empty(); });
+  std::erase_if(members, [](const GzipMember& member) { return member.size == 0; });
   return ahead;
 }
 

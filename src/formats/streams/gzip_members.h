@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <string>
+#include <memory>
 #include <string_view>
 
 namespace webkind {
@@ -12,7 +12,9 @@ struct GzipMember {
   /// Offsets in the compressed file.
   std::uint64_t start = 0;
   std::uint64_t end = 0;
-  std::string bytes;
+  /// Unlike a string, it need not be cleared before it is filled.
+  std::unique_ptr<char[]> bytes;  // NOLINT(modernize-avoid-c-arrays)
+  std::size_t size = 0;
 };
 
 struct InflatedAhead {
@@ -22,7 +24,8 @@ struct InflatedAhead {
 };
 
 /// Inflates side by side the small members that lie whole within `block`, which stands at `offset`
-/// in its file. A web archive has one for each record.
+/// in its file. A web archive has one for each record. One thread inflates only the first, which
+/// is then still in its cache when it is read.
 ///
 /// Gzip does not say where a member ends, so this guesses that one starts at each magic number.
 /// A guess holds only if it inflates exactly up to the next and has the right checksum. Any other
