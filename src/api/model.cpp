@@ -39,7 +39,9 @@ std::vector<std::string> Model::defaults(Kind kind, Purpose purpose) {
 }
 
 bool Model::helps(const Model& text_model) const {
-  return UrlHelp::is_possible(text_model.info(), info());
+  const auto* text = dynamic_cast<const Predictor*>(text_model.loaded_.get());
+  const auto* url = dynamic_cast<const Predictor*>(loaded_.get());
+  return text != nullptr && url != nullptr && UrlHelp::is_possible(*text, *url);
 }
 
 const ModelInfo& Model::info() const { return *loaded_->info(); }

@@ -1,7 +1,8 @@
 #include "combine/component_scoring.h"
 
 #include <algorithm>
-#include <numeric>
+
+#include "combine/scores.h"
 
 namespace webkind {
 namespace {
@@ -75,9 +76,8 @@ Scores ComponentScores::count(ComponentVotes cast, const CombinerOptions& option
   for (std::size_t i = 0; i < cast.votes.size(); ++i)
     scored(cast.components[i]).weight = cast.votes[i].weight;
   Scores total = combine(cast.votes, options.strategy, options.global_weights.value_or(weights));
-  const float sum = std::reduce(total.begin(), total.end());
-  if (sum <= 0) return {};
-  for (float& score : total) score /= sum;
+  if (std::ranges::max(total) <= 0) return {};
+  normalise_scores(total);
   return total;
 }
 

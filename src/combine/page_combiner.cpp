@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/option_names.h"
+#include "combine/scores.h"
 #include "model/kind_traits.h"
 #include "webkind/error.h"
 
@@ -13,6 +14,8 @@ namespace {
 /// Where a page is read whole, an image model with the text model's labels has this share of the
 /// answer.
 constexpr float share_of_images = 0.25F;
+/// A model that was calibrated on clean texts is too sure of the mixed text of a page.
+constexpr float exponent_of_pages = 0.7F;
 
 void require_sense(const CombinerOptions& options) {
   const bool takes_global_weights =
@@ -29,17 +32,6 @@ void require_sense(const CombinerOptions& options) {
     throw UsageError(with_options("`outlier_z` must be from 0.5 to 1000"));
 }
 
-/// A model that was calibrated on clean texts is too sure of the mixed text of a page.
-void soften(Scores& scores) {
-  constexpr float exponent = 0.7F;
-  float total = 0;
-  for (float& score : scores) {
-    score = std::pow(score, exponent);
-    total += score;
-  }
-  for (float& score : scores) score /= total;
-}
-
 void blend_in(const Scores& of_images, Scores& scores) {
   if (scores.empty()) scores = of_images;
   for (std::size_t i = 0; i < of_images.size(); ++i)
@@ -54,7 +46,7 @@ PageCombiner::PageCombiner(const Predictors& models, const CombinerOptions& opti
   require_sense(options);
   for (std::size_t text = 0; text < models.size(); ++text) {
     for (std::size_t url = 0; url < models.size(); ++url) {
-      if (UrlHelp::is_possible(*models[text]->info(), *models[url]->info()))
+      if (UrlHelp::is_possible(*models[text], *models[url]))
         helpers_.push_back({text, url, UrlHelp(*models[text], *models[url])});
     }
   }
@@ -115,7 +107,8 @@ void PageCombiner::combine_text(std::size_t model, const PageDocument& page,
   }
   if (page.shows_components) components.score(predictor);
   // Softening would hand most of a tree's score to its hundreds of unlikely leaves.
-  if (kind_of(model) == Kind::text && !predictor.label_space().is_sharpened) soften(scores);
+  if (kind_of(model) == Kind::text && !predictor.label_space().is_sharpened)
+    soften(scores, exponent_of_pages);
   if (const auto twin = image_twin_of(model)) blend_in(answers[*twin].scores, scores);
 }
 

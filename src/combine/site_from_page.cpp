@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
+#include "combine/scores.h"
 #include "model/catalogue.h"
 #include "webkind/error.h"
 
@@ -33,20 +33,18 @@ SiteFromPage::SiteFromPage(std::shared_ptr<const Predictor> of_address,
 
 void SiteFromPage::answer(DocumentBatch& documents, std::span<Answer> answers) const {
   inner().answer(documents, answers);
-  std::vector<const Document*> open(documents.size());
-  for (std::size_t i = 0; i < open.size(); ++i) {
-    if (!is_settled(answers[i])) open[i] = documents[i];
+  // The page's model passes over what has an answer, so the settled ones go through it unread.
+  std::vector<Answer> of_pages(answers.size());
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    if (is_settled(answers[i])) of_pages[i] = answers[i];
   }
-  DocumentBatch pages(std::move(open));
-  std::vector<Answer> of_pages = of_page_->answer_all(pages);
+  of_page_->answer(documents, of_pages);
   for (std::size_t i = 0; i < of_pages.size(); ++i) {
     Answer& joint = of_pages[i];
-    if (!joint.is_given()) continue;
-    for (float& score : joint.scores) score = std::pow(score, page_exponent);
+    if (!joint.is_given() || is_settled(answers[i])) continue;
+    soften(joint.scores, page_exponent);
     if (answers[i].is_given()) join(answers[i], joint.scores);
-    const float total = std::reduce(joint.scores.begin(), joint.scores.end(), 1e-30F);
-    for (float& score : joint.scores) score /= total;
-    const auto* page = dynamic_cast<const TextDocument*>(pages[i]);
+    const auto* page = dynamic_cast<const TextDocument*>(documents[i]);
     joint.is_novel = (joint.is_novel && std::ranges::max(joint.scores) < most_doubted_score) ||
                      (page != nullptr && !of_page_->covers(page->language));
     if (role_of(*info()) == ModelRole::site_categories) joint.from = Evidence::page;
@@ -74,6 +72,7 @@ void SiteFromPage::join(const Answer& of_address, Scores& scores) const {
     scores[label] *=
         of_address.known ? std::pow(lift + rest, entry_exponent) : std::pow(bounded, name_exponent);
   }
+  normalise_scores(scores);
 }
 
 }  // namespace webkind

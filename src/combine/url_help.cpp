@@ -5,7 +5,6 @@
 
 #include "base/strings.h"
 #include "model/catalogue.h"
-#include "model/fasttext_file.h"
 #include "model/kind_traits.h"
 
 namespace webkind {
@@ -29,15 +28,13 @@ UrlHelp::UrlHelp(const Predictor& text_model, const Predictor& url_model) {
   }
 }
 
-bool UrlHelp::is_possible(const ModelInfo& text_model, const ModelInfo& url_model) {
-  const auto is_shared = [&](const std::string& label) {
-    return is_among(label, url_model.labels);
-  };
-  return traits_of(text_model.kind).is_prose && url_model.kind == Kind::url &&
-         text_model.architecture != fasttext_architecture &&
-         role_of(url_model) != ModelRole::site_categories &&
-         role_of(text_model) != ModelRole::reads_address &&
-         std::ranges::count_if(text_model.labels, is_shared) >= 2;
+bool UrlHelp::is_possible(const Predictor& text_model, const Predictor& url_model) {
+  const ModelInfo& text = *text_model.info();
+  const ModelInfo& url = *url_model.info();
+  const auto is_shared = [&](const std::string& label) { return is_among(label, url.labels); };
+  return traits_of(text.kind).is_prose && url.kind == Kind::url && !text_model.reads_main_text() &&
+         role_of(url) != ModelRole::site_categories && role_of(text) != ModelRole::reads_address &&
+         std::ranges::count_if(text.labels, is_shared) >= 2;
 }
 
 float UrlHelp::url_share() { return url_exponent / (url_exponent + text_exponent); }

@@ -16,7 +16,7 @@ class UrlHelp {
   static float url_share();
 
   /// The models must share two labels, since help only moves probability among those.
-  static bool is_possible(const ModelInfo& text_model, const ModelInfo& url_model);
+  static bool is_possible(const Predictor& text_model, const Predictor& url_model);
 
   /// Moves probability among the shared labels only; the others keep theirs.
   void apply(const Scores& of_url, Scores& of_text) const;

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "base/files.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "combine/scores.h"
 #include "combine/site_from_page.h"
 #include "combine/url_help.h"
 #include "combine/weigher.h"
@@ -49,8 +49,7 @@ Predictors predictors_for(const ItemKind& kind, const LoadedModels& models) {
 /// Shares the score of the last label, which is Other, among the rest.
 void force_choice(Scores& scores) {
   scores.back() = 0;
-  const float total = std::reduce(scores.begin(), scores.end(), 1e-30F);
-  for (float& score : scores) score /= total;
+  normalise_scores(scores);
 }
 
 }  // namespace
@@ -72,9 +71,7 @@ Task::Task(const ItemKind& kind, const LoadedModels& models, const ClassifierOpt
 // A model that helps with a page only guesses, since a site's category says little of one page.
 void Task::put_known_sites_first(const ClassifierOptions& options) {
   for (auto& model : models_) {
-    const auto is_helped = [&](const auto& other) {
-      return UrlHelp::is_possible(*other->info(), *model->info());
-    };
+    const auto is_helped = [&](const auto& other) { return UrlHelp::is_possible(*other, *model); };
     if (model->info()->kind != Kind::url || std::ranges::any_of(models_, is_helped)) continue;
     if (!knowledge_) knowledge_ = std::make_shared<const SiteKnowledge>(options, models_);
     if (role_of(*model->info()) == ModelRole::site_categories)
