@@ -23,7 +23,8 @@ list(REMOVE_ITEM sources ${option_sources})
 add_library(webkind_internal STATIC ${sources})
 compile_by_folder(webkind_internal)
 # Highway includes these files again for each instruction set.
-set_source_files_properties(nn/kernels.cpp text/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(nn/kernels.cpp text/kernels.cpp web/html/html_tokenizer.cpp web/html/word_filter.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(webkind_internal PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 set_source_files_properties(base/version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS WEBKIND_VERSION="${PROJECT_VERSION}")

@@ -14,6 +14,8 @@ struct PageDocument final : TextDocument {
   std::string keywords;
   /// Set together with the main text.
   std::optional<std::string> title;
+  /// Its metadata and samples of its main text, where a model is for corpora.
+  std::optional<TextDocument> excerpt;
   /// Empty unless the options call for components, or the page's images were looked at.
   std::vector<PageComponent> components;
   /// Says whether each component is to get a prediction of its own.

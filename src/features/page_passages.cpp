@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "text/tokens.h"
 #include "web/content/seen_texts.h"
 
 namespace webkind {
@@ -84,24 +85,56 @@ bool is_stock_title(std::string_view title) {
       stock_titles, [&](std::string_view stock) { return equal_ignoring_case(title, stock); });
 }
 
-}  // namespace
-
-Passages passages_of(const Page& page) {
-  const Reused<std::vector<Passage>> chosen;
+void append_metadata(const Page& page, std::vector<Passage>& passages) {
   const auto add = [&](std::string_view text, float weight) {
-    if (!text.empty()) chosen->push_back({first_characters(text, metadata_characters), weight});
+    if (!text.empty()) passages.push_back({first_characters(text, metadata_characters), weight});
   };
   add(page.title, is_stock_title(page.title) ? boilerplate_weight * link_weight : title_weight);
   add(page.section, title_weight);
   add(page.description, description_weight);
   add(page.keywords, keywords_weight);
-  append_body(page, *chosen);
+}
+
+/// The opening is as long as the texts that the models learnt from, and they take its style.
+void append_samples(std::string_view text, std::vector<Passage>& passages) {
+  constexpr std::size_t opening_bytes = 3000;
+  constexpr std::size_t samples = 8;
+  constexpr std::size_t sample_bytes = 250;
+  const std::string_view opening = text.substr(0, word_boundary(text, opening_bytes));
+  passages.push_back({opening});
+  const std::string_view rest = text.substr(opening.size());
+  for (std::size_t i = 0, start = 0; i < samples; ++i) {
+    const std::size_t end = word_boundary(rest, rest.size() * (i + 1) / samples);
+    if (end <= start) continue;
+    const std::string_view part = rest.substr(start, end - start);
+    passages.push_back({part.substr(0, word_boundary(part, sample_bytes))});
+    start = end;
+  }
+}
+
+Passages copy_of(const std::vector<Passage>& chosen) {
   std::size_t bytes = 0;
-  for (const Passage& passage : *chosen) bytes += passage.text.size();
+  for (const Passage& passage : chosen) bytes += passage.text.size();
   Passages passages;
-  passages.reserve(chosen->size(), bytes);
-  for (const Passage& passage : *chosen) passages.push_back(passage);
+  passages.reserve(chosen.size(), bytes);
+  for (const Passage& passage : chosen) passages.push_back(passage);
   return passages;
+}
+
+}  // namespace
+
+Passages passages_of(const Page& page) {
+  const Reused<std::vector<Passage>> chosen;
+  append_metadata(page, *chosen);
+  append_body(page, *chosen);
+  return copy_of(*chosen);
+}
+
+Passages excerpt_of(const Page& page, std::string_view main_text) {
+  const Reused<std::vector<Passage>> chosen;
+  append_metadata(page, *chosen);
+  append_samples(main_text, *chosen);
+  return copy_of(*chosen);
 }
 
 }  // namespace webkind

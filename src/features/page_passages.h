@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "features/passages.h"
 #include "web/content/page.h"
 
@@ -7,5 +9,8 @@ namespace webkind {
 
 /// A page's texts, weighted by how much they say of its topic.
 Passages passages_of(const Page& page);
+
+/// A page's metadata, the opening of its main text, and samples of all the rest.
+Passages excerpt_of(const Page& page, std::string_view main_text);
 
 }  // namespace webkind

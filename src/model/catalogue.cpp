@@ -35,7 +35,7 @@ const std::vector<ShippedFile>& catalogue() {
       {"page-type", reads_address, {page}},
       {"web-topics", reads_address, {text, page}, Purpose::corpus},
       {"web-formats", reads_address, {text, page}, Purpose::corpus},
-      {"foreign-formats", reads_address},
+      {"foreign-formats", reads_address, {}, Purpose::corpus},
       {form_type_name, general, {form}},
       {"form-domain", general, {form}},
       {"field-role", general, {form, field}},
@@ -69,6 +69,11 @@ std::filesystem::path shipped_folder() {
 
 ModelRole role_of(const ModelInfo& model) {
   return model.is_shipped ? role_of_file(model.name) : ModelRole::general;
+}
+
+bool is_for_corpora(const ModelInfo& model) {
+  const auto file = std::ranges::find(catalogue(), model.name, &ShippedFile::name);
+  return model.is_shipped && file != catalogue().end() && file->purpose == Purpose::corpus;
 }
 
 std::string page_model_of(const ModelInfo& model) {

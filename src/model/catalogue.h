@@ -39,6 +39,8 @@ enum class ModelRole : std::uint8_t {
 };
 
 ModelRole role_of(const ModelInfo& model);
+/// Says whether it is a shipped model that learnt from the main texts of a corpus.
+bool is_for_corpora(const ModelInfo& model);
 
 /// Names the shipped model that gives a URL model's labels to a site's pages, if there is one.
 std::string page_model_of(const ModelInfo& model);

@@ -10,11 +10,30 @@
 namespace webkind {
 namespace {
 
-std::string main_text_in(const Html& html, const Page& page, TextFormat format) {
-  std::string text = main_text_of(html, format);
-  if (!page.has_text_from_elsewhere) return text;
-  std::string elsewhere = main_text_of(page, format);
-  return std::move(elsewhere.size() > 2 * text.size() ? elsewhere : text);
+/// A page's main text in the forms that a run needs.
+struct MainTexts {
+  MainTexts() = default;
+  MainTexts(const MainText& text, const PageOptions& options)
+      : plain(text.render(TextFormat::plain)),
+        markdown(options.markdown ? text.render(TextFormat::markdown) : ""),
+        is_long(text.has_prose(short_page)) {}
+
+  std::string plain;
+  std::string markdown;
+  bool is_long = false;
+};
+
+void add_main_text(const PageParser& parser, const Page& page, MainTexts text,
+                   PageDocument& document) {
+  const PageOptions& options = *parser.options;
+  const bool is_read =
+      !is_among(PageText::paragraphs, options.withheld) && document.placeholder.empty();
+  if (parser.with_excerpt && is_read && !text.plain.empty()) {
+    document.excerpt.emplace().passages = excerpt_of(page, text.plain);
+    document.excerpt->address = document.address;
+  }
+  if (options.main_text)
+    document.main_text = std::move(options.markdown ? text.markdown : text.plain);
 }
 
 void withhold(const std::vector<PageText>& texts, Page& page) {
@@ -36,50 +55,76 @@ bool needs_pixels(const Page& page, ImageUse use) {
   return bytes < enough_text;
 }
 
-std::optional<Url> address_of(const ItemBytes& bytes, const Page& page) {
-  auto address = usable_url(bytes.url());
-  return address || !contains(page.canonical_url, "//") ? address : usable_url(page.canonical_url);
+ImageUse image_use_of(const PageParser& parser) {
+  return parser.pixels == nullptr ? ImageUse::never : parser.options->images;
 }
 
-OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, ItemBytes& bytes,
-                                 std::vector<ImageFile>& found_images) {
+bool needs_components(const PageParser& parser) {
+  return parser.shows_components || parser.options->is_combined ||
+         image_use_of(parser) == ImageUse::always;
+}
+
+/// Gives the document its passages, components and images, or gives the fault of a placeholder.
+std::optional<Fault> read_body(const PageParser& parser, const Item& item, std::string_view url,
+                               Page& page, PageDocument& document,
+                               std::vector<ImageFile>& found_images) {
   const PageOptions& options = *parser.options;
-  const ImageUse use = parser.pixels == nullptr ? ImageUse::never : options.images;
-  const bool needs_all = parser.shows_components || options.is_combined || use == ImageUse::always;
-  if (const auto* fault = std::get_if<Fault>(&bytes.html())) return *fault;
-  const Html& html = std::get<Html>(bytes.html());
-  auto parsed =
-      parse_page(html, needs_all ? PageDetail::all : PageDetail::topic, parser.with_structure);
-  if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
-  Page& page = *std::get<Reused<Page>>(parsed);
   const auto placeholder = placeholder_reason(page);
-  PageDocument document;
-  document.keywords = page.keywords;
   document.structure = page.structure;
-  if (options.main_text) {
-    document.title = page.title;
-    document.main_text =
-        main_text_in(html, page, options.markdown ? TextFormat::markdown : TextFormat::plain);
-  }
   document.shows_components = parser.shows_components;
   withhold(options.withheld, page);
   std::optional<PageImages> images;
-  if (needs_pixels(page, use)) images.emplace(item, bytes.url(), page.base);
+  if (needs_pixels(page, image_use_of(parser))) images.emplace(item, url, page.base);
   if (placeholder) {
     // A gallery with scripts looks like a shell until its pictures are seen.
     if (placeholder != reason::script_shell || !images) return Fault::empty(*placeholder);
     document.placeholder = *placeholder;
     withhold({PageText::title, PageText::description, PageText::paragraphs}, page);
+    page.section.clear();
   }
-  if (options.reading.use_url) document.address = address_of(bytes, page);
-  if (!options.reading.use_url || placeholder) page.section.clear();
-  if (needs_all || images)
+  if (needs_components(parser) || images)
     document.components = components_of(page, options.weightings, parser.with_cues);
   document.passages = passages_of(page);
   if (images) {
     parser.pixels->look_at(*images, document);
     found_images = images->take_found();
   }
+  return std::nullopt;
+}
+
+OrFault<PageDocument> parse_html(const PageParser& parser, const Item& item, ItemBytes& bytes,
+                                 std::vector<ImageFile>& found_images) {
+  const PageOptions& options = *parser.options;
+  if (const auto* fault = std::get_if<Fault>(&bytes.html())) return *fault;
+  const Html& html = std::get<Html>(bytes.html());
+  const bool needs_main_text = options.main_text || parser.with_excerpt;
+  MainTexts text = needs_main_text ? MainTexts(MainText(html), options) : MainTexts();
+  PageDocument document;
+  if (options.reading.use_url) document.address = usable_url(bytes.url());
+  const bool lacks_address = options.reading.use_url && !document.address;
+  // A long main text shows that a page is no placeholder, and that its images are not needed.
+  PageDetail detail =
+      needs_components(parser) || !options.withheld.empty() ? PageDetail::all : PageDetail::topic;
+  if (detail == PageDetail::topic && text.is_long && !parser.with_passages && !lacks_address &&
+      !html.was_converted())
+    detail = PageDetail::head;
+  auto parsed = parse_page(html, detail, parser.with_structure && detail != PageDetail::head);
+  if (auto* fault = std::get_if<Fault>(&parsed)) return std::move(*fault);
+  Page& page = *std::get<Reused<Page>>(parsed);
+  if (needs_main_text && page.has_text_from_elsewhere) {
+    MainTexts elsewhere(MainText(page), options);
+    if (elsewhere.plain.size() > 2 * text.plain.size()) text = std::move(elsewhere);
+  }
+  document.keywords = page.keywords;
+  if (options.main_text) document.title = page.title;
+  if (lacks_address && contains(page.canonical_url, "//"))
+    document.address = usable_url(page.canonical_url);
+  if (!options.reading.use_url) page.section.clear();
+  if (detail != PageDetail::head) {
+    if (auto fault = read_body(parser, item, bytes.url(), page, document, found_images))
+      return *fault;
+  }
+  add_main_text(parser, page, std::move(text), document);
   return document;
 }
 

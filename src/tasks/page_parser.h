@@ -16,6 +16,10 @@ struct PageParser {
   bool with_cues = false;
   /// Says whether the document gets its structure, for a model that reads style.
   bool with_structure = false;
+  /// Says whether the document gets its excerpt, for a model for corpora.
+  bool with_excerpt = false;
+  /// Says whether any model reads the passages of a page that has a main text and an excerpt.
+  bool with_passages = true;
 
   /// Leaves in `images` those that were read from the page's ImageSource.
   OrFault<PageDocument> parse(const Item& item, std::vector<ImageFile>& images,

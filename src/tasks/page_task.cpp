@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/option_names.h"
+#include "model/catalogue.h"
 #include "predict/explanation.h"
 #include "tasks/content.h"
 #include "tasks/models.h"
@@ -53,6 +54,11 @@ std::vector<Answer> own_labels_of(const PageDocument& page, const Predictors& mo
   return answers;
 }
 
+const Document* excerpt_or_all_of(const Document* document) {
+  const auto* page = static_cast<const PageDocument*>(document);
+  return page != nullptr && page->excerpt ? &*page->excerpt : document;
+}
+
 }  // namespace
 
 PageTask::PageTask(const LoadedModels& loaded, const ClassifierOptions& given)
@@ -68,6 +74,20 @@ PageTask::PageTask(const LoadedModels& loaded, const ClassifierOptions& given)
     throw UsageError(with_options(
         "a captioner needs a text model to classify a page; add `models` text-topics"));
   if (std::ranges::any_of(models(), &Predictor::reads_main_text)) page_options_.main_text = true;
+  parser_ = {.options = &page_options_,
+             .pixels = &pixels_,
+             .with_cues = has_learned_weights_,
+             .with_passages = false};
+  for (const auto& model : models()) {
+    const ModelInfo& info = *model->info();
+    const bool reads_excerpt = reads_excerpt_.emplace_back(is_for_corpora(info));
+    const bool reads_address_alone = info.kind == Kind::url && page_model_of(info).empty();
+    parser_.with_excerpt |= reads_excerpt || model->reads_main_text();
+    parser_.with_passages |= !reads_excerpt && !model->reads_main_text() && !reads_address_alone;
+    parser_.with_structure |= model->reads_style();
+  }
+  // The language has to come from one of the two.
+  parser_.with_passages |= !parser_.with_excerpt;
   ModelInfos reported;
   for (std::size_t model = 0; model < models().size(); ++model) {
     if (!combiner_.only_helps(model)) reported.push_back(models()[model]->info());
@@ -81,12 +101,8 @@ void PageTask::run(Batch& batch) const {
   std::vector<std::optional<PageDocument>> pages;
   for (Item& item : batch.items) {
     const WebPage* web_page = batch.is_for_store ? item.web_page() : nullptr;
-    const PageParser parser{
-        .options = &page_options_,
-        .pixels = &pixels_,
-        .shows_components = shape().components || (web_page != nullptr && web_page->fetched),
-        .with_cues = has_learned_weights_,
-        .with_structure = std::ranges::any_of(models(), &Predictor::reads_style)};
+    PageParser parser = parser_;
+    parser.shows_components = shape().components || (web_page != nullptr && web_page->fetched);
     std::vector<ImageFile> images;
     auto parsed = parser.parse(item, images, &item.warnings);
     if (!item.has_bytes() && std::holds_alternative<PageDocument>(parsed)) {
@@ -104,6 +120,18 @@ void PageTask::run(Batch& batch) const {
   for (std::size_t i = 0; i < pages.size(); ++i) {
     if (!pages[i]) add_own_labels(batch.items[i], batch.records[i]);
   }
+}
+
+std::vector<std::vector<Answer>> PageTask::answers_by_model(
+    std::vector<const Document*> documents) const {
+  DocumentBatch pages(documents);
+  std::ranges::transform(documents, documents.begin(), excerpt_or_all_of);
+  DocumentBatch excerpts(std::move(documents));
+  std::vector<std::vector<Answer>> answers;
+  answers.reserve(models().size());
+  for (std::size_t model = 0; model < models().size(); ++model)
+    answers.push_back(models()[model]->answer_all(reads_excerpt_[model] ? excerpts : pages));
+  return answers;
 }
 
 void PageTask::add_own_labels(const Item& item, Record& record) const {
@@ -133,6 +161,7 @@ Record PageTask::classify(PageDocument page) const {
 
 void PageTask::describe(PageDocument& page, Record& record) const {
   if (languages_) add_language(page, *languages_, record);
+  if (languages_ && page.excerpt) add_language(*page.excerpt, *languages_, record);
   if (!page.main_text || !shape().main_text) return;
   add_word_counts(profile_of(*page.main_text), record);
   record.title = page.title.value_or("");
@@ -159,7 +188,8 @@ void PageTask::conclude(const PageDocument& page, std::span<Answer> answers, Rec
 
 std::vector<DecidingWord> PageTask::explain(std::size_t model, const Document& document,
                                             const std::string& label) const {
-  std::vector<DecidingWord> words = Task::explain(model, document, label);
+  std::vector<DecidingWord> words =
+      Task::explain(model, reads_excerpt_[model] ? *excerpt_or_all_of(&document) : document, label);
   for (const std::size_t helper : combiner_.url_helpers_of(model))
     blend_in(Task::explain(helper, document, label), UrlHelp::url_share(), words);
   return words;

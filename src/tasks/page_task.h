@@ -1,6 +1,7 @@
 #pragma once
 
 #include "combine/page_combiner.h"
+#include "tasks/page_parser.h"
 #include "tasks/page_pixels.h"
 #include "tasks/task.h"
 
@@ -28,6 +29,8 @@ class PageTask final : public Task {
   [[nodiscard]] const PageCombiner& combiner() const { return combiner_; }
 
  private:
+  [[nodiscard]] std::vector<std::vector<Answer>> answers_by_model(
+      std::vector<const Document*> documents) const override;
   [[nodiscard]] std::vector<DecidingWord> explain(std::size_t model, const Document& document,
                                                   const std::string& label) const override;
   /// Gives a page that cannot be read the labels that the user has given its address.
@@ -39,6 +42,9 @@ class PageTask final : public Task {
 
   PageOptions page_options_;
   bool has_learned_weights_;
+  /// By model, whether it reads a page's excerpt.
+  std::vector<bool> reads_excerpt_;
+  PageParser parser_;
   PagePixels pixels_;
   PageCombiner combiner_;
   std::shared_ptr<const Multilingual> languages_;

@@ -89,6 +89,9 @@ class Task {
     }
   }
 
+  [[nodiscard]] virtual std::vector<std::vector<Answer>> answers_by_model(
+      std::vector<const Document*> documents) const;
+
   /// Gives the record a prediction for each answer that is given, and its tags. Without any, its
   /// reason is `if_none`. Keywords are what `new_classes` leaves out.
   void add_predictions(const Document& document, std::span<Answer> answers, Record& record,
@@ -105,8 +108,6 @@ class Task {
 
  private:
   void put_known_sites_first(const ClassifierOptions& options);
-  [[nodiscard]] std::vector<std::vector<Answer>> answers_by_model(
-      std::vector<const Document*> documents) const;
 
   const ItemKind* kind_;
   Predictors models_;

@@ -23,6 +23,28 @@ constexpr const char* on_cookies =
 constexpr const char* on_sport = "The goalkeeper saved a penalty and the team won the league. ";
 constexpr const char* on_health = "The nurse gave the patient insulin for diabetes at the clinic. ";
 
+TEST(TextFacts, ALongPageIsJudgedByAllOfItsMainText) {
+  Scratch scratch;
+  std::string html = "<title>Notes</title><meta name=description content=Notes><article>";
+  for (int i = 0; i < 600; ++i) {
+    const char* opening =
+        "It was much as it had been, and so it went on and on, as these things do. ";
+    html += "<p>" + std::to_string(i) + " " + times(2, i < 80 ? opening : on_health);
+  }
+  scratch.write("a.html", html);
+  scratch.write("a.jsonl", R"({"file":"a.html","url":"https://a.example/"})");
+  const auto answer_with = [&](const std::string& flags) {
+    const std::string out =
+        scratch.run("webkind page --input a.jsonl --model web-topics " + flags).out;
+    const std::size_t start = out.find(R"("label":)");
+    return start == std::string::npos ? out : out.substr(start, out.find('}', start) - start);
+  };
+  const std::string alone = answer_with("");
+  EXPECT_THAT(alone, HasSubstr(R"("label":"Health")"));
+  for (const char* flags : {"--text", "--markdown", "--model text-topics"})
+    EXPECT_EQ(answer_with(flags), alone) << flags;
+}
+
 TEST(TextFacts, ALanguageWithLongWordsIsKnownThoughFewOfThemAre) {
   const Record record =
       record_from("text-topics",

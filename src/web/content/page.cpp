@@ -31,6 +31,9 @@ constexpr std::size_t max_structure = 16000;
 /// Says whether the text is read that a browser with scripts would not take from the page's body.
 enum class Elsewhere : std::uint8_t { skipped, read };
 
+constexpr ByElement<bool> tells_of_page(true, {"body", "form", "frame", "iframe", "meta",
+                                               "noscript", "script", "template"});
+
 void keep_first(std::string& field, std::string_view value) {
   if (field.empty()) append_collapsed(field, trim(value));
 }
@@ -58,19 +61,14 @@ class PageBuilder {
   void start_tag(const StartTag& tag) {
     const auto& [name, traits, attributes] = tag;
     open_.close_sibling_of(tag);
-    // The body ends whatever the head left open.
-    if (name == "body" && page_.paragraphs.empty()) open_.close_all();
-    if (name == "script") page_.has_scripts = true;
-    if (name == "noscript" && !around_noscript_) around_noscript_ = open_.innermost().region;
-    if (content_bytes_ < 3 * little_content && read_sparse_page(name, attributes)) return;
+    if (tells_of_page[traits.element] && read_facts_of_page(tag)) return;
     const OpenElement& outer = open_.innermost();
     if (outer.region != Region::unseen) {
       if (!traits.is_inline) end_paragraph();
-      if (with_structure_ && outer.region == Region::content && !has_enough())
-        note_structure(name, attributes);
-      if (traits.is_void) read_void_element(name, attributes);
-      is_in_title_ = name == "title" && page_.title.empty() && !has_enough();
-    } else if (around_noscript_ && name == "img") {
+      if (with_structure_ && outer.region == Region::content && !has_enough()) note_structure(tag);
+      if (traits.is_void) read_void_element(traits.element, attributes);
+      is_in_title_ = traits.element == "title" && page_.title.empty() && !has_enough();
+    } else if (traits.element == "img" && around_noscript_) {
       read_image(attributes);
     }
     if (!traits.is_void) open_element(tag);
@@ -78,16 +76,19 @@ class PageBuilder {
 
   void end_tag(std::string_view name, const ElementTraits& traits) {
     is_in_title_ = false;
-    if (name == "noscript") around_noscript_.reset();
-    open_.close(name);
-    if (open_.innermost().region != Region::unseen && !traits.is_inline) end_paragraph();
+    if (traits.element == "noscript") around_noscript_.reset();
+    open_.close(name, traits.element);
+    if (!text_->empty() && open_.innermost().region != Region::unseen && !traits.is_inline)
+      end_paragraph();
   }
 
-  void text(std::string_view text) {
-    if (is_in_title_) append_collapsed(page_.title, text);
+  [[nodiscard]] bool needs_spaces() const { return is_in_title_ || !text_->empty(); }
+
+  void text(const HtmlText& text) {
+    if (is_in_title_) append_collapsed_text(page_.title, text);
     const OpenElement& element = open_.innermost();
     if (element.region == Region::unseen) return;
-    const bool is_blank = trim(text).empty();
+    const bool is_blank = text.tidy.empty() && trim(text.all).empty();
     if (is_blank && text_->empty()) return;
     if (!is_blank) images_.note_text();
     if (!is_blank && element.region != paragraph_.region) end_paragraph();
@@ -96,7 +97,11 @@ class PageBuilder {
       paragraph_.is_heading = element.is_heading;
     }
     const std::size_t before = text_->size();
-    append_collapsed(*text_, text);
+    if (!is_blank) {
+      append_collapsed_text(*text_, text);
+    } else if (!text.all.empty()) {
+      add_space();
+    }
     const std::size_t added = text_->size() - before;
     if (element.is_link) paragraph_.link_bytes += added;
     if (element.look.is_bold || element.look.is_italic) paragraph_.emphasised_bytes += added;
@@ -104,10 +109,7 @@ class PageBuilder {
     if (element.look.is_coloured) paragraph_.coloured_bytes += added;
   }
 
-  [[nodiscard]] bool is_done() const {
-    return page_.paragraphs.size() + page_.image_texts.size() >= max_paragraphs ||
-           (detail_ == PageDetail::topic && has_enough());
-  }
+  [[nodiscard]] bool is_done() const { return is_done_; }
 
   void finish() {
     end_paragraph();
@@ -127,47 +129,71 @@ class PageBuilder {
   /// the same at either detail.
   [[nodiscard]] bool has_enough() const { return content_bytes_ >= enough_content; }
 
-  void open_element(const StartTag& tag) {
-    const auto& [name, traits, attributes] = tag;
-    const OpenElement outer = open_.innermost();
-    const OpenElement element{
-        .region = region_of(tag, outer.region),
-        .is_heading = outer.is_heading || traits.is_heading,
-        .is_link = outer.is_link || (name == "a" && attributes.find("href")),
-        .look = detail_ == PageDetail::all ? look_of(tag, outer.look) : Look()};
-    if (element.is_link != outer.is_link) append_collapsed(*text_, " ");
-    const bool starts_unseen = element.region == Region::unseen && outer.region != Region::unseen;
-    if (!open_.is_full() || starts_unseen) open_.open(name, element);
+  void note_progress() {
+    is_done_ = page_.paragraphs.size() + page_.image_texts.size() >= max_paragraphs ||
+               (detail_ != PageDetail::all && has_enough()) ||
+               (detail_ == PageDetail::head && !page_.paragraphs.empty() && !page_.title.empty() &&
+                !page_.description.empty());
   }
 
-  /// Notes what matters only on a page with little text. Returns true for a tag to pass over, so
-  /// that its content is read as any other.
-  bool read_sparse_page(std::string_view name, const Attributes& attributes) {
-    if (name == "script")
+  void add_space() {
+    if (!text_->empty() && text_->back() != ' ') *text_ += ' ';
+  }
+
+  /// Returns true for a tag to pass over, so that its content is read as any other.
+  bool read_facts_of_page(const StartTag& tag) {
+    const Element element = tag.traits.element;
+    // The body ends whatever the head left open.
+    if (element == "body" && page_.paragraphs.empty()) open_.close_all();
+    if (element == "script") page_.has_scripts = true;
+    if (element == "noscript" && !around_noscript_) around_noscript_ = open_.innermost().region;
+    return content_bytes_ < 3 * little_content && read_sparse_page(element, tag.attributes);
+  }
+
+  void open_element(const StartTag& tag) {
+    const auto& [name, traits, attributes] = tag;
+    const Region outer = open_.innermost().region;
+    const Region region = regions_.region_of(tag, outer);
+    const bool starts_link =
+        traits.element == "a" && !open_.innermost().is_link && attributes.has("href");
+    if (!text_->empty() && starts_link) add_space();
+    if (open_.is_full() && (region != Region::unseen || outer == Region::unseen)) return;
+    OpenElement& element = open_.open(tag);
+    element.region = region;
+    element.is_heading |= traits.is_heading;
+    element.is_link |= starts_link;
+    if (detail_ == PageDetail::all) element.look = look_of(tag, element.look);
+  }
+
+  /// Notes what matters only on a page with little text.
+  bool read_sparse_page(Element element, const Attributes& attributes) {
+    if (element == "script")
       is_json_ld_ = equal_ignoring_case(trim(attributes["type"]), "application/ld+json");
-    if ((name == "script" || name == "iframe" || name == "form") &&
+    if ((element == "script" || element == "iframe" || element == "form") &&
         page_.markup.size() < max_markup) {
       for (const char* each : {"id", "src", "action"}) {
         append_lower(page_.markup, attributes[each].substr(0, 100));
         page_.markup += ' ';
       }
     }
-    page_.has_frames = page_.has_frames || name == "frame";
-    if (name == "meta" && open_.innermost().region != Region::unseen &&
+    page_.has_frames = page_.has_frames || element == "frame";
+    if (element == "meta" && open_.innermost().region != Region::unseen &&
         equal_ignoring_case(attributes["http-equiv"], "refresh"))
       page_.has_refresh = prompt_refresh_target(attributes["content"]).has_value();
-    const bool holds_text = name == "noscript" ||
-                            (name == "template" &&
+    const bool holds_text = element == "noscript" ||
+                            (element == "template" &&
                              (attributes.find("shadowrootmode") || attributes.find("shadowroot")));
     has_text_elsewhere_ = has_text_elsewhere_ || holds_text || is_json_ld_;
     return holds_text && elsewhere_ == Elsewhere::read;
   }
 
-  void note_structure(std::string_view name, const Attributes& attributes) {
+  void note_structure(const StartTag& tag) {
+    const Attributes& attributes = tag.attributes;
+    const Element element = tag.traits.element;
     std::string& structure = page_.structure;
-    if (structure.size() > max_structure || name == "link" || name == "script") return;
-    structure.append(" <").append(name);
-    if (name == "meta") {
+    if (structure.size() > max_structure || element == "link" || element == "script") return;
+    structure.append(" <").append(tag.name);
+    if (element == "meta") {
       const std::string_view key = attributes.find("property").value_or(attributes["name"]);
       structure.append(":").append(key.substr(0, 40));
       if (key == "og:type" || key == "generator")
@@ -176,31 +202,39 @@ class PageBuilder {
     }
     for (const char* each : {"class", "itemtype", "itemprop"}) {
       if (const auto value = attributes.find(each))
-        structure.append(" ").append(value->substr(0, name == "body" ? 300 : 50));
+        structure.append(" ").append(value->substr(0, element == "body" ? 300 : 50));
     }
   }
 
-  void read_void_element(std::string_view name, const Attributes& attributes) {
-    if (!has_enough()) read_evidence(name, attributes);
-    if (name == "source" && picture_source_.empty() && open_.innermost_name() == "picture")
+  void read_void_element(Element element, const Attributes& attributes) {
+    if (!has_enough()) read_evidence(element, attributes);
+    if (element == "source" && lists_images() && picture_source_.empty() &&
+        open_.innermost_element() == "picture")
       picture_source_ = image_address(attributes);
-    if (name == "base") keep_first(page_.base, attributes["href"]);
-    if (name == "img") read_image(attributes);
-    if (name != "wbr") append_collapsed(*text_, " ");
+    if (element == "base") keep_first(page_.base, attributes["href"]);
+    if (element == "img") read_image(attributes);
+    if (element != "wbr") add_space();
   }
 
-  void read_evidence(std::string_view name, const Attributes& attributes) {
-    if (name == "meta") {
+  void read_evidence(Element element, const Attributes& attributes) {
+    if (element == "meta") {
       read_meta(attributes.find("name").value_or(attributes["property"]), attributes["content"]);
-    } else if (name == "link" && equal_ignoring_case(attributes["rel"], "canonical")) {
+    } else if (element == "link" && equal_ignoring_case(attributes["rel"], "canonical")) {
       keep_first(page_.canonical_url, attributes["href"]);
-    } else if ((name == "img" || name == "area") && open_.innermost().region == Region::content) {
+    } else if ((element == "img" || element == "area") &&
+               open_.innermost().region == Region::content) {
       if (const auto alt = keep_collapsed(attributes["alt"]); !alt.empty())
         page_.image_texts.push_back(alt);
     }
+    note_progress();
+  }
+
+  [[nodiscard]] bool lists_images() const {
+    return detail_ == PageDetail::all || text_bytes_ < little_content;
   }
 
   void read_image(const Attributes& attributes) {
+    if (!lists_images()) return;
     const std::string_view of_picture = std::exchange(picture_source_, {});
     const Region region = around_noscript_.value_or(open_.innermost().region);
     if (region == Region::notice || region == Region::unseen || images_.is_full()) return;
@@ -236,18 +270,24 @@ class PageBuilder {
   }
 
   void end_paragraph() {
-    if (text_->empty()) return;
+    if (!text_->empty()) add_paragraph();
+  }
+
+  void add_paragraph() {
     if (text_->back() == ' ') text_->pop_back();
-    const bool is_plea = elsewhere_ == Elsewhere::read && text_->size() < 2 * little_content &&
-                         mentions(*text_, {"javascript"});
-    if (is_plea || is_cookie_notice(*text_)) paragraph_.region = Region::notice;
+    const bool asks_for_scripts = elsewhere_ == Elsewhere::read &&
+                                  text_->size() < 2 * little_content &&
+                                  mentions(*text_, {"javascript"});
+    if (asks_for_scripts || is_cookie_notice(*text_)) paragraph_.region = Region::notice;
     paragraph_.link_bytes = std::min(paragraph_.link_bytes, text_->size());
     const bool counts_for_topic = !has_enough();
     if (paragraph_.region == Region::content) content_bytes_ += text_->size();
+    text_bytes_ += text_->size();
     paragraph_.text = page_.arena.keep(*text_);
     text_->clear();
     page_.paragraphs.push_back(std::exchange(paragraph_, {}));
     if (counts_for_topic) page_.topic_paragraphs = page_.paragraphs.size();
+    note_progress();
   }
 
   PageDetail detail_;
@@ -257,6 +297,7 @@ class PageBuilder {
   bool is_json_ld_ = false;
   Page& page_;
   std::size_t content_bytes_ = 0;
+  std::size_t text_bytes_ = 0;
   /// The paragraph that is being read. It gets its text at its end.
   Paragraph paragraph_;
   Reused<std::string> text_;
@@ -268,7 +309,9 @@ class PageBuilder {
   /// The region in which the open noscript element stands.
   std::optional<Region> around_noscript_;
   OpenElements<OpenElement> open_;
+  RegionFinder regions_;
   bool is_in_title_ = false;
+  bool is_done_ = false;
 };
 
 std::size_t content_bytes_of(const Page& page) {
@@ -334,6 +377,7 @@ OrFault<Reused<Page>> parse_page(const Html& html, PageDetail detail, bool with_
   };
   Reused<Page> page;
   const bool has_text_elsewhere = build(*page, Elsewhere::skipped);
+  if (detail == PageDetail::head) return page;
   if (content_bytes_of(*page) < little_content) unwrap_content(*page);
   if (const std::size_t shown = content_bytes_of(*page);
       shown < little_content && has_text_elsewhere) {

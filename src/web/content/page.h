@@ -79,8 +79,9 @@ struct Page {
 };
 
 /// For its topic alone, a page is read without the look of its text, and only until it has said
-/// enough.
-enum class PageDetail : std::uint8_t { topic, all };
+/// enough; its images are listed only while it has next to no text. For its `head`, reading also
+/// stops at the first paragraph by which it has a title and a description.
+enum class PageDetail : std::uint8_t { head, topic, all };
 
 OrFault<Reused<Page>> parse_page(const Html& html, PageDetail detail = PageDetail::all,
                                  bool with_structure = false);

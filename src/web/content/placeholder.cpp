@@ -11,10 +11,9 @@
 namespace webkind {
 namespace {
 
-/// Limits on the characters of running text, without links and menus. Below the first, a headline
-/// gives a page away; below the second, so does a sentence; below the third, there is no text to
-/// speak of.
-constexpr std::size_t short_page = 1500;
+/// Limits on the characters of running text, without links and menus. Below `short_page`, a
+/// headline gives a page away; below the first of these, so does a sentence; below the second,
+/// there is no text to speak of.
 constexpr std::size_t notice_page = 600;
 constexpr std::size_t bare_page = 40;
 constexpr std::size_t headline_characters = 200;
@@ -29,7 +28,7 @@ struct Gist {
   std::vector<std::string> headlines;
   std::vector<std::string> sentences;
   std::size_t prose_characters = 0;
-  /// All text that is shown, except pleas to turn scripts on.
+  /// All text that is shown, except pleas to turn scripts on. Counting stops at `notice_page`.
   std::size_t shown_bytes = 0;
   bool is_article = false;
 
@@ -66,15 +65,18 @@ struct Gist {
   }
 };
 
+bool is_plea(std::string_view text) {
+  return text.size() < notice_page && mentions(text, {"javascript"});
+}
+
 std::optional<Gist> gist_of(const Page& page) {
   const Reused<std::vector<std::string_view>> prose;
   const Paragraph* heading = nullptr;
   Gist gist;
   for (const Paragraph& paragraph : page.paragraphs) {
     if (paragraph.region == Region::notice) continue;
-    const bool is_plea =
-        paragraph.text.size() < notice_page && mentions(paragraph.text, {"javascript"});
-    if (!is_plea) gist.shown_bytes += paragraph.text.size();
+    if (gist.shown_bytes < notice_page && !is_plea(paragraph.text))
+      gist.shown_bytes += paragraph.text.size();
     if (paragraph.region != Region::content) continue;
     if (paragraph.is_heading && heading == nullptr) heading = &paragraph;
     // A parked page's offer is often its only link that is no advertisement.

@@ -1,6 +1,7 @@
 #include "web/content/signs.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cstring>
 #include <map>
 
@@ -49,8 +50,15 @@ const std::vector<std::string>& signs(std::string_view list) {
 }
 
 bool has_sign(std::string_view text, std::string_view list) {
-  return std::ranges::any_of(signs(list),
-                             [&](const std::string& phrase) { return contains(text, phrase); });
+  // Most phrases start with a space, so a search for each would stop at every word.
+  constexpr std::size_t key_count = 2048;
+  std::bitset<key_count> keys;
+  for (std::string_view rest = text; rest.size() >= sign_key_bytes; rest.remove_prefix(1))
+    keys[sign_key_of(rest) % key_count] = true;
+  return std::ranges::any_of(signs(list), [&](const std::string& phrase) {
+    return (phrase.size() < sign_key_bytes || keys[sign_key_of(phrase) % key_count]) &&
+           contains(text, phrase);
+  });
 }
 
 std::string spaced(std::string_view text) {

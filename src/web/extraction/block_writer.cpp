@@ -4,11 +4,13 @@
 #include <array>
 #include <bit>
 #include <initializer_list>
+#include <utility>
 
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "text/byte_block.h"
 #include "web/extraction/formulas.h"
+#include "web/html/mentions.h"
 
 namespace webkind::extraction {
 namespace {
@@ -96,9 +98,15 @@ std::string_view BlockWriter::visible(std::string_view text) {
   return copied == 0 ? text : scratch_->append(text.substr(copied));
 }
 
-void BlockWriter::add_prose(std::string_view text, bool is_link) {
+void BlockWriter::add_prose(const HtmlText& text, bool is_link) {
   const std::uint32_t start = offset();
-  append_collapsed(layout_->text, visible(text));
+  if (!text.tidy.empty()) {
+    append_collapsed_text(layout_->text, text);
+  } else if (!std::ranges::all_of(text.all, is_space)) {
+    append_collapsed(layout_->text, visible(text));
+  } else if (!text.all.empty() && start > 0 && layout_->text.back() != ' ') {
+    layout_->text += ' ';
+  }
   if (is_link) block_.link_bytes += offset() - start;
 }
 
@@ -106,7 +114,7 @@ void BlockWriter::add_code(std::string_view text) { layout_->text += visible(tex
 
 void BlockWriter::add_formula(std::string_view tex, bool is_displayed) {
   const Mark start = mark();
-  add_prose(bare_formula(tex), false);
+  add_prose({bare_formula(tex)}, false);
   const std::string_view added = since(start);
   if (added.empty()) return;
   // A page may have one formula in several forms, for different browsers.
@@ -133,13 +141,51 @@ void BlockWriter::part_from(std::string_view next) {
   if (ends_word && starts_word) layout_->text += ' ';
 }
 
+void BlockWriter::part_from_element(std::string_view next) {
+  const std::string_view text = before(mark());
+  if (text.size() < 2 || next.empty()) return;
+  const bool follows_label = text.back() == ':' && is_lower(text[text.size() - 2]);
+  const bool joins_script =
+      script_end_ == offset() && is_alphanumeric(next[0]) && is_alphanumeric(text.back());
+  if (joins_script || (follows_label && is_upper(next[0]))) layout_->text += ' ';
+}
+
+void BlockWriter::end_styled(Mark start, std::string_view classes, bool is_in_heading) {
+  constexpr std::size_t longest_initial = 8;
+  const std::string_view own = since(start);
+  if (start.offset != block_.begin || trim(own).empty()) return;
+  const bool is_initial = own.size() <= longest_initial && own.ends_with(' ') &&
+                          !is_among(own, Texts{"A ", "I "}) &&
+                          mentions(classes, {"dropcap", "drop-cap", "first-letter"});
+  const bool is_kicker =
+      is_in_heading && mentions(classes, {"kicker", "topline", "overline", "dachzeile", "eyebrow"});
+  if (!is_initial && !is_kicker) return;
+  if (own.ends_with(' ')) layout_->text.pop_back();
+  if (!is_kicker) return;
+  const bool has_mark = contains(".:!?", {&layout_->text.back(), 1});
+  layout_->text += has_mark ? " " : ": ";
+  if (!has_mark) colon_end_ = offset();
+}
+
+void BlockWriter::start_insertion() {
+  const auto [start, end] = std::exchange(deletion_, {});
+  if (start.offset < block_.begin || start.offset >= end || end > offset() || offset() > end + 1)
+    return;
+  if (end < offset() && layout_->text.back() != ' ') return;
+  const bool starts_with_space = since(start).starts_with(' ');
+  erase_since(start);
+  if (starts_with_space) layout_->text += ' ';
+}
+
 void BlockWriter::end_line_of_code() {
   if (!is_empty() && layout_->text.back() != '\n') layout_->text += '\n';
 }
 
 std::string_view BlockWriter::since(Mark start) const {
   if (start.offset < block_.begin || start.offset > offset()) return {};
-  return std::string_view(layout_->text).substr(start.offset);
+  const std::string_view text = std::string_view(layout_->text).substr(start.offset);
+  // Where text before the mark was rewritten, the mark may have come to lie within a character.
+  return count_characters(text.substr(0, 1)) == 0 ? "" : text;
 }
 
 std::string_view BlockWriter::before(Mark start) const {
@@ -148,6 +194,7 @@ std::string_view BlockWriter::before(Mark start) const {
 
 void BlockWriter::erase_since(Mark start) {
   layout_->text.resize(start.offset);
+  deletion_ = {};
   block_.link_bytes = start.link_bytes;
   while (!layout_->spans.empty() && layout_->spans.back().end > start.offset)
     layout_->spans.pop_back();
@@ -163,7 +210,7 @@ void BlockWriter::end_code(Mark start) {
 
 void BlockWriter::end_link(Mark start) {
   const std::string_view text = trim(since(start));
-  if (text.size() <= 4 && is_among(text, Texts{"#", "¶", "§", "🔗", "↩", "↑", "^"}))
+  if (text.size() <= 8 && is_among(text, Texts{"#", "¶", "§", "🔗", "↩", "↑", "^", "[source]"}))
     erase_since(start);
 }
 
@@ -177,6 +224,25 @@ void BlockWriter::shift(Mark start, char sign) {
   erase_since(start);
   layout_->text.append(1, sign).append(is_simple ? "" : "(").append(script);
   layout_->text.append(is_simple ? "" : ")").append(ends_with_space ? " " : "");
+  script_end_ = offset();
+}
+
+/// Writes a raised number, a slash and a lowered number as a fraction, apart from its whole part.
+bool BlockWriter::end_fraction(Mark start) {
+  constexpr std::size_t reach = 12;
+  std::string_view base = before(start);
+  const std::size_t slash = base.ends_with("⁄") ? 3 : std::size_t{base.ends_with('/')};
+  base.remove_suffix(slash);
+  const std::string_view near = base.substr(base.size() - std::min(base.size(), reach));
+  const std::size_t sign = near.find_last_not_of("0123456789");
+  if (slash == 0 || sign == npos || near[sign] != '^' || sign + 1 == near.size()) return false;
+  const bool has_whole_part = sign > 0 && is_digit(near[sign - 1]);
+  *scratch_ = has_whole_part ? " " : "";
+  scratch_->append(near.substr(sign + 1)).append("/").append(since(start));
+  start.offset -= static_cast<std::uint32_t>(slash + near.size() - sign);
+  erase_since(start);
+  layout_->text += *scratch_;
+  return true;
 }
 
 void BlockWriter::end_superscript(Mark start) {
@@ -188,7 +254,7 @@ void BlockWriter::end_superscript(Mark start) {
     // It is the mark of a footnote.
     const bool ends_with_space = since(start).ends_with(' ');
     erase_since(start);
-    add_prose(ends_with_space ? " " : "", false);
+    add_prose({ends_with_space ? " " : ""}, false);
   } else if (raised.size() == 2 && is_digit(raised[0]) && ends_with_price(base)) {
     shift(start, '.');
   } else if (!is_ending(base, raised) &&
@@ -203,14 +269,12 @@ void BlockWriter::end_subscript(Mark start) {
   if (lowered.empty() || lowered.size() > longest_script) return;
   const std::string_view base = before(start);
   if (base.empty() || base.ends_with(' ')) return;
+  if (std::ranges::all_of(lowered, is_digit) && end_fraction(start)) return;
   if (!ends_with_chemical(base) || !std::ranges::all_of(lowered, is_digit)) shift(start, '_');
 }
 
-void BlockWriter::end_block(bool is_code) {
-  if (is_empty()) {
-    block_.follows_break = false;
-    return;
-  }
+void BlockWriter::add_block(bool is_code) {
+  if (offset() == colon_end_ && layout_->text.ends_with(": ")) layout_->text.resize(offset() - 2);
   const std::string_view all = before(mark());
   const std::string_view text = trim_unicode(all);
   if (!text.empty()) {

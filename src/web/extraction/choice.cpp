@@ -8,24 +8,36 @@
 #include "base/strings.h"
 #include "web/content/regions.h"
 #include "web/content/seen_texts.h"
+#include "web/extraction/headline.h"
 #include "web/extraction/markers.h"
 
 namespace webkind::extraction {
 namespace {
 
-/// The scores at which the rules below yield to the model.
-constexpr float unlikely = 0.1F;
-constexpr float doubtful = 0.2F;
-constexpr float likely = 0.6F;
-constexpr float sure = 0.8F;
-
-constexpr Tags margins = tags(Tag::nav, Tag::aside, Tag::footer, Tag::button, Tag::label);
 /// An author writes with these. Other boxes come from a site's templates.
 constexpr Tags written_tags =
     headings | lists | tags(Tag::p, Tag::pre, Tag::li, Tag::dt, Tag::dd, Tag::blockquote);
 
 /// A page with less prose in one place has no story of its own.
 constexpr std::uint32_t least_story_bytes = 300;
+/// Many blocks may share one list of classes, so no more of it is searched for each.
+constexpr std::size_t longest_classes = 500;
+
+/// Says whether a story's first sentence repeats its summary, be it with other quotation marks.
+bool echoes(std::string_view summary, std::string_view text) {
+  constexpr std::size_t least_bytes = 80;
+  const auto skip_marks = [](std::string_view& rest) {
+    while (rest.starts_with('\'') || rest.starts_with('"') || rest.starts_with("\xE2\x80"))
+      rest.remove_prefix(is_ascii(rest[0]) ? 1 : std::min<std::size_t>(rest.size(), 3));
+  };
+  if (text.size() < least_bytes) return false;
+  for (;; summary.remove_prefix(1), text.remove_prefix(1)) {
+    skip_marks(summary);
+    skip_marks(text);
+    if (summary.empty() || text.empty() || summary[0] != text[0])
+      return summary.empty() && text.empty();
+  }
+}
 
 class Chooser {
  public:
@@ -42,6 +54,7 @@ class Chooser {
     settle_grids();
     keep_headings();
     drop_bare_headings();
+    start_at_headline(*layout_, scores_, is_kept_);
     return std::move(is_kept_);
   }
 
@@ -121,13 +134,22 @@ class Chooser {
     return is_kept((*bodies_)[box]) || (classes != 0 && is_kept((*bodies_by_class_)[classes]));
   }
 
+  [[nodiscard]] bool is_value_of_kept_term(std::size_t block) const {
+    return block > 0 && is_kept_[block - 1] && layout_->is_within(blocks_[block], tags(Tag::dd)) &&
+           layout_->boxes[blocks_[block - 1].box].tag == Tag::dt && !blocks_[block - 1].is_link();
+  }
+
   /// Where most of what an author wrote in a box is kept, so are its short lines: the answers of a
   /// dialogue, the items of a list, the lines of a verse.
   void keep_running_text() {
     constexpr std::uint32_t short_line = 60;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       const Block& block = blocks_[i];
-      if (is_kept_[i] || block.is_hidden || block.is_link()) continue;
+      if (is_kept_[i] || block.is_hidden) continue;
+      if (block.is_link()) {
+        is_kept_[i] = is_value_of_kept_term(i);
+        continue;
+      }
       const Box& box = layout_->boxes[block.box];
       // A class that stands once marks a byline or the like, and one that repeats marks speakers.
       const bool is_written =
@@ -224,9 +246,10 @@ class Chooser {
   [[nodiscard]] bool interrupts(const Block& block) const {
     if (kept_link_bytes_ > kept_bytes_ / 7) return false;
     if (block.is_link())
-      return !block.links_to_fragment && !layout_->is_within(block, tags(Tag::h1));
+      return !block.links_to_fragment && !layout_->is_within(block, tags(Tag::h1, Tag::dd));
     const std::string_view classes = layout_->names[layout_->boxes[block.box].classes].text;
-    return layout_->is_within(block, tags(Tag::figcaption)) || contains(classes, "caption");
+    return layout_->is_within(block, tags(Tag::figcaption)) ||
+           contains(classes.substr(0, longest_classes), "caption");
   }
 
   /// A page has some paragraphs once for each size of screen, each time in a box of its own. What
@@ -237,14 +260,22 @@ class Chooser {
            (*bodies_)[body_of(block)].kept < kept_bytes_ / 5 * 3;
   }
 
+  [[nodiscard]] bool is_drawn_line(const Block& block) const {
+    return layout_->is_within(block, headings) &&
+           layout_->text_of(block).find_first_not_of("_-=*~. ") == npos;
+  }
+
   void drop_furniture() {
     SeenTexts seen(blocks_.size());
+    std::string_view last_kept;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       const Block& block = blocks_[i];
       if (!is_kept_[i] || layout_->is_within(block, cells | tags(Tag::pre))) continue;
       const std::string_view text = layout_->text_of(block);
       const bool is_aside = scores_[i] < sure && (interrupts(block) || is_cookie_notice(text));
-      is_kept_[i] = !is_aside && !is_idle_marker(i) && !is_copy(block, seen);
+      is_kept_[i] = !is_aside && !is_drawn_line(block) && !is_idle_marker(i) &&
+                    !is_copy(block, seen) && !is_affiliate_notice(text) && !echoes(last_kept, text);
+      if (is_kept_[i]) last_kept = text;
     }
   }
 
@@ -277,7 +308,7 @@ class Chooser {
       const bool may_stay = !is_kept_[i] && scores_[i] > 0 && !block.is_link() &&
                             layout_->is_within(block, headings) &&
                             !layout_->is_within(block, margins);
-      if (may_stay && marker_at(i) == Marker::none) {
+      if (may_stay && marker_at(i) == Marker::none && !is_drawn_line(block)) {
         const bool is_near = layout_->is_within(block, tags(Tag::h1))
                                  ? next_kept - i <= reach_of_headline
                                  : next_kept == i + 1;

@@ -91,10 +91,12 @@ void BlockFeatures::describe_boxes() {
   for (std::uint32_t i = 0; i < groups.size(); ++i) {
     const Box& box = layout_->boxes[i];
     const Box& parent = layout_->boxes[box.parent];
-    Group& group = groups[i] = groups[box.parent];
+    const Group& around = groups[box.parent];
+    Group& group = groups[i];
+    group.trunk = around.trunk;
     const float own = evidence_->boxes[i].own;
-    group.least_evidence = std::min(group.least_evidence, own);
-    group.most_evidence = std::max(group.most_evidence, own);
+    group.least_evidence = std::min(around.least_evidence, own);
+    group.most_evidence = std::max(around.most_evidence, own);
     const std::uint32_t uses = box.classes == 0 ? 0 : layout_->names[box.classes].uses;
     const float mass = mass_in(box.first, box.end);
     if (2 * mass > mass_) {
@@ -103,14 +105,13 @@ void BlockFeatures::describe_boxes() {
       group.least_evidence = group.most_evidence = 0;
     }
     if (i > 0 && box.first == parent.first && box.end == parent.end) {
-      group.features[5] = std::max(group.features[5], level_of_count(uses));
+      group.outer = around.outer;
+      group.features = around.features;
+      group.features[5] = std::max(around.features[5], level_of_count(uses));
       continue;
     }
     group.outer = box.parent;
-    if (mass == 0) {
-      group.features = {};
-      continue;
-    }
+    if (mass == 0) continue;
     const float bytes = bytes_in(box.first, box.end);
     const std::uint32_t links = (*running_)[box.end].link_bytes - (*running_)[box.first].link_bytes;
     group.features = {level_of_count(static_cast<std::uint32_t>(bytes)),

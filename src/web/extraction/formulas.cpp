@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "base/utf8.h"
+#include "web/addresses/url_escapes.h"
 #include "web/html/mentions.h"
 
 namespace webkind::extraction {
@@ -51,9 +53,27 @@ std::string_view formula_of_image(const Attributes& attributes) {
   const bool is_formula =
       is_among(classes, std::array<std::string_view, 4>{"tex", "math", "equation", "latex"}) ||
       contains(classes, "mwe-math") ||
-      (alt.find_first_of("\\^=") != npos &&
+      (std::ranges::any_of(alt, [](char c) { return c == '\\' || c == '^' || c == '='; }) &&
        (mentions(classes, {"tex", "math", "equation"}) || mentions(attributes["src"], {"latex"})));
   return is_formula ? alt : "";
+}
+
+std::string formula_in_address(std::string_view address) {
+  const std::size_t query = address.find('?');
+  if (query == npos ||
+      !mentions(address.substr(0, query), {"latex", "mimetex", "mathtex", "/render/math"}))
+    return {};
+  std::string tex(address.substr(query + 1));
+  if (tex.starts_with("latex=") || tex.starts_with("math=")) {
+    // WordPress writes a space as a plus sign, and GitHub does not.
+    if (tex.starts_with("latex=")) std::ranges::replace(tex, '+', ' ');
+    tex = tex.substr(0, tex.find('&')).substr(tex.find('=') + 1);
+  } else if (tex.find_first_of("\\^_%") == npos) {
+    return {};
+  }
+  std::string spaced;
+  for (const std::string_view part : split(tex, "&space;")) spaced.append(part) += ' ';
+  return to_utf8(percent_decode(spaced));
 }
 
 std::string_view bare_formula(std::string_view tex) {
@@ -97,11 +117,11 @@ void MathReader::start_tag(const StartTag& tag) {
     }
     written_->append(index > 0 ? separator_in(parent) : "").append(brackets_of(name).first);
   }
-  open_.open(tag.name, child);
+  open_.open(tag) = child;
 }
 
-bool MathReader::end_tag(std::string_view name) {
-  const std::size_t depth = open_.depth_of(name);
+bool MathReader::end_tag(std::string_view name, Element element) {
+  const std::size_t depth = open_.depth_of(name, element);
   if (depth > 0) close_from(depth);
   return depth > 0;
 }

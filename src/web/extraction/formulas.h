@@ -13,6 +13,9 @@ namespace webkind::extraction {
 /// Gives the TeX that an image of a formula has as its `alt` text, and nothing for other images.
 std::string_view formula_of_image(const Attributes& attributes);
 
+/// Gives the TeX in the address of an image that a service draws from it, or nothing.
+std::string formula_in_address(std::string_view address);
+
 /// Gives TeX without the delimiters and the style that some sites put around every formula.
 std::string_view bare_formula(std::string_view tex);
 
@@ -23,7 +26,7 @@ class MathReader {
 
   void start_tag(const StartTag& tag);
   /// Returns false where no such element is open within the formula.
-  bool end_tag(std::string_view name);
+  bool end_tag(std::string_view name, Element element);
   void text(std::string_view text);
   std::string_view finish();
 

@@ -1,18 +1,18 @@
 #include "web/extraction/layout.h"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "base/strings.h"
 #include "text/byte_block.h"
 #include "web/extraction/block_writer.h"
 #include "web/extraction/formulas.h"
+#include "web/extraction/stand_ins.h"
 #include "web/extraction/visibility.h"
 #include "web/html/open_elements.h"
 
@@ -83,59 +83,62 @@ class LayoutReader {
 
   void start_tag(const StartTag& start) {
     ++parts_;
-    const Tag tag = tag_named(start.name);
+    const Tag tag = tag_of[start.traits.element];
     if (math_ && !is_in(tag, paragraph_enders | items | cells)) {
       math_->start_tag(start);
       return;
     }
     if (math_) close_from(open_.depth());
     close_implied_by(tag, start);
-    Open element = open_.innermost();
-    element.tag = tag;
-    element.is_box = false;
     if (tag == Tag::script) read_script_type(start.attributes);
+    const Open& around = open_.innermost();
+    if (around.cell != 0 && has_header_ && writer_.is_empty()) note_icon(label_of_icon(start));
     if (start.traits.is_void) {
-      if (!element.is_unseen) read_void(tag, start);
+      if (!around.is_unseen) read_void(start);
     } else if (!open_.is_full()) {
-      if (!element.is_unseen) begin(element, start);
+      Open& element = open_.open(start);
+      element.tag = tag;
+      element.is_box = false;
+      if (!element.is_unseen) begin(element, start, around.tag);
       note_scope(element);
-      open_.open(start.name, element);
-    } else if (!start.traits.is_inline && !element.is_unseen) {
-      writer_.end_block(element.is_code());
+    } else if (!start.traits.is_inline && !around.is_unseen) {
+      writer_.end_block(around.is_code());
     }
   }
 
   void end_tag(std::string_view name, const ElementTraits& traits) {
-    if (math_ && math_->end_tag(name)) return;
-    std::size_t depth = open_.depth_of(name);
+    if (math_ && math_->end_tag(name, traits.element)) return;
+    if (open_.is_innermost(traits.element)) {
+      close_innermost();
+      return;
+    }
+    std::size_t depth = open_.depth_of(name, traits.element);
     // Any heading's end tag ends a heading.
     if (depth == 0 && traits.is_heading && is_in(open_.innermost().tag, headings))
       depth = open_.depth();
     if (depth > 0) {
       close_from(depth);
-    } else if ((name == "p" || name == "br") && !math_ && !open_.innermost().is_unseen) {
+    } else if ((traits.element == "p" || traits.element == "br") && !math_ &&
+               !open_.innermost().is_unseen) {
       ++parts_;
       break_line();
     }
   }
 
-  void text(std::string_view text) {
+  [[nodiscard]] bool needs_spaces() const {
+    return !writer_.is_empty() || open_.innermost().is_code() || math_;
+  }
+
+  void text(const HtmlText& text) {
     const Open& element = open_.innermost();
     if (math_) math_->text(text);
-    if (element.is_unseen) return;
-    if (writer_.is_empty()) {
-      if (!element.is_code()) text = without_indent(text);
-      if (text.empty()) return;
-      start_block();
+    if (element.is_unseen) {
+      read_unseen(text);
+    } else if (element.spacing == Spacing::usual || text.all.find('\n') == npos) {
+      write(text);
+    } else {
+      write_lines(text);
     }
-    if (element.is_code()) {
-      writer_.add_code(text);
-      return;
-    }
-    if (gap_ == Gap::between_elements && !is_in(Tag::code, element.phrases))
-      writer_.part_from(text);
-    gap_ = Gap::none;
-    writer_.add_prose(text, is_in(Tag::a, element.phrases));
   }
 
   void script(std::string_view body) {
@@ -151,6 +154,8 @@ class LayoutReader {
   }
 
  private:
+  /// Says what a line break in the source means. Usually that is a space, or in code a new line.
+  enum class Spacing : std::uint8_t { usual, lines_kept, lines_in_elements };
   struct Open {
     /// The tags of the inline elements around it, and `pre`.
     Tags phrases = 0;
@@ -162,15 +167,13 @@ class LayoutReader {
     std::uint16_t row = 0;
     std::uint16_t cell = 0;
     Tag tag = Tag::other;
+    Spacing spacing = Spacing::usual;
     bool is_box = false;
     bool is_unseen = false;
+    bool has_own_classes = false;
     bool links_to_fragment = false;
 
     [[nodiscard]] bool is_code() const { return is_in(Tag::pre, phrases); }
-  };
-  struct Known {
-    std::uint32_t fingerprint = 0;
-    std::uint32_t index = 0;
   };
   /// What has come since the last text.
   enum class Gap : std::uint8_t { none, after_element, between_elements };
@@ -179,18 +182,20 @@ class LayoutReader {
     return static_cast<std::uint32_t>(layout_->blocks.size());
   }
 
-  std::uint32_t index_of(std::string_view value) {
-    if (value.empty()) return 0;
-    const std::uint64_t hash = XXH3_64bits(value.data(), value.size());
-    Known& known = known_[hash % known_.size()];
-    const auto fingerprint = static_cast<std::uint32_t>(hash >> 32U);
-    if (known.fingerprint != fingerprint) known = {fingerprint, add(names_of(value))};
-    return known.index;
+  std::uint32_t classes_of(const Attributes& attributes) {
+    const std::uint16_t number = attributes.class_number();
+    std::uint32_t& known = classes_[number];
+    if (known == 0 || number == ClassNumber::shared) {
+      const std::string_view classes = attributes["class"];
+      known = add(classes, role_of_classes(classes)) + 1;
+    }
+    return known - 1;
   }
 
-  std::uint32_t add(const Names& names) {
-    if (names.text.empty()) return 0;
-    layout_->names.push_back(names);
+  std::uint32_t add(std::string_view text, ClassRole role = ClassRole::none) {
+    if (text.empty()) return 0;
+    layout_->names.emplace_back().text = text;
+    layout_->names.back().role = role;
     return static_cast<std::uint32_t>(layout_->names.size() - 1);
   }
 
@@ -207,7 +212,7 @@ class LayoutReader {
       depth = around.cell;
     } else if (tag == Tag::tr) {
       depth = around.row > 0 ? around.row : around.cell;
-    } else if (open_.innermost_name() == start.name) {
+    } else if (open_.is_innermost(start.traits.element)) {
       depth = open_.depth();
     }
     if (depth > 0) close_from(depth);
@@ -215,7 +220,7 @@ class LayoutReader {
 
   void note_scope(Open& element) const {
     if (!is_in(element.tag, lists | items | cells | tags(Tag::table, Tag::tr, Tag::nav))) return;
-    const auto depth = static_cast<std::uint16_t>(open_.depth() + 1);
+    const auto depth = static_cast<std::uint16_t>(open_.depth());
     if (is_in(element.tag, lists | tags(Tag::table, Tag::nav))) element.item = 0;
     if (element.tag == Tag::table) element.row = element.cell = 0;
     if (is_in(element.tag, items)) element.item = depth;
@@ -229,20 +234,83 @@ class LayoutReader {
     script_is_displayed_ = script_is_tex_ && contains(type, "display");
   }
 
-  void read_void(Tag tag, const StartTag& start) {
-    if (tag == Tag::br) {
+  void read_image(const Attributes& attributes) {
+    if (const std::string_view tex = formula_of_image(attributes); !tex.empty()) {
+      add_formula(tex, contains(attributes["class"], "display"));
+    } else if (!writer_.is_empty() || layout_->boxes[open_.innermost().box].tag == Tag::p) {
+      if (const std::string_view emoji = emoji_of_image(attributes); !emoji.empty()) write({emoji});
+      if (const std::string drawn = formula_in_address(attributes["src"]); !drawn.empty())
+        add_formula(drawn, false);
+    }
+  }
+
+  void read_void(const StartTag& start) {
+    const Element element = start.traits.element;
+    if (element == "br") {
       break_line();
-    } else if (tag == Tag::img) {
-      const std::string_view tex = formula_of_image(start.attributes);
-      if (!tex.empty()) add_formula(tex, contains(start.attributes["class"], "display"));
-    } else if (start.name == "hr") {
+    } else if (element == "img") {
+      read_image(start.attributes);
+    } else if (element == "hr") {
       writer_.end_block(open_.innermost().is_code());
     }
   }
 
+  void write(const HtmlText& given) {
+    const Open& element = open_.innermost();
+    std::string_view text = given.all;
+    if (writer_.is_empty()) {
+      if (!element.is_code())
+        text = given.tidy.empty() ? without_indent(text)
+                                  : std::string_view(given.tidy.begin(), text.end());
+      if (text.empty()) return;
+      start_block();
+    }
+    if (element.is_code()) {
+      writer_.add_code(text);
+      return;
+    }
+    if (gap_ != Gap::none && !is_in(Tag::code, element.phrases)) {
+      writer_.part_from_element(text);
+      if (gap_ == Gap::between_elements) writer_.part_from(text);
+    }
+    gap_ = Gap::none;
+    writer_.add_prose({text, given.tidy}, is_in(Tag::a, element.phrases));
+  }
+
+  void write_lines(std::string_view text) {
+    const Open& element = open_.innermost();
+    if (element.spacing == Spacing::lines_in_elements) {
+      // A cell of nothing but a line break is an empty line.
+      const bool starts_cell =
+          element.tag == Tag::td && writer_.mark().offset == element.start.offset;
+      if (!trim(text).empty() || (starts_cell && text == "\n")) write({text});
+      return;
+    }
+    for (std::size_t end = 0; (end = text.find('\n')) != npos && !is_done(); ++parts_) {
+      write({text.substr(0, end)});
+      break_line();
+      text.remove_prefix(end + 1);
+    }
+    write({text});
+  }
+
+  void read_unseen(const HtmlText& text) {
+    const Open& element = open_.innermost();
+    if (open_.innermost_element() == "title" && layout_->title.empty() && block_count() == 0)
+      append_collapsed_text(layout_->title, text);
+    if (element.cell != 0 && open_.innermost_element() == "span") note_icon(trim(text));
+  }
+
+  /// A label in words is better than the sign for a class.
+  void note_icon(std::string_view label) {
+    constexpr std::size_t longest_label = 30;
+    if (!label.empty() && label.size() <= longest_label && (icon_.empty() || !is_ascii(icon_[0])))
+      icon_ = label;
+  }
+
   void break_line() {
     if (open_.innermost().is_code()) {
-      text("\n");
+      write({"\n"});
     } else {
       writer_.break_line();
     }
@@ -263,40 +331,71 @@ class LayoutReader {
   }
 
   /// Says whether text flows through an element.
-  [[nodiscard]] bool flows(const Open& element, const StartTag& start) const {
+  [[nodiscard]] bool flows(const Open& element, const StartTag& start, Tag outer) const {
     if (start.traits.is_inline || is_in(element.tag, tags(Tag::phrase, Tag::math))) return true;
     if (element.is_code()) return true;
-    if (writer_.is_empty() && open_.innermost().tag != Tag::p) return false;
+    // A list with boxes to tick, as of a recipe's ingredients, has its text in labels.
+    if (element.tag == Tag::label && element.item != 0 &&
+        (layout_->boxes[element.box].within & tags(Tag::form, Tag::nav, Tag::aside)) == 0)
+      return true;
+    if (writer_.is_empty() && outer != Tag::p) return false;
     if (element.tag == Tag::other) return contains(start.name, "-") || contains(start.name, ":");
     return element.tag == Tag::noscript || (is_in(element.tag, tags(Tag::button, Tag::label)) &&
                                             layout_->boxes[element.box].tag == Tag::p);
   }
 
-  void begin(Open& element, const StartTag& start) {
+  void begin(Open& element, const StartTag& start, Tag outer) {
     const Tag tag = element.tag;
     if (tag == Tag::unseen || (start.traits.is_unseen && tag != Tag::noscript)) {
       element.is_unseen = true;
       return;
     }
-    const std::uint32_t classes = index_of(start.attributes["class"]);
+    const std::uint32_t classes = classes_of(start.attributes);
     const Names& names = layout_->names[classes];
-    const bool is_hidden = tag == Tag::noscript || names.hides || is_hidden_by(start.attributes);
-    if (flows(element, start)) {
-      // MathJax leaves the formula's source after its drawing.
-      const bool is_drawing = names.text.starts_with("MathJax") && start.name == "span";
-      element.is_unseen =
-          is_hidden || names.is_unseen || is_drawing || (tag == Tag::button && element.is_code());
-      if (!element.is_unseen) begin_phrase(element, start, classes);
-    } else if (names.is_unseen) {
+    const Display display =
+        start.attributes.may_have("hidden", "style") ? display_of(start.attributes) : Display();
+    const bool is_hidden =
+        tag == Tag::noscript || names.role == ClassRole::hidden || display.is_hidden;
+    if (names.role > ClassRole::code && is_left_out(element, names.role)) {
       element.is_unseen = true;
+    } else if (flows(element, start, outer)) {
+      // MathJax leaves the formula's source after its drawing.
+      const bool is_drawing = names.text.starts_with("MathJax") && start.traits.element == "span";
+      element.is_unseen = is_hidden || is_drawing || (tag == Tag::button && element.is_code());
+      if (!element.is_unseen) begin_phrase(element, start, classes);
     } else {
+      note_spacing(element, names.role, display);
       begin_box(element, start, classes);
-      layout_->boxes.back().is_hidden =
-          is_hidden && !is_in(tag, whole_page) && !is_folded(start.attributes);
+      layout_->boxes.back().is_hidden = is_hidden && !is_in(tag, whole_page) &&
+                                        !is_folded(start.attributes) &&
+                                        !ends_with_question(*layout_, toggle_ == block_count() - 1);
     }
+    if (start.attributes.has("aria-expanded")) toggle_ = block_count();
+  }
+
+  [[nodiscard]] bool is_left_out(const Open& element, ClassRole role) const {
+    if (role == ClassRole::gutter) return element.is_code() || element.tag == Tag::td;
+    return role != ClassRole::signature || is_in_post(*layout_, layout_->boxes[element.box]);
+  }
+
+  void note_spacing(Open& element, ClassRole role, Display display) const {
+    const bool is_code =
+        role == ClassRole::code ||
+        (element.tag == Tag::table &&
+         layout_->names[layout_->boxes[element.box].classes].role == ClassRole::code_frame);
+    if (!is_code && !display.keeps_lines) return;
+    if (!is_in(element.tag, tags(Tag::div, Tag::p, Tag::table, Tag::blockquote))) return;
+    if (!is_code && !display.is_monospace) {
+      element.spacing = Spacing::lines_kept;
+      return;
+    }
+    element.tag = Tag::pre;
+    element.spacing = is_code ? Spacing::lines_in_elements : Spacing::usual;
+    element.item = element.row = element.cell = 0;
   }
 
   void begin_phrase(Open& element, const StartTag& start, std::uint32_t classes) {
+    if (start.traits.element == "ins") writer_.start_insertion();
     element.start = writer_.mark();
     if (gap_ == Gap::after_element) gap_ = Gap::between_elements;
     if (element.is_code()) {
@@ -304,12 +403,13 @@ class LayoutReader {
       if (element.tag == Tag::code) layout_->boxes[element.box].role = classes;
       return;
     }
+    element.has_own_classes = classes != 0;
     if (classes != 0) element.classes = classes;
     if (element.tag == Tag::math) {
       math_.emplace(start.attributes);
       element.is_unseen = true;
     } else if (element.tag == Tag::a) {
-      const auto target = start.attributes.find("href");
+      const auto target = start.attributes.find_unresolved("href");
       if (!target) return;
       writer_.start_link();
       element.links_to_fragment = target->starts_with('#');
@@ -321,19 +421,24 @@ class LayoutReader {
     constexpr std::uint32_t highest_number = 99999999;
     writer_.end_block(false);
     const Attributes& attributes = start.attributes;
-    const std::string_view role = attributes["role"];
-    Box& parent = layout_->boxes[element.box];
-    Box box{.within = parent.within | tags(element.tag),
-            .holds = tags(element.tag),
-            .parent = element.box,
-            .first = block_count(),
-            .tag = element.tag};
+    const std::uint32_t outer =
+        std::exchange(element.box, static_cast<std::uint32_t>(layout_->boxes.size()));
+    Box& box = layout_->boxes.emplace_back();
+    Box& parent = layout_->boxes[outer];
+    box.within = parent.within | tags(element.tag);
+    box.holds = tags(element.tag);
+    box.parent = outer;
+    box.first = block_count();
+    box.tag = element.tag;
     // The classes of these two describe the whole site.
     if (!is_in(box.tag, whole_page)) {
       box.classes = classes;
-      box.id = add({attributes["id"]});
-      box.role = add({role.empty() ? attributes["itemprop"] : role});
       ++layout_->names[classes].uses;
+      if (attributes.may_have("id", "role", "itemprop")) {
+        const std::string_view role = attributes["role"];
+        box.id = add(attributes["id"]);
+        box.role = add(role.empty() ? attributes["itemprop"] : role);
+      }
     }
     if (box.tag == Tag::ol) {
       box.number = number_in(attributes["start"], highest_number);
@@ -346,24 +451,30 @@ class LayoutReader {
       box.row_span = static_cast<std::uint8_t>(number_in(attributes["rowspan"], UINT8_MAX));
     } else if (box.tag == Tag::pre) {
       element.phrases |= tags(Tag::pre);
+      if (element.spacing == Spacing::lines_kept) element.spacing = Spacing::usual;
+    }
+    if (is_in(box.tag, cells | tags(Tag::table))) {
+      has_header_ = box.tag == Tag::th || (box.tag == Tag::td && has_header_);
+      icon_ = {};
     }
     element.is_box = true;
-    element.box = static_cast<std::uint32_t>(layout_->boxes.size());
-    layout_->boxes.push_back(box);
   }
 
   void close_from(std::size_t depth) {
-    for (; open_.depth() >= depth; open_.close_innermost()) {
-      const Open& element = open_.innermost();
-      if (element.is_box) {
-        end_box(element);
-      } else if (math_) {
-        add_formula(math_->finish(), math_->is_displayed());
-        math_.reset();
-      } else if (!element.is_unseen) {
-        end_phrase(element);
-      }
+    while (open_.depth() >= depth) close_innermost();
+  }
+
+  void close_innermost() {
+    const Open& element = open_.innermost();
+    if (element.is_box) {
+      end_box(element);
+    } else if (math_) {
+      add_formula(math_->finish(), math_->is_displayed());
+      math_.reset();
+    } else if (!element.is_unseen) {
+      end_phrase(element);
     }
+    open_.close_innermost();
   }
 
   void end_phrase(const Open& element) {
@@ -378,10 +489,18 @@ class LayoutReader {
       if (element.links_to_fragment) writer_.end_link(element.start);
     } else if (element.tag == Tag::code) {
       writer_.end_code(element.start);
+    } else if (open_.innermost_element() == "del") {
+      writer_.end_deletion(element.start);
+    } else if (element.has_own_classes) {
+      writer_.end_styled(element.start, layout_->names[element.classes].text,
+                         is_in(layout_->boxes[element.box].tag, headings));
     }
   }
 
   void end_box(const Open& element) {
+    if (is_in(element.tag, cells) && has_header_ && writer_.is_empty() &&
+        layout_->boxes[element.box].first == block_count())
+      write({std::exchange(icon_, {})});
     writer_.end_block(element.is_code());
     Box& box = layout_->boxes[element.box];
     box.end = block_count();
@@ -398,9 +517,15 @@ class LayoutReader {
   OpenElements<Open> open_;
   /// It has a value while the innermost open element is a `math` that is seen.
   std::optional<MathReader> math_;
-  /// Indices of the page's classes in the layout's names, by their hashes.
-  std::array<Known, 1024> known_{};
+  /// By class number, one more than the index in the layout's names, or 0 until there is one.
+  std::array<std::uint32_t, ClassNumber::count> classes_{};
   std::size_t parts_ = 0;
+  /// The index of the block in which the last element stood that folds something away.
+  std::optional<std::uint32_t> toggle_;
+  /// What the open cell says if it has no text.
+  std::string_view icon_;
+  /// Says whether the last table has had a header cell.
+  bool has_header_ = false;
   Gap gap_ = Gap::none;
   bool script_is_tex_ = false;
   bool script_is_displayed_ = false;
@@ -409,6 +534,7 @@ class LayoutReader {
 }  // namespace
 
 void Layout::clear() {
+  title.clear();
   text.clear();
   blocks.clear();
   boxes.clear();
@@ -417,8 +543,9 @@ void Layout::clear() {
 }
 
 std::size_t Layout::capacity() const {
-  return text.capacity() + (blocks.capacity() * sizeof(Block)) + (boxes.capacity() * sizeof(Box)) +
-         (spans.capacity() * sizeof(Span)) + (names.capacity() * sizeof(Names));
+  return title.capacity() + text.capacity() + (blocks.capacity() * sizeof(Block)) +
+         (boxes.capacity() * sizeof(Box)) + (spans.capacity() * sizeof(Span)) +
+         (names.capacity() * sizeof(Names));
 }
 
 void read_layout(const Outline& outline, Layout& layout) {

@@ -11,15 +11,29 @@
 
 namespace webkind::extraction {
 
+/// What a well-known class says of its element. Where it has several, the last here counts.
+enum class ClassRole : std::uint8_t {
+  none,
+  /// It commonly hides, though a script or a wider screen may undo that.
+  hidden,
+  /// A table in it has a row for each line of code.
+  code_frame,
+  /// It holds code, with an element for each line.
+  code,
+  /// It holds the numbers of lines, if it stands in code or is a cell.
+  gutter,
+  /// It is a member's signature, if it stands in a forum's post.
+  signature,
+  /// It is only for screen readers, an icon, a second form of a formula, or a forum's statistics.
+  unseen
+};
+
 /// The value of a class, id or role. Elements of the same classes mostly share one.
 struct Names {
   std::string_view text;
   /// How many boxes have it as their class.
   std::uint32_t uses = 0;
-  /// It marks what is only for screen readers, an icon, or a second form of a formula.
-  bool is_unseen = false;
-  /// It is a class that commonly hides, though a script or a wider screen may undo that.
-  bool hides = false;
+  ClassRole role = ClassRole::none;
 };
 
 /// An element that begins a new line. It holds the blocks from `first` up to `end`.
@@ -74,6 +88,7 @@ struct Span {
 
 /// A page's text as blocks in a tree of boxes. All lists are in the order of the page.
 struct Layout {
+  std::string title;
   std::string text;
   std::vector<Block> blocks;
   /// The first stands for the document. Of those without text, only rows and cells are kept.

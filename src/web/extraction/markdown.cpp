@@ -29,7 +29,8 @@ bool could_be_markup(std::string_view text, std::size_t at) {
     case '*':
       return before != ' ' || after != ' ';
     case '_':
-      return !is_in_word(before) || !is_in_word(after);
+      // After a letter it can only close emphasis, which nothing has opened.
+      return !is_in_word(before) || (!is_ascii(before) && !is_in_word(after));
     case '\\':
       return !is_in_word(after) && after != ' ';
     case '<':
@@ -108,11 +109,18 @@ std::string fence_for(std::string_view code, std::size_t least) {
 }
 
 std::string_view language_in(std::string_view classes) {
-  for (const std::string_view prefix : {"language-", "lang-"}) {
+  for (const std::string_view prefix :
+       {"language-", "lang-", "highlight-source-", "highlight-", "brush: ", "brush:"}) {
     const std::size_t at = classes.find(prefix);
     if (at == npos) continue;
     const std::string_view rest = classes.substr(at + prefix.size());
-    return rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+#-"));
+    const std::string_view name =
+        rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+#-"));
+    const bool starts_class = at == 0 || classes[at - 1] == ' ';
+    // Sphinx has its languages here, and other sites have "highlight-box" and the like.
+    if (prefix != "highlight-" ||
+        (starts_class && contains(classes, "notranslate") && name != "default" && name != "none"))
+      return name;
   }
   return {};
 }

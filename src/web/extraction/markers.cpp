@@ -8,6 +8,8 @@
 #include "base/strings.h"
 #include "text/tokens.h"
 #include "text/word_index.h"
+#include "web/html/mentions.h"
+#include "web/html/word_filter.h"
 
 namespace webkind::extraction {
 namespace {
@@ -63,6 +65,19 @@ Marker marker_of(std::string_view line) {
   const std::size_t index = known.first.number_of(hash);
   if (index >= known.first.size()) return Marker::none;
   return index < known.second ? Marker::advert : Marker::other_stories;
+}
+
+bool is_affiliate_notice(std::string_view text) {
+  constexpr std::size_t shortest_notice = 40;
+  constexpr std::size_t longest_notice = 500;
+  static constexpr WordFilter may_be_notice{"mmis", "pens", "lify", "ffil"};
+  if (text.size() < shortest_notice || text.size() > longest_notice ||
+      may_be_notice.groups_in(text) == 0)
+    return false;
+  return mentions(text, {"contains affiliate links", "contain affiliate links",
+                         "earn from qualifying"}) ||
+         (mentions(text, {"we may earn", "we may receive", "i may earn", "i may receive"}) &&
+          mentions(text, {"commission", "compensation"}) && mentions(text, {"link", "purchase"}));
 }
 
 }  // namespace webkind::extraction

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "base/reused.h"
 #include "base/strings.h"
@@ -146,14 +147,26 @@ class Renderer {
     append_escaped(*out_, text.substr(at, block.end - at), starts_line && at == block.begin);
   }
 
+  /// Looks at the code's own classes, and at those of the frames around it.
+  [[nodiscard]] std::string_view language_of_code(std::uint32_t index) const {
+    constexpr std::size_t reach = 200;
+    const auto in = [&](std::uint32_t names) {
+      return language_in(layout_->names[names].text.substr(0, reach));
+    };
+    const Box* box = &layout_->boxes[index];
+    std::string_view language = in(box->role);
+    for (int step = 0; step < 3 && language.empty() && box->end - box->first == 1; ++step) {
+      language = in(box->classes);
+      box = &layout_->boxes[box->parent];
+    }
+    return language;
+  }
+
   void write_code(const Block& block) {
     const std::string_view code = layout_->text_of(block);
     const std::string fence = is_markdown_ ? fence_for(code, 3) : "";
     if (is_markdown_) {
-      const Box& box = layout_->boxes[block.box];
-      const std::string_view inner = language_in(layout_->names[box.role].text);
-      out_->append(fence).append(inner.empty() ? language_in(layout_->names[box.classes].text)
-                                               : inner);
+      out_->append(fence).append(language_of_code(block.box));
       continue_part();
     }
     for (std::size_t at = 0;;) {
@@ -216,26 +229,92 @@ class Renderer {
     }
     std::vector<Row> rows = rows_of(table);
     if (rows.empty()) return;
+    if (std::ranges::all_of(rows, [&](const Row& row) { return is_equation(row); })) {
+      for (const Row& row : rows) write_equation(table, row);
+      return;
+    }
     start_part(table, false);
     const std::size_t width = std::ranges::max_element(rows, {}, &Row::size)->size();
+    const std::span header = std::span(rows).first(count_header_rows(rows));
     if (is_markdown_) rows.front().resize(width);
-    write_row(rows.front());
+    write_row(header);
     if (is_markdown_) {
       continue_part();
       *out_ += '|';
       for (std::size_t i = 0; i < width; ++i) *out_ += " --- |";
     }
-    for (Row& row : std::span(rows).subspan(1)) {
+    for (Row& row : std::span(rows).subspan(header.size())) {
       continue_part();
       if (is_markdown_) row.resize(std::max(row.size(), std::min(width, spanned_columns)));
-      write_row(row);
+      write_row({&row, 1});
     }
   }
 
-  void write_row(const Row& row) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
+  /// A table puts a number such as "(2.1)" beside a formula.
+  [[nodiscard]] bool is_equation(const Row& row) const {
+    const Box& last = *row.back();
+    const std::string_view number = layout_->text_of(layout_->blocks[last.first]);
+    if (last.end != last.first + 1 || number.size() < 3 || number.size() > 8 ||
+        number.front() != '(' || number.back() != ')' || number.find_first_of("0123456789") == npos)
+      return false;
+    const auto span = std::ranges::lower_bound(layout_->spans, layout_->blocks[last.first].begin,
+                                               {}, &Span::begin);
+    return std::ranges::any_of(row, [&](const Box* cell) {
+      if (cell == &last || !has_text(cell)) return false;
+      const Block& block = layout_->blocks[cell->first];
+      return layout_->text_of(block).find_first_of("\\=") != npos ||
+             (span != layout_->spans.begin() && (span - 1)->begin >= block.begin);
+    });
+  }
+
+  void write_equation(std::uint32_t table, const Row& row) {
+    start_part(table, false);
+    bool starts_line = true;
+    for (const Box* cell : row) {
+      if (!has_text(cell)) continue;
+      for (std::size_t i = cell->first; i < cell->end; ++i) {
+        if (!(*is_kept_)[i]) continue;
+        write_text(layout_->blocks[i], std::exchange(starts_line, false));
+        *out_ += ' ';
+      }
+    }
+    out_->pop_back();
+  }
+
+  /// A header has a second row where a cell of its first spans several columns.
+  static std::size_t count_header_rows(const std::vector<Row>& rows) {
+    const auto is_header = [](const Box* cell) {
+      return cell == nullptr || cell->tag == Tag::th || cell->first == cell->end;
+    };
+    const auto spans = [](const Box* cell) { return cell != nullptr && cell->column_span > 1; };
+    const bool has_two =
+        rows.size() > 2 && rows[0].size() > 1 && std::ranges::any_of(rows[0], spans) &&
+        std::ranges::all_of(rows[0], is_header) && std::ranges::all_of(rows[1], is_header);
+    return has_two ? 2 : 1;
+  }
+
+  /// Gives a column's own cell, or else a short one that spans it from the left.
+  [[nodiscard]] const Box* cell_over(const Row& row, std::size_t column) const {
+    constexpr std::uint32_t longest_repeated = 40;
+    if (column < row.size() && row[column] != nullptr) return row[column];
+    for (std::size_t at = std::min({column, row.size(), spanned_columns}); at-- > 0;) {
+      if (!has_text(row[at])) continue;
+      const Box& cell = *row[at];
+      const std::uint32_t bytes =
+          layout_->blocks[cell.end - 1].end - layout_->blocks[cell.first].begin;
+      return at + cell.column_span > column && bytes <= longest_repeated ? &cell : nullptr;
+    }
+    return nullptr;
+  }
+
+  /// Writes one row, or the two of a header as one.
+  void write_row(std::span<const Row> rows) {
+    const Row& row = rows.back();
+    for (std::size_t column = 0; column < std::max(row.size(), rows.front().size()); ++column) {
       if (is_markdown_ || column > 0) *out_ += "| ";
-      if (row[column] != nullptr) write_cell(*row[column]);
+      if (const Box* above = rows.size() > 1 ? cell_over(rows.front(), column) : nullptr)
+        write_cell(*above);
+      if (column < row.size() && row[column] != nullptr) write_cell(*row[column]);
     }
     if (is_markdown_) {
       *out_ += '|';

@@ -1,10 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "web/extraction/layout.h"
-#include "web/extraction/main_text.h"
+
+namespace webkind {
+
+/// Plain text has each paragraph and each row of a table on a line of its own.
+enum class TextFormat : std::uint8_t { plain, markdown };
+
+}  // namespace webkind
 
 namespace webkind::extraction {
 

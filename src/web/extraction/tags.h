@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <initializer_list>
+
+#include "web/html/elements.h"
 
 namespace webkind::extraction {
 
@@ -16,8 +18,30 @@ enum class Tag : std::uint8_t {
 };
 // clang-format on
 
-/// `name` is in lower case.
-Tag tag_named(std::string_view name);
+inline constexpr ByElement<Tag> tag_of = [] {
+  ByElement<Tag> of;
+  std::uint8_t number = 0;
+  // In the order of `Tag`.
+  // clang-format off
+  for (const Element element : std::initializer_list<Element>{
+           "a", "article", "aside", "b", "blockquote", "body", "br", "button", "caption", "code",
+           "dd", "div", "dl", "dt", "figcaption", "figure", "footer", "form", "h1", "h2", "h3",
+           "h4", "h5", "h6", "header", "html", "img", "label", "li", "main", "math", "nav",
+           "noscript", "ol", "p", "pre", "script", "section", "sub", "summary", "sup", "table",
+           "td", "th", "time", "tr", "ul"})
+    of[element] = static_cast<Tag>(++number);
+  // clang-format on
+  of.set(Tag::b, {"strong"});
+  of.set(Tag::code, {"kbd", "samp", "tt"});
+  of.set(Tag::nav, {"menu"});
+  of.set(Tag::aside, {"dialog"});
+  of.set(Tag::math, {"m:math", "mml:math"});
+  of.set(Tag::pre, {"listing", "plaintext", "xmp"});
+  of.set(Tag::phrase,
+         {"input", "link", "meta", "o:p", "output", "picture", "rb", "ruby", "source"});
+  of.set(Tag::unseen, {"audio", "canvas", "mjx-math", "rp", "rt", "rtc", "video"});
+  return of;
+}();
 
 /// A bit for each tag.
 using Tags = std::uint64_t;
@@ -31,6 +55,7 @@ constexpr bool is_in(Tag tag, Tags set) { return (tags(tag) & set) != 0; }
 
 inline constexpr Tags headings = tags(Tag::h1, Tag::h2, Tag::h3, Tag::h4, Tag::h5, Tag::h6);
 inline constexpr Tags cells = tags(Tag::td, Tag::th);
+inline constexpr Tags margins = tags(Tag::nav, Tag::aside, Tag::footer, Tag::button, Tag::label);
 inline constexpr Tags lists = tags(Tag::ul, Tag::ol, Tag::dl);
 
 }  // namespace webkind::extraction

@@ -1,25 +1,79 @@
 #include "web/extraction/visibility.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/reused.h"
 #include "base/strings.h"
 #include "text/word_index.h"
 #include "web/html/mentions.h"
+#include "web/html/word_filter.h"
 
 namespace webkind::extraction {
 namespace {
 
-constexpr std::size_t sketch_count = 1024;
+struct KnownClasses {
+  ClassRole role;
+  std::string_view names;
+};
 
-/// A name's first letter and length rule out most names, at less cost than a hash.
-std::size_t sketch_of(std::string_view name) {
-  return ((static_cast<unsigned char>(name.front()) * std::size_t{32}) + name.size()) %
-         sketch_count;
+constexpr std::array known_classes{
+    KnownClasses{ClassRole::hidden, "hidden hide d-none is-hidden"},
+    KnownClasses{ClassRole::code_frame, "gist"},
+    KnownClasses{ClassRole::code,
+                 "blob-wrapper js-file-line-container syntaxhighlighter crayon-syntax "
+                 "urvanov-syntax-highlighter-syntax cm-content CodeMirror-code view-lines"},
+    KnownClasses{ClassRole::gutter,
+                 "ln lnt gutter blob-num line-number line-numbers-rows hljs-ln-numbers crayon-nums "
+                 "crayon-toolbar crayon-plain-wrap urvanov-syntax-highlighter-nums "
+                 "CodeMirror-linenumber"},
+    KnownClasses{ClassRole::signature, "signature"},
+    KnownClasses{
+        ClassRole::unseen,
+        "sr-only visually-hidden visuallyhidden visuallyHidden u-visually-hidden "
+        "govuk-visually-hidden screen-reader-text screen-reader-only screenreader-only "
+        "show-for-sr element-invisible a-offscreen offscreen assistive-text material-icons "
+        "material-icons-outlined material-symbols-outlined material-symbols-rounded "
+        "headerlink viewcode-link mw-editsection mw-cite-backlink lineno linenos linenumber "
+        "katex-html MathJax_Preview postprofile message-signature message-userExtras "
+        "signaturecontainer userinfo_extra js-vote-count vote-count-post gist-meta"}};
+
+constexpr std::size_t sketch_count = 4096;
+
+/// A name's length and its outer letters rule out most names, at less cost than a hash.
+constexpr std::size_t sketch_of(std::string_view name) {
+  const auto first = static_cast<unsigned char>(name.front());
+  const auto last = static_cast<unsigned char>(name.back());
+  return ((first * std::size_t{131}) + (last * std::size_t{1009}) + name.size()) % sketch_count;
 }
+
+struct ClassRoles {
+  ClassRoles() {
+    std::vector<std::string> all;
+    for (const auto& [role, names] : known_classes) {
+      for (const std::string_view name : split(names, " ")) {
+        all.emplace_back(name);
+        roles.push_back(role);
+        sketches[sketch_of(name)] = true;
+      }
+    }
+    index = WordIndex::of(all);
+  }
+
+  [[nodiscard]] ClassRole of(std::string_view name) const {
+    if (name.empty() || !sketches[sketch_of(name)]) return ClassRole::none;
+    const auto number = index.find(name);
+    return number ? roles[*number] : ClassRole::none;
+  }
+
+  std::bitset<sketch_count> sketches;
+  WordIndex index;
+  std::vector<ClassRole> roles;
+};
 
 bool is_zero(std::string_view value) {
   return value.starts_with('0') && value.find_first_of("123456789") == npos;
@@ -47,43 +101,28 @@ double prose_in(std::span<const Block> blocks) {
 
 }  // namespace
 
-Names names_of(std::string_view classes) {
-  constexpr std::size_t hiding_count = 4;
-  // clang-format off
-  static const WordIndex known = WordIndex::of({
-      "hidden", "hide", "d-none", "is-hidden",
-      // The others are never seen.
-      "sr-only", "visually-hidden", "visuallyhidden", "visuallyHidden", "u-visually-hidden",
-      "govuk-visually-hidden", "screen-reader-text", "screen-reader-only", "screenreader-only",
-      "show-for-sr", "element-invisible", "a-offscreen", "offscreen", "assistive-text",
-      "material-icons", "material-icons-outlined", "material-symbols-outlined",
-      "material-symbols-rounded", "headerlink", "mw-editsection", "mw-cite-backlink", "lineno",
-      "linenos", "linenumber", "katex-html", "MathJax_Preview"});
-  // clang-format on
-  static const auto sketches = [] {
-    std::bitset<sketch_count> bits;
-    for (std::size_t i = 0; i < known.size(); ++i) bits[sketch_of(known[i])] = true;
-    return bits;
-  }();
-  Names names{classes};
+ClassRole role_of_classes(std::string_view classes) {
+  static const ClassRoles known;
+  ClassRole role = ClassRole::none;
   for (std::size_t start = 0, end = 0; start < classes.size(); start = end + 1) {
     end = std::min(classes.find(' ', start), classes.size());
-    const std::string_view name(classes.data() + start, end - start);
-    if (name.empty() || !sketches[sketch_of(name)]) continue;
-    if (const auto index = known.find(name))
-      (*index < hiding_count ? names.hides : names.is_unseen) = true;
+    role = std::max(role, known.of({classes.data() + start, end - start}));
   }
   // Tailwind and Bootstrap show an element again on wider screens.
-  names.hides = names.hides && !mentions(classes, {":", "d-sm-", "d-md-", "d-lg-", "d-xl-"});
-  names.is_unseen =
-      names.is_unseen && (!contains(classes, ":not-sr-only") || contains(classes, "focus:"));
-  return names;
+  const bool is_undone =
+      (role == ClassRole::hidden && mentions(classes, {":", "d-sm-", "d-md-", "d-lg-", "d-xl-"})) ||
+      (role == ClassRole::unseen && contains(classes, ":not-sr-only") &&
+       !contains(classes, "focus:"));
+  return is_undone ? ClassRole::none : role;
 }
 
-bool is_hidden_by(const Attributes& attributes) {
-  if (attributes.find("hidden")) return true;
+Display display_of(const Attributes& attributes) {
+  Display display{.is_hidden = attributes.has("hidden")};
   const std::string_view style = attributes["style"];
-  if (style.empty()) return false;
+  static constexpr WordFilter telling_parts{"none", "hidd", "coll",
+                                            "clip", "te-s", "-1 -2 -3 -4 -5 -6 -7 -8 -9"};
+  if (telling_parts.groups_in(style) == 0 && !starts_ignoring_case(trim(style), "font-size"))
+    return display;
   const Reused<std::string> lower;
   append_lower(*lower, style);
   for (std::string_view rest = *lower; !rest.empty();) {
@@ -93,11 +132,15 @@ bool is_hidden_by(const Attributes& attributes) {
     if (colon == npos) continue;
     const std::string_view property = trim(rule.substr(0, colon));
     const std::string_view value = trim(rule.substr(colon + 1));
-    if (hides(property, value)) return true;
     // Where it stands among other rules, it mostly closes the gaps between an element's children.
-    if (property == "font-size" && is_zero(value) && rule.size() + 1 >= style.size()) return true;
+    const bool has_no_size =
+        property == "font-size" && is_zero(value) && rule.size() + 1 >= style.size();
+    if (has_no_size || hides(property, value)) display.is_hidden = true;
+    if (property == "white-space") display.keeps_lines = value.starts_with("pre");
+    if (property == "font-family")
+      display.is_monospace = mentions(value, {"mono", "courier", "consolas", "menlo"});
   }
-  return false;
+  return display;
 }
 
 bool is_folded(const Attributes& attributes) {
@@ -106,6 +149,25 @@ bool is_folded(const Attributes& attributes) {
          attributes["role"] == "region" || attributes["hidden"] == "until-found" ||
          mentions(attributes["class"],
                   {"accordion", "faq", "answer", "collaps", "spoiler", "tab-", "tabs", "toggle"});
+}
+
+bool ends_with_question(const Layout& layout, bool is_toggle) {
+  if (layout.blocks.empty()) return false;
+  const Block& last = layout.blocks.back();
+  if (layout.is_within(last, tags(Tag::nav, Tag::header, Tag::footer, Tag::form))) return false;
+  const bool asks = layout.text_of(last).ends_with('?') || layout.text_of(last).ends_with("？");
+  const bool is_title = layout.is_within(last, headings | tags(Tag::dt));
+  return is_toggle ? asks || is_title
+                   : asks && (is_title || layout.is_within(last, tags(Tag::button)));
+}
+
+bool is_in_post(const Layout& layout, const Box& box) {
+  constexpr std::size_t reach = 40;
+  const auto is_post = [&](const Box& each) {
+    return mentions(layout.names[each.classes].text.substr(0, reach),
+                    {"post", "message", "moderatorbar"});
+  };
+  return is_post(box) || is_post(layout.boxes[box.parent]);
 }
 
 void mark_hidden_blocks(Layout& layout) {

@@ -68,6 +68,17 @@ std::size_t append_named(std::string& out, std::string_view text, std::size_t le
   return 0;
 }
 
+/// Resolves the few references that most are, without a search. Returns their length, or 0.
+std::size_t append_common(std::string& out, std::string_view text) {
+  const auto take = [&](std::string_view reference, std::string_view character) {
+    if (!text.starts_with(reference)) return std::size_t{0};
+    out += character;
+    return reference.size();
+  };
+  return take("&amp;", "&") + take("&nbsp;", "\u00A0") + take("&quot;", "\"") + take("&lt;", "<") +
+         take("&gt;", ">") + take("&rsquo;", "’");
+}
+
 /// `text` starts with its ampersand.
 std::string_view reference_at(std::string_view text) {
   text = text.substr(0, longest_reference);
@@ -82,8 +93,12 @@ std::string_view resolve_references(std::string_view text, bool is_attribute, Te
   const Reused<std::string> buffer;
   std::string& out = *buffer;
   for (std::size_t at = text.find('&'); at != std::string_view::npos; at = text.find('&')) {
-    const std::string_view reference = reference_at(text.substr(at));
     out.append(text.substr(0, at));
+    if (const std::size_t length = append_common(out, text.substr(at))) {
+      text.remove_prefix(at + length);
+      continue;
+    }
+    const std::string_view reference = reference_at(text.substr(at));
     text.remove_prefix(at + reference.size());
     std::size_t taken = 0;
     if (reference.starts_with("&#")) {

@@ -87,7 +87,7 @@ std::string parameter(std::string_view text, std::string_view key) {
 struct MetaCharset {
   void start_tag(const StartTag& tag) {
     is_past_limit = tag.attributes.offset() >= meta_search_bytes;
-    if (tag.name != "meta" || is_past_limit) return;
+    if (tag.traits.element != "meta" || is_past_limit) return;
     charset = charset_of_label(tag.attributes["charset"]);
     if (!charset && equal_ignoring_case(tag.attributes["http-equiv"], "content-type"))
       charset = charset_of_content_type(tag.attributes["content"]);
@@ -148,7 +148,8 @@ std::optional<std::string> declared_charset(const Outline& outline) {
 std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer,
                         Warnings& warnings) {
   const std::string charset = require_charset(label);
-  if (charset != "UTF-8" || !is_utf8(bytes)) {
+  const bool extends_ascii = charset.starts_with("windows-125") || charset.starts_with("ISO-8859");
+  if (charset == "UTF-8" ? !is_utf8(bytes) : !extends_ascii || !is_ascii(bytes)) {
     buffer.clear();
     const Decoded expected = warnings.is_truncated ? Decoded::all_but_last_character : Decoded::all;
     if (append_utf8(buffer, bytes, charset) > expected) warnings.has_bad_bytes = true;

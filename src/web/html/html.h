@@ -28,7 +28,7 @@ class Html {
   [[nodiscard]] const Outline& outline() const { return outline_; }
   /// ICU's name of the charset that the bytes were read in.
   [[nodiscard]] const std::string& charset() const { return charset_; }
-  /// Says whether the bytes were anything but sound UTF-8.
+  /// Says whether the bytes were anything but sound UTF-8 or plain ASCII.
   [[nodiscard]] bool was_converted() const { return !converted_->empty(); }
 
  private:

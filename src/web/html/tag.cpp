@@ -5,13 +5,23 @@
 
 namespace webkind {
 
-std::optional<std::string_view> Attributes::search(std::string_view name) const {
-  for (const RawAttribute& attribute : raw_) {
-    if (attribute.name.size() != name.size()) continue;
-    if (attribute.name == name || equal_ignoring_case(attribute.name, name))
-      return resolved(attribute.value, true, *arena_);
+bool Attributes::is_named(const RawAttribute& raw, std::string_view name) const {
+  return equal_ignoring_case({page_ + raw.name, page_ + raw.name_end}, name);
+}
+
+std::string_view Attributes::value_of(const RawAttribute& raw) const {
+  return resolved({page_ + raw.value, raw.value_end - raw.value}, true, list_->arena);
+}
+
+void append_collapsed_text(std::string& out, const HtmlText& text) {
+  const auto& [all, tidy] = text;
+  if (tidy.empty()) {
+    append_collapsed(out, all);
+    return;
   }
-  return std::nullopt;
+  if (!out.empty() && out.back() != ' ' && tidy.begin() != all.begin()) out += ' ';
+  out += tidy;
+  if (tidy.end() != all.end()) out += ' ';
 }
 
 }  // namespace webkind

@@ -80,6 +80,35 @@ TEST(MainText, KeepsShortLinesInAnyMarkup) {
     EXPECT_THAT(after_opening(turn + turn), EndsWith("\nANN\nNo.\nANN\nNo.")) << turn;
 }
 
+TEST(MainText, KeepsAListToTickAndTheValueOfATerm) {
+  EXPECT_THAT(after_opening("<h2>Ingredients</h2><ul><li><input type=checkbox><label>200 g flour"
+                            "</label><li><label><input type=checkbox>2 eggs</label></ul>"),
+              EndsWith("\nIngredients\n200 g flour\n2 eggs"));
+  EXPECT_THAT(after_opening("<dl><dt>Returns:<dd><a href=/p>Pool</a></dl>"),
+              EndsWith("\nReturns:\nPool"));
+}
+
+TEST(MainText, StartsAtItsHeadline) {
+  const std::string story = fmt::format("<div><p>{}</div>", fmt::join(story_lines, "<p>"));
+  std::string links;
+  for (int i = 0; i < 15; ++i) links += fmt::format("<li><a href=/{0}>Share on {0}</a>", i);
+  for (const char* headline :
+       {"<h1>Channel to be dredged</h1>", "<h2><a href=/t>Channel to be dredged</a></h2>"}) {
+    EXPECT_EQ(
+        text_in(fmt::format("<title>Channel to be dredged - Post</title><h1><a href=/>The "
+                            "Island Evening Post</a></h1><div><p>This feature is unavailable. "
+                            "Please try again later.</div><header>{}<ul>{}</ul></header>{}",
+                            headline, links, story)),
+        whole_story())
+        << headline;
+  }
+}
+
+TEST(MainText, HasASummaryThatIsAlsoTheFirstSentenceOnce) {
+  EXPECT_EQ(text_in(fmt::format("<article><p>\"{0}\"<p>“{0}”</article>", story_lines[0])),
+            fmt::format("\"{}\"", story_lines[0]));
+}
+
 TEST(MainText, HasOneCopyOfWhatIsThereForEachSizeOfScreen) {
   EXPECT_EQ(text_in(fmt::format("<main><div class=wide><p>{0}</div><div class=narrow><p>{0}</div>",
                                 story_lines[0])),
@@ -89,7 +118,9 @@ TEST(MainText, HasOneCopyOfWhatIsThereForEachSizeOfScreen) {
 TEST(MainText, LeavesOutWhatInterruptsAStory) {
   for (const char* between :
        {"<div><span>Advertisement</span></div>", "<p>- ADVERTISEMENT -</p>", "<h4>Anzeige</h4>",
-        "<p>PUBLICITÉ</p>", "<div>Story continues below advertisement</div>",
+        "<p>PUBLICITÉ</p>", "<h2>___</h2>",
+        "<p>If you purchase a product through a link on our site, we may receive compensation.</p>",
+        "<div>Story continues below advertisement</div>",
         "<figure><img src=a><figcaption>The quay in May. Photo: Ann Lee</figcaption></figure>",
         "<div><h3>Related</h3><ul><li><a href=/b>Fares to rise in spring</a></ul></div>"})
     EXPECT_EQ(text_in(story_with(between)), whole_story()) << between;
@@ -181,7 +212,9 @@ TEST(MainText, OfAnyTagSoupIsCleanText) {
       "<p>", "</p>", "<div class=menu>", "</div>", "<main>", "<a href=#a>", "</a>", "<br>", "<td>",
       "<tr>", "<table>", "</table>", "<th colspan=3 rowspan=2>", "<li>", "<ol>", "<blockquote>",
       "<h2>", "<sup>", "</sup>", "<sub>", "<code>", "</code>", "<math>", "</math>", "<msup>", "<mi>",
-      "<body>", " ", "&nbsp;", "#", "\\(", "$$", "wörd", "Wörd", "2", "<script>secret</script>"};
+      "<body>", " ", "&nbsp;", "#", "\\(", "$$", "wörd", "Wörd", "2", "<script>secret</script>",
+      "</sub>", "/", "<del>", "</del>", "<ins>", "<b class=kicker>", "<b class=dropcap>", "</b>", "\n",
+      "<div style=white-space:pre>", "<th>", "<img alt=x>", "(1)", "="};
   // clang-format on
   int with_words = 0;
   for (int round = 0; round < 3000; ++round) {

@@ -36,6 +36,36 @@ TEST(Rendering, RaisedAndLoweredTextStaysApartFromItsBase) {
   EXPECT_EQ(plain("<a href=/a>80 m<sup>2</sup></a><pre>n<sup>2</sup></pre>"), "80 m^2\nn^2");
 }
 
+TEST(Rendering, WhatFollowsAnIndexStaysApartAndAFractionIsOne) {
+  EXPECT_EQ(plain("log<sub>2</sub>8, x<sup>2</sup>y, a<sub>i+1</sub>b and H<sub>2</sub>O"),
+            "log_2 8, x^2 y, a_(i+1)b and H2O");
+  EXPECT_EQ(
+      plain("1<sup>1</sup>&frasl;<sub>2</sub> or <sup>3</sup>/<sub>16</sub> of a/b<sub>2</sub>"),
+      "1 1/2 or 3/16 of a/b_2");
+  EXPECT_EQ(markdown("x<sub>i+1</sub> and _this_"), "x_(i+1) and \\_this_");
+}
+
+TEST(Rendering, AnInsertionReplacesWhatWasDeleted) {
+  EXPECT_EQ(plain("It is <del>$20</del> <ins>$15</ins>, <del>not</del> so <ins>much</ins>."),
+            "It is $15, not so much.");
+}
+
+TEST(Rendering, AFormulaIsTakenFromTheAddressOfItsImage) {
+  for (const std::string address :
+       {"//latex.example/gif.latex?a^2&space;+b", "/latex.php?latex=a%5E2+%2Bb&amp;bg=fff",
+        "/cgi-bin/mimetex.cgi?a^2%20+b"})
+    EXPECT_EQ(markdown("<p>So <img src='" + address + "'> holds."), "So $a^2 +b$ holds.")
+        << address;
+  EXPECT_EQ(plain("<p>Gloves<img src='/latex-gloves.jpg?w=300'>"), "Gloves");
+}
+
+TEST(Rendering, ANumberedEquationIsNoTable) {
+  EXPECT_EQ(markdown("<table><tr><td><td>\\(E=mc^2\\)<td>(1)<tr><td><math alttext=x></math><td>(2a)"
+                     "</table>"),
+            "$E=mc^2$ (1)\n\n$x$ (2a)");
+  EXPECT_EQ(plain("<table><tr><td>Loss<td>(12)</table>"), "Loss | (12)");
+}
+
 TEST(Rendering, MarksOfFootnotesAndAnchorsAreLeftOut) {
   EXPECT_EQ(plain("<h2>Dates<a href=#d>¶</a></h2>In 1914<sup><a href=#n>2</a></sup> and "
                   "1918<a href=#n><sup>3</sup></a>.<sup>[4]</sup> Then"),
@@ -97,6 +127,34 @@ TEST(Rendering, WhatAClickOrAScriptShowsStays) {
             "Wait\nAll that this page has to say\nis here.");
 }
 
+TEST(Rendering, AFoldedAnswerStaysUnderItsQuestion) {
+  for (const std::string question :
+       {"<h3><button aria-expanded=false>Why?</button></h3>", "<dt>Why?</dt>",
+        "<div aria-expanded=false><b>Why?</b></div>", "<button>Why?</button>"}) {
+    for (const std::string how : {"hidden", "style=display:none", "class=hidden"})
+      EXPECT_EQ(plain(fmt::format("{}<div {}>Because.</div>", question, how)), "Why?\nBecause.")
+          << question << how;
+  }
+  EXPECT_EQ(plain("<p>Did this help?<div hidden>Thanks.</div>"), "Did this help?");
+  EXPECT_EQ(plain("<button aria-expanded=false>Menu</button><div hidden>Home</div>"), "Menu");
+}
+
+TEST(Rendering, InitialsJoinTheirWordsAndLabelsDoNot) {
+  EXPECT_EQ(plain("<p><span class=dropcap>\n<span>F</span>\n</span>our years"), "Four years");
+  EXPECT_EQ(plain("<p><span class=dropcap>A </span>year<p><b class=a>X </b>is"), "A year\nX is");
+  EXPECT_EQ(plain("<cite>ann wrote:</cite>Is it? <b>std:</b>x"), "ann wrote: Is it? std:x");
+  EXPECT_EQ(plain("<h1><span class=kicker>Floods</span> <span>Two resign</span></h1>"),
+            "Floods: Two resign");
+  EXPECT_EQ(plain("<h2><span class=kicker><b>Big</b> floods</span></h2>"), "Big floods");
+}
+
+TEST(Rendering, AForumLosesItsStatisticsAndSignatures) {
+  EXPECT_EQ(plain("<div class=post><dl class=postprofile><dd>Posts: 3</dl><div class=js-vote-count>"
+                  "4</div>Hello<div class=signature>Bake on!</div></div>"
+                  "<div class=signature>open(path)</div>"),
+            "Hello\nopen(path)");
+}
+
 TEST(Rendering, InvisibleCharactersGoButJoinersStay) {
   EXPECT_EQ(plain("<p>&nbsp;Sil&shy;ben&#x200B;tren\x01nung&nbsp; &#xE001;ist\u3000<p>&nbsp;<p>"
                   "می\u200Cرود"),
@@ -119,6 +177,21 @@ TEST(Rendering, ATableHasEachRowOnALineAndEachCellInItsColumn) {
       "Fares\n\n| | Price | |\n| --- | --- | --- |\n| Bus | 1 | a\\|b |\n| | | 2 net |\n\nAfter");
 }
 
+TEST(Rendering, AnIconSpeaksWhereItsCellHasNoText) {
+  EXPECT_EQ(plain("<table><tr><th>Plan<th>A<th>B<tr><td><img alt=Logo>API<td><img alt=No><td><svg "
+                  "aria-label=Yes></svg><tr><td>Export<td><i class='fa fa-check'></i><td><i "
+                  "class='fa fa-times'></i><span class=sr-only>Missing</span></table>"),
+            "Plan | A | B\nAPI | No | Yes\nExport | ✓ | Missing");
+  EXPECT_EQ(plain("<table><tr><td><img alt=Spacer><td>Text</table>"), "| Text");
+  EXPECT_EQ(plain("<p>Fine <img alt=😀> <img alt=Photo>so"), "Fine 😀 so");
+}
+
+TEST(Rendering, TwoRowsOfAHeaderBecomeOne) {
+  EXPECT_EQ(markdown("<table><tr><th rowspan=2>City<th colspan=2>2023<tr><th>Jan<th>Jul<tr><td>Lyon"
+                     "<td>1<td>2</table>"),
+            "| City | 2023 Jan | 2023 Jul |\n| --- | --- | --- |\n| Lyon | 1 | 2 |");
+}
+
 TEST(Rendering, ATableThatLaysOutThePageIsNoTable) {
   EXPECT_EQ(markdown("<table><tr><td>Menu<td><h1>Title</h1><table><tr><td>a<td>b</table></table>"),
             "Menu\n\n# Title\n\n| a | b |\n| --- | --- |");
@@ -132,6 +205,29 @@ TEST(Rendering, CodeKeepsItsLines) {
   EXPECT_EQ(plain(code), "  a\n\n```\nb\nc");
   EXPECT_EQ(markdown(code), "````sh\n  a\n\n```\nb\nc\n````");
   EXPECT_EQ(markdown("Use <code>*p</code> or <kbd>`</kbd>."), "Use `*p` or `` ` ``.");
+}
+
+TEST(Rendering, CodeHasItsLinesAndNoNumbersInAnyMarkup) {
+  for (const std::string code :
+       {"<div class='syntaxhighlighter py'><table><tr><td class=gutter><div>1</div><div>2</div><td>"
+        "<div><code>if</code> <code>x:</code></div>\n<div>&nbsp;&nbsp;go()</div></table></div>",
+        "<div class=gist>\n <table>\n <tr>\n <td class=blob-num>1</td>\n <td>if x:</td>\n </tr>\n "
+        "<tr>\n <td class=blob-num>2</td>\n <td>  go()</td></tr></table><div class=gist-meta>view "
+        "raw</div></div>",
+        "<pre><span class=ln>1</span>if x:\n<span class=ln>2</span>  go()</pre>",
+        "<table><tr><td class=gutter><pre>1\n2</pre><td><pre>if x:\n  go()</pre></table>",
+        "<div style='font-family: Consolas; white-space: pre'>if x:\n  go()</div>"}) {
+    EXPECT_EQ(markdown(code + "After\nit"), "```\nif x:\n  go()\n```\n\nAfter it") << code;
+  }
+  EXPECT_EQ(markdown("<div style=white-space:pre-line>Roses\nare red\n\nAnon</div>"),
+            "Roses\nare red\n\nAnon");
+  EXPECT_EQ(markdown("<div class=gutter>Text</div><div class=gist>More</div>"), "Text\n\nMore");
+}
+
+TEST(Rendering, CodeTakesItsLanguageFromItsFrame) {
+  EXPECT_EQ(markdown("<div class='highlight-python notranslate'><div><pre>x</pre></div></div>"),
+            "```python\nx\n```");
+  EXPECT_EQ(markdown("<div class=highlight-box><pre>x</pre></div>"), "```\nx\n```");
 }
 
 TEST(Rendering, ListsAndQuotationsNest) {

@@ -1,9 +1,13 @@
+#include <hwy/targets.h>
 #include <libxml/HTMLparser.h>
+
+#include <map>
 
 #include "base/strings.h"
 #include "formats/streams/folder_walk.h"
 #include "support/pages.h"
 #include "support/support.h"
+#include "web/html/word_filter.h"
 
 namespace webkind {
 namespace {
@@ -86,6 +90,103 @@ TEST(Tokenizer, AgreesWithLibxml2OnTagSoup) {
         "<hr>";
     ASSERT_EQ(ours(html), libxml2s(html)) << html;
   }
+}
+
+TEST(Tokenizer, AgreesWithLibxml2AcrossItsWindowsOnEachInstructionSet) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    Random random(1);
+    for (int round = 0; round < 1500; ++round) {
+      const std::string html = "x" +
+                               random_text(random,
+                                           {"<div",
+                                            "<BlockQuote",
+                                            "<blockquotes",
+                                            "</div>",
+                                            ">",
+                                            " class=\"",
+                                            "\"",
+                                            " HREF='",
+                                            "'",
+                                            " a",
+                                            "=",
+                                            "\n",
+                                            std::string(29, 'b'),
+                                            std::string(31, ' '),
+                                            std::string(260, ' '),
+                                            "é’",
+                                            "&amp;",
+                                            "<script>",
+                                            "</script>",
+                                            "<!--",
+                                            "-->"},
+                                           30) +
+                               "<hr>";
+      EXPECT_EQ(ours(html), libxml2s(html)) << hwy::TargetName(target) << html;
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Tokenizer, CallsATextTidyOnlyWhereCollapsingChangesNothing) {
+  struct Checker {
+    void start_tag(const StartTag& /*tag*/) {}
+    void text(const HtmlText& text) {
+      if (text.tidy.empty()) return;
+      ++tidy;
+      EXPECT_EQ(text.tidy, collapsed(text.all));
+      for (const char* odd : {"\u00A0", "\u200B", "\u2028", "\uE001", "\uFEFF", "\x01"})
+        EXPECT_FALSE(contains(text.tidy, odd)) << text.all;
+    }
+    int tidy = 0;
+  } checker;
+  Random random(1);
+  for (int round = 0; round < 3000; ++round) {
+    const std::string html =
+        random_text(random,
+                    {"<b>", "<b>", "a", "some words in a row", " ", "\n", "’", "\u00A0", "\u200B",
+                     "\u2028", "\uE001", "\uFEFF", "\x01", "&#32;"},
+                    40);
+    Outline(html).read(checker);
+  }
+  EXPECT_GT(checker.tidy, 300);
+}
+
+TEST(Tokenizer, NumbersEqualClassesAlikeAndOthersApart) {
+  struct Numbers {
+    void start_tag(const StartTag& tag) {
+      const std::uint16_t number = tag.attributes.class_number();
+      if (number == ClassNumber::shared) return;
+      EXPECT_EQ(values.emplace(number, tag.attributes["class"]).first->second,
+                tag.attributes["class"]);
+      EXPECT_EQ(numbers.emplace(tag.attributes["class"], number).first->second, number);
+    }
+    std::map<std::uint16_t, std::string> values{{ClassNumber::none, ""}};
+    std::map<std::string, std::uint16_t> numbers;
+  } reader;
+  std::string html = "<p><p class>";
+  for (std::size_t i = 0; i < 12000; ++i)
+    html += "<p CLASS='" + std::string(i % 60, 'a') + std::to_string(i % 6000) + "' class=b>";
+  Outline(html).read(reader);
+  EXPECT_GT(reader.numbers.size(), 3500);
+}
+
+TEST(WordFilter, PassesEachTextThatHasAWordAndFewOthers) {
+  static constexpr WordFilter filter{"nav menu", "cookie"};
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (std::size_t before = 0; before < 140; ++before) {
+      for (const std::size_t after : {0U, 1U, 40U, 90U}) {
+        const auto around = [&](const char* word) {
+          return std::string(before, 'x') + word + std::string(after, '-');
+        };
+        EXPECT_EQ(filter.groups_in(around("NaV")), 1);
+        EXPECT_EQ(filter.groups_in(around("cookie")), 2);
+        EXPECT_EQ(filter.groups_in(around("cool")), 0);
+      }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_F(PublicData, TheTokenizerAgreesWithLibxml2OnRealPages) {
