@@ -36,7 +36,7 @@ HWY_INLINE auto groups_at(const WordFilter::Tables& tables, const char* text) {
 unsigned find_groups(const WordFilter::Tables& tables, std::string_view text) {
   auto groups = hn::Zero(bytes);
   for (; text.size() >= 2 * lanes; text.remove_prefix(lanes))
-    groups = hn::Or(groups, groups_at(tables, text.data()));
+    groups = hn::Or(groups, groups_at(tables, &text.front()));
   std::array<char, lanes + reach> rest{};
   text.copy(rest.data(), text.size());
   groups = hn::Or3(groups, groups_at(tables, rest.data()), groups_at(tables, rest.data() + lanes));
