@@ -1,18 +1,31 @@
 // usage: stage_times STAGE FILE...   Prints the seconds that one stage of the work takes alone.
 //
-// "url", "text" and "page" read the files as that verb does, which one thread must do for all.
+// "url", "text" and "page" read the files as that verb does, and make items of them.
 // "tokenize" and "inflate" are the least work that any reader of HTML or gzip has to do.
+//
+// "serial-VERB" runs that verb on two threads, and prints three times of the processor: what one
+// thread at a time spends on reading, and on writing, and that of the whole run without its start.
+// "serial-annotate" takes a shard and a new folder, and the other verbs write to no file.
 
 #include <fmt/format.h>
 
 #include <chrono>
+#include <ctime>
 #include <exception>
+#include <fstream>
 #include <functional>
 #include <span>
 
+#include "annotate/row_task.h"
+#include "annotate/shard_sink.h"
+#include "annotate/shard_source.h"
 #include "base/limits.h"
 #include "formats/streams/byte_stream.h"
+#include "model/catalogue.h"
+#include "output/record_writer.h"
+#include "run/batch_reader.h"
 #include "run/pipeline.h"
+#include "tasks/models.h"
 #include "web/html/outline.h"
 
 namespace webkind {
@@ -57,11 +70,81 @@ double inflate(const std::filesystem::path& file) {
   });
 }
 
-double time_stage(std::string_view stage, const Paths& files) {
-  if (stage == "tokenize") return tokenize(files);
-  if (stage == "inflate") return inflate(files.at(0));
-  if (stage == "url") return read_items(Kind::url, files);
-  return read_items(stage == "text" ? Kind::text : Kind::page, files);
+double seconds_on(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_nsec) / 1e9);
+}
+
+/// Stands for both ends of a run, and times the calls that are made one at a time.
+class SerialTimes final : public BatchSource, public Sink {
+ public:
+  SerialTimes(BatchSource& source, Sink& sink) : source_(&source), sink_(&sink) {}
+
+  std::string of_run(const Pipeline& pipeline) {
+    const double start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+    pipeline.run(*this, nullptr, *this);
+    return fmt::format("{} {} {}", reading_, writing_,
+                       seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start);
+  }
+
+  std::optional<Batch> next() override {
+    reading_ -= seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    std::optional<Batch> batch = source_->next();
+    reading_ += seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    return batch;
+  }
+
+  Delivery prepare(const Batch& batch) override {
+    return [this, deliver = sink_->prepare(batch)]() mutable {
+      writing_ -= seconds_on(CLOCK_THREAD_CPUTIME_ID);
+      std::exchange(deliver, {})();
+      writing_ += seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    };
+  }
+
+ private:
+  BatchSource* source_;
+  Sink* sink_;
+  double reading_ = 0;
+  double writing_ = 0;
+};
+
+std::string serial_times(Kind kind, const Paths& files) {
+  const Pipeline pipeline(kind, {}, {.threads = 2});
+  const RunInput input = pipeline.open({.files = files});
+  BatchReader batches(*input.items, pipeline.task().batch_size());
+  std::ofstream nowhere("/dev/null");
+  RecordWriter writer(pipeline.task(), {.format = OutputFormat::jsonl}, nowhere);
+  return SerialTimes(batches, writer).of_run(pipeline);
+}
+
+std::string serial_times_of_annotate(const Paths& files) {
+  const AnnotateOptions options{.output = files.at(1)};
+  const Pipeline pipeline(
+      make_row_task(load_models(default_model_names(Kind::text, Purpose::corpus)), {.threads = 2}));
+  if (shard_type_of(files[0]) == ShardType::parquet) load_module<ParquetModule>();
+  const OutputFolder folder(options.output, "");
+  ShardQueue queue(plan_shards({files[0]}, options, {}));
+  ShardSource source(queue, options, &folder, pipeline.task());
+  AnnotationSummary summary;
+  ShardSink sink(options, {}, &folder, summary);
+  std::string times = SerialTimes(source, sink).of_run(pipeline);
+  if (!summary.failures.empty()) throw Error(summary.failures.front());
+  return times;
+}
+
+Kind kind_of(std::string_view stage) {
+  if (stage.ends_with("url")) return Kind::url;
+  return stage.ends_with("text") ? Kind::text : Kind::page;
+}
+
+std::string time_stage(std::string_view stage, const Paths& files) {
+  if (stage == "serial-annotate") return serial_times_of_annotate(files);
+  if (stage.starts_with("serial-")) return serial_times(kind_of(stage), files);
+  if (stage == "tokenize") return fmt::to_string(tokenize(files));
+  return fmt::to_string(stage == "inflate" ? inflate(files.at(0))
+                                           : read_items(kind_of(stage), files));
 }
 
 }  // namespace

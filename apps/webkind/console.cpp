@@ -40,25 +40,49 @@ std::string left_out_clause(const std::map<std::string, std::size_t>& counts) {
 
 using Tallies = std::vector<std::pair<std::string, Tally>>;
 
-Tallies by_documents(const std::map<std::string, Tally>& tallies) {
+using TalliesByName = std::map<std::string, Tally>;
+
+template <class Value>
+Value entry_of(const std::map<std::string, Value>& entries, const std::string& name) {
+  const auto found = entries.find(name);
+  return found == entries.end() ? Value() : found->second;
+}
+
+Tally all_kept(const AnnotationSummary& summary) {
+  Tally kept{summary.all.documents - summary.left_out, summary.all.words};
+  for (const auto& dropped : summary.dropped) kept.words -= dropped.second.words;
+  return kept;
+}
+
+Tallies by_documents(const TalliesByName& tallies) {
   Tallies rows(tallies.begin(), tallies.end());
   std::ranges::stable_sort(rows, std::greater(),
                            [](const auto& row) { return row.second.documents; });
   return rows;
 }
 
-void append_shares(std::string& tables, const std::string& title, const Tallies& rows, Tally all) {
-  if (rows.empty()) return;
-  const auto percent = [](std::size_t part, std::size_t whole) {
-    return 100 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
+std::string shares_of(Tally part, Tally whole) {
+  const auto percent = [](std::size_t some, std::size_t all) {
+    return 100 * static_cast<double>(some) / static_cast<double>(std::max<std::size_t>(all, 1));
   };
+  return fmt::format(" {:>8.1f}% {:>6.1f}%", percent(part.documents, whole.documents),
+                     percent(part.words, whole.words));
+}
+
+/// With `kept`, each row also has its shares of the rows that a filter has kept.
+void append_shares(std::string& tables, const std::string& title, const Tallies& rows,
+                   const AnnotationSummary& summary, const TalliesByName* kept = nullptr) {
+  if (rows.empty()) return;
+  if (summary.left_out == 0) kept = nullptr;
   std::size_t width = std::max<std::size_t>(30, title.size());
   for (const auto& row : rows) width = std::max(width, row.first.size());
-  tables += fmt::format("{}{:<{}} {:>9} {:>7}\n", tables.empty() ? "" : "\n", printable(title),
-                        width, "documents", "words");
-  for (const auto& [name, tally] : rows)
-    tables += fmt::format("{:<{}} {:>8.1f}% {:>6.1f}%\n", printable(name), width,
-                          percent(tally.documents, all.documents), percent(tally.words, all.words));
+  tables += fmt::format("{}{:<{}} {:>9} {:>7}{}\n", tables.empty() ? "" : "\n", printable(title),
+                        width, "documents", "words", kept == nullptr ? "" : "   of kept   words");
+  for (const auto& [name, tally] : rows) {
+    tables += fmt::format("{:<{}}{}", printable(name), width, shares_of(tally, summary.all));
+    if (kept != nullptr) tables += shares_of(entry_of(*kept, name), all_kept(summary));
+    tables += '\n';
+  }
 }
 
 /// A line that wraps could not be redrawn.
@@ -78,11 +102,27 @@ std::string describe(const CrawlProgress& progress) {
 
 std::string describe(const AnnotationSummary& summary) {
   std::string tables;
-  for (const auto& [model, labels] : summary.labels)
-    append_shares(tables, model, by_documents(labels), summary.all);
-  append_shares(tables, "language", by_documents(summary.languages), summary.all);
-  append_shares(tables, "dropped by", summary.dropped, summary.all);
+  for (const auto& [model, labels] : summary.labels) {
+    const TalliesByName kept = entry_of(summary.kept_labels, model);
+    append_shares(tables, model, by_documents(labels), summary, &kept);
+  }
+  append_shares(tables, "language", by_documents(summary.languages), summary,
+                &summary.kept_languages);
+  append_shares(tables, "reason", by_documents(summary.reasons), summary);
+  append_shares(tables, "dropped by", summary.dropped, summary);
   return tables;
+}
+
+std::string describe_totals(const AnnotationSummary& summary) {
+  std::string line = fmt::format(
+      "shards: {} written, {} done before, {} failed; documents: {}, of which {} are bad",
+      summary.shards_written, summary.shards_found_done, summary.failures.size(),
+      summary.all.documents, summary.errors);
+  if (const Tally kept = all_kept(summary); summary.left_out > 0)
+    line += fmt::format(" and {} are kept, with {} words", kept.documents, kept.words);
+  if (summary.skipped_responses > 0)
+    line += fmt::format("; responses skipped as no HTML: {}", summary.skipped_responses);
+  return line;
 }
 
 std::string describe(const SheetEstimate& estimate, const std::string& model) {

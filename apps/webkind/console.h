@@ -14,6 +14,8 @@ std::string describe(const CrawlProgress& progress);
 
 /// Gives a table of each label's share of the documents and of their words.
 std::string describe(const AnnotationSummary& summary);
+/// Gives the line that ends a run of `annotate`.
+std::string describe_totals(const AnnotationSummary& summary);
 std::string describe(const SheetEstimate& estimate, const std::string& model);
 
 /// Shows messages and progress on standard error, from any thread. A terminal gets one line that

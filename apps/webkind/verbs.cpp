@@ -163,15 +163,7 @@ int run_annotate(const UserSettings& settings, Console& console) {
     std::cerr << describe(summary);
   }
   for (const std::string& failure : summary.failures) console.say(failure);
-  if (!settings.is_quiet || summary.errors > 0) {
-    console.say(fmt::format(
-        "shards: {} written, {} done before, {} failed; documents: {}, of which {} are bad{}",
-        summary.shards_written, summary.shards_found_done, summary.failures.size(),
-        summary.all.documents, summary.errors,
-        summary.left_out == 0
-            ? ""
-            : fmt::format(" and {} are kept", summary.all.documents - summary.left_out)));
-  }
+  if (!settings.is_quiet || summary.errors > 0) console.say(describe_totals(summary));
   return summary.failures.empty() ? finished : failed;
 }
 

@@ -2,19 +2,23 @@
 
 import json
 import random
+import resource
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 
-from measure.commands import cost_of, output_of, print_table, turns_of, with_range
+from measure.commands import Cost, cost_of, output_of, print_table, turns_of, with_range
 from measure.url_models import write_lines
-from measure.workloads import ours
+from measure.workloads import Runner, ours
 from recipes.tables import read_jsonl
 
+PAIRS = "-wordNgrams 2 -bucket 500000"
 # Each has the field that it learns, its flags for training, and those for quantising, if any.
 MODELS = {
-    "2 labels, 100 dimensions, word pairs": ("is_tutorial", "-dim 100 -wordNgrams 2", ""),
+    "2 labels, 100 dimensions, word pairs": ("is_tutorial", f"-dim 100 {PAIRS}", ""),
     "23 labels, 100 dimensions, words alone": ("topic", "-dim 100", ""),
-    "23 labels, one-against-all, word pairs": ("topic", "-dim 50 -loss ova -wordNgrams 2", ""),
+    "23 labels, one-against-all, word pairs": ("topic", f"-dim 50 -loss ova {PAIRS}", ""),
     "built like `lid.176.bin`": ("topic", "-dim 16 -loss hs -minn 2 -maxn 4", ""),
     "built like `lid.176.ftz`": (
         "topic",
@@ -22,14 +26,12 @@ MODELS = {
         "-qnorm -cutoff 50000",
     ),
 }
-# The texts are scored this many times over, so that the start of a run counts for little.
-REPEATS = 3
 
 
 def trained(lines: Path, training: str, quantising: str) -> Path:
     model = lines.with_name("model")
     files = ("-input", lines, "-output", model, "-verbose", "0")
-    output_of("fasttext", "supervised", *files, "-lr", "0.5", "-thread", "1", *training.split())
+    output_of("fasttext", "supervised", *files, *f"-lr 1 -epoch 3 -thread 1 {training}".split())
     if quantising:
         output_of("fasttext", "quantize", *files, *quantising.split())
     return model.with_suffix(".ftz" if quantising else ".bin")
@@ -47,12 +49,24 @@ def largest_difference(model: Path, texts: Path) -> float:
     return largest
 
 
+def in_processor_time(runner: Runner) -> Runner:
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    def run() -> Cost:
+        before = used()
+        return replace(runner(), seconds=used() - before)
+
+    return run
+
+
 def compared(name: str, model: Path, texts: list[str], scratch: Path) -> list[object]:
     """Each side's time for one text is taken off its time for all."""
-    many = write_lines(scratch / "many.txt", texts * REPEATS)
+    many = write_lines(scratch / "many.txt", texts)
     one = write_lines(scratch / "one.txt", texts[:1])
     runners = [
-        run
+        in_processor_time(run)
         for file in (many, one)
         for run in (
             ours("text", "--input", file, "--model", model, "--no-scores"),
@@ -60,11 +74,11 @@ def compared(name: str, model: Path, texts: list[str], scratch: Path) -> list[ob
         )
     ]
     turns = turns_of(*runners, rounds=5)
-    own = [len(texts) * REPEATS / (turn[0].seconds - turn[2].seconds) for turn in turns]
-    peer = [len(texts) * REPEATS / (turn[1].seconds - turn[3].seconds) for turn in turns]
+    own = [len(texts) / (turn[0].seconds - turn[2].seconds) for turn in turns]
+    peer = [len(texts) / (turn[1].seconds - turn[3].seconds) for turn in turns]
     ratios = [each / other for each, other in zip(own, peer, strict=True)]
     difference = largest_difference(model, write_lines(scratch / "some.txt", texts[:2000]))
-    return [name, f"{sorted(own)[len(own) // 2]:,.0f}", with_range(ratios), f"{difference:.4f}"]
+    return [name, f"{median(own):,.0f}", with_range(ratios), f"{difference:.4f}"]
 
 
 def measure(data: Path, scratch: Path) -> None:
@@ -86,4 +100,5 @@ def measure(data: Path, scratch: Path) -> None:
     print_table(
         ["model", "texts a second", "times as fast as `fasttext`", "largest difference of a score"],
         map(row_of, MODELS),
+        name="fasttext-models",
     )

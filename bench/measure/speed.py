@@ -20,6 +20,7 @@ from measure.commands import (
 )
 from measure.url_models import train_fasttext
 from measure.workloads import (
+    LONG_SHARD,
     REQUESTS_OF_A_DAY,
     Runner,
     Workloads,
@@ -177,51 +178,59 @@ def stage_seconds(*words: Word) -> float:
     return median(float(output_of("stage_times", *words)) for _ in range(5))
 
 
+def serial_shares(verb: str, file: Path) -> list[float]:
+    """Gives the shares of a run that one thread at a time spends on reading, and on writing."""
+    out = file.with_name("out")
+    runs = []
+    for _ in range(3):
+        output_of("rm", "-rf", out)
+        words = [file, out] if verb == "annotate" else [file]
+        *serial, whole = map(float, output_of("stage_times", f"serial-{verb}", *words).split())
+        runs.append([seconds / whole for seconds in serial])
+    return [median(shares) for shares in zip(*runs, strict=True)]
+
+
 def measure_threads(work: Workloads) -> None:
     """By Amdahl's law, a serial share s allows 1 / (s + (1 - s) / n) times one core's rate on n."""
     folder = work.folder
-    parquet = folder / "parquet/texts.parquet"
-    paths: dict[str, tuple[int, partial[Runner], float]] = {
+    paths: dict[str, tuple[int, partial[Runner], list[float]]] = {
         "a list of URLs": (
             work.urls,
             partial(ours, "url", "--input", folder / "urls.txt"),
-            stage_seconds("url", folder / "urls.txt"),
+            serial_shares("url", folder / "urls.txt"),
         ),
         # All threads inflate, so what is left to one is reading the archive as if it were plain.
         "a gzip WARC": (
             4 * len(work.pages),
             partial(ours, "page", folder / "long.warc.gz"),
-            4 * stage_seconds("page", folder / "pages.warc"),
-        ),
-        "a JSON Lines shard": (
-            work.texts,
-            partial(annotate, folder / "texts.jsonl"),
-            stage_seconds("text", folder / "texts.jsonl"),
-        ),
-        "a Parquet shard": (
-            work.texts,
-            partial(
-                ours, "text", "--model", "web-topics", "--model", "web-formats", "--input", parquet
-            ),
-            stage_seconds("text", parquet),
+            serial_shares("page", folder / "pages.warc"),
         ),
     }
+    for name, shard in [
+        ("a JSON Lines shard", folder / "long.jsonl"),
+        ("the same in gzip", folder / "long.jsonl.gz"),
+        ("a Parquet shard", folder / "parquet/long.parquet"),
+    ]:
+        count = LONG_SHARD * work.texts
+        paths[name] = (count, partial(annotate, shard), serial_shares("annotate", shard))
     rows = []
-    for name, (count, runner, reading) in paths.items():
-        turns = turns_of(runner(threads=1), runner(threads=2))
+    for name, (count, runner, shares) in paths.items():
+        turns = turns_of(runner(threads=1), runner(threads=2), rounds=5)
         seconds = median(one.seconds for one, _ in turns)
-        serial = reading / seconds
+        # One thread may read while another writes.
+        serial = max(shares)
         rates = [f"{count / seconds / (serial + (1 - serial) / cores):,.0f}" for cores in (16, 64)]
         rows.append(
             [
                 name,
                 with_range([one.seconds / two.seconds for one, two in turns], ".2f"),
-                f"{serial:.1%}",
+                *(f"{share:.1%}" for share in shares),
                 *rates,
             ]
         )
+    header = ["input", "two threads over one", "serial reading", "serial writing"]
     print_table(
-        ["input", "two threads over one", "serial share", "most a second on 16 cores", "on 64"],
+        [*header, "most a second on 16 cores", "on 64"],
         rows,
         name="speed-threads",
     )

@@ -15,6 +15,8 @@ from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
 
 Runner = Callable[[], Cost]
 REQUESTS_OF_A_DAY = 1_000_000
+# A long shard has the texts this many times, so that it has many row groups.
+LONG_SHARD = 8
 
 
 def ours(verb: str, *words: Word, threads: int = 1) -> Runner:
@@ -115,10 +117,13 @@ class Workloads:
         write_jsonl(folder / "texts.jsonl", texts)
         write_jsonl(folder / "one.jsonl", texts[:1])
         write_lines(folder / "text-tokens.txt", [words_of(row["text"]) for row in texts])
+        long_shard = (folder / "texts.jsonl").read_bytes() * LONG_SHARD
+        (folder / "long.jsonl").write_bytes(long_shard)
+        (folder / "long.jsonl.gz").write_bytes(gzip.compress(long_shard, 6))
         output_of(
             "webkind",
             "annotate",
-            folder / "texts.jsonl",
+            folder / "long.jsonl",
             "--format",
             "parquet",
             "--quiet",

@@ -63,6 +63,13 @@ struct AnnotationSummary {
   std::map<std::string, Tally> languages;
   /// Each condition of the filters in its order, with the rows that it was the first to leave out.
   std::vector<std::pair<std::string, Tally>> dropped;
+  /// Like `labels` and `languages`, of the rows that were kept. Both are empty without a filter.
+  std::map<std::string, std::map<std::string, Tally>> kept_labels;
+  std::map<std::string, Tally> kept_languages;
+  /// Tallies by `reason`, of the rows that are not ok.
+  std::map<std::string, Tally> reasons;
+  /// Number of responses in archives that gave no row, because they are no HTML.
+  std::size_t skipped_responses = 0;
 };
 
 /// Lists the shards that files and folders stand for, in the order in which `shard` counts them.
@@ -72,8 +79,7 @@ WEBKIND_API std::vector<std::filesystem::path> find_shards(
 /// Writes each shard of JSON Lines, Parquet, WARC or WET again, with a record on each row. A shard
 /// appears whole or not at all, and one that is there already is not made again. Throws Error where
 /// the folder holds the results of other models or options, or where it cannot be written. The
-/// input
-/// "-" is JSON Lines on standard input.
+/// input "-" is JSON Lines on standard input.
 WEBKIND_API AnnotationSummary annotate(const std::vector<std::filesystem::path>& inputs,
                                        const AnnotateOptions& options,
                                        const std::vector<Model>& models = {},

@@ -5,8 +5,8 @@
 
 namespace webkind {
 
-/// Does what `annotate` says. The rows of all shards go through one queue, so that all cores are
-/// busy however large or small the shards are.
+/// Does what `annotate` says. All shards share the threads, so that all cores are busy however
+/// large or small the shards are.
 AnnotationSummary run_annotation(const std::vector<std::filesystem::path>& inputs,
                                  const AnnotateOptions& options, LoadedModels models,
                                  ClassifierOptions reading);

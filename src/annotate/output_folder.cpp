@@ -150,6 +150,12 @@ std::optional<AnnotationSummary> OutputFolder::finished(const fs::path& name,
   return std::move(note->counts);
 }
 
+bool OutputFolder::has_shard_of(const fs::path& name, const fs::path& input) const {
+  std::error_code ignored;
+  const auto note = exists(path_ / name, ignored) ? read_note(note_of(path_, name)) : std::nullopt;
+  return note && note->input.stamp.size > 0 && is_version_of(note->input, input);
+}
+
 std::unique_ptr<DraftFile> OutputFolder::start(const fs::path& name) const {
   for (const fs::path& file : {path_ / name, note_of(path_, name)}) {
     std::error_code code;

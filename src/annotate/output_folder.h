@@ -67,6 +67,9 @@ class OutputFolder {
   /// the shard of this input.
   [[nodiscard]] std::optional<AnnotationSummary> finished(const std::filesystem::path& name,
                                                           const std::filesystem::path& input) const;
+  /// Says whether the shard of this name was made from the input, unless that is empty.
+  [[nodiscard]] bool has_shard_of(const std::filesystem::path& name,
+                                  const std::filesystem::path& input) const;
   /// Makes the folders that the shard and its note lie in, and the shard's draft.
   [[nodiscard]] std::unique_ptr<DraftFile> start(const std::filesystem::path& name) const;
   /// Must come before the shard is published.

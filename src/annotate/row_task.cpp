@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "annotate/shard_rows.h"
 #include "base/strings.h"
 #include "tasks/kinds.h"
 
@@ -39,30 +40,42 @@ class RowTask final : public Task {
   [[nodiscard]] std::size_t batch_size() const override { return pages_->batch_size(); }
 
   void run(Batch& batch) const override {
+    if (batch.items.empty()) return;
     std::vector<const Task*> tasks;
     tasks.reserve(batch.items.size());
     for (const Item& item : batch.items) tasks.push_back(task_for(item));
+    if (std::ranges::count(tasks, tasks.front()) == std::ssize(tasks)) {
+      tasks.front()->run(batch);
+    } else {
+      run_mixed(batch, tasks);
+    }
+    const auto& earlier = dynamic_cast<const ShardRows&>(*batch.raw).earlier;
+    for (std::size_t i = 0; i < batch.items.size(); ++i) {
+      settle_main_text(batch.items[i], batch.records[i]);
+      if (i < earlier.size()) earlier[i].impose(batch.items[i], batch.records[i]);
+    }
+  }
+
+ private:
+  /// `tasks` has the task for each item.
+  void run_mixed(Batch& batch, const std::vector<const Task*>& tasks) const {
     batch.records.resize(tasks.size());
     batch.ends.resize(tasks.size());
     std::iota(batch.ends.begin(), batch.ends.end(), 1);
     for (const Task* task : {texts_.get(), pages_.get()}) {
       Batch part;
-      part.items.reserve(static_cast<std::size_t>(std::ranges::count(tasks, task)));
       for (std::size_t i = 0; i < tasks.size(); ++i) {
         if (tasks[i] == task) part.items.push_back(std::move(batch.items[i]));
       }
-      if (part.items.empty()) continue;
       task->run(part);
       for (std::size_t i = 0, next = 0; i < tasks.size(); ++i) {
         if (tasks[i] != task) continue;
         batch.items[i] = std::move(part.items[next]);
         batch.records[i] = std::move(part.records[next++]);
-        settle_main_text(batch.items[i], batch.records[i]);
       }
     }
   }
 
- private:
   [[nodiscard]] const Task* task_for(const Item& item) const {
     return texts_ && !item.source && !item.has_bytes() ? texts_.get() : pages_.get();
   }

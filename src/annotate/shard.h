@@ -18,6 +18,7 @@ namespace webkind {
 /// One input on its way to its shard. Its batches share it, and the last of them ends it.
 struct Shard {
   /// The source sets the following fields before the first batch.
+  std::size_t index = 0;
   std::filesystem::path input;
   std::string name;
   /// Gives a role to a field of another name.

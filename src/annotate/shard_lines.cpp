@@ -7,7 +7,6 @@
 #include "base/utf8.h"
 #include "formats/json/json.h"
 #include "formats/tables/json_rows.h"
-#include "formats/tables/line_table.h"
 
 namespace webkind {
 namespace {
@@ -21,13 +20,13 @@ bool is_one_array(LineReader& lines) {
   return start.starts_with('[') && (first_line == start || !first_line.ends_with(']'));
 }
 
-void keep_overflow(std::string_view bytes, ShardLine& line) {
-  if (!line.spilled && line.text.size() + bytes.size() > limits::kept_row_bytes) {
-    line.spilled = std::make_shared<TemporaryFile>();
-    line.spilled->append(std::exchange(line.text, {}));
+void keep_overflow(std::string_view bytes, Line& line, std::shared_ptr<TemporaryFile>& spilled) {
+  if (!spilled && line.text.size() + bytes.size() > limits::kept_row_bytes) {
+    spilled = std::make_shared<TemporaryFile>();
+    spilled->append(std::exchange(line.text, {}));
   }
-  if (line.spilled) {
-    line.spilled->append(bytes);
+  if (spilled) {
+    spilled->append(bytes);
   } else {
     line.text += bytes;
   }
@@ -38,22 +37,29 @@ void keep_overflow(std::string_view bytes, ShardLine& line) {
 ShardLines::ShardLines(const std::filesystem::path& path, const std::string& encoding)
     : lines_(path, encoding) {
   if (lines_.peek().starts_with("WARC/") || lines_.peek().starts_with("PAR1"))
-    fail_in(lines_.name(), "it is not JSON Lines; give an archive or Parquet by its own extension");
+    fail_in(lines_.name(),
+            "it is not JSON Lines; give an archive or Parquet by its own extension, and a piped "
+            "archive by a link to /dev/stdin that has one");
   if (is_one_array(lines_))
     fail_in(lines_.name(), "it is one JSON array; make JSON Lines of it, as with jq -c '.[]'");
 }
 
-bool ShardLines::next(ShardLine& line) {
-  line.spilled.reset();
-  while (lines_.next(line, [&](std::string_view bytes) { keep_overflow(bytes, line); })) {
-    if (line.is_too_long || !holds_nothing(line.text)) return true;
-  }
-  return false;
+ShardLineBatch ShardLines::next() {
+  constexpr std::size_t batch_rows = 64;
+  ShardLineBatch batch;
+  has_ended_ =
+      has_ended_ || !batch.read(lines_, batch_rows, [&](Line& line, std::string_view bytes) {
+        keep_overflow(bytes, line, batch.spilled);
+      });
+  if (batch.spilled) batch.bytes += limits::kept_row_bytes;
+  return batch;
 }
 
-std::string object_of_line(std::string line) {
-  if (!is_utf8(line)) line = to_utf8(line);
-  return is_json_object(line) ? std::move(line) : "{\"raw\":" + json_string(line) + '}';
+std::optional<std::string> stand_in_for(std::string_view line) {
+  auto repaired = is_utf8(line) ? std::nullopt : std::optional(to_utf8(line));
+  if (repaired) line = *repaired;
+  if (is_json_object(line)) return repaired;
+  return "{\"raw\":" + json_string(line) + '}';
 }
 
 }  // namespace webkind

@@ -16,14 +16,9 @@ class JsonShard final : public ShardReader {
   JsonShard(const Path& path, const std::string& encoding) : lines_(path, encoding) {}
 
   bool next(Batch& batch, ShardRows& rows) override {
-    constexpr std::size_t batch_rows = 64;
-    for (ShardLine line; rows.lines.size() < batch_rows && batch.bytes < limits::batch_bytes &&
-                         lines_.next(line);) {
-      batch.bytes += line.spilled ? limits::kept_row_bytes : line.text.size();
-      rows.lines.push_back(std::exchange(line, {}));
-      if (!lines_.is_ready()) break;
-    }
-    return !rows.lines.empty();
+    rows.json = lines_.next();
+    batch.bytes = rows.json.bytes;
+    return !rows.json.lines.empty();
   }
 
   [[nodiscard]] double fraction_read() const override { return lines_.fraction_read(); }
@@ -34,10 +29,10 @@ class JsonShard final : public ShardReader {
 
 class ParquetShard final : public ShardReader {
  public:
-  explicit ParquetShard(const Path& path) : reader_(load_module<ParquetModule>()->open(path)) {}
+  explicit ParquetShard(const Path& path) : reader_(load_module<ParquetModule>()->open(path, {})) {}
 
   bool next(Batch& batch, ShardRows& rows) override {
-    rows.parquet = reader_->next();
+    rows.parquet = reader_->next(Chores::of_run());
     if (rows.parquet) batch.bytes = rows.parquet->bytes();
     return rows.parquet != nullptr;
   }
@@ -59,7 +54,7 @@ class ArchiveShard final : public ShardReader {
     }
   }
 
-  bool next(Batch& batch, ShardRows& /*rows*/) override {
+  bool next(Batch& batch, ShardRows& rows) override {
     constexpr std::size_t batch_pages = 8;
     for (Item item; batch.items.size() < batch_pages && batch.bytes < limits::batch_bytes &&
                     items_->next(item);) {
@@ -70,6 +65,7 @@ class ArchiveShard final : public ShardReader {
       batch.bytes += item.bytes();
       batch.items.push_back(std::exchange(item, {}));
     }
+    if (batch.items.empty()) rows.skipped_responses = items_->skipped_responses();
     return !batch.items.empty();
   }
 
@@ -87,7 +83,11 @@ class ArchiveShard final : public ShardReader {
 
 std::unique_ptr<ShardReader> ShardReader::open(const Path& path, const TaskOptions& options) {
   const ShardType type = require_shard(path);
-  if (type == ShardType::archive) return std::make_unique<ArchiveShard>(path, options.threads);
+  if (type == ShardType::archive) {
+    // Shards that are read side by side share the threads that inflate.
+    const Chores* chores = Chores::of_run();
+    return std::make_unique<ArchiveShard>(path, chores == nullptr ? 1 : chores->threads());
+  }
   if (type == ShardType::parquet) return std::make_unique<ParquetShard>(path);
   return std::make_unique<JsonShard>(path, options.reading.encoding);
 }

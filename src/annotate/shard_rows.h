@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "annotate/earlier_record.h"
 #include "annotate/shard_lines.h"
 #include "formats/tables/parquet_module.h"
 #include "tasks/batch.h"
@@ -22,9 +23,13 @@ struct ShardRows final : RawInput {
   void parse(std::vector<Item>& items) override;
 
   std::shared_ptr<Shard> shard;
-  /// Once parsed, the text of each is the object that goes into the new shard.
-  std::vector<ShardLine> lines;
+  /// Once parsed, the text of each line is the object that goes into the new shard.
+  ShardLineBatch json;
   std::shared_ptr<const ParquetRows> parquet;
+  /// Has one for each row, unless the batch is from an archive.
+  std::vector<EarlierVerdict> earlier;
+  /// The last batch of an archive counts those of all of it.
+  std::size_t skipped_responses = 0;
   /// The roles for which some row has a field.
   std::set<std::string> roles;
 

@@ -14,6 +14,13 @@ namespace {
 /// A field that none of this many rows has is taken to be missing, and the rest is not read.
 constexpr std::size_t rows_to_find_fields = 10000;
 
+void count_answers(const Record& record, Tally tally, std::map<std::string, Tally>& languages,
+                   std::map<std::string, std::map<std::string, Tally>>& labels) {
+  if (!record.language.empty()) add_tally(languages[record.language], tally);
+  for (const Prediction& said : record.predictions)
+    add_tally(labels[said.model->name][said.label], tally);
+}
+
 /// Sets each of `kept` to its record, or to null where the filter leaves that out.
 AnnotationSummary filter_and_count(const Batch& batch, std::span<const Clause> filter,
                                    std::span<const Record*> kept) {
@@ -24,15 +31,17 @@ AnnotationSummary filter_and_count(const Batch& batch, std::span<const Clause> f
     const Tally tally{1, record.words.value_or(0)};
     add_tally(counts.all, tally);
     counts.errors += record.status == Status::error ? 1 : 0;
-    if (!record.language.empty()) add_tally(counts.languages[record.language], tally);
-    for (const Prediction& said : record.predictions)
-      add_tally(counts.labels[said.model->name][said.label], tally);
+    if (record.status != Status::ok) add_tally(counts.reasons[record.reason], tally);
+    count_answers(record, tally, counts.languages, counts.labels);
     std::size_t failed = 0;
     while (failed < filter.size() && filter[failed].rule.holds(record)) ++failed;
     kept[i] = failed == filter.size() ? &record : nullptr;
-    if (failed == filter.size()) continue;
-    add_tally(counts.dropped[failed].second, tally);
-    ++counts.left_out;
+    if (failed < filter.size()) {
+      add_tally(counts.dropped[failed].second, tally);
+      ++counts.left_out;
+    } else if (!filter.empty()) {
+      count_answers(record, tally, counts.kept_languages, counts.kept_labels);
+    }
   }
   return counts;
 }
@@ -62,13 +71,14 @@ Delivery ShardSink::prepare(const Batch& batch) {
   auto& rows = dynamic_cast<ShardRows&>(*batch.raw);
   std::vector<const Record*> kept(batch.records.size());
   AnnotationSummary of_batch = filter_and_count(batch, filter_, kept);
+  of_batch.skipped_responses = rows.skipped_responses;
   Delivery write;
   try {
     if (!kept.empty()) write = rows.shard->writer->prepare(rows, kept);
   } catch (const Error& error) {
     rows.failure = error.what();
   }
-  rows.lines.clear();
+  rows.json = {};
   rows.parquet.reset();
   return [this, &rows, owner = batch.raw, write = std::move(write), counts = std::move(of_batch),
           error = first_error_of(batch)] {
@@ -85,6 +95,7 @@ Delivery ShardSink::prepare(const Batch& batch) {
     if (rows.is_last) {
       publish(shard);
     } else if (options_->on_progress) {
+      const std::scoped_lock lock(mutex_);
       const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
       options_->on_progress({documents_ += counts.all.documents, rows.fraction, spent.count()});
     }
@@ -95,7 +106,12 @@ bool ShardSink::survives(Shard& shard, const std::string& cause) {
   if (!cause.empty() && !shard.has_failed.exchange(true)) {
     const std::string name =
         is_standard_stream(shard.input) ? "standard input" : shard.input.string();
-    summary_->failures.push_back(contains(cause, name) ? cause : name + ": " + cause);
+    const std::scoped_lock lock(mutex_);
+    const auto later = failed_.insert(std::ranges::upper_bound(failed_, shard.index), shard.index);
+    summary_->failures.insert(summary_->failures.begin() + (later - failed_.begin()),
+                              contains(cause, name) ? cause : name + ": " + cause);
+    // Rows that have gone to standard output cannot be taken back.
+    if (folder_ == nullptr) add_up(*summary_, shard.counts);
   }
   return !shard.has_failed;
 }
@@ -113,6 +129,7 @@ void ShardSink::publish(Shard& shard) {
                                      .text_field = is_renamed ? shard.columns["text"] : "text"});
     shard.draft->publish();
   }
+  const std::scoped_lock lock(mutex_);
   add_up(*summary_, shard.counts);
   ++summary_->shards_written;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <mutex>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "annotate/shard.h"
 #include "annotate/shard_rows.h"
@@ -12,6 +14,7 @@
 namespace webkind {
 
 /// Writes the batches of a ShardSource into their shards, and publishes each shard that is whole.
+/// Different shards may be delivered to at once.
 class ShardSink final : public Sink {
  public:
   /// The arguments must outlive the sink, which adds to `summary`. There is no folder where the
@@ -30,7 +33,11 @@ class ShardSink final : public Sink {
   const AnnotateOptions* options_;
   std::span<const Clause> filter_;
   const OutputFolder* folder_;
+  /// It guards all that follows.
+  std::mutex mutex_;
   AnnotationSummary* summary_;
+  /// Has the index of the shard for each of the summary's failures.
+  std::vector<std::size_t> failed_;
   std::size_t documents_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

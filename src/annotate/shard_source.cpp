@@ -5,21 +5,15 @@
 
 namespace webkind {
 
-ShardSource::ShardSource(std::deque<PlannedShard> shards, const AnnotateOptions& options,
-                         const OutputFolder* folder, const Task& task)
-    : waiting_(std::move(shards)), options_(&options), folder_(folder), task_(&task) {
-  for (const PlannedShard& shard : waiting_)
-    all_bytes_ += static_cast<double>(FileStamp::of(shard.input).size);
-}
-
-void ShardSource::start_shard() {
+void ShardSource::start_shard(std::size_t index) {
   shard_ = std::make_shared<Shard>();
-  shard_->input = std::move(waiting_.front().input);
-  shard_->name = waiting_.front().name;
-  waiting_.pop_front();
+  shard_->index = index;
+  shard_->input = (*queue_)[index].input;
+  shard_->name = (*queue_)[index].name;
   shard_->columns = options_->columns;
   shard_->version = InputVersion::of(shard_->input);
   next_block_ = 0;
+  fraction_ = 0;
   if (folder_ == nullptr) return;
   shard_->draft = folder_->start(shard_->name);
   // Since this run began, another may have given that name to the shard of another input.
@@ -40,14 +34,21 @@ bool ShardSource::read(Batch& batch, ShardRows& rows) {
   const auto blocks_read = static_cast<std::uint64_t>(fraction * static_cast<double>(blocks));
   rows.first_block = next_block_;
   rows.end_block = next_block_ = std::max(next_block_, blocks_read);
-  rows.fraction = (finished_bytes_ + (fraction * static_cast<double>(shard_->version.stamp.size))) /
-                  (all_bytes_ + 1);
+  rows.fraction = advance_to(fraction);
   return has_rows;
 }
 
+double ShardSource::advance_to(double fraction) {
+  const double step = fraction - std::exchange(fraction_, fraction);
+  return queue_->advance(step * static_cast<double>(shard_->version.stamp.size));
+}
+
 std::optional<Batch> ShardSource::next() {
-  if (!shard_ && waiting_.empty()) return std::nullopt;
-  if (!shard_) start_shard();
+  if (!shard_) {
+    const auto index = queue_->take();
+    if (!index) return std::nullopt;
+    start_shard(*index);
+  }
   const auto rows = std::make_shared<ShardRows>();
   rows->shard = shard_;
   Batch batch{.raw = rows};
@@ -56,11 +57,11 @@ std::optional<Batch> ShardSource::next() {
   } catch (const Error& error) {
     rows->failure = error.what();
     rows->is_last = true;
-    rows->lines.clear();
+    rows->json = {};
     batch.items.clear();
   }
   if (rows->is_last) {
-    finished_bytes_ += static_cast<double>(shard_->version.stamp.size);
+    advance_to(1);
     shard_.reset();
     reader_.reset();
   }

@@ -50,19 +50,27 @@ class JsonWriter final : public ShardWriter {
     if (has_compression_suffix(name) && !is_gzip_) zstd_.emplace();
   }
 
-  Delivery prepare(ShardRows& rows, std::span<const Record* const> records) override {
+  Delivery prepare(const ShardRows& rows, std::span<const Record* const> records) override {
+    constexpr std::size_t usual_record_bytes = 1536;
     std::string lines;
+    if (!rows.json.spilled) lines.reserve(rows.json.bytes + (records.size() * usual_record_bytes));
+    std::string record;
     Delivery write_spilled;
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr) continue;
-      std::string record;
+      record.clear();
       append_json(record, *records[i], layout_);
-      // Such a line is the last of its batch, since it fills one.
-      if (!rows.lines.empty() && rows.lines[i].spilled) {
-        write_spilled = [this, record, line = rows.lines[i].spilled] { write_raw(*line, record); };
-      } else {
-        lines.append(with_record(object_at(rows, i, *records[i]), record)) += '\n';
+      if (rows.json.spilled && i + 1 == records.size()) {
+        write_spilled = [this, record, line = rows.json.spilled] { write_raw(*line, record); };
+        break;
       }
+      if (rows.json.lines.empty()) {
+        append_with_record(
+            lines, rows.parquet ? rows.parquet->json(i) : archived_object(*records[i]), record);
+      } else {
+        append_with_record(lines, rows.json.lines[i].text, record);
+      }
+      lines += '\n';
     }
     return [this, bytes = packed(std::move(lines)), write_spilled] {
       write(bytes);
@@ -77,11 +85,6 @@ class JsonWriter final : public ShardWriter {
   }
 
  private:
-  static std::string object_at(ShardRows& rows, std::size_t index, const Record& record) {
-    if (rows.parquet) return rows.parquet->json(index);
-    return rows.lines.empty() ? archived_object(record) : std::move(rows.lines[index].text);
-  }
-
   /// Members of gzip can be made on any thread, while zstd has one frame.
   [[nodiscard]] std::string packed(std::string lines) const {
     return is_gzip_ ? compress(Compression::gzip, lines) : std::move(lines);
@@ -143,13 +146,22 @@ class ColumnWriter final : public ShardWriter {
       if (!is_regular_file(input)) fail_in(input, "only a regular file can become Parquet");
       lines.emplace(input, task.options().reading.encoding);
     }
+    ShardLineBatch batch;
+    std::size_t next = 0;
     const auto next_sample = [&](std::string& sample) {
-      ShardLine line;
-      const bool has_line = lines && lines->next(line);
-      if (line.spilled)
+      if (lines && next == batch.lines.size()) {
+        batch = lines->next();
+        next = 0;
+      }
+      if (batch.spilled)
         fail_in(input, fmt::format("line {} is longer than {} MiB, and so cannot go into Parquet",
-                                   line.number, limits::kept_row_bytes >> 20U));
-      sample = has_line ? object_of_line(std::move(line.text)) : std::exchange(only_sample, {});
+                                   batch.lines.back().number, limits::kept_row_bytes >> 20U));
+      if (next == batch.lines.size()) {
+        sample = std::exchange(only_sample, {});
+      } else {
+        const std::string_view line = batch.lines[next++].text;
+        sample = stand_in_for(line).value_or(std::string(line));
+      }
       return !sample.empty();
     };
     const auto* module = load_module<ParquetModule>();
@@ -158,16 +170,16 @@ class ColumnWriter final : public ShardWriter {
     file_ = module->create(draft.path(), parquet, next_sample, record_type);
   }
 
-  Delivery prepare(ShardRows& rows, std::span<const Record* const> records) override {
+  Delivery prepare(const ShardRows& rows, std::span<const Record* const> records) override {
     std::vector<std::string> objects(records.size());
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (records[i] == nullptr || rows.parquet) continue;
-      objects[i] =
-          rows.lines.empty() ? archived_object(*records[i]) : std::move(rows.lines[i].text);
+      objects[i] = rows.json.lines.empty() ? archived_object(*records[i])
+                                           : std::string(rows.json.lines[i].text);
     }
     ArrowArray answers{};
     export_arrow_array(records, layout_, answers);
-    return file_->prepare(rows.parquet.get(), objects, answers);
+    return file_->prepare(rows.parquet.get(), objects, answers, Chores::of_run());
   }
 
   void finish() override { file_->finish(); }

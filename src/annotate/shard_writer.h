@@ -21,9 +21,9 @@ class ShardWriter {
   ShardWriter& operator=(const ShardWriter&) = delete;
   virtual ~ShardWriter() = default;
 
-  /// Does the slow part on any thread, and returns the delivery that writes. Moves the text out of
-  /// the lines. `records` has an entry for each row, which is null for a row that is left out.
-  virtual Delivery prepare(ShardRows& rows, std::span<const Record* const> records) = 0;
+  /// Does the slow part on any thread, and returns the delivery that writes.
+  /// `records` has an entry for each row, which is null for a row that is left out.
+  virtual Delivery prepare(const ShardRows& rows, std::span<const Record* const> records) = 0;
   virtual void finish() = 0;
 };
 

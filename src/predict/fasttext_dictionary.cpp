@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 #include <span>
-#include <string>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/reused.h"
@@ -50,17 +50,63 @@ FastTextDictionary::FastTextDictionary(const FastTextFile& file)
   }
 }
 
-inline void FastTextDictionary::add_bucket(std::uint32_t bucket, FastTextVectors::Sum& sum) const {
-  if (groups_.empty()) {
-    sum.add(std::size_t{words_} + bucket);
-    return;
+/// Gathers rows, and adds them up many at a time.
+class FastTextDictionary::Sum {
+ public:
+  Sum(const FastTextDictionary& dictionary, const FastTextVectors& vectors, std::span<float> total)
+      : dictionary_(&dictionary),
+        groups_(dictionary.groups_),
+        vectors_(&vectors),
+        total_(total),
+        words_(dictionary.words_) {}
+
+  void add_word(std::uint32_t number) { add_if(number, 1); }
+
+  /// Whether pruning has left a bucket cannot be predicted, so no branch depends on that.
+  void add_bucket(std::uint32_t bucket) {
+    add_if(words_ + bucket,
+           groups_.empty()
+               ? 1
+               : (groups_[bucket / group_buckets].kept >> (bucket % group_buckets)) & 1U);
   }
-  const auto [kept, kept_before] = groups_[bucket / group_buckets];
-  const std::uint32_t bit = 1U << (bucket % group_buckets);
-  if ((kept & bit) == 0) return;
-  const auto in_group = static_cast<std::uint32_t>(std::popcount(kept & (bit - 1)));
-  sum.add(std::size_t{words_} + kept_rows_[kept_before + in_group]);
-}
+
+  /// Gives the number of rows so far.
+  std::size_t flush() {
+    const std::span<std::uint32_t> rows(waiting_.data(), std::exchange(waiting_count_, 0));
+    if (!groups_.empty()) {
+      for (std::uint32_t& row : rows) row = row < words_ ? row : row_of_kept(row - words_);
+    }
+    vectors_->add_up(rows, total_);
+    return added_ += rows.size();
+  }
+
+  /// Room for a word between its brackets.
+  Reused<std::vector<char>> bracketed;
+
+ private:
+  void add_if(std::uint32_t row, std::uint32_t count) {
+    waiting_[waiting_count_] = row;
+    waiting_count_ += count;
+    if (waiting_count_ == waiting_.size()) flush();
+  }
+
+  [[nodiscard]] std::uint32_t row_of_kept(std::uint32_t bucket) const {
+    const auto [kept, kept_before] = groups_[bucket / group_buckets];
+    const auto in_group =
+        static_cast<std::uint32_t>(std::popcount(kept & ((1U << (bucket % group_buckets)) - 1)));
+    return words_ + dictionary_->kept_rows_[kept_before + in_group];
+  }
+
+  const FastTextDictionary* dictionary_;
+  std::span<const BucketGroup> groups_;
+  const FastTextVectors* vectors_;
+  std::span<float> total_;
+  std::uint32_t words_;
+  /// Buckets are numbered as if none had been pruned.
+  std::array<std::uint32_t, 512> waiting_{};
+  std::size_t waiting_count_ = 0;
+  std::size_t added_ = 0;
+};
 
 inline FastTextDictionary::Word FastTextDictionary::next_word(std::string_view text,
                                                               std::size_t& position) {
@@ -81,28 +127,33 @@ inline FastTextDictionary::Word FastTextDictionary::next_word(std::string_view t
   return word;
 }
 
-void FastTextDictionary::add_subwords(std::string_view word, FastTextVectors::Sum& sum) const {
+void FastTextDictionary::add_subwords(std::string_view word, Sum& sum) const {
   const std::size_t size = word.size() + 2;
-  const auto byte_at = [&](std::size_t index) {
-    if (index == 0) return '<';
-    return index + 1 == size ? '>' : word[index - 1];
-  };
-  for (std::size_t start = 0; start < size; ++start) {
-    if (continues_character(byte_at(start))) continue;
+  if (sum.bracketed->size() <= size) sum.bracketed->resize(2 * size);
+  char* const bytes = sum.bracketed->data();
+  bytes[0] = '<';
+  // The zero ends the search for the end of the last character.
+  std::ranges::copy(std::array{'>', '\0'}, std::ranges::copy(word, bytes + 1).out);
+  const std::size_t shortest = shortest_subword_;
+  const std::size_t longest = longest_subword_;
+  const std::uint32_t buckets = buckets_;
+  for (std::size_t start = 0; start + 1 < size; ++start) {
+    if (continues_character(bytes[start])) continue;
+    // A bracket alone is no subword.
+    const std::size_t least = start == 0 ? std::max<std::size_t>(shortest, 2) : shortest;
     FastTextHash hash;
-    for (std::size_t end = start, length = 1; end < size && length <= longest_subword_; ++length) {
-      hash.add(byte_at(end++));
-      while (end < size && continues_character(byte_at(end))) hash.add(byte_at(end++));
-      const bool is_bracket_alone = length == 1 && (start == 0 || end == size);
-      if (length >= shortest_subword_ && !is_bracket_alone) add_bucket(hash.value % buckets_, sum);
+    for (std::size_t end = start, length = 1; end < size && length <= longest; ++length) {
+      hash.add(bytes[end++]);
+      while (continues_character(bytes[end])) hash.add(bytes[end++]);
+      if (length >= least) sum.add_bucket(hash.value % buckets);
     }
   }
 }
 
-inline bool FastTextDictionary::add_word(const Word& word, FastTextVectors::Sum& sum) const {
+inline bool FastTextDictionary::add_word(const Word& word, Sum& sum) const {
   const std::uint32_t number = entries_.number_of(word.key);
   if (number < words_) {
-    sum.add(number);
+    sum.add_word(number);
   } else if (number < entries_.size() || word.text.starts_with(fasttext_label_prefix)) {
     return false;
   }
@@ -111,20 +162,21 @@ inline bool FastTextDictionary::add_word(const Word& word, FastTextVectors::Sum&
 }
 
 // fastText keeps the hashes signed, and extends their signs here too.
-void FastTextDictionary::add_word_ngrams(const std::vector<std::int32_t>& hashes,
-                                         FastTextVectors::Sum& sum) const {
+void FastTextDictionary::add_word_ngrams(const std::vector<std::int32_t>& hashes, Sum& sum) const {
   constexpr std::uint64_t multiplier = 116049371;
   for (std::size_t first = 0; first < hashes.size(); ++first) {
     auto hash = static_cast<std::uint64_t>(hashes[first]);
     const std::size_t end = std::min(first + word_ngrams_, hashes.size());
     for (std::size_t next = first + 1; next < end; ++next) {
       hash = (hash * multiplier) + static_cast<std::uint64_t>(hashes[next]);
-      add_bucket(static_cast<std::uint32_t>(hash % buckets_), sum);
+      sum.add_bucket(static_cast<std::uint32_t>(hash % buckets_));
     }
   }
 }
 
-void FastTextDictionary::add_rows(std::string_view text, FastTextVectors::Sum& sum) const {
+std::size_t FastTextDictionary::add_rows(std::string_view text, const FastTextVectors& vectors,
+                                         std::span<float> total) const {
+  Sum sum(*this, vectors, total);
   const Reused<std::vector<std::int32_t>> hashes;
   // Words are looked up in runs, so that the cache misses of their slots overlap.
   std::array<Word, 32> run;
@@ -142,6 +194,7 @@ void FastTextDictionary::add_rows(std::string_view text, FastTextVectors::Sum& s
     }
   }
   add_word_ngrams(*hashes, sum);
+  return sum.flush();
 }
 
 }  // namespace webkind

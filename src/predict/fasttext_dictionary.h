@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -25,10 +26,13 @@ class FastTextDictionary {
  public:
   explicit FastTextDictionary(const FastTextFile& file);
 
-  /// A line break counts as a space. The rows come in fastText's order.
-  void add_rows(std::string_view text, FastTextVectors::Sum& sum) const;
+  /// Adds the text's rows to `total` in fastText's order, and gives their number. A line break
+  /// counts as a space.
+  std::size_t add_rows(std::string_view text, const FastTextVectors& vectors,
+                       std::span<float> total) const;
 
  private:
+  class Sum;
   struct Word;
 
   /// Says which of 32 buckets pruning has left, and how many of those before them.
@@ -40,10 +44,9 @@ class FastTextDictionary {
   /// Gives the next word at or after `position`, or else the word that ends a line.
   static Word next_word(std::string_view text, std::size_t& position);
   /// Returns false for a label, which is no word of the text.
-  bool add_word(const Word& word, FastTextVectors::Sum& sum) const;
-  void add_subwords(std::string_view word, FastTextVectors::Sum& sum) const;
-  void add_word_ngrams(const std::vector<std::int32_t>& hashes, FastTextVectors::Sum& sum) const;
-  void add_bucket(std::uint32_t bucket, FastTextVectors::Sum& sum) const;
+  bool add_word(const Word& word, Sum& sum) const;
+  void add_subwords(std::string_view word, Sum& sum) const;
+  void add_word_ngrams(const std::vector<std::int32_t>& hashes, Sum& sum) const;
 
   /// Numbers the words, and after them the labels.
   WordIndex entries_;

@@ -124,10 +124,11 @@ void FastTextPredictor::answer(DocumentBatch& documents, std::span<Answer> answe
 Answer FastTextPredictor::answer_of(std::string_view text) const {
   if (trim(text).empty()) return {};
   const Reused<std::vector<float>> mean;
-  FastTextVectors::Sum sum(vectors_, *mean);
-  dictionary_.add_rows(text, sum);
-  const std::size_t rows = sum.finish();
+  mean->resize(vectors_.width());
+  const std::size_t rows = dictionary_.add_rows(text, vectors_, *mean);
   if (rows == 0) return {};
+  const auto share = static_cast<float>(1 / static_cast<double>(rows));
+  for (float& value : *mean) value *= share;
   Scores scores = Workspace::of_thread().scores.take();
   if (is_folded_) {
     scores = *mean;

@@ -1,8 +1,10 @@
 #include "predict/fasttext_vectors.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "nn/kernels.h"
 
@@ -45,28 +47,42 @@ std::span<float> FastTextVectors::allocate(std::size_t rows) {
   return *values;
 }
 
-FastTextVectors::Sum::Sum(const FastTextVectors& vectors, std::vector<float>& total)
-    : values_(vectors.values_) {
-  total.assign(vectors.width_, 0);
-  total_ = total;
-}
-
-void FastTextVectors::Sum::accumulate(const char* row) {
-  float* __restrict const total = total_.data();
-  const std::size_t width = total_.size();
-  for (std::size_t column = 0; column < width; ++column) {
-    float value = 0;
-    std::memcpy(&value, row + (column * sizeof value), sizeof value);
-    total[column] += value;
+// A block's sums stay in registers.
+template <std::size_t block>
+std::size_t FastTextVectors::add_columns(std::span<const std::uint32_t> rows, std::size_t first,
+                                         std::span<float> total) const {
+  for (; first + block <= width_; first += block) {
+    std::array<float, block> sums{};
+    std::memcpy(sums.data(), &total[first], sizeof sums);
+    for (const std::uint32_t row : rows) {
+      const char* values = values_ + (((row * width_) + first) * sizeof(float));
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < block; ++i) {
+        float value = 0;
+        std::memcpy(&value, values + (i * sizeof value), sizeof value);
+        sums[i] += value;
+      }
+    }
+    std::memcpy(&total[first], sums.data(), sizeof sums);
   }
+  return first;
 }
 
-std::size_t FastTextVectors::Sum::finish() {
-  for (std::size_t i = count_ - std::min(count_, waiting_.size()); i < count_; ++i)
-    accumulate(waiting_[i % waiting_.size()]);
-  const auto share = static_cast<float>(1 / static_cast<double>(std::max<std::size_t>(count_, 1)));
-  for (float& value : total_) value *= share;
-  return count_;
+void FastTextVectors::add_up(std::span<const std::uint32_t> rows, std::span<float> total) const {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t group_rows = 32;
+  const std::size_t row_bytes = width_ * sizeof(float);
+  // The next group is fetched while one is added, so that their cache misses overlap.
+  for (std::size_t start = 0, fetched = 0; start < rows.size(); start += group_rows) {
+    for (; fetched < std::min(start + (2 * group_rows), rows.size()); ++fetched) {
+      const char* row = values_ + (rows[fetched] * row_bytes);
+      for (std::size_t offset = 0; offset < row_bytes; offset += cache_line)
+        __builtin_prefetch(row + offset);
+      __builtin_prefetch(row + row_bytes - 1);
+    }
+    const auto group = rows.subspan(start, std::min(group_rows, rows.size() - start));
+    add_columns<1>(group, add_columns<4>(group, add_columns<16>(group, 0, total), total), total);
+  }
 }
 
 }  // namespace webkind

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "model/fasttext_file.h"
 #include "nn/matrix.h"
@@ -19,38 +18,17 @@ class FastTextVectors {
   /// Multiplies each row by `weights`, which have a row for each of its columns.
   FastTextVectors(const FastTextMatrix& input, const Matrix& weights);
 
-  /// Adds up rows in the order in which they come. Each is added a few rows after it is asked for,
-  /// so that their cache misses overlap.
-  class Sum {
-   public:
-    /// `total` is set to zeros of a row's width.
-    Sum(const FastTextVectors& vectors, std::vector<float>& total);
-
-    void add(std::size_t row) {
-      constexpr std::size_t cache_line = 64;
-      const char* start = values_ + (row * total_.size_bytes());
-      for (std::size_t offset = 0; offset < total_.size_bytes(); offset += cache_line)
-        __builtin_prefetch(start + offset);
-      const char*& slot = waiting_[count_++ % waiting_.size()];
-      if (slot != nullptr) accumulate(slot);
-      slot = start;
-    }
-
-    /// Turns the total into the mean, and returns the number of rows.
-    std::size_t finish();
-
-   private:
-    void accumulate(const char* row);
-
-    const char* values_;
-    std::span<float> total_;
-    std::array<const char*, 16> waiting_{};
-    std::size_t count_ = 0;
-  };
+  [[nodiscard]] std::size_t width() const { return width_; }
+  /// Adds rows to `total`, each column in the order of the rows.
+  void add_up(std::span<const std::uint32_t> rows, std::span<float> total) const;
 
  private:
   /// Gives memory for rows of `width_`, which become the vectors.
   std::span<float> allocate(std::size_t rows);
+  /// Adds as many blocks of columns from `first` on as fit, and gives the first column left.
+  template <std::size_t block>
+  std::size_t add_columns(std::span<const std::uint32_t> rows, std::size_t first,
+                          std::span<float> total) const;
 
   std::size_t width_;
   /// The floats may lie at any address.

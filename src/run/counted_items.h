@@ -18,19 +18,28 @@ class CountedItems final : public ItemSource {
 
   bool next(Item& item) override {
     if (!items_->next(item)) return false;
-    ++progress_.items;
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    if (spent.count() >= progress_.seconds + 0.1) {
-      progress_.seconds = spent.count();
-      progress_.fraction = items_->fraction_read();
-      report_(progress_);
-    }
+    count(1);
     return true;
+  }
+
+  std::size_t next_raw(Batch& batch, std::size_t most_items) override {
+    const std::size_t given = items_->next_raw(batch, most_items);
+    if (given > 0) count(given);
+    return given;
   }
 
   [[nodiscard]] bool is_ready() const override { return items_->is_ready(); }
 
  private:
+  void count(std::size_t items) {
+    progress_.items += items;
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+    if (spent.count() < progress_.seconds + 0.1) return;
+    progress_.seconds = spent.count();
+    progress_.fraction = items_->fraction_read();
+    report_(progress_);
+  }
+
   std::unique_ptr<ItemSource> items_;
   std::function<void(const RunProgress&)> report_;
   RunProgress progress_;

@@ -2,6 +2,7 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "tasks/batch.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -18,6 +19,29 @@ Item item_of_argument(const ItemKind& kind, const std::string& argument) {
   if (is_address) return {.url = argument};
   return argument.empty() ? Item() : file_item(argument);
 }
+
+class RawItems final : public RawInput {
+ public:
+  RawItems(const ItemKind& kind, RawEntries entries) : kind_(&kind), entries_(std::move(entries)) {}
+
+  void parse(std::vector<Item>& items) override {
+    const RawEntries entries = std::move(entries_);
+    items.reserve(entries.rows->size());
+    entries.parse([&](Entry&& entry) { items.push_back(kind_->item_of(std::move(entry))); },
+                  [&](std::string&& line) {
+                    Item& item = items.emplace_back();
+                    if (kind_->argument == Argument::text) {
+                      item.content = PlainText{std::move(line)};
+                    } else {
+                      item.url = std::move(line);
+                    }
+                  });
+  }
+
+ private:
+  const ItemKind* kind_;
+  RawEntries entries_;
+};
 
 }  // namespace
 
@@ -41,6 +65,16 @@ bool GivenItems::next(Item& item) {
     folder_lacks_items_ = true;
   }
   return true;
+}
+
+std::size_t GivenItems::next_raw(Batch& batch, std::size_t most_items) {
+  // A row that names a file may stand for a whole folder.
+  auto entries = table_ && !kind_->comes_as_file() ? table_->next_raw(most_items) : std::nullopt;
+  if (!entries) return 0;
+  const std::size_t count = entries->rows->size();
+  batch.bytes = entries->rows->bytes();
+  batch.raw = std::make_shared<RawItems>(*kind_, std::move(*entries));
+  return count;
 }
 
 std::optional<double> GivenItems::fraction_read_with(std::optional<double> of_argument) const {

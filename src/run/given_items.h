@@ -16,6 +16,7 @@ class GivenItems final : public ItemSource {
   GivenItems(const ItemKind& kind, InputOptions options, std::string encoding);
 
   bool next(Item& item) override;
+  std::size_t next_raw(Batch& batch, std::size_t most_items) override;
   [[nodiscard]] bool is_ready() const override { return !table_ || table_->is_ready(); }
 
   [[nodiscard]] std::optional<double> fraction_read() const override {

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ordered_run.h"
 #include "base/strings.h"
 #include "features/workspace.h"
+#include "run/batch_reader.h"
 #include "run/page_source.h"
 #include "tasks/kinds.h"
 #include "webkind/error.h"
@@ -49,34 +51,13 @@ void hide_scores(Record& record) {
   }
 }
 
-/// Reads a source in batches. The items before a failure still come, and the next call throws.
-class BatchReader final : public BatchSource {
- public:
-  BatchReader(ItemSource& items, std::size_t size) : items_(&items), size_(size) {}
-
-  std::optional<Batch> next() override {
-    Batch batch;
-    std::vector<Item>& items = batch.items;
-    items.reserve(size_);
-    try {
-      for (Item item; !failure_ && items_->next(item);) {
-        batch.bytes += item.bytes();
-        items.push_back(std::move(item));
-        if (items.size() == size_ || batch.bytes >= limits::batch_bytes || !items_->is_ready())
-          break;
-      }
-    } catch (const Error&) {
-      failure_ = std::current_exception();
-    }
-    if (items.empty() && failure_) std::rethrow_exception(failure_);
-    return items.empty() ? std::nullopt : std::optional(std::move(batch));
-  }
-
- private:
-  ItemSource* items_;
-  std::size_t size_;
-  std::exception_ptr failure_;
-};
+/// Gives what ends the parsing of a batch early, after which it has the items before that.
+std::exception_ptr parse_items(Batch& batch) try {
+  if (batch.raw) batch.raw->parse(batch.items);
+  return nullptr;
+} catch (const Error&) {
+  return std::current_exception();
+}
 
 }  // namespace
 
@@ -111,7 +92,6 @@ RunSummary Pipeline::run(const RunInput& input, Sink& sink) const {
 }
 
 void Pipeline::process(Batch& batch) const {
-  if (batch.raw) batch.raw->parse(batch.items);
   task_->run(batch);
   for (Record& record : batch.records) drop_credentials(record);
   if (filter_) filter_->decide(batch);
@@ -123,43 +103,81 @@ RunSummary Pipeline::run(ItemSource& items, Sink* store, Sink& sink) const {
   return run(batches, store, sink);
 }
 
+/// The state of one run.
+struct Pipeline::Run {
+  Run(const Pipeline& own, Sink* own_store, Sink& own_sink)
+      : pipeline(&own),
+        store(own_store),
+        sink(&own_sink),
+        threads(thread_count(own.task().options().threads)) {}
+
+  /// The job's delivery adds to `summary`.
+  Job job_of(Batch read, RunSummary& summary) {
+    read.is_for_store = store != nullptr;
+    bytes_under_way += read.bytes;
+    return [this, &summary, batch = std::move(read)]() mutable -> Delivery {
+      const std::exception_ptr failure = parse_items(batch);
+      pipeline->process(batch);
+      Delivery deliver = [this, &summary, failure, bytes = batch.bytes,
+                          part = summary_of(batch.records),
+                          keep = store == nullptr ? Delivery() : store->prepare(batch),
+                          write = sink->prepare(batch)] {
+        if (keep) keep();
+        write();
+        add_up(summary, part);
+        bytes_under_way -= bytes;
+        if (failure) std::rethrow_exception(failure);
+      };
+      Workspace::of_thread().recycle(batch.records);
+      return deliver;
+    };
+  }
+
+  [[nodiscard]] bool is_full() const {
+    return bytes_under_way >= limits::bytes_under_way + (threads * limits::batch_bytes);
+  }
+
+  const Pipeline* pipeline;
+  Sink* store;
+  Sink* sink;
+  std::size_t threads;
+  std::atomic<std::size_t> bytes_under_way = 0;
+};
+
 RunSummary Pipeline::run(BatchSource& batches, Sink* store, Sink& sink,
                          const Supervision* supervision) const {
+  Run run(*this, store, sink);
   RunSummary summary;
   bool has_started = false;
-  const std::size_t threads = thread_count(task_->options().threads);
-  std::atomic<std::size_t> bytes_under_way = 0;
   const auto next_job = [&]() -> Job {
     std::optional<Batch> read = batches.next();
     if (!std::exchange(has_started, true))
       sink.start(read && !read->items.empty() ? read->items.front().columns
                                               : std::vector<Column>());
-    if (!read) return {};
-    read->is_for_store = store != nullptr;
-    bytes_under_way += read->bytes;
-    return [&, batch = std::move(*read)]() mutable -> Delivery {
-      process(batch);
-      Delivery deliver = [&, bytes = batch.bytes, part = summary_of(batch.records),
-                          keep = store == nullptr ? Delivery() : store->prepare(batch),
-                          write = sink.prepare(batch)] {
-        if (keep) keep();
-        write();
-        add_up(summary, part);
-        bytes_under_way -= bytes;
-      };
-      Workspace::of_thread().recycle(batch.records);
-      return deliver;
-    };
+    return read ? run.job_of(std::move(*read), summary) : Job();
   };
-  const auto is_full = [&] {
-    return bytes_under_way >= limits::bytes_under_way + (threads * limits::batch_bytes);
-  };
+  const auto is_full = [&] { return run.is_full(); };
   if (supervision == nullptr) {
-    run_in_order(threads, next_job, is_full);
+    run_in_order(run.threads, next_job, is_full);
   } else {
-    run_unordered(threads, next_job, is_full, *supervision);
+    run_unordered(run.threads, next_job, is_full, *supervision);
   }
   return summary;
+}
+
+void Pipeline::run_side_by_side(std::span<const std::unique_ptr<BatchSource>> sources,
+                                Sink& sink) const {
+  Run run(*this, nullptr, sink);
+  std::vector<Lane> lanes;
+  lanes.reserve(sources.size());
+  for (const auto& source : sources) {
+    lanes.emplace_back([&, summary = RunSummary()]() mutable {
+      std::optional<Batch> read = source->next();
+      return read ? run.job_of(std::move(*read), summary) : Job();
+    });
+  }
+  sink.start({});
+  run_lanes(run.threads, lanes, [&] { return run.is_full(); });
 }
 
 std::vector<Record> Pipeline::classify(std::vector<Item> items) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/unordered_run.h"
@@ -50,10 +51,15 @@ class Pipeline {
   RunSummary run(ItemSource& items, Sink* store, Sink& sink) const;
   /// Runs so that `sink` gets the records in the order of the input, however the items come.
   RunSummary run(const RunInput& input, Sink& sink) const;
+  /// Reads several sources at once. Each one's batches are delivered in its own order, and side by
+  /// side with those of the others.
+  void run_side_by_side(std::span<const std::unique_ptr<BatchSource>> sources, Sink& sink) const;
 
   [[nodiscard]] std::vector<Record> classify(std::vector<Item> items) const;
 
  private:
+  struct Run;
+
   void process(Batch& batch) const;
 
   std::unique_ptr<const Task> task_;

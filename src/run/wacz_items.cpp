@@ -17,6 +17,7 @@ WaczItems::WaczItems(const std::filesystem::path& path, bool has_images)
 bool WaczItems::next(Item& item) {
   while (!items_ || !items_->next(item)) {
     if (archives_.empty()) return false;
+    skipped_before_ = skipped_responses();
     if (!has_images_) files_.clear();
     items_ = std::make_unique<WarcItems>(
         files_.emplace_back(zip_.extract(archives_.back()))->path(), has_images_);

@@ -12,6 +12,9 @@ class WaczItems final : public ItemSource {
   WaczItems(const std::filesystem::path& path, bool has_images);
 
   bool next(Item& item) override;
+  [[nodiscard]] std::size_t skipped_responses() const override {
+    return skipped_before_ + (items_ ? items_->skipped_responses() : 0);
+  }
 
  private:
   ZipArchive zip_;
@@ -21,6 +24,7 @@ class WaczItems final : public ItemSource {
   /// All files are kept, since a page's images are read after later pages have been given.
   std::vector<std::unique_ptr<TemporaryFile>> files_;
   std::unique_ptr<WarcItems> items_;
+  std::size_t skipped_before_ = 0;
 };
 
 }  // namespace webkind

@@ -100,7 +100,11 @@ bool WarcItems::take_content(WarcRecord& record, Item& item) {
   }
   auto response = record.take_response();
   const std::string_view identified_type = record.field("WARC-Identified-Payload-Type");
-  if (!response || !(response->is_html() || is_html_type(identified_type))) return false;
+  if (!response) return false;
+  if (!response->is_html() && !is_html_type(identified_type)) {
+    ++skipped_;
+    return false;
+  }
   if (const int kind = response->status() / 100; kind >= 3)
     item.fault = Fault::empty(kind == 3 ? reason::redirect : reason::error_page);
   // Other archives have no such metadata, and a pipe's next record is not waited for in vain.

@@ -19,6 +19,7 @@ class WarcItems final : public ItemSource {
   [[nodiscard]] std::optional<double> fraction_read() const override {
     return reader_.fraction_read();
   }
+  [[nodiscard]] std::size_t skipped_responses() const override { return skipped_; }
 
  private:
   bool next_record(WarcRecord& record);
@@ -29,6 +30,7 @@ class WarcItems final : public ItemSource {
 
   /// A record that has been read, and not been used.
   std::optional<WarcRecord> ahead_;
+  std::size_t skipped_ = 0;
   bool has_warned_of_wat_ = false;
   std::filesystem::path path_;
   WarcReader reader_;

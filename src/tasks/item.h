@@ -15,6 +15,7 @@
 namespace webkind {
 
 class ItemBytes;
+struct Batch;
 struct FieldKey;
 struct Site;
 
@@ -112,11 +113,16 @@ class ItemSource {
   virtual ~ItemSource() = default;
 
   virtual bool next(Item& item) = 0;
+  /// Sets the `raw` input of an empty batch to the next items, and returns their number. Returns 0
+  /// where they or the end must come through `next`, as the first item always does.
+  virtual std::size_t next_raw(Batch& /*batch*/, std::size_t /*most_items*/) { return 0; }
   /// Says whether the next item is at hand without waiting for a pipe's writer or a download.
   [[nodiscard]] virtual bool is_ready() const { return true; }
 
   /// Gives the share of the input that it has read, where it can tell.
   [[nodiscard]] virtual std::optional<double> fraction_read() const { return std::nullopt; }
+  /// Counts an archive's responses so far that were no items, such as images and PDF files.
+  [[nodiscard]] virtual std::size_t skipped_responses() const { return 0; }
 };
 
 }  // namespace webkind

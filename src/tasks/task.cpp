@@ -14,6 +14,7 @@
 #include "combine/weigher.h"
 #include "features/workspace.h"
 #include "model/catalogue.h"
+#include "model/fasttext_file.h"
 #include "predict/by_language.h"
 #include "predict/cascade.h"
 #include "predict/caution.h"
@@ -39,7 +40,9 @@ Predictors predictors_for(const ItemKind& kind, const LoadedModels& models) {
     if (!is_among(info.kind, kind.model_kinds)) refuse_model(info, kind.kind);
     if (!names.insert(info.name).second)
       throw UsageError(fmt::format("two models are named '{}'; ", info.name) +
-                       with_options("train one with another `name`"));
+                       (info.architecture == fasttext_architecture
+                            ? "a fastText model has its file's name, so rename or link the file"
+                            : with_options("train one with another `name`")));
     if (auto predictor = std::dynamic_pointer_cast<const Predictor>(model))
       predictors.push_back(std::move(predictor));
   }

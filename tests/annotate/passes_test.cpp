@@ -70,6 +70,20 @@ TEST_F(Passes, AMirrorStartsAtTheFolderThatHoldsAllInputs) {
   EXPECT_THAT(annotate("in --mirror --output in").err, HasSubstr("is an input"));
 }
 
+TEST_F(Passes, AMirrorThatHasMovedGivesNoInputASecondShard) {
+  scratch.write("in/a/0.jsonl", bread_row);
+  scratch.write("in/b/0.jsonl", goal_row);
+  ASSERT_EQ(annotate("in/a --mirror --output grown").exit_code, 0);
+  EXPECT_THAT(annotate("in/a in/b --mirror --output grown").err,
+              HasSubstr("in/a/0.jsonl: it has the shard 0.jsonl already, and would get a/0.jsonl"));
+  EXPECT_EQ(files_in("grown"), "0.jsonl\n");
+  ASSERT_EQ(annotate("in --mirror --output shrunk").exit_code, 0);
+  EXPECT_THAT(annotate("in/b --mirror --output shrunk").err, HasSubstr("has the shard b/0.jsonl"));
+  // A copy of an input is another input.
+  scratch.write("in/0.jsonl", bread_row);
+  EXPECT_THAT(annotate("in --mirror --output shrunk").err, HasSubstr("1 written, 2 done before"));
+}
+
 TEST_F(Passes, AMirrorWithinItsInputResumes) {
   scratch.write("in/10/000.jsonl", bread_row);
   ASSERT_EQ(annotate("in --mirror --output in/out --format parquet").exit_code, 0);
@@ -93,6 +107,15 @@ TEST_F(Passes, APipeAnswersARowBeforeTheNextComes) {
                        ">&${COPROC[1]}; read -t 60 -r row <&${COPROC[0]}; echo $row")
                   .out,
               HasSubstr("Food & Dining"));
+}
+
+TEST_F(Passes, AnArchiveComesFromAPipeByALink) {
+  scratch.write("a.warc", archived_page("<p>Mix the flour and the water, and bake the bread."));
+  EXPECT_THAT(scratch
+                  .run("ln -s /dev/stdin in.warc.gz; gzip < a.warc | webkind annotate in.warc.gz "
+                       "--output -")
+                  .out,
+              HasSubstr("bake the bread"));
 }
 
 TEST_F(Passes, APipeRefusesWhatItCannotDo) {
@@ -140,6 +163,106 @@ TEST_F(Passes, ASecondPassKeepsWhatOnlyTheFirstHasInEveryFormat) {
       }
     }
   }
+}
+
+TEST_F(Passes, ASecondPassKeepsWhatTheFirstFoundAmiss) {
+  const auto row = [](std::string_view text, std::string_view record) {
+    return fmt::format("{{\"text\":\"{}\",\"webkind\":{{{}}}}}\n", text, record);
+  };
+  scratch.write("b.jsonl",
+                row("", R"("status":"error","reason":"bad_encoding","error":"no charset")") +
+                    row("", R"("status":"empty","reason":"bot_wall")") +
+                    row("rye bread", R"("status":"empty","reason":"error_page")") +
+                    row("rye bread", R"("status":"ok","warnings":["truncated","bad_bytes"])") +
+                    row("rye bread", R"("status":"empty","reason":"other_language")") +
+                    row("rye bread", R"("status":"empty","reason":"no_words")") +
+                    row("rye bread", R"("status":"empty","reason":"blank")"));
+  const std::string model = " --model " + fixture("fasttext.bin").string();
+  ASSERT_THAT(annotate("b.jsonl --format parquet --output p" + model).err, HasSubstr("1 are bad"));
+  for (const std::string input : {"b.jsonl", "p"}) {
+    Strings verdicts;
+    for (const std::string& each : rows_from(input + model)) {
+      std::string& verdict = verdicts.emplace_back();
+      for (const std::string field :
+           {"status", "reason", "error", "warnings", "predictions/fasttext/label"}) {
+        const std::string value = json_field(each, "/webkind/" + field).text;
+        if (!value.empty() && value != "null") verdict += value + ' ';
+      }
+    }
+    EXPECT_THAT(verdicts, ElementsAre("error bad_encoding no charset ", "empty bot_wall ",
+                                      "empty error_page ", R"(ok ["truncated","bad_bytes"] food )",
+                                      "ok food ", "ok food ", "ok food "));
+    EXPECT_EQ(rows_from(input + model + " --where 'status = ok and warning != truncated'").size(),
+              3);
+  }
+}
+
+TEST_F(Passes, ARuleSaysThatItSeesOnlyTheModelsOfItsRun) {
+  for (const char* flags : {"--where 'quality:hq > 0.5'", "--where 'token_count > 3'", "--only hq"})
+    EXPECT_THAT(annotate(fmt::format("a.jsonl --output - {}", flags)).err,
+                HasSubstr("nor the predictions of an earlier pass"));
+}
+
+TEST_F(Passes, TheSummaryDescribesWhatIsKeptAndWhatGaveNoAnswer) {
+  std::string pdf = archived_page("%PDF");
+  scratch.write("b.warc", pdf.replace(pdf.find("text/html"), 9, "application/pdf"));
+  for (int run = 0; run < 2; ++run) {
+    const CommandResult result = annotate("a.jsonl b.warc --output out --where 'language = en'");
+    EXPECT_THAT(result.out,
+                testing::ContainsRegex("\nlanguage .* of kept +words\nen +50.0% +[0-9.]+% "
+                                       "+100.0% +100.0%\nde +25.0% +[0-9.]+% +0.0% +0.0%"));
+    EXPECT_THAT(result.out, testing::ContainsRegex("\nFood & Dining +25.0% +[0-9.]+% +50.0%"));
+    EXPECT_THAT(result.out, testing::ContainsRegex("\nreason .*\nblank +25.0%"));
+    EXPECT_THAT(result.err,
+                HasSubstr("2 are kept, with 27 words; responses skipped as no HTML: 1"));
+  }
+}
+
+TEST_F(Passes, APipeCountsTheRowsThatItWroteBeforeAFailure) {
+  std::string rows;
+  for (int i = 0; i < 200; ++i) rows += bread_row;
+  const std::string member = compress(Compression::gzip, rows);
+  scratch.write("b.jsonl.gz", member + member.substr(0, 20));
+  const CommandResult result = annotate("b.jsonl.gz --output -");
+  const std::size_t written = split(result.out, "\n").size();
+  EXPECT_GT(written, 0);
+  EXPECT_THAT(result.err, HasSubstr(fmt::format("1 failed; documents: {},", written)));
+}
+
+TEST_F(Passes, ShardsThatAreMadeSideBySideAreThoseOfOneThread) {
+  for (int shard = 0; shard < 9; ++shard) {
+    std::string rows;
+    for (int i = 0; i < 30 * (9 - shard); ++i)
+      rows += fmt::format("{{\"text\":\"rye {} {}\"}}\n", shard, i);
+    const std::string packed = compress(Compression::gzip, rows);
+    scratch.write(fmt::format("in/{}.jsonl.gz", shard),
+                  packed.substr(0, packed.size() - (shard % 3 == 0 ? 4 : 0)));
+  }
+  const CommandResult one = annotate("in --output one --threads 1");
+  const CommandResult many = annotate("in --output many --threads 16");
+  EXPECT_THAT(one.err, HasSubstr("6 written, 0 done before, 3 failed"));
+  EXPECT_EQ(many.out + many.err, one.out + one.err);
+  EXPECT_EQ(scratch.run("diff -r -x .webkind one many").exit_code, 0);
+}
+
+TEST_F(Passes, ParquetOfManyRowGroupsIsTheSameOnAnyNumberOfThreads) {
+  std::string rows;
+  for (int i = 0; i < 100; ++i)
+    rows += fmt::format("{{\"text\":\"rye\",\"id\":{0},\"note\":\"{0:x>300000}\"}}\n", i);
+  scratch.write("b.jsonl", rows);
+  const std::string model = " --model " + fixture("fasttext.bin").string();
+  for (const char* threads : {"1", "8"}) {
+    ASSERT_EQ(annotate(fmt::format("b.jsonl --format parquet --output p{0} --threads {0}{1}",
+                                   threads, model))
+                  .exit_code,
+              0);
+    EXPECT_TRUE(rows_from(fmt::format("p{0} --threads {0}{1}", threads, model)) ==
+                rows_from("b.jsonl" + model));
+  }
+  EXPECT_EQ(scratch.run("cmp p1/b.parquet p8/b.parquet").exit_code, 0);
+  const std::string records =
+      scratch.run("webkind text --input p1/b.parquet --keep id" + model).out;
+  EXPECT_THAT(split(records, "\n").at(99), HasSubstr(R"("row":100},"columns":{"id":99}})"));
 }
 
 TEST_F(Passes, WithoutScoresARuleStillSeesThem) {

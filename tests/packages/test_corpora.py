@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from datatrove.data import Document
+from datatrove.pipeline.readers import JsonlReader, ParquetReader
 from datatrove.pipeline.writers import ParquetWriter
 
 import webkind
@@ -247,3 +248,50 @@ def test_the_parquet_writer_of_datatrove_takes_any_document_first(tmp_path, text
     assert rows[texts.index(" ")]["webkind"]["reason"] == "blank"
     answer = rows[texts.index(TEXTS[0])]["webkind"]["predictions"]["text-news"]
     assert (answer["label"], list(answer)) == ("sport", ["label", "score", "sure"])
+
+
+def test_the_datatrove_step_gives_the_nulls_of_a_shard_and_their_type(tmp_path):
+    step = Annotator(nulls=True)
+    metadata = pa.struct({"webkind": step.record_type})
+    schema = pa.schema({"text": pa.string(), "id": pa.string(), "metadata": metadata})
+    texts = [" ", *TEXTS[:2]]
+    documents = [Document(text, str(number)) for number, text in enumerate(texts)]
+    list(ParquetWriter(str(tmp_path / "p"), batch_size=1, schema=schema).run(step.run(documents)))
+    write_rows(tmp_path / "a.jsonl", texts)
+    annotate(tmp_path / "a.jsonl", "--output", tmp_path / "out")
+    assert [
+        row["metadata"]["webkind"] | {"warnings": None}
+        for row in pq.read_table(tmp_path / "p").to_pylist()
+    ] == [row["webkind"] for row in rows_in(tmp_path / "out/a.jsonl")]
+
+
+def test_the_datatrove_step_keeps_what_an_earlier_pass_found_amiss():
+    earlier = [
+        {"status": "empty", "reason": "bot_wall", "words": 8},
+        {"status": "empty", "reason": "other_language", "warnings": ["truncated"]},
+    ]
+    documents = [Document(TEXTS[0], "0", metadata={"webkind": record}) for record in earlier]
+    (kept,) = Annotator(where="status = ok").run(documents)
+    assert kept.metadata["webkind"]["warnings"] == ["truncated"]
+    assert documents[0].metadata["webkind"].items() >= earlier[0].items()
+
+
+@pytest.mark.parametrize(("reader", "form"), [(JsonlReader, "jsonl"), (ParquetReader, "parquet")])
+def test_datatrove_reads_an_output_folder_by_a_pattern(tmp_path, reader, form):
+    for name in ("a.jsonl", "deep/b.jsonl"):
+        write_rows(tmp_path / "in" / name, TEXTS[:1])
+    annotate(tmp_path / "in", "--mirror", "--format", form, "--output", tmp_path / "out")
+    documents = reader(str(tmp_path / "out"), glob_pattern=f"**/*.{form}")()
+    assert topics_of([document.metadata for document in documents]) == TOPICS[:1] * 2
+
+
+def test_other_readers_find_each_of_many_row_groups(tmp_path):
+    ids = list(range(17 * 32))
+    notes = [f"{number:x>{2**18}}" for number in ids]
+    table = pa.table({"text": ["rye"] * len(ids), "id": ids, "note": notes})
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=20, use_dictionary=False)
+    annotate(tmp_path / "a.parquet", "--output", tmp_path / "out", "--threads", "8")
+    written = tmp_path / "out/a.parquet"
+    assert pq.read_metadata(written).num_row_groups >= 15
+    assert pq.read_table(written).drop_columns("webkind") == table
+    assert duckdb.sql(f"select note from '{written}' where id = 500").fetchall() == [(notes[500],)]

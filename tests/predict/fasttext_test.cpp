@@ -208,6 +208,16 @@ TEST(FastText, AnyCutIsRefusedAndAnyChangeIsRefusedOrGivesScores) {
   }
 }
 
+TEST(FastText, TwoFilesOfOneNameAreToBeRenamed) {
+  Scratch scratch;
+  EXPECT_THAT(
+      scratch
+          .run(fmt::format("webkind text bread --model {} --model {}",
+                           fixture("fasttext.bin").string(), fixture("fasttext.ftz").string()))
+          .err,
+      HasSubstr("rename or link the file"));
+}
+
 TEST(FastText, AModelOfOurOwnMayBeNamedBin) {
   Scratch scratch;
   const auto path = scratch.write("m.bin", contents_of(fixture("model-1.safetensors")));

@@ -1,5 +1,6 @@
 #include "run/pipeline.h"
 
+#include <algorithm>
 #include <atomic>
 #include <thread>
 
@@ -43,6 +44,26 @@ TEST(Pipeline, BatchesAndReadsAheadByBytes) {
   LargeRows rows;
   EXPECT_EQ(Pipeline(Kind::url, {}, options).run(rows, nullptr, rows.sink).items, 20);
   EXPECT_LT(rows.most_ahead, 4);
+}
+
+TEST(Pipeline, ALineGetsTheSameRecordHoweverFarDownItStands) {
+  // Only the first batch is parsed by the thread that reads.
+  constexpr std::size_t repeats = 150;
+  const std::string lines = "  espn.com/nba \n\nrye bread\r\nhttp://\nuser:secret@a.example/\n";
+  Scratch scratch;
+  scratch.write("few.txt", lines);
+  std::string many;
+  for (std::size_t i = 0; i < repeats; ++i) many += lines;
+  scratch.write("many.txt", many + "caf\xE9.example\n");
+  for (const std::string command : {"url", "url --keep url", "text"}) {
+    const std::string few = scratch.run("webkind " + command + " --input few.txt").out;
+    ASSERT_EQ(std::ranges::count(few, '\n'), 4);
+    std::string expected;
+    for (std::size_t i = 0; i < repeats; ++i) expected += few;
+    const std::string all = scratch.run("webkind " + command + " --threads 3 --input many.txt").out;
+    ASSERT_TRUE(all.starts_with(expected)) << command;
+    EXPECT_THAT(all.substr(expected.size()), HasSubstr("many.txt: line 751: not UTF-8"));
+  }
 }
 
 }  // namespace

@@ -18,8 +18,12 @@ std::map<std::string, std::string> inner_fields(const EntryLayout& layout) {
   return fields;
 }
 
-}  // namespace
-namespace {
+Entry placed_entry_of(Row& row, EntryColumns& columns) {
+  Entry entry = columns.entry_of(row);
+  if (columns.layout().format != InputFormat::list)
+    entry.source = Source{columns.file().string(), columns.rows()};
+  return entry;
+}
 
 /// Completes the layout with what the file tells.
 std::unique_ptr<Table> open_for(const std::filesystem::path& path, EntryLayout& layout) {
@@ -52,9 +56,35 @@ bool EntryReader::next(Entry& entry) {
   if (columns_.rows() == 0) unseen_fields_ = inner_fields(columns_.layout());
   std::erase_if(unseen_fields_,
                 [&](const auto& named) { return columns_.has_field(named.first, row_); });
-  entry = columns_.entry_of(row_);
-  if (format != InputFormat::list) entry.source = Source{table_->name().string(), columns_.rows()};
+  entry = placed_entry_of(row_, columns_);
   return true;
+}
+
+std::optional<RawEntries> EntryReader::next_raw(std::size_t most_rows) {
+  if (!settled_) {
+    if (columns_.rows() == 0 || !unseen_fields_.empty() || !columns_.is_settled())
+      return std::nullopt;
+    settled_ = std::make_shared<const EntryColumns>(columns_);
+  }
+  RawEntries raw{table_->next_raw(most_rows), settled_, columns_.rows() - settled_->rows()};
+  if (!raw.rows) return std::nullopt;
+  columns_.skip_rows(raw.rows->size());
+  return raw;
+}
+
+void RawEntries::parse(const std::function<void(Entry&&)>& take,
+                       const std::function<void(std::string&&)>& take_line) const {
+  EntryColumns own = *columns;
+  own.skip_rows(rows_between);
+  const bool is_bare = take_line && own.is_bare_list();
+  rows->parse([&](Row& row, const std::vector<std::string>& names) {
+    if (is_bare && !row.fault) {
+      take_line(std::move(row.cells.front().text));
+      return;
+    }
+    own.find_in(names);
+    take(placed_entry_of(row, own));
+  });
 }
 
 }  // namespace webkind

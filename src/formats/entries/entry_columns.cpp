@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -104,7 +105,9 @@ void EntryLayout::require_known_roles() const {
 }
 
 EntryColumns::EntryColumns(std::filesystem::path file, EntryLayout layout)
-    : file_name_(std::move(file)), layout_(std::move(layout)) {
+    : file_name_(std::move(file)),
+      layout_(std::move(layout)),
+      reads_labels_(reads_role(layout_, "label")) {
   find_kept();
 }
 
@@ -155,6 +158,20 @@ void EntryColumns::find_in(const std::vector<std::string>& names) {
     byte_offset_ = locate_role("byte_offset");
   }
   find_kept();
+  count_readers();
+}
+
+void EntryColumns::count_readers() {
+  // Corrections of labels may stand in any column.
+  readers_.assign(names_.size(), reads_labels_ ? 1 : 0);
+  const auto count = [&](const Locations& locations) {
+    for (const Location& location : locations) ++readers_[location.column];
+  };
+  for (const Locations* locations :
+       {&url_, &metadata_url_, &text_, &html_, &file_, &form_index_, &label_, &caption_, &title_,
+        &description_, &name_, &id_, &byte_offset_, &picked_})
+    count(*locations);
+  for (const auto& [name, locations] : kept_) count(locations);
 }
 
 void EntryColumns::find_kept() {
@@ -181,30 +198,47 @@ void EntryColumns::find_kept() {
   }
 }
 
-void EntryColumns::require_all() const {
-  const auto fail = [&](const std::string& missing, std::string_view advice) {
-    fail_in(file_name_,
-            fmt::format("no column is named '{}' (there are: {}){}", missing, join(names_, ", "),
-                        advice.empty() ? did_you_mean(missing, names_) : advice));
+std::string EntryColumns::what_is_missing() const {
+  const auto no_column = [&](const std::string& missing, std::string_view advice) {
+    return fmt::format("no column is named '{}' (there are: {}){}", missing, join(names_, ", "),
+                       advice.empty() ? did_you_mean(missing, names_) : advice);
   };
   const auto exists = [&](const std::string& name) { return !locate(name).empty(); };
   if (const auto inputs = layout_.input_columns(); std::ranges::none_of(inputs, exists))
-    fail(join(inputs, "' or '"), advice_on_columns(inputs, names_));
-  if (layout_.needs_labels && label_.empty() && layout_.format == InputFormat::list) {
-    fail_in(file_name_,
-            with_options("no __label__ in the first line; for a table, give `input.format`"));
-  }
+    return no_column(join(inputs, "' or '"), advice_on_columns(inputs, names_));
+  if (layout_.needs_labels && label_.empty() && layout_.format == InputFormat::list)
+    return with_options("no __label__ in the first line; for a table, give `input.format`");
   if (layout_.needs_labels && label_.empty() && find_label_columns(names_).empty()) {
-    fail(layout_.column_name("label"),
-         with_options("; say which one to use with `columns` label=NAME"));
+    return no_column(layout_.column_name("label"),
+                     with_options("; say which one to use with `columns` label=NAME"));
   }
   for (const auto& [role, name] : layout_.columns) {
     // Labels that are only looked for need not be there.
-    if (!exists(name) && !(role == "label" && name == role)) fail(name, "");
+    if (!exists(name) && !(role == "label" && name == role)) return no_column(name, "");
   }
   for (const auto& [name, locations] : kept_) {
-    if (locations.empty()) fail(name, "");
+    if (locations.empty()) return no_column(name, "");
   }
+  return {};
+}
+
+void EntryColumns::require_all() const {
+  if (const std::string missing = what_is_missing(); !missing.empty()) fail_in(file_name_, missing);
+}
+
+bool EntryColumns::is_settled() const {
+  const bool are_kept_columns_fixed =
+      layout_.format != InputFormat::jsonl ||
+      (!keeps_all(layout_) && std::ranges::equal(kept_ | std::views::keys, layout_.keep));
+  return are_kept_columns_fixed && what_is_missing().empty();
+}
+
+bool EntryColumns::is_bare_list() const {
+  const std::string& role = layout_.roles.inputs.front();
+  const Locations& locations = role == "url" ? url_ : text_;
+  return layout_.format == InputFormat::list && (role == "url" || role == "text") &&
+         readers_ == std::vector<std::size_t>{1} && !locations.empty() &&
+         locations.front().field.empty();
 }
 
 bool EntryColumns::has_field(const std::string& role, const Row& row) const {
@@ -230,19 +264,31 @@ std::string EntryColumns::text_at(const Locations& locations, const Row& row) {
   return text.size() == cell.text.size() ? std::move(cell.text) : std::string(text);
 }
 
+std::string EntryColumns::take_text_at(const Locations& locations, Row& row) const {
+  if (locations.empty()) return {};
+  const auto& [column, field] = locations.front();
+  if (!field.empty() || readers_[column] > 1 || column >= row.cells.size())
+    return text_at(locations, row);
+  Cell& cell = row.cells[column];
+  const bool is_as_wanted =
+      !cell.is_json && !cell.text.empty() && trim(cell.text).size() == cell.text.size();
+  return is_as_wanted ? std::move(cell.text) : text_at(locations, row);
+}
+
 // An address that is typed over a link leaves the old link behind, so what the cell shows counts.
-std::string EntryColumns::url_of(const Row& row) const {
-  std::string shown = text_at(url_, row);
+std::string EntryColumns::url_of(Row& row) const {
+  std::string shown = take_text_at(url_, row);
   if (url_.empty()) return shown;
   const auto link = std::ranges::find(row.links, url_.front().column, &CellLink::column);
   const bool is_caption = link != row.links.end() && !shows_address(shown) &&
                           !starts_ignoring_case(link->target, "mailto:") &&
                           shows_address(link->target);
-  return is_caption ? link->target : shown;
+  if (is_caption) shown = link->target;
+  return shown;
 }
 
 std::vector<std::string> EntryColumns::labels_of(const Row& row) const {
-  if (!reads_role(layout_, "label")) return {};
+  if (!reads_labels_) return {};
   std::string_view correction;
   for (const LabelColumns& pair : find_label_columns(names_)) {
     if (const auto typed = pair.correction_in(row.cells); !typed.empty()) correction = typed;
@@ -283,13 +329,13 @@ std::optional<std::size_t> EntryColumns::number_in(const std::string& cell, std:
 Entry EntryColumns::entry_of(Row& row) {
   ++rows_;
   Entry entry{.url = url_of(row),
-              .text = text_at(text_, row),
+              .text = take_text_at(text_, row),
               .file = text_at(file_, row),
               .labels = labels_of(row),
               .caption = text_at(caption_, row),
               .fault = std::exchange(row.fault, std::nullopt),
               .was_denied = std::exchange(row.was_denied, false),
-              .html = text_at(html_, row),
+              .html = take_text_at(html_, row),
               .is_random_pick = text_at(picked_, row) == picked_at_random};
   // Without a column of texts these are notes on a site, and not what a scraper took from its page.
   if (!text_.empty() && entry.html.empty() && entry.file.empty()) {

@@ -85,6 +85,13 @@ class EntryColumns {
   void find_in(const std::vector<std::string>& names);
   /// Throws Error where a column that the layout needs has not been seen.
   void require_all() const;
+  /// Says whether it has seen all the columns that it needs, and no later row can add to or rename
+  /// those that are kept.
+  [[nodiscard]] bool is_settled() const;
+  /// Says whether a row without a fault gives nothing but its one cell, as the address or the text
+  /// that the first role calls for.
+  [[nodiscard]] bool is_bare_list() const;
+  /// May take the row's cells.
   Entry entry_of(Row& row);
 
   [[nodiscard]] bool has_role(const std::string& role) const {
@@ -93,7 +100,10 @@ class EntryColumns {
   /// Says whether the role "text", "html" or "url" has a column, or in this row a field within one.
   [[nodiscard]] bool has_field(const std::string& role, const Row& row) const;
   [[nodiscard]] const EntryLayout& layout() const { return layout_; }
+  [[nodiscard]] const std::filesystem::path& file() const { return file_name_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
+  /// Counts rows that a copy of it reads.
+  void skip_rows(std::size_t count) { rows_ += count; }
 
  private:
   /// A column, or a field within one.
@@ -109,9 +119,13 @@ class EntryColumns {
   [[nodiscard]] Locations locate(const std::string& name) const;
   [[nodiscard]] Locations locate_role(const std::string& role) const;
   void find_kept();
+  [[nodiscard]] std::string what_is_missing() const;
   [[nodiscard]] static Cell cell_at(const Locations& locations, const Row& row);
   [[nodiscard]] static std::string text_at(const Locations& locations, const Row& row);
-  [[nodiscard]] std::string url_of(const Row& row) const;
+  /// Gives what `text_at` does, and takes it from the row where nothing else reads that cell.
+  [[nodiscard]] std::string take_text_at(const Locations& locations, Row& row) const;
+  void count_readers();
+  [[nodiscard]] std::string url_of(Row& row) const;
   [[nodiscard]] std::vector<std::string> labels_of(const Row& row) const;
   [[nodiscard]] std::optional<std::size_t> number_in(const std::string& cell, std::string_view what,
                                                      Entry& entry) const;
@@ -123,6 +137,9 @@ class EntryColumns {
   Locations url_, metadata_url_, text_, html_, file_, form_index_, label_, caption_;
   Locations title_, description_, name_, id_, byte_offset_, picked_;
   std::vector<std::pair<std::string, Locations>> kept_;
+  bool reads_labels_ = false;
+  /// Says for each column how many of the locations above lie in it.
+  std::vector<std::size_t> readers_;
 };
 
 }  // namespace webkind

@@ -29,13 +29,22 @@ class List final : public LineTable {
   }
 
  private:
-  std::string parse(Line& line, Row& row) override {
-    const std::string_view item = trim(line.text);
+  static std::string parse_item(std::string_view line, bool holds_addresses, Row& row) {
+    const std::string_view item = trim(line);
     // A stray line of a log gives its address alone, since the rest of it names a person.
-    const auto requested =
-        holds_addresses_ && contains(item, " ") ? requested_url(item) : std::nullopt;
-    row.cells.push_back({requested.value_or(std::string(item))});
+    auto requested = holds_addresses && contains(item, " ") ? requested_url(item) : std::nullopt;
+    row.cells.push_back({requested ? std::move(*requested) : std::string(item)});
     return {};
+  }
+
+  std::string parse(Line& line, Row& row) override {
+    return parse_item(line.text, holds_addresses_, row);
+  }
+
+  [[nodiscard]] LineParser line_parser() const override {
+    return [holds_addresses = holds_addresses_](std::string_view line, Row& row, auto& /*names*/) {
+      return parse_item(line, holds_addresses, row);
+    };
   }
 
   bool holds_addresses_;

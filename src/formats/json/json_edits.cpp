@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "formats/json/json.h"
+#include "formats/json/json_output.h"
 
 namespace webkind {
 namespace {
@@ -137,10 +138,21 @@ std::string with_member(std::string object, std::string_view key, std::string_vi
   } catch (const simdjson::simdjson_error&) {
     return object;
   }
-  object.resize(object.rfind('}'));
-  if (!trim(object).ends_with('{')) object += ',';
-  object.append(quoted).append(":").append(json) += '}';
-  return object;
+  std::string longer;
+  append_with_new_member(longer, object, key, json);
+  return longer;
+}
+
+void append_with_new_member(std::string& out, std::string_view object, std::string_view key,
+                            std::string_view json) {
+  const std::string_view open = object.substr(0, object.rfind('}'));
+  JsonOutput text(out);
+  text.raw(open);
+  if (!trim(open).ends_with('{')) text.raw(',');
+  text.string(key);
+  text.raw(':');
+  text.raw(json);
+  text.raw('}');
 }
 
 }  // namespace webkind

@@ -25,5 +25,8 @@ std::string object_of(const std::vector<JsonMember>& members);
 /// Gives an object with `json` as the value of `key`, in place of any that it has. The object must
 /// be one that ParsedJson accepts.
 std::string with_member(std::string object, std::string_view key, std::string_view json);
+/// Appends what `with_member` gives for an object that lacks the key.
+void append_with_new_member(std::string& out, std::string_view object, std::string_view key,
+                            std::string_view json);
 
 }  // namespace webkind

@@ -3,7 +3,7 @@
 #include <simdjson.h>
 
 #include <optional>
-#include <string>
+#include <string_view>
 
 namespace webkind {
 
@@ -11,7 +11,7 @@ namespace webkind {
 /// text uses its thread's parser, so its values last only until that thread parses the next.
 class ParsedJson {
  public:
-  explicit ParsedJson(const std::string& json);
+  explicit ParsedJson(std::string_view json);
   ParsedJson(const ParsedJson&) = delete;
   ParsedJson& operator=(const ParsedJson&) = delete;
   ~ParsedJson() = default;

@@ -1,6 +1,7 @@
 #include "formats/streams/line_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/option_names.h"
@@ -35,9 +36,7 @@ std::string why_no_text(std::string_view start) {
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& path, std::string_view encoding)
-    : stream_(path),
-      block_(64 * limits::kibibyte, '\0'),
-      charset_(encoding.empty() ? "UTF-8" : require_charset(encoding)) {}
+    : stream_(path), charset_(encoding.empty() ? "UTF-8" : require_charset(encoding)) {}
 
 void LineReader::decode(std::string& text) const {
   if (!charset_.starts_with("UTF-") && !is_utf8(text)) text = to_utf8(text, charset_);
@@ -66,7 +65,9 @@ std::optional<double> LineReader::fraction_read() const {
 
 bool LineReader::has_bytes() {
   while (unread_.empty()) {
-    unread_ = {block_.data(), stream_.read(block_)};
+    if (!block_ || std::exchange(is_block_shared_, false))
+      block_ = std::make_shared_for_overwrite<Block>();
+    unread_ = {block_->data(), stream_.read(*block_)};
     if (unread_.empty()) return false;
     if (!is_utf16_) {
       is_utf16_ = charset_.starts_with("UTF-16") && contains(unread_, {"\0", 1});
@@ -74,6 +75,7 @@ bool LineReader::has_bytes() {
     }
     if (*is_utf16_) decode_utf16();
     received_bytes_ += unread_.size();
+    has_cr_in_block_ = contains(unread_, "\r");
   }
   return true;
 }
@@ -84,6 +86,29 @@ void LineReader::skip_hole() {
   if (!has_bytes() || !unread_.starts_with(hole)) return;
   while (has_bytes() && unread_.front() == '\0')
     unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
+}
+
+std::size_t LineReader::next_line_length() const {
+  return has_cr_in_block_ ? line_length(unread_) : std::min(unread_.find('\n'), unread_.size());
+}
+
+bool LineReader::next_in_block(LineView& line) {
+  if (count_ == 0 || unread_.empty() || !put_back_.empty() || is_utf16_ == true ||
+      !charset_.starts_with("UTF-"))
+    return false;
+  if (std::exchange(follows_cr_, false) && unread_.front() == '\n') unread_.remove_prefix(1);
+  const std::size_t length = next_line_length();
+  if (length == unread_.size()) return false;
+  line = {unread_.substr(0, length), ++count_};
+  follows_cr_ = unread_[length] == '\r';
+  unread_.remove_prefix(length + 1);
+  if (line.text.starts_with(utf8_bom)) line.text.remove_prefix(utf8_bom.size());
+  return true;
+}
+
+std::shared_ptr<const void> LineReader::share_block() {
+  is_block_shared_ = true;
+  return block_;
 }
 
 bool LineReader::next(Line& line, const std::function<void(std::string_view)>& overflow) {
@@ -102,7 +127,7 @@ bool LineReader::next(Line& line, const std::function<void(std::string_view)>& o
   line.number = ++count_;
   line.is_too_long = false;
   while (has_bytes()) {
-    const std::size_t length = line_length(unread_);
+    const std::size_t length = next_line_length();
     line.is_too_long = line.is_too_long || line.text.size() + length > limits::row_bytes;
     if (!line.is_too_long) line.text += unread_.substr(0, length);
     if (line.is_too_long && overflow) overflow(unread_.substr(0, length));

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,13 @@ struct Line {
   /// The text has no line end, and is cut short if `is_too_long`.
   std::string text;
   /// Lines count from 1.
+  std::size_t number = 0;
+  bool is_too_long = false;
+};
+
+/// A Line whose text lies elsewhere.
+struct LineView {
+  std::string_view text;
   std::size_t number = 0;
   bool is_too_long = false;
 };
@@ -33,6 +42,11 @@ class LineReader {
 
   /// `overflow` gets the rest of a line that is too long, in pieces.
   bool next(Line& line, const std::function<void(std::string_view)>& overflow = {});
+  /// Gives the next line without a copy, if it lies whole and as UTF-8 in the block that was read
+  /// last. Otherwise it takes no line, and `next` must.
+  bool next_in_block(LineView& line);
+  /// Keeps that block as it is, for as long as the pointer lasts.
+  std::shared_ptr<const void> share_block();
   [[nodiscard]] const ByteStream& stream() const { return stream_; }
 
   /// Makes `line` the next one again.
@@ -47,9 +61,13 @@ class LineReader {
   bool has_bytes();
   void decode_utf16();
   void skip_hole();
+  [[nodiscard]] std::size_t next_line_length() const;
 
   ByteStream stream_;
-  std::string block_;
+  using Block = std::array<char, 64UL * 1024>;
+  std::shared_ptr<Block> block_;
+  bool is_block_shared_ = false;
+  bool has_cr_in_block_ = false;
   std::size_t received_bytes_ = 0;
   std::string_view unread_;
   std::vector<Line> put_back_;

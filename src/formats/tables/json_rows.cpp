@@ -25,7 +25,7 @@ Cell cell_of(simdjson::dom::element value) {
 JsonRowReader::JsonRowReader(std::filesystem::path file, std::vector<std::string> read_columns)
     : file_(std::move(file)), read_columns_(std::move(read_columns)) {}
 
-std::string JsonRowReader::read(const std::string& object, Row& row) {
+std::string JsonRowReader::read(std::string_view object, Row& row) {
   const ParsedJson parsed(object);
   const auto code = parsed.root().get_object().error();
   if (code == simdjson::UTF8_ERROR) {
@@ -79,7 +79,7 @@ std::string json_pointer_of(std::string_view name) {
   return pointer;
 }
 
-Cell json_field(const std::string& json, std::string_view pointer) {
+Cell json_field(std::string_view json, std::string_view pointer) {
   if (json.empty()) return {};
   const ParsedJson parsed(json);
   simdjson::dom::element value;
@@ -87,6 +87,6 @@ Cell json_field(const std::string& json, std::string_view pointer) {
                                                                            : Cell();
 }
 
-bool is_json_object(const std::string& text) { return ParsedJson(text).root().is_object(); }
+bool is_json_object(std::string_view text) { return ParsedJson(text).root().is_object(); }
 
 }  // namespace webkind

@@ -20,7 +20,7 @@ class JsonRowReader {
   JsonRowReader(std::filesystem::path file, std::vector<std::string> read_columns);
 
   /// Fills an empty row. Returns what is wrong with the object, if anything.
-  std::string read(const std::string& object, Row& row);
+  std::string read(std::string_view object, Row& row);
 
   /// Any row may add columns at the end.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
@@ -41,9 +41,9 @@ class JsonRowReader {
 std::string json_pointer_of(std::string_view name);
 
 /// Gives what a pointer names within some JSON, or an empty cell where there is no such field.
-Cell json_field(const std::string& json, std::string_view pointer);
+Cell json_field(std::string_view json, std::string_view pointer);
 
 /// Says whether the text is one JSON object.
-bool is_json_object(const std::string& text);
+bool is_json_object(std::string_view text);
 
 }  // namespace webkind

@@ -32,6 +32,16 @@ class JsonLines : public LineTable {
     return cause;
   }
 
+  [[nodiscard]] LineParser line_parser() const override {
+    return [reader = reader_](std::string_view line, Row& row,
+                              std::vector<std::string>& names) mutable {
+      std::string cause = reader.read(line, row);
+      while (names.size() < reader.columns().size())
+        names.push_back(reader.columns()[names.size()]);
+      return cause;
+    };
+  }
+
   [[nodiscard]] bool keeps_blank_rows() const final { return true; }
 
   /// A header is written before the first record, which a bad first row would leave without
@@ -74,6 +84,8 @@ class JsonArray final : public JsonLines {
     if (depth_ > 0) fail_in(name(), "the JSON array is cut off");
     return false;
   }
+
+  [[nodiscard]] LineParser line_parser() const override { return {}; }
 
   /// Returns true for the byte after an element.
   bool take(char byte, Line& element) {

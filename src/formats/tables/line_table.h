@@ -1,8 +1,11 @@
 #pragma once
 
+#include <exception>
+#include <functional>
 #include <memory>
 
 #include "formats/streams/line_reader.h"
+#include "formats/tables/line_batch.h"
 #include "formats/tables/table.h"
 
 namespace webkind {
@@ -11,6 +14,7 @@ namespace webkind {
 class LineTable : public Table {
  public:
   bool next(Row& row) final;
+  std::unique_ptr<RawRows> next_raw(std::size_t most_rows) final;
   [[nodiscard]] bool is_ready() const override { return lines_->is_ready(); }
 
   [[nodiscard]] std::optional<double> fraction_read() const final {
@@ -24,6 +28,12 @@ class LineTable : public Table {
   /// Fills `row` from `line` and any lines that continue it. Returns what is wrong, if anything.
   virtual std::string parse(Line& line, Row& row) = 0;
 
+  /// Does what `parse` does, apart from the table, and may add columns. A copy has its own state.
+  using LineParser = std::function<std::string(std::string_view line, Row& row,
+                                               std::vector<std::string>& columns)>;
+  /// Gives none unless each line that holds something is one row.
+  [[nodiscard]] virtual LineParser line_parser() const { return {}; }
+
   /// Says whether a row counts though all its cells are blank. In most formats it is a gap.
   [[nodiscard]] virtual bool keeps_blank_rows() const { return false; }
   /// Gives the text of the next row, or of its first line.
@@ -32,14 +42,18 @@ class LineTable : public Table {
   LineReader& lines() { return *lines_; }
 
  private:
+  struct Snapshot;
+  class RawLines;
+
   std::unique_ptr<LineReader> lines_;
   Line line_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  /// What `next_raw` has met after its last rows, and leaves to `next`.
+  bool has_ended_ = false;
+  std::exception_ptr failure_;
 };
 
 /// Gives the cause for a line that is not UTF-8.
 std::string not_utf8();
-
-/// Is true of an empty line, and of the fence around a table that was copied out of Markdown.
-bool holds_nothing(std::string_view line);
 
 }  // namespace webkind

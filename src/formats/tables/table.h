@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +36,28 @@ struct Row {
   std::vector<CellLink> links;
 };
 
+/// Rows that have only been cut from their file, so that any thread can parse them.
+class RawRows {
+ public:
+  /// Gets each row, with the table's columns as they are by then.
+  using Take = std::function<void(Row& row, const std::vector<std::string>& columns)>;
+
+  RawRows(const RawRows&) = delete;
+  RawRows& operator=(const RawRows&) = delete;
+  virtual ~RawRows() = default;
+
+  virtual void parse(const Take& take) const = 0;
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ protected:
+  RawRows(std::size_t size, std::size_t bytes) : size_(size), bytes_(bytes) {}
+
+ private:
+  std::size_t size_;
+  std::size_t bytes_;
+};
+
 /// Gives the rows of a file in any format. It assumes nothing of how they are stored, so a
 /// columnar file can be a table too.
 class Table {
@@ -45,6 +69,9 @@ class Table {
   /// Reads the next row that is not empty. A bad row carries a fault, and the next one is read as
   /// usual.
   virtual bool next(Row& row) = 0;
+  /// Gives the next rows unparsed, or null where they or the end must come through `next`. The
+  /// table does not learn of columns that they add.
+  virtual std::unique_ptr<RawRows> next_raw(std::size_t /*most_rows*/) { return nullptr; }
   /// Says whether more rows are at hand without waiting for a pipe's writer.
   [[nodiscard]] virtual bool is_ready() const { return true; }
   /// Gives the share of the file that it has read, where it can tell.

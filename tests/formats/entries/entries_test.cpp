@@ -1,7 +1,10 @@
 #include "formats/entries/entries.h"
 
+#include <fmt/format.h>
+
 #include "base/limits.h"
 #include "base/strings.h"
+#include "formats/streams/decompressors.h"
 #include "formats/tables/cells.h"
 #include "support/support.h"
 
@@ -23,6 +26,86 @@ Strings labelled_urls(const std::filesystem::path& path, const std::string& sepa
     lines.push_back(entry.fault ? entry.fault->message : entry.url + "=" + join(entry.labels, "+"));
   }
   return lines;
+}
+
+/// Gives all that the entries hold, and last any failure. The raw rows are parsed after the reader
+/// has gone, and `raw_rows` counts them.
+Strings described_entries(const std::filesystem::path& path, const EntryLayout& layout,
+                          std::size_t* raw_rows) {
+  std::vector<std::variant<Entry, RawEntries>> parts;
+  const std::string failure = error_of([&] {
+    EntryReader table(path, layout);
+    for (Entry entry;;) {
+      if (auto raw = raw_rows == nullptr ? std::nullopt : table.next_raw(37)) {
+        *raw_rows += raw->rows->size();
+        parts.emplace_back(std::move(*raw));
+      } else if (table.next(entry)) {
+        parts.emplace_back(entry);
+      } else {
+        return;
+      }
+    }
+  });
+  Strings all;
+  const auto describe = [&](const Entry& entry) {
+    std::string& line = all.emplace_back(
+        fmt::format("{}|{}|{}|{}|{}", entry.url, entry.text, entry.source ? entry.source->row : 0,
+                    entry.fault ? entry.fault->message : "", entry.warnings.has_bad_bytes));
+    for (const Column& column : entry.columns) line += '|' + column.name + '=' + column.value;
+  };
+  for (const auto& part : parts) {
+    const auto* raw = std::get_if<RawEntries>(&part);
+    raw == nullptr ? describe(std::get<Entry>(part)) : raw->parse(describe);
+  }
+  all.push_back(failure);
+  return all;
+}
+
+TEST(Tables, RawRowsGiveTheEntriesThatReadingInOrderDoes) {
+  const Strings lines{R"({"text":"a b","id":7})",
+                      R"({"Text":" c ","url":"a.example","id":"x"})",
+                      R"({"metadata":{"url":"b.example"},"text":"d"})",
+                      "{\"text\":\"caf\xE9\"}",
+                      "\xEF\xBB\xBF{}",
+                      "[1",
+                      "",
+                      " ",
+                      "```",
+                      R"({"text":")" + std::string(3000, 'x') + "\"}"};
+  const std::vector<Strings> line_ends{{"\n"}, {"\r\n"}, {"\n", "\r", "\r\n"}};
+  Scratch scratch;
+  Random random(3);
+  for (std::size_t round = 0; round < 12; ++round) {
+    std::string bytes = lines[0] + '\n';
+    const Strings& ends = line_ends[round % 3];
+    for (int i = 0; i < 1500; ++i)
+      bytes += lines[random.below(lines.size())] + ends[random.below(ends.size())];
+    bytes += lines[0];
+    if (round % 4 == 1) bytes = compress(Compression::gzip, bytes);
+    if (round % 4 == 1) bytes.resize(bytes.size() - 200);
+    const EntryLayout layout{.roles = {{"text"}, {}},
+                             .keep = round % 4 == 2 ? Strings{"text"} : Strings(),
+                             .encoding = round % 4 == 3 ? "windows-1252" : ""};
+    for (const char* name : {"a.jsonl", "a.txt"}) {
+      const auto path = scratch.write(name, bytes);
+      std::size_t raw_rows = 0;
+      ASSERT_EQ(described_entries(path, layout, &raw_rows),
+                described_entries(path, layout, nullptr))
+          << name << round;
+      EXPECT_GT(raw_rows, 500);
+    }
+  }
+}
+
+TEST(Tables, RowsThatMayAddKeptColumnsAreReadInOrder) {
+  Scratch scratch;
+  const auto path = scratch.write("a.jsonl", "{\"text\":\"a\"}\n{\"b\":1}\n{\"text\":\"c\"}");
+  for (const char* kept : {"all", "b", "TEXT"}) {
+    const EntryLayout layout{.roles = {{"text"}, {}}, .keep = {kept}};
+    std::size_t raw_rows = 0;
+    EXPECT_EQ(described_entries(path, layout, &raw_rows), described_entries(path, layout, nullptr));
+    EXPECT_EQ(raw_rows, kept == std::string("b") ? 1 : 0) << kept;
+  }
 }
 
 TEST(Tables, ReadAlikeHoweverTheyWereSaved) {

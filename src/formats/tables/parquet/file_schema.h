@@ -68,32 +68,46 @@ inline parquet::schema::NodePtr with_source_types(
                              type->physical_type(), type->type_length(), node.field_id());
 }
 
-/// Opens a writer as Arrow's own `Open` would, but for the types of the first leaves. It takes
-/// batches without views.
-inline std::unique_ptr<parquet::arrow::FileWriter> open_file_writer(
-    const std::shared_ptr<arrow::Schema>& schema,
-    const std::vector<const parquet::ColumnDescriptor*>& sources,
-    std::shared_ptr<arrow::io::OutputStream> out, arrow::MemoryPool* pool) {
-  const auto properties = parquet::WriterProperties::Builder()
-                              .memory_pool(pool)
-                              ->compression(arrow::Compression::ZSTD)
-                              ->build();
-  const auto of_arrow = parquet::default_arrow_writer_properties();
-  std::shared_ptr<parquet::SchemaDescriptor> usual;
-  check(parquet::arrow::ToParquetSchema(schema.get(), *properties, *of_arrow, &usual));
-  std::size_t leaf = 0;
-  const auto root = std::static_pointer_cast<parquet::schema::GroupNode>(
-      with_source_types(*usual->group_node(), sources, leaf));
-  const auto notes =
-      schema->metadata() ? schema->metadata()->Copy() : std::make_shared<arrow::KeyValueMetadata>();
-  check(notes->Set("ARROW:schema",
-                   base64_of(std::string_view(*take(arrow::ipc::SerializeSchema(*schema, pool))))));
-  std::unique_ptr<parquet::arrow::FileWriter> file;
-  check(parquet::arrow::FileWriter::Make(
-      pool, parquet::ParquetFileWriter::Open(std::move(out), root, properties, notes),
-      without_views(*schema), of_arrow, &file));
-  return file;
-}
+/// Opens writers as Arrow's own `Open` would, but for the types of the first leaves. They take
+/// batches without views. Threads may share it.
+class FilePlan {
+ public:
+  FilePlan(const arrow::Schema& schema,
+           const std::vector<const parquet::ColumnDescriptor*>& sources, arrow::MemoryPool* pool)
+      : properties_(parquet::WriterProperties::Builder()
+                        .memory_pool(pool)
+                        ->compression(arrow::Compression::ZSTD)
+                        ->disable_write_page_index()
+                        ->build()),
+        batch_schema_(without_views(schema)),
+        notes_(schema.metadata() ? schema.metadata()->Copy()
+                                 : std::make_shared<arrow::KeyValueMetadata>()) {
+    std::shared_ptr<parquet::SchemaDescriptor> usual;
+    check(parquet::arrow::ToParquetSchema(&schema, *properties_,
+                                          *parquet::default_arrow_writer_properties(), &usual));
+    std::size_t leaf = 0;
+    root_ = std::static_pointer_cast<parquet::schema::GroupNode>(
+        with_source_types(*usual->group_node(), sources, leaf));
+    const auto serialised = take(arrow::ipc::SerializeSchema(schema, pool));
+    check(notes_->Set("ARROW:schema", base64_of(std::string_view(*serialised))));
+  }
+
+  [[nodiscard]] std::unique_ptr<parquet::arrow::FileWriter> open(
+      std::shared_ptr<arrow::io::OutputStream> out) const {
+    std::unique_ptr<parquet::arrow::FileWriter> file;
+    check(parquet::arrow::FileWriter::Make(
+        properties_->memory_pool(),
+        parquet::ParquetFileWriter::Open(std::move(out), root_, properties_, notes_), batch_schema_,
+        parquet::default_arrow_writer_properties(), &file));
+    return file;
+  }
+
+ private:
+  std::shared_ptr<parquet::WriterProperties> properties_;
+  std::shared_ptr<arrow::Schema> batch_schema_;
+  std::shared_ptr<arrow::KeyValueMetadata> notes_;
+  std::shared_ptr<parquet::schema::GroupNode> root_;
+};
 
 }  // namespace webkind::parquet_module
 

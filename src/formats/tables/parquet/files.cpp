@@ -3,23 +3,20 @@
 #include <arrow/c/bridge.h>
 #include <arrow/compute/cast.h>
 #include <arrow/compute/exec.h>
-#include <arrow/io/file.h>
 #include <arrow/util/byte_size.h>
 #include <parquet/arrow/writer.h>
 
 #include "base/files.h"
-#include "base/limits.h"
 #include "formats/tables/parquet/arrow_json.h"
 #include "formats/tables/parquet/bounded_batches.h"
 #include "formats/tables/parquet/file_schema.h"
+#include "formats/tables/parquet/group_writer.h"
 #include "formats/tables/parquet/joined_records.h"
 #include "formats/tables/parquet/json_type.h"
 #include "formats/tables/parquet_module.h"
 
 namespace webkind::parquet_module {
 namespace {
-
-constexpr std::int64_t row_group_bytes = 48 * limits::mebibyte;
 
 template <class Work>
 auto naming(const std::filesystem::path& path, Work work) try {
@@ -28,83 +25,111 @@ auto naming(const std::filesystem::path& path, Work work) try {
   fail_in(path, error.what());
 }
 
+/// What all rows of one file share.
+struct Origin {
+  std::filesystem::path path;
+  /// Says for each of the file's columns which of a batch it is, or -1 where it is not read.
+  std::vector<int> batch_columns;
+};
+
 class Rows final : public ParquetRows {
  public:
-  Rows(std::shared_ptr<arrow::RecordBatch> rows, std::filesystem::path path)
-      : batch(std::move(rows)), columns_(batch->columns()), path_(std::move(path)) {}
+  Rows(SizedBatch batch, std::shared_ptr<const Origin> origin)
+      : batch_(std::move(batch)), origin_(std::move(origin)) {}
 
   [[nodiscard]] std::size_t size() const override {
-    return static_cast<std::size_t>(batch->num_rows());
+    return static_cast<std::size_t>(batch_.rows->num_rows());
   }
-
   [[nodiscard]] std::size_t bytes() const override {
-    return static_cast<std::size_t>(arrow::util::TotalBufferSize(*batch));
+    return static_cast<std::size_t>(batch_.bytes);
   }
 
   [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const override {
-    const arrow::Array& array = *columns_[column];
-    const auto index = static_cast<std::int64_t>(row);
-    if (const auto bytes = array.IsNull(index) ? std::nullopt : bytes_at(array, index))
-      return {std::string(*bytes)};
-    Cell cell{.is_json = true};
-    append_cell(cell.text, row, column);
-    return cell.text.starts_with('"') ? Cell{cell.text.substr(1, cell.text.size() - 2)} : cell;
+    const int own = origin_->batch_columns[column];
+    return own < 0 ? Cell() : cell_in(*batch_.rows->column(own), row, own);
+  }
+
+  [[nodiscard]] Cell field(std::size_t row, std::size_t column,
+                           const std::string& name) const override {
+    const int own = origin_->batch_columns[column];
+    const auto objects =
+        own < 0 ? nullptr : std::dynamic_pointer_cast<arrow::StructArray>(batch_.rows->column(own));
+    const auto values = objects && objects->IsValid(static_cast<std::int64_t>(row))
+                            ? objects->GetFieldByName(name)
+                            : nullptr;
+    return values ? cell_in(*values, row, own) : Cell();
   }
 
   [[nodiscard]] std::string json(std::size_t row) const override {
     std::string out = "{";
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-      append_json_string(out.append(column == 0 ? "" : ","), name_of(column));
-      append_cell(out += ':', row, column);
+    for (int column = 0; column < batch_.rows->num_columns(); ++column) {
+      append_json_string(out.append(column == 0 ? "" : ","), batch_.rows->column_name(column));
+      append_value(out += ':', *batch_.rows->column(column), row, column);
     }
     return out + '}';
   }
 
-  std::shared_ptr<arrow::RecordBatch> batch;
+  [[nodiscard]] arrow::ArrayVector columns() const { return batch_.rows->columns(); }
 
  private:
-  [[nodiscard]] const std::string& name_of(std::size_t column) const {
-    return batch->column_name(static_cast<int>(column));
+  /// `array` lies within this column of the batch.
+  [[nodiscard]] Cell cell_in(const arrow::Array& array, std::size_t row, int column) const {
+    const auto index = static_cast<std::int64_t>(row);
+    if (const auto bytes = array.IsNull(index) ? std::nullopt : bytes_at(array, index))
+      return {std::string(*bytes)};
+    Cell cell{.is_json = true};
+    append_value(cell.text, array, row, column);
+    return cell.text.starts_with('"') ? Cell{cell.text.substr(1, cell.text.size() - 2)} : cell;
   }
 
-  void append_cell(std::string& out, std::size_t row, std::size_t column) const try {
-    append_json_value(out, *columns_[column], static_cast<std::int64_t>(row));
+  void append_value(std::string& out, const arrow::Array& array, std::size_t row, int column) const
+      try {
+    append_json_value(out, array, static_cast<std::int64_t>(row));
   } catch (const Error& error) {
-    fail_in(path_, fmt::format("the column '{}': {}", name_of(column), error.what()));
+    fail_in(origin_->path,
+            fmt::format("the column '{}': {}", batch_.rows->column_name(column), error.what()));
   }
 
-  arrow::ArrayVector columns_;
-  std::filesystem::path path_;
+  SizedBatch batch_;
+  std::shared_ptr<const Origin> origin_;
 };
 
 class Reader final : public ParquetReader {
  public:
-  explicit Reader(std::filesystem::path path) : batches(path), path_(std::move(path)) {}
+  Reader(const std::filesystem::path& path, const std::vector<std::string>& read_columns)
+      : file(std::make_shared<SourceFile>(path, read_columns)),
+        batches_(file),
+        origin_(std::make_shared<Origin>(path)) {
+    origin_->batch_columns.assign(file->schema->fields().size(), -1);
+    for (int own = 0; const std::size_t column : file->columns)
+      origin_->batch_columns[column] = own++;
+  }
 
   [[nodiscard]] std::vector<std::string> columns() const override {
-    return batches.schema->field_names();
+    return file->schema->field_names();
   }
   [[nodiscard]] double fraction_read() const override {
-    return static_cast<double>(rows_read_) / static_cast<double>(batches.metadata->num_rows() + 1);
+    return static_cast<double>(rows_read_) / static_cast<double>(file->metadata->num_rows() + 1);
   }
 
-  std::shared_ptr<const ParquetRows> next() override {
-    auto batch = naming(path_, [&] { return batches.next(); });
-    if (!batch) return nullptr;
-    rows_read_ += batch->num_rows();
-    return std::make_shared<const Rows>(std::move(batch), path_);
+  std::shared_ptr<const ParquetRows> next(Chores* chores) override {
+    SizedBatch batch = naming(origin_->path, [&] { return batches_.next(chores); });
+    if (!batch.rows) return nullptr;
+    rows_read_ += batch.rows->num_rows();
+    return std::make_shared<const Rows>(std::move(batch), origin_);
   }
 
-  BoundedBatches batches;
+  std::shared_ptr<SourceFile> file;
 
  private:
-  std::filesystem::path path_;
+  BoundedBatches batches_;
+  std::shared_ptr<Origin> origin_;
   std::int64_t rows_read_ = 0;
 };
 
 class Writer final : public ParquetWriter {
  public:
-  Writer(std::filesystem::path path, const BoundedBatches* other, JsonType type,
+  Writer(std::filesystem::path path, const SourceFile* other, JsonType type,
          std::shared_ptr<arrow::DataType> record_type)
       : path_(std::move(path)), type_(std::move(type)), record_type_(std::move(record_type)) {
     arrow::FieldVector fields = other != nullptr ? other->schema->fields() : type_.fields();
@@ -122,33 +147,31 @@ class Writer final : public ParquetWriter {
     if (notes) std::ignore = notes->Delete("org.apache.spark.sql.parquet.row.metadata");
     const auto stored = arrow::schema(std::move(fields), notes);
     schema_ = without_views(*stored);
-    out_ = take(arrow::io::FileOutputStream::Open(path_));
-    file_ = open_file_writer(stored, kept_leaves_of(other), out_, RationedPool::shared());
+    file_ = std::make_unique<GroupWriter>(
+        path_, std::make_shared<FilePlan>(*stored, kept_leaves_of(other), RationedPool::shared()));
   }
 
   Delivery prepare(const ParquetRows* rows, const std::vector<std::string>& objects,
-                   ArrowArray& records) override {
+                   ArrowArray& records, Chores* chores) override {
     auto kept = naming(path_, [&] {
       auto answers = take(arrow::ImportArray(&records, record_type_));
-      return kept_rows_of(rows != nullptr ? dynamic_cast<const Rows&>(*rows).batch->columns()
+      return kept_rows_of(rows != nullptr ? dynamic_cast<const Rows&>(*rows).columns()
                                           : type_.array_of(objects)->fields(),
                           std::move(answers));
     });
-    return [this, kept = std::move(kept)] {
-      if (kept) naming(path_, [&] { write(*kept); });
+    if (!kept) return {};
+    return [this, chores, batch = SizedBatch{kept, arrow::util::TotalBufferSize(*kept)}] {
+      naming(path_, [&] { file_->write(batch, chores); });
     };
   }
 
   void finish() override {
-    naming(path_, [&] {
-      check(file_->Close());
-      check(out_->Close());
-    });
+    naming(path_, [&] { file_->finish(); });
   }
 
  private:
   [[nodiscard]] std::vector<const parquet::ColumnDescriptor*> kept_leaves_of(
-      const BoundedBatches* other) const {
+      const SourceFile* other) const {
     std::vector<const parquet::ColumnDescriptor*> leaves;
     if (other == nullptr) return leaves;
     const parquet::SchemaDescriptor& source = *other->metadata->schema();
@@ -186,28 +209,18 @@ class Writer final : public ParquetWriter {
     return take(arrow::ConcatenateRecordBatches(runs, RationedPool::shared()));
   }
 
-  void write(const arrow::RecordBatch& rows) {
-    if (group_bytes_ > row_group_bytes) {
-      check(file_->NewBufferedRowGroup());
-      group_bytes_ = 0;
-    }
-    group_bytes_ += arrow::util::TotalBufferSize(rows);
-    check(file_->WriteRecordBatch(rows));
-  }
-
   std::filesystem::path path_;
   JsonType type_;
   std::shared_ptr<arrow::DataType> record_type_;
   /// Index of the input's column that has the records of an earlier pass.
   std::optional<std::size_t> earlier_;
   std::shared_ptr<arrow::Schema> schema_;
-  std::shared_ptr<arrow::io::FileOutputStream> out_;
-  std::unique_ptr<parquet::arrow::FileWriter> file_;
-  std::int64_t group_bytes_ = 0;
+  std::unique_ptr<GroupWriter> file_;
 };
 
-std::unique_ptr<ParquetReader> open(const std::filesystem::path& path) {
-  return naming(path, [&] { return std::make_unique<Reader>(path); });
+std::unique_ptr<ParquetReader> open(const std::filesystem::path& path,
+                                    const std::vector<std::string>& read_columns) {
+  return naming(path, [&] { return std::make_unique<Reader>(path, read_columns); });
 }
 
 std::unique_ptr<ParquetWriter> create(const std::filesystem::path& path, const ParquetReader* other,
@@ -217,7 +230,7 @@ std::unique_ptr<ParquetWriter> create(const std::filesystem::path& path, const P
   JsonType type(record_field);
   for (std::string sample; next_sample(sample);) type.widen(sample);
   type.settle();
-  const auto* source = other == nullptr ? nullptr : &dynamic_cast<const Reader&>(*other).batches;
+  const auto* source = other == nullptr ? nullptr : dynamic_cast<const Reader&>(*other).file.get();
   return naming(path,
                 [&] { return std::make_unique<Writer>(path, source, std::move(type), records); });
 }

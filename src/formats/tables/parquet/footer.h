@@ -65,6 +65,18 @@ class ThriftReader {
 
   std::string_view string() { return bytes(varint()); }
 
+  std::uint64_t long_varint() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+      const std::uint64_t next = byte();
+      value |= (next & 127U) << shift;
+      if (next < 128) return value;
+    }
+    fail();
+  }
+
+  [[nodiscard]] const char* position() const { return unread_.data(); }
+
  private:
   [[noreturn]] static void fail() { throw Error("its footer is damaged"); }
 
@@ -78,15 +90,7 @@ class ThriftReader {
   unsigned byte() { return static_cast<unsigned char>(bytes(1).front()); }
 
   /// Gives the low 32 bits.
-  std::uint32_t varint() {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-      const std::uint64_t next = byte();
-      value |= (next & 127U) << shift;
-      if (next < 128) return static_cast<std::uint32_t>(value);
-    }
-    fail();
-  }
+  std::uint32_t varint() { return static_cast<std::uint32_t>(long_varint()); }
 
   void skip(Type type, std::size_t depth) {
     if (depth > 64) fail();
