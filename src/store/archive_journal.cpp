@@ -27,6 +27,8 @@ ArchiveJournal::ArchiveJournal(Store& store, const std::filesystem::path& archiv
   const bool is_ours = database->number("SELECT 1 FROM archives WHERE path = ?", path_).has_value();
   if (!is_ours && FileStamp::of(archive).size > 0 && !starts_like_an_archive(archive))
     throw UsageError(archive.string() + ": it is no WARC file, so nothing is appended to it");
+  // A record holds cookies and passwords, and SQLite would leave a deleted one in its free pages.
+  database->run_script("PRAGMA secure_delete = ON");
   database->run_script(
       "CREATE TABLE IF NOT EXISTS archive_journal (path TEXT NOT NULL, offset INTEGER NOT NULL, "
       "record BLOB NOT NULL)");

@@ -339,6 +339,24 @@ TEST_F(Crawling, NoPasswordReachesTheStoreTheArchiveOrTheOutput) {
   }
 }
 
+TEST_F(Crawling, WhatOnlyTheArchiveMayHoldLeavesNoTraceInTheStore) {
+  // Records of many sizes lie both within SQLite's pages and in their overflow.
+  const LoopbackServer server([](const std::string& target) {
+    if (contains(target, ".")) return response(404, "");
+    std::string html = "<p>Football " + target + "<a href='ftp://bob:hunter2@a.example/'>files</a>";
+    for (std::size_t link = 0; link < 12; ++link)
+      html += fmt::format("<a href=/{}>next</a>", std::string(link + 1, 'a'));
+    html += "<!--" + std::string(200 * target.size() * target.size(), 'x') + "-->";
+    return response(200, html, "Content-Type: text/html\r\nSet-Cookie: id=s3cret\r\n");
+  });
+  scratch.run("webkind crawl " + server.url() + " --store s.db --warc a.warc --delay 0");
+  EXPECT_EQ(server.pages().size(), 13);
+  for (const char* secret : {"hunter2", "s3cret"}) {
+    EXPECT_TRUE(contains(contents_of(scratch / "a.warc"), secret));
+    EXPECT_EQ(scratch.run(fmt::format("cat s.db* | grep -ac {}", secret)).out, "0\n");
+  }
+}
+
 TEST_F(Crawling, TheArchiveSaysWhichResponsesWereCutShort) {
   const LoopbackServer server(
       {{"/", page_with("home", {"/long", "/json", "/short", "/broken"})},
