@@ -53,10 +53,11 @@ std::optional<Decision> SiteLists::Snapshot::decide(const Url& url, std::string_
   return decision;
 }
 
-std::string SiteLists::Snapshot::hosts() const {
-  std::string lines;
-  for (const auto& [file, list] : lists_) lines += list->hosts();
-  return lines;
+std::vector<std::shared_ptr<const SiteList>> SiteLists::Snapshot::lists() const {
+  std::vector<std::shared_ptr<const SiteList>> lists;
+  lists.reserve(lists_.size());
+  for (const auto& [file, list] : lists_) lists.push_back(list);
+  return lists;
 }
 
 SiteLists::SiteLists(const ClassifierOptions& options) {

@@ -29,8 +29,7 @@ class SiteLists {
     /// only if all are.
     [[nodiscard]] std::optional<Decision> decide(const Url& url) const;
     [[nodiscard]] bool is_empty() const { return lists_.empty(); }
-    /// Gives the hosts that the lists name, each on a line.
-    [[nodiscard]] std::string hosts() const;
+    [[nodiscard]] std::vector<std::shared_ptr<const SiteList>> lists() const;
 
    private:
     friend class SiteLists;

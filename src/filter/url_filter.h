@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,8 +25,9 @@ class UrlFilter {
   void decide(Batch& batch) const;
   /// Gives the names that an item's `policy` may have.
   [[nodiscard]] std::vector<std::string> policy_names() const;
-  /// Gives the hosts that the lists name, each on a line.
-  [[nodiscard]] std::string listed_hosts() const { return lists_.current().hosts(); }
+  [[nodiscard]] std::vector<std::shared_ptr<const SiteList>> lists() const {
+    return lists_.current().lists();
+  }
 
  private:
   [[nodiscard]] const Policy& policy_for(const Item& item) const;

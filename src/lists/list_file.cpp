@@ -12,6 +12,7 @@
 #include "base/utf8.h"
 #include "formats/streams/line_reader.h"
 #include "lists/list_syntax.h"
+#include "web/addresses/site_index.h"
 
 namespace webkind {
 namespace {
@@ -23,6 +24,11 @@ bool starts_page(std::string_view line) {
   return tag.starts_with("!--") ||
          is_among(tag, std::array{"!doctype", "?xml", "html", "head", "body", "title", "meta",
                                   "script", "style", "div", "center", "h1", "h2", "p", "br"});
+}
+
+bool is_whole_host(const ListEntry& entry) {
+  return !entry.host.empty() && !entry.has_wildcard() && !entry.port &&
+         entry_path(entry.path).empty() && !AddressRange::parse(entry.host);
 }
 
 /// Passes over the web pages within a list, whose scripts and styles can look like entries.
@@ -55,6 +61,10 @@ void ListTally::skip(std::size_t line, std::string_view cause) {
   if (skipped++ == 0) first_skipped = fmt::format("line {}: {}", line, cause);
 }
 
+void ListTally::count_non_host(std::string_view unit, std::size_t number) {
+  if (non_hosts++ == 0) first_non_host = fmt::format("{} {}", unit, number);
+}
+
 bool starts_document(std::string_view line) {
   line = trim(line);
   const bool is_array = take_prefix(line, "[");
@@ -71,6 +81,7 @@ std::vector<std::uint32_t> read_list(const std::filesystem::path& path, std::str
   bool has_entries = false;
   const auto take_entry = [&](ListEntry entry) {
     has_entries = true;
+    if (!is_whole_host(entry)) tally.count_non_host("line", entry.line);
     take(std::move(entry));
   };
   const std::string not_utf8 = with_options("it is not UTF-8; name its charset with `encoding`");

@@ -21,8 +21,13 @@ struct ListTally {
   std::string first_skipped;
   /// Says whether a web page stands among its entries, as where one of several downloads failed.
   bool holds_page = false;
+  /// Entries that are no whole host, such as paths and patterns, and where the first one stands.
+  std::size_t non_hosts = 0;
+  std::string first_non_host;
 
   void skip(std::size_t line, std::string_view cause);
+  /// `unit` is "line" or "row".
+  void count_non_host(std::string_view unit, std::size_t number);
 };
 
 /// Says whether a line is the first of an HTML, XML or JSON document.

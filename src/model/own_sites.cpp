@@ -104,6 +104,8 @@ void OwnSites::read_table(const std::string& encoding) {
       fail_in(path_, fmt::format("row {} has no host or URL", row.source.value_or(Source()).row));
     for (const std::string& label : row.labels)
       add(url->unicode_host(), url->decoded_target(), label);
+    if (url->host_is_ip_address() || !entry_path(url->decoded_target()).empty())
+      tally.count_non_host("row", row.source.value_or(Source()).row);
     ++tally.entries;
   }
 }

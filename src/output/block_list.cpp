@@ -44,8 +44,7 @@ class BlockListText {
  private:
   /// Says whether the list is to block the subdomains, as far as the format can say so.
   [[nodiscard]] bool blocks_below(const HostVerdict& verdict) const {
-    if (format_ == OutputFormat::dnsmasq || format_ == OutputFormat::rpz)
-      return verdict.blocks_subdomains;
+    if (can_block_subdomains_alone(format_)) return verdict.blocks_subdomains;
     return format_ != OutputFormat::hosts && verdict.blocks_host && verdict.blocks_subdomains;
   }
 

@@ -13,6 +13,10 @@ constexpr bool is_block_list(OutputFormat format) {
   return format >= OutputFormat::pihole && format <= OutputFormat::rpz;
 }
 
+constexpr bool can_block_subdomains_alone(OutputFormat format) {
+  return format == OutputFormat::dnsmasq || format == OutputFormat::rpz;
+}
+
 /// What a filter does to a host, and to those of its subdomains that have no verdict of their own.
 struct HostVerdict {
   /// In ASCII.

@@ -1,5 +1,7 @@
 #include "run/block_list_export.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 #include <memory>
@@ -14,6 +16,7 @@
 #include "output/block_list.h"
 #include "rules/short_forms.h"
 #include "run/counted_items.h"
+#include "web/addresses/wrappers.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -164,7 +167,13 @@ class BlockListExport {
     judge(*with_progress(std::make_unique<HostLines>(sites), *output_), Hosts::sites);
     if (verdicts.empty()) throw Error("no table or list names any host");
     judge_www();
+    if (output_->format != OutputFormat::hosts) close_wrappers();
     return {.items = verdicts.size()};
+  }
+
+  void warn_of_non_hosts() const {
+    for (const auto& list : own_lists()) warn_of_non_hosts(*list);
+    for (const auto& own : pipeline_->task().knowledge().own()) warn_of_non_hosts(*own);
   }
 
   std::vector<HostVerdict> verdicts;
@@ -178,9 +187,27 @@ class BlockListExport {
     sites
   };
 
+  [[nodiscard]] std::vector<std::shared_ptr<const SiteList>> own_lists() const {
+    if (pipeline_->filter() == nullptr) return {};
+    return pipeline_->filter()->lists();
+  }
+
+  void warn_of_non_hosts(const ListVersion& list) const {
+    const Warn& warn = pipeline_->task().options().on_warning;
+    for (const auto& [file, tally] : list.files()) {
+      if (tally.non_hosts == 0 || !warn) continue;
+      warn(fmt::format(
+          "{}: a block list holds only hosts, and so lacks {} {} with a path, a port, an address "
+          "or a pattern, such as {}",
+          file.string(), tally.non_hosts, tally.non_hosts == 1 ? "entry" : "entries",
+          tally.first_non_host));
+    }
+  }
+
   /// Gives the hosts of the user's lists and known sites, each on a line.
   [[nodiscard]] std::string own_hosts() const {
-    std::string hosts = pipeline_->filter() == nullptr ? "" : pipeline_->filter()->listed_hosts();
+    std::string hosts;
+    for (const auto& list : own_lists()) hosts += list->hosts();
     for (const auto& own : pipeline_->task().knowledge().own()) hosts += own->hosts();
     return hosts;
   }
@@ -226,6 +253,26 @@ class BlockListExport {
     }
     HostLines hosts(std::move(lines));
     judge(hosts, Hosts::sites);
+  }
+
+  /// Each blocked site has a host below these, which no list could name for all its subdomains.
+  void close_wrappers() {
+    if (std::ranges::none_of(verdicts, [](const HostVerdict& each) {
+          return each.blocks_host || each.blocks_subdomains;
+        }))
+      return;
+    HostLines lines(join(wrappers_by_subdomain(), "\n") + '\n');
+    HostAnswers wrappers(rule_);
+    pipeline_->run(lines, nullptr, wrappers);
+    for (const HostAnswer& wrapper : wrappers.answers) {
+      if (wrapper.is_listed && !wrapper.is_blocked) continue;
+      auto verdict = std::ranges::find(verdicts, wrapper.host, &HostVerdict::name);
+      if (verdict == verdicts.end())
+        verdict = verdicts.insert(verdict, {wrapper.host, wrapper.is_blocked});
+      verdict->blocks_subdomains = true;
+      // The host itself is spared where it can be, since AMP pages load their scripts from it.
+      if (!can_block_subdomains_alone(output_->format)) verdict->blocks_host = true;
+    }
   }
 
   RunSummary judge(ItemSource& items, Hosts kind) {
@@ -281,6 +328,7 @@ RunSummary export_block_list(const Pipeline& pipeline, const InputOptions& input
   const RunSummary summary =
       input.from_table ? list.judge_all_known() : list.judge_requests(pipeline.open(input).items);
   write_block_list(list.verdicts, output.format, out);
+  list.warn_of_non_hosts();
   return summary;
 }
 

@@ -5,6 +5,7 @@
 
 #include "filter/dns_server.h"
 #include "model/known_sites.h"
+#include "web/addresses/wrappers.h"
 #include "webkind/webkind.h"
 
 namespace webkind {
@@ -62,6 +63,11 @@ class DnsExport : public DnsServer {
       for (const std::string_view name : split(names, "\n"))
         hosts.emplace_back(name.starts_with('.') ? "qq" + std::string(name) : name);
     }
+    for (const std::string& wrapper : wrappers_by_subdomain()) {
+      EXPECT_FALSE(resolves(port, "m-bet365-com." + wrapper)) << wrapper;
+      std::erase(hosts, "qq." + wrapper);
+    }
+    EXPECT_TRUE(resolves(port, "cdn.ampproject.org"));
     const std::string list = words_of_list();
     const std::vector<std::string_view> words = split(list, " ");
     const std::unordered_set<std::string_view> entries(words.begin(), words.end());
@@ -116,9 +122,17 @@ std::string exported(Scratch& scratch, const std::string& flags) {
   return result.out + result.err;
 }
 
+std::string lacks(std::string_view file, std::string_view entries, std::string_view first) {
+  return fmt::format(
+      "webkind: {}: a block list holds only hosts, and so lacks {} with a path, a port, an address "
+      "or a pattern, such as {}\n",
+      file, entries, first);
+}
+
 TEST(BlockLists, EachFormatSparesWhatIsAllowedBelowABlockedSite) {
   Scratch scratch;
   scratch.write("k.csv", "url,label\na.example,Games\nx.a.example,Games\nb.example,News\n");
+  scratch.write("wrappers", join(wrappers_by_subdomain(), "\n"));
   for (const auto& [format, list] : std::map<std::string, std::string>{
            {"dnsmasq", "server=/ok.a.example/#\nlocal=/a.example/\n"},
            {"pihole", "@@||ok.a.example^\n||a.example^\n"},
@@ -129,7 +143,7 @@ TEST(BlockLists, EachFormatSparesWhatIsAllowedBelowABlockedSite) {
             "a.example CNAME .\n*.a.example CNAME .\n"}}) {
     EXPECT_EQ(exported(scratch,
                        "--no-known --known k.csv --allow <(echo ok.a.example) --match Games "
-                       "--from-table --format " +
+                       "--allow wrappers --from-table --format " +
                            format),
               list);
   }
@@ -172,10 +186,40 @@ TEST(BlockLists, ANameThatDnsCannotHoldIsLeftOut) {
   scratch.write("in", fmt::format("a{0}.example\na..b.example\na$b.example\n192.0.2.1\nb.{1}\n{1}\n"
                                   "8.0.0.0.10.rpz-ip\n",
                                   label, longest));
+  const std::string warning = lacks("deny", "2 entries", "line 1");
   EXPECT_EQ(exported(scratch, "--deny deny --input in --format hosts"),
-            "0.0.0.0 " + longest + "\n0.0.0.0 8.0.0.0.10.rpz-ip\n");
+            "0.0.0.0 " + longest + "\n0.0.0.0 8.0.0.0.10.rpz-ip\n" + warning);
   EXPECT_THAT(exported(scratch, "--deny deny --input in --format rpz ok.example"),
-              testing::Eq("ok.example CNAME .\n*.ok.example CNAME .\n"));
+              testing::Eq("ok.example CNAME .\n*.ok.example CNAME .\n" + warning));
+}
+
+TEST(BlockLists, EachFileSaysHowManyOfItsEntriesAreNoHost) {
+  Scratch scratch;
+  scratch.write("deny",
+                "https://b.example/\n*casino*\n192.0.2.0/24\na.example/path\n||c.example:81^\n"
+                "^ads[0-9]+\\.\n");
+  scratch.write("allow", "b.example/lessons\n");
+  scratch.write("feed", "# Feed\n192.0.2.1\n");
+  scratch.write("k.csv", "url,label\nd.example,News\nd.example/games,Games\n");
+  EXPECT_EQ(exported(scratch,
+                     "--no-known --deny deny --allow allow --known Malware=feed --known k.csv "
+                     "--match Malware,Games --format dnsmasq x.example"),
+            "local=/b.example/\n" + lacks("deny", "5 entries", "line 2") +
+                lacks("allow", "1 entry", "line 1") + lacks("feed", "1 entry", "line 2") +
+                lacks("k.csv", "1 entry", "row 2"));
+}
+
+TEST(BlockLists, AListOfTheTableClosesWrappersUnlessTheyAreAllowed) {
+  Scratch scratch;
+  scratch.write("deny", "a.example\n");
+  scratch.write("allow", "ampproject.org\nbing-amp.com\nwww-nasa-gov.translate.goog\n");
+  const std::string flags = "--no-known --deny deny --allow allow --from-table --format ";
+  EXPECT_EQ(exported(scratch, flags + "dnsmasq"),
+            "local=/a.example/\nserver=/www-nasa-gov.translate.goog/#\nlocal=/*.translate.goog/\n"
+            "local=/*.webpkgcache.com/\n");
+  EXPECT_EQ(exported(scratch, flags + "pihole"),
+            "||a.example^\n@@||www-nasa-gov.translate.goog^\n||translate.goog^\n"
+            "||webpkgcache.com^\n");
 }
 
 }  // namespace

@@ -114,6 +114,18 @@ OpenedWrapper open_wrapper(const Url& url) {
 
 }  // namespace
 
+std::vector<std::string> wrappers_by_subdomain() {
+  std::vector<std::string> hosts;
+  for (const auto& [label, rows] : read_wrapper_rows()) {
+    for (const WrapperRow& row : rows) {
+      if (row.form == wrapper_form_named("translate") || row.form == wrapper_form_named("amp"))
+        hosts.emplace_back(row.host);
+    }
+  }
+  std::ranges::sort(hosts);
+  return hosts;
+}
+
 std::optional<Unwrapped> unwrap(const Url& url) {
   OpenedWrapper outermost = open_wrapper(url);
   if (outermost.addresses.empty()) return std::nullopt;

@@ -26,4 +26,7 @@ struct Unwrapped {
 /// Gives nothing for a URL that wraps no other. The services are those of wrappers.txt.
 std::optional<Unwrapped> unwrap(const Url& url);
 
+/// Gives the services that show each site on a subdomain of their own, as "translate.goog" does.
+std::vector<std::string> wrappers_by_subdomain();
+
 }  // namespace webkind
