@@ -12,6 +12,7 @@
 #include "features/workspace.h"
 #include "lists/watched_lists.h"
 #include "model/site_labels.h"
+#include "predict/public_resolvers.h"
 #include "web/addresses/platforms.h"
 
 namespace webkind {
@@ -157,8 +158,12 @@ void SiteLookup::answer(DocumentBatch& documents, std::span<Answer> answers) con
     if (url == nullptr || answers[i].is_given() || answer_from_own(*own, *url, answers[i]) ||
         shipped_labels_.empty())
       continue;
-    if (const auto& site = documents.known_site(*knowledge_->shipped(), i))
+    if (const auto& site = documents.known_site(*knowledge_->shipped(), i)) {
       answer_from_shipped(*site, answers[i]);
+    } else if (const Url* name = public_resolver_at(*url)) {
+      if (const auto resolver = knowledge_->shipped()->find(*name))
+        answer_from_shipped(*resolver, answers[i]);
+    }
   }
 }
 

@@ -36,6 +36,24 @@ TEST(SchoolSettings, BlockWhatASchoolWouldAndNothingThatItNeeds) {
   EXPECT_EQ(answered("[needed]", "OK"), "");
 }
 
+TEST(SchoolSettings, BlockPublicResolversAtTheirAddressesUnlessTheyAreAllowed) {
+  Scratch scratch;
+  scratch.write("allow", "1.1.1.3\n");
+  const auto replies = [&](const std::string& requests) {
+    return scratch
+        .run(fmt::format("printf '%s pupils\\n' {} | webkind squid --config {} --allow allow | "
+                         "cut -d' ' -f1 | sort -u",
+                         requests, example("school.toml").string()))
+        .out;
+  };
+  EXPECT_EQ(replies("1.1.1.1:443 https://8.8.4.4/dns-query 0x08080808:443 9.9.9.9:853 "
+                    "'[2606:4700:4700::1111]:443' '[::ffff:8.8.8.8]:443' 94.140.15.15:443 "
+                    "223.5.5.5:443 76.76.2.11:443 194.242.2.2:443 45.90.28.0:443 "
+                    "185.228.168.9:443 208.67.222.222:443 1.12.12.12:443 45.11.45.11:443"),
+            "OK\n");
+  EXPECT_EQ(replies("1.1.1.3:443 8.8.8.9:443 192.0.2.1:443 '[2001:db8::1]:443'"), "ERR\n");
+}
+
 /// Lays out a machine in a scratch folder. Whatever leaves Squid or `site` goes to `web`.
 class SchoolWalk : public testing::Test {
  protected:
