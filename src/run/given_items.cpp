@@ -3,6 +3,7 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "tasks/batch.h"
+#include "formats/streams/file_signatures.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -97,8 +98,8 @@ bool GivenItems::next_in_folder(Item& item) {
     if (!walk_) walk_.emplace().enter(folder_);
     while (const auto path = walk_->next()) {
       const bool is_item = kind_->comes_as_html()
-                               ? has_html_extension(*path) || has_archive_extension(*path)
-                               : has_image_extension(*path);
+                               ? has_archive_extension(*path) || is_html_file(*path)
+                               : is_image_file(*path);
       if (!is_item) continue;
       item = file_item(*path);
       folder_lacks_items_ = false;

@@ -5,6 +5,7 @@
 #include "formats/json/json.h"
 #include "formats/json/json_edits.h"
 #include "formats/streams/decompressors.h"
+#include "formats/streams/file_signatures.h"
 #include "support/support.h"
 
 namespace webkind {
@@ -30,6 +31,24 @@ TEST_F(Inputs, FilesAfterTheFlagAreInputsAndDrawAWarningWithoutIt) {
   scratch.write("b.jsonl", "{\"text\":\"two\"}\n");
   EXPECT_EQ(cells("text --input *.jsonl", "1"), "one\n\ntwo\n");
   EXPECT_THAT(scratch.run("webkind text a.jsonl").err, HasSubstr("--input"));
+}
+
+TEST_F(Inputs, AFoldersPagesAndImagesAreFoundUnderTheNamesThatADownloaderGives) {
+  scratch.run("mkdir d");
+  scratch.write("d/a.php", "<!DOCTYPE HTML PUBLIC ''><p>Football");
+  scratch.write("d/about", "\xEF\xBB\xBF\n<?xml version='1.0'?><!-- x --><html\nlang=en><p>Tennis");
+  scratch.write("d/index.html?x=1", "<p>Golf");
+  scratch.write("d/wide", "\xFF\xFE<\0b\0o\0d\0y\0>\0G\0o\0a\0l\0"s);
+  scratch.write("d/app.js", "document.write('<html>')");
+  scratch.write("d/empty", "");
+  scratch.write("d/icon.svg", "<?xml version='1.0'?><svg><title>Icon</title></svg>");
+  scratch.write("d/part.vue", "<header>Menu</header>");
+  scratch.write("d/photo.png?w=2", contents_of(example("pitch.png")));
+  scratch.run("mkfifo d/pipe");
+  EXPECT_EQ(cells("page d", "1"), "d/a.php\nd/about\nd/index.html?x=1\nd/wide\n");
+  const auto is_image = [&](const std::string& name) { return is_image_file(scratch / name); };
+  EXPECT_TRUE(is_image("d/photo.png?w=2"));
+  for (const char* name : {"d/about", "d/empty", "d/pipe"}) EXPECT_FALSE(is_image(name)) << name;
 }
 
 TEST_F(Inputs, JsonIsReadAsPythonWritesIt) {

@@ -15,6 +15,7 @@
 #include "base/utf8.h"
 #include "features/item_keys.h"
 #include "formats/entries/returned_files.h"
+#include "formats/streams/file_signatures.h"
 #include "formats/streams/folder_walk.h"
 #include "model/kind_traits.h"
 #include "run/page_supply.h"
@@ -239,11 +240,11 @@ LabelledItems read_one_path(const DataOptions& data) {
   const PageSupply supply(data.store, {}, false);
   if (of_kind.comes_as_html() && !is_table) {
     // A saved page comes with its images and styles.
-    std::erase_if(entries, [](const Entry& entry) { return !has_html_extension(entry.path); });
+    std::erase_if(entries, [](const Entry& entry) { return !is_html_file(entry.path); });
     if (entries.empty()) fail_in(data.path, "the class folders hold no HTML files");
   }
   if (traits.has_pixels && !is_table)
-    std::erase_if(entries, [](const Entry& entry) { return !has_image_extension(entry.path); });
+    std::erase_if(entries, [](const Entry& entry) { return !is_image_file(entry.path); });
   LabelledItems labelled{.kind = kind};
   for (Entry& entry : entries) {
     if ((traits.is_address || (found == Kind::url && of_kind.comes_as_html())) && entry.url.empty())
