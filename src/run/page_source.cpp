@@ -74,7 +74,7 @@ bool PageSource::next_page(Item& item, std::optional<WantedPage>& wanted) {
     if (fetches_rows_ && !item.source && !given_.gave_argument() && item.path() != nullptr &&
         !exists(*item.path(), ignored))
       item = {.url = item.name};
-    wanted = supply_->provide(item, fetches_rows_ || given_.gave_argument());
+    wanted = supply_->provide(item, fetches_rows_ || given_.gave_argument(), given_.gave_log_row());
     break;
   }
   return true;

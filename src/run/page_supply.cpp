@@ -26,7 +26,7 @@ std::unique_ptr<Sink> PageSupply::store_sink() const {
   return store_ && fetches_pages_ ? std::make_unique<StoreSink>(store_) : nullptr;
 }
 
-std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const {
+std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch, bool is_from_log) const {
   may_fetch = may_fetch && fetches_pages_;
   const bool has_only_address =
       !item.url.empty() && std::holds_alternative<std::monostate>(item.content) && !item.fault;
@@ -36,7 +36,7 @@ std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch) const 
     item.fault = Fault::error(reason::bad_url, "not an http or https URL");
     return std::nullopt;
   }
-  if (!options_.trust_given_hosts) request->named.reset();
+  if (is_from_log || !options_.trust_given_hosts) request->named.reset();
   auto stored = store_ ? store_->find(request->address, !may_fetch) : std::nullopt;
   if (store_ && !stored && request->may_fall_back)
     stored = store_->find(request->address.without_tls(), !may_fetch);

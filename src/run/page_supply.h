@@ -20,8 +20,9 @@ class PageSupply {
   /// Gives the sink that keeps its downloads, or null where none are kept.
   [[nodiscard]] std::unique_ptr<Sink> store_sink() const;
 
-  /// Gives the item its stored page, or else says what to download for it.
-  std::optional<WantedPage> provide(Item& item, bool may_fetch) const;
+  /// Gives the item its stored page, or else says what to download for it. The host of a log's row
+  /// was chosen by someone else, and so may not be private.
+  std::optional<WantedPage> provide(Item& item, bool may_fetch, bool is_from_log = false) const;
 
  private:
   FetchOptions options_;

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "fetch/downloader.h"
+#include "fetch/lookup_judge.h"
 #include "fetch/private_address.h"
 #include "formats/streams/decompressors.h"
 #include "support/server.h"
@@ -41,6 +42,21 @@ TEST(Fetching, ARedirectToAPrivateHostNeedsThatHostNamedOrTheFlag) {
   EXPECT_EQ(reason_of(fetch(outer.url())), "private_address");
   EXPECT_TRUE(inner.hits().empty());
   EXPECT_EQ(fetch(outer.url(), {.delay = 0, .allow_private = true}).response.body, "secret");
+}
+
+TEST(Fetching, ALogNamesNoPrivateHostThoughAListDoes) {
+  const LoopbackServer server({{"/a", response(200, "<p>Football")}});
+  Scratch scratch;
+  scratch.write("access.log", "1772442000.101 84 192.0.2.11 TCP_MISS/200 5120 GET " +
+                                  server.url("/a") + " - HIER_DIRECT/203.0.113.1 text/html\n");
+  scratch.write("list.txt", server.url("/a"));
+  const auto records = [&](const std::string& flags) {
+    return scratch.run("webkind page --fetch --delay 0 --input " + flags).out;
+  };
+  EXPECT_THAT(records("access.log"), HasSubstr(R"("reason":"private_address")"));
+  EXPECT_TRUE(server.hits().empty());
+  for (const char* flags : {"access.log --allow-private", "list.txt"})
+    EXPECT_THAT(records(flags), HasSubstr(R"("status":"ok")")) << flags;
 }
 
 TEST(Fetching, TheSocketItselfIsGuardedWhateverTheHostIsCalled) {
@@ -149,6 +165,18 @@ TEST(Fetching, AProxyIsNotAskedForANameThatResolvesToAPrivateAddress) {
     EXPECT_EQ(fetch_from(url, false), "private_address") << url;
   EXPECT_TRUE(proxy.hits().empty());
   EXPECT_EQ(fetch_from("http://a.localhost/", true), "secret");
+}
+
+TEST(PrivateAddresses, ASlowLookupGoesToTheProxyOnlyWhileNoNameHasResolved) {
+  using enum LookupJudge::Verdict;
+  LookupJudge judge;
+  EXPECT_EQ(judge.judge("203.0.113.5", LookupResult::public_addresses), send);
+  EXPECT_EQ(judge.judge("a.localhost", LookupResult::private_address), refuse);
+  EXPECT_EQ(judge.judge("printer.local", LookupResult::timeout), refuse);
+  EXPECT_EQ(judge.judge("slow.example", LookupResult::timeout), send);
+  EXPECT_EQ(judge.judge("quick.example", LookupResult::public_addresses), send);
+  EXPECT_EQ(judge.judge("slow.example", LookupResult::timeout), retry);
+  EXPECT_EQ(judge.judge("none.example", LookupResult::no_address), send);
 }
 
 TEST(PrivateAddresses, HaveNamesThatThePublicDnsCannotHave) {

@@ -18,6 +18,7 @@
 #include "base/limits.h"
 #include "base/strings.h"
 #include "fetch/certificates.h"
+#include "fetch/lookup_judge.h"
 #include "fetch/private_address.h"
 #include "web/addresses/url.h"
 #include "web/html/charset.h"
@@ -108,9 +109,11 @@ class Lookup {
   [[nodiscard]] CURL* handle() const { return handle_.get(); }
   [[nodiscard]] Transfer& transfer() const { return *transfer_; }
 
-  /// The proxy may dial any of the addresses. A name without any is judged by its form.
-  [[nodiscard]] bool found_private_host() const {
-    return has_address_ ? has_private_address_ : is_internal_name(host_of(transfer_->url));
+  /// The proxy may dial any of the addresses, so one that is private decides.
+  [[nodiscard]] LookupResult result(CURLcode code) const {
+    if (has_private_address_) return LookupResult::private_address;
+    if (has_address_) return LookupResult::public_addresses;
+    return code == CURLE_OPERATION_TIMEDOUT ? LookupResult::timeout : LookupResult::no_address;
   }
 
  private:
@@ -305,10 +308,11 @@ class CurlTransport final : public Transport {
     curl_multi_perform(multi_.get(), &count);
     while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count)) {
       CURL* handle = message->easy_handle;
+      const CURLcode code = message->data.result;
       const auto exchange = exchanges_.extract(handle);
-      if (exchange) ended_.push_back(exchange.mapped()->end(message->data.result));
+      if (exchange) ended_.push_back(exchange.mapped()->end(code));
       curl_multi_remove_handle(multi_.get(), handle);
-      if (const auto lookup = lookups_.extract(handle)) end_lookup(*lookup.mapped());
+      if (const auto lookup = lookups_.extract(handle)) end_lookup(*lookup.mapped(), code);
     }
     return std::exchange(ended_, {});
   }
@@ -323,11 +327,20 @@ class CurlTransport final : public Transport {
     Clock::time_point expiry;
   };
 
-  void end_lookup(const Lookup& lookup) {
+  void end_lookup(const Lookup& lookup, CURLcode code) {
+    Transfer& transfer = lookup.transfer();
+    const std::string host = host_of(transfer.url);
+    const LookupJudge::Verdict verdict = judge_.judge(host, lookup.result(code));
+    if (verdict == LookupJudge::Verdict::retry) {
+      transfer.fault = Fault::error(reason::timeout, "the host's name did not resolve in time");
+      transfer.is_worth_retrying = true;
+      ended_.push_back(&transfer);
+      return;
+    }
     if (verdicts_.size() == lookups_kept) verdicts_.clear();
-    const bool is_private = lookup.found_private_host();
-    verdicts_[host_of(lookup.transfer().url)] = {is_private, Clock::now() + life_of_lookup};
-    send_unless(is_private, lookup.transfer());
+    const bool is_private = verdict == LookupJudge::Verdict::refuse;
+    verdicts_[host] = {is_private, Clock::now() + life_of_lookup};
+    send_unless(is_private, transfer);
   }
 
   void send_unless(bool is_private, Transfer& transfer) {
@@ -367,6 +380,7 @@ class CurlTransport final : public Transport {
   Owned<CURLM, curl_multi_cleanup> multi_{curl_multi_init()};
   std::map<CURL*, std::unique_ptr<Exchange>> exchanges_;
   std::map<CURL*, std::unique_ptr<Lookup>> lookups_;
+  LookupJudge judge_;
   /// What recent lookups have found, by host.
   std::map<std::string, Verdict> verdicts_;
   std::vector<Transfer*> ended_;
