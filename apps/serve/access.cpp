@@ -32,6 +32,17 @@ std::string as_browsers_send(std::string_view origin) {
 
 }  // namespace
 
+bool may_be_rebound(std::string_view host_field, int port) {
+  const std::string authority = lower_case(host_field);
+  const std::size_t colon = authority.find(':');
+  const std::string name = authority.substr(0, colon);
+  in_addr address{};
+  if (name.empty() || name.starts_with('[') || ::inet_pton(AF_INET, name.c_str(), &address) == 1 ||
+      name == "localhost" || name.ends_with(".localhost"))
+    return false;
+  return (colon == std::string::npos ? "80" : authority.substr(colon + 1)) == std::to_string(port);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

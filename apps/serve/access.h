@@ -21,6 +21,10 @@ enum class PageAccess : std::uint8_t {
 /// any page send to it. Such a server therefore refuses the origins that it does not trust.
 PageAccess access_of(std::string_view origin, const ServeOptions& options);
 
+/// Says whether a request's Host could be that of a page whose name was pointed at this server.
+/// Such a page must call the server's own port, whereas a reverse proxy passes on its own.
+bool may_be_rebound(std::string_view host_field, int port);
+
 std::string lower_case(std::string_view text);
 
 }  // namespace webkind::command

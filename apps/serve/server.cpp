@@ -103,10 +103,11 @@ class Server {
   /// Returns the port that was bound.
   int bind() {
     if (options_->port == 0) {
-      if (const int port = http_.bind_to_any_port(options_->host); port > 0) return port;
+      port_ = http_.bind_to_any_port(options_->host);
     } else if (http_.bind_to_port(options_->host, options_->port)) {
-      return options_->port;
+      port_ = options_->port;
     }
+    if (port_ > 0) return port_;
     throw Error(
         fmt::format("cannot listen on {}, port {}; is it in use?", options_->host, options_->port));
   }
@@ -184,12 +185,20 @@ class Server {
                                         : PageAccess::send;
   }
 
+  /// A page sends no Origin with a GET to its own host, and over plain HTTP no Sec-Fetch-Site.
+  [[nodiscard]] bool is_from_rebound_page(const Request& request) const {
+    const std::string host = request.get_header_value("Host");
+    return (request.method == "GET" || request.method == "HEAD") && may_be_rebound(host, port_) &&
+           access_of("http://" + host, *options_) == PageAccess::none;
+  }
+
   /// Returns true where it has answered in place of the route.
   bool guard(const Request& request, Response& response) const {
     const PageAccess access = access_for(request);
-    const bool needs_token =
-        options_->token && (request.path.starts_with("/v1/") || request.path == "/metrics");
-    if (access == PageAccess::none || (access == PageAccess::send && is_preflight(request))) {
+    const bool is_guarded = request.path.starts_with("/v1/") || request.path == "/metrics";
+    const bool needs_token = options_->token && is_guarded;
+    if (access == PageAccess::none || (access == PageAccess::send && is_preflight(request)) ||
+        (is_guarded && is_from_rebound_page(request))) {
       refuse(response, 403,
              "a web page of this origin may not call the server; see --allow-origin");
     } else if (is_preflight(request)) {
@@ -250,6 +259,7 @@ class Server {
   }
 
   const ServeOptions* options_;
+  int port_ = 0;
   mutable std::mutex mutex_;
   std::shared_ptr<const Service> service_;
   std::atomic<std::size_t> bytes_in_flight_ = 0;

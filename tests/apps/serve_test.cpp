@@ -139,6 +139,20 @@ echo '{"items":["football \ud83d"]}' | gzip | call /v1/text --data-binary @- -H 
             " 200\nexit 0\n");
 }
 
+TEST(Serve, RefusesAPageWhoseNameWasPointedAtItButNoReverseProxy) {
+  Scratch scratch;
+  EXPECT_EQ(beside_server(scratch, "", R"(port=${at##*:}
+call /metrics -H "Host: evil.example:$port" -H 'X-Forwarded-For: 192.0.2.1' -o /dev/null
+for host in evil.example:$port localhost.evil.example:$port LocalHost:$port "[::1]:$port" proxy.example proxy.example:1; do
+  call '/v1/url?url=a.example' -H "Host: $host" -o /dev/null
+done
+call /v1/url -d '{"items":[]}' -H "Host: alias.example:$port" -o /dev/null)"),
+            " 403\n 403\n 403\n 200\n 200\n 200\n 200\n 200\nexit 0\n");
+  EXPECT_EQ(beside_server(scratch, "--token t", R"(
+call /metrics -H "Host: alias.example:${at##*:}" -H 'Authorization: Bearer t' -o /dev/null)"),
+            " 200\nexit 0\n");
+}
+
 TEST(Serve, TakesOnlyTheTokenOfATokenFile) {
   Scratch scratch;
   for (const char* file : {"# staff\n\ns3cret\n", "\xEF\xBB\xBF# staff\r\n\r\n  s3cret # 2026\r\n",
