@@ -111,14 +111,15 @@ ModelInfo info_of(const Corpus& corpus, Kind kind, const TrainingOptions& option
 
 /// Stores how logits become scores, and puts the thresholds and the accuracy into the summary.
 void settle_scores(const Corpus& corpus, const std::vector<HeldOut>& answers,
-                   const TrainingOptions& options, TrainedModel& trained) {
+                   std::span<const float> shift, const TrainingOptions& options,
+                   TrainedModel& trained) {
   ModelInfo& model = trained.summary.model;
   Calibration calibration{.mix = corpus.prototypes ? Mix{0, 1} : usual_mix};
   if (options.multi_label) calibration.biases.resize(corpus.labels.size());
   if (!answers.empty()) {
     calibration = options.multi_label ? calibrate_each_label(answers) : calibrate(answers);
     trained.summary.validation_accuracy = calibration.accuracy;
-    model.sure_threshold = sure_threshold(answers, calibration, options.sure_accuracy);
+    model.sure_threshold = sure_threshold(answers, calibration, options.sure_accuracy, shift);
   }
   if (options.multi_label) {
     model.label_thresholds = label_thresholds(answers, calibration, corpus.labels.size());
@@ -135,8 +136,11 @@ TrainedModel train_model(const Dataset& dataset, const std::vector<const Sample*
   Corpus corpus = build_corpus(dataset, samples, data, options);
   TrainedModel trained;
   Tensors& tensors = trained.archive.tensors;
-  if (!options.prevalence.empty())
-    tensors["prior_shift"] = Tensor::of(prior_shift(corpus, options.prevalence));
+  std::vector<float> shift;
+  if (!options.prevalence.empty()) {
+    shift = prior_shift(corpus, options.prevalence);
+    tensors["prior_shift"] = Tensor::of(shift);
+  }
   auto [answers, chosen_reading] = fit_parts(corpus, data, options, tensors);
   if (options.remember_rows) store_own_labels(samples, corpus.labels, tensors);
   warn_of_unvalidated_labels(corpus, answers, data);
@@ -148,8 +152,11 @@ TrainedModel train_model(const Dataset& dataset, const std::vector<const Sample*
              .unreadable = dataset.unreadable,
              .validation_rows = answers.size(),
              .chosen_reading = std::move(chosen_reading)};
-  settle_scores(corpus, answers, options, trained);
+  settle_scores(corpus, answers, shift, options, trained);
   summary.model.card = write_card(summary, corpus, options);
+  if (tensors.contains("own_labels"))
+    summary.model.card +=
+        "- Remembers its rows as hashes, by which anyone can test whether an item was among them\n";
   if (!dataset.credit.empty()) summary.model.card += "- Categories: " + dataset.credit + '\n';
   const Settings& settings = corpus.settings;
   corpus.tables.write(tensors);

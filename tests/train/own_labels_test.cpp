@@ -31,6 +31,7 @@ TEST(OwnLabels, StandAgainstWhatTheModelHasLearnt) {
   EXPECT_EQ(other.label, "Food");
   EXPECT_FALSE(other.is_own_label);
   EXPECT_THAT(contents_of(scratch / "m.bin"), Not(HasSubstr("soup")));
+  EXPECT_THAT(Model::load(scratch / "m.bin").info().card, HasSubstr("Remembers its rows"));
   EXPECT_THAT(scratch.run("webkind eval a.csv --model m.bin").err,
               HasSubstr("41 rows that m was trained on"));
 
@@ -38,6 +39,7 @@ TEST(OwnLabels, StandAgainstWhatTheModelHasLearnt) {
       data, scratch / "m.bin",
       {.architecture = "linear", .multilingual = false, .verbatim = false, .remember_rows = false});
   EXPECT_EQ(of_text(scratch / "m.bin", "hot soup and bread").label, "Food");
+  EXPECT_THAT(Model::load(scratch / "m.bin").info().card, Not(HasSubstr("Remembers")));
 }
 
 TEST(OwnLabels, FollowAPageThatHasChangedButNotItsTextElsewhere) {

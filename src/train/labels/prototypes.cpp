@@ -52,12 +52,16 @@ constexpr float weight_of_named_subjects = 1.5F;
 /// Siblings are alike, so they share their parent's probability, but only in part.
 constexpr float sharing_among_siblings = 0.3F;
 
+/// From the fitted threshold up, 85% of answers are right. On the development sets it takes this
+/// score to reach 90%, where a third of the texts fit no category.
+constexpr float least_sure_score = 0.8F;
+
 /// The scaling was fitted on sets of up to some thirty labels. Among hundreds, the many that do not
 /// fit would together take most of the probability, unless the logits are spread further.
 TopicVectors::Scaling scaling_for(std::size_t labels, TopicVectors::Scaling scaling) {
   const float spread = 1 + (0.19F * std::log(std::max(static_cast<float>(labels) / 30, 1.0F)));
   return {spread * scaling.sharpness, spread * scaling.background_share,
-          spread * scaling.other_bias, scaling.sure_threshold};
+          spread * scaling.other_bias, std::max(scaling.sure_threshold, least_sure_score)};
 }
 
 /// Moves each name towards the items of the sample that choose it, which is self-training.

@@ -86,11 +86,12 @@ std::array<double, 2> newton_step(const Slope& slope) {
 
 }  // namespace
 
-Scores Calibration::scores_of(const HeldOut& answer) const {
+Scores Calibration::scores_of(const HeldOut& answer, std::span<const float> prior_shift) const {
   Scores scores(answer.linear.size());
   for (std::size_t label = 0; label < scores.size(); ++label) {
     scores[label] = (mix.linear * answer.linear[label]) + (mix.network * answer.network[label]);
     if (!biases.empty()) scores[label] += biases[label];
+    if (!prior_shift.empty()) scores[label] += prior_shift[label];
   }
   LabelSpace{.is_exclusive = biases.empty()}.normalise(scores);
   return scores;
@@ -115,10 +116,13 @@ Calibration calibrate(std::span<const HeldOut> answers) {
 }
 
 float sure_threshold(std::span<const HeldOut> answers, const Calibration& calibration,
-                     double accuracy) {
+                     double accuracy, std::span<const float> prior_shift) {
   std::vector<Verdict> verdicts;
-  for (const HeldOut& answer : answers)
-    verdicts.push_back(judge(answer, calibration.scores_of(answer)));
+  for (const HeldOut& answer : answers) {
+    verdicts.push_back(judge(answer, calibration.scores_of(answer, prior_shift)));
+    if (!prior_shift.empty())
+      verdicts.back().weight *= std::exp(prior_shift[answer.example->labels.front()]);
+  }
   std::ranges::sort(verdicts, std::greater(), &Verdict::score);
   // However good the model is on the whole, a toss-up is not sure.
   const float least = answers.front().linear.size() == 2 ? 0.65F : 0.5F;

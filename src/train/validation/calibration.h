@@ -24,7 +24,8 @@ struct Calibration {
   /// Where labels do not exclude each other, each has a bias of its own.
   std::vector<float> biases;
 
-  [[nodiscard]] Scores scores_of(const HeldOut& answer) const;
+  [[nodiscard]] Scores scores_of(const HeldOut& answer,
+                                 std::span<const float> prior_shift = {}) const;
 };
 
 /// The weights of the parts that make the scores the best probabilities.
@@ -33,8 +34,9 @@ Calibration calibrate(std::span<const HeldOut> answers);
 /// No score reaches this threshold.
 inline constexpr float never_sure = 2;
 
-/// Gives the lowest score from which up the answers reach `accuracy`, or `never_sure`.
+/// Gives the lowest score from which up the answers reach `accuracy`, or `never_sure`. A
+/// `prior_shift` has the logarithm of how much commoner each label is in use than in the answers.
 float sure_threshold(std::span<const HeldOut> answers, const Calibration& calibration,
-                     double accuracy);
+                     double accuracy, std::span<const float> prior_shift = {});
 
 }  // namespace webkind

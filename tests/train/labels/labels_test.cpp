@@ -23,6 +23,13 @@ Strings labels_in(const std::string& name, const std::string& bytes) {
   return Model::from_labels(scratch.write(name, bytes)).info().labels;
 }
 
+TEST(Labels, AreSureFromTheScoreAtWhichNineInTenAreRight) {
+  EXPECT_EQ(Model::from_labels("trades", std::vector<Category>{{"Bakery"}, {"Plumbing"}})
+                .info()
+                .sure_threshold,
+            0.8F);
+}
+
 TEST(Labels, SortTextsPagesAndUrlsByNamesAlone) {
   const std::vector<Category> trades{
       {"Bakery"}, {"Plumbing"}, {"Law firm"}, {"IT"}, {"RealEstate"}};

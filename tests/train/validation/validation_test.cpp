@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include "support/support.h"
@@ -28,6 +29,22 @@ TEST(Calibration, FindsTheTrueWeightsAndTheThreshold) {
   // Log-odds are even from 0 to 4, and those from 2.2 up, a score of 0.9, are right 95% of the
   // time.
   EXPECT_NEAR(sure_threshold(answers, {mix}, 0.95), 0.9, 0.03);
+}
+
+TEST(Calibration, TheThresholdIsFittedForTheSharesInUse) {
+  // Unshifted, all these answers score 0.953, and 19 in 20 are right.
+  const std::array<Example, 2> examples{Example{.labels = {0}}, Example{.labels = {1}}};
+  std::vector<HeldOut> answers(19, {&examples.front(), {3, 0}, {0, 0}});
+  answers.push_back({&examples.back(), {3, 0}, {0, 0}});
+  const auto threshold = [&](float shift) {
+    return sure_threshold(answers, {.mix = {1, 0}}, 0.9, std::array{-shift, shift});
+  };
+  EXPECT_EQ(threshold(0), 0.9F);
+  // With the first label e times rarer, 19 in 21.7 are right.
+  EXPECT_EQ(threshold(0.5F), never_sure);
+  // With it e times commoner, log-odds of 1 become 2, a score of 0.881.
+  for (HeldOut& answer : answers) answer.linear = {1, 0};
+  EXPECT_NEAR(threshold(-0.5F), 0.881, 0.001);
 }
 
 /// Gives the threshold for groups of ten answers, each with its log-odds and how many are right.
