@@ -102,24 +102,32 @@ bool is_normal_target(std::string_view target) {
          std::ranges::none_of(target, [](char c) { return needs_url_escape(c) || c == '\\'; });
 }
 
-std::string normal_target(std::string_view text) {
-  const std::size_t query = std::min(text.find('?'), text.size());
-  std::string path(text.substr(0, query));
-  std::ranges::replace(path, '\\', '/');
-  path = with_normal_escapes(path.empty() ? "/" : path);
+struct TargetParts {
+  /// Its backslashes have become slashes, as browsers read them.
+  std::string path;
+  /// It starts with its question mark, and is empty where nothing follows that.
+  std::string_view query;
+};
+
+TargetParts split_target(std::string_view text) {
+  const std::size_t mark = std::min(text.find('?'), text.size());
+  TargetParts parts{std::string(text.substr(0, mark)), text.substr(mark)};
+  std::ranges::replace(parts.path, '\\', '/');
+  if (parts.query == "?") parts.query = {};
+  return parts;
+}
+
+std::string normal_target(const TargetParts& parts) {
+  std::string path = with_normal_escapes(parts.path.empty() ? "/" : parts.path);
   if (contains(path, "/.")) path = '/' + without_dot_segments(std::string_view(path).substr(1));
-  return query + 1 < text.size() ? path + with_normal_escapes(text.substr(query)) : path;
+  return path.append(with_normal_escapes(parts.query));
 }
 
 /// Unlike `normal_target`, it resolves no escaped dots. The models learnt from paths in this form.
-std::string target_for_models(std::string_view text) {
-  if (!text.empty() && is_slash(text.front())) text.remove_prefix(1);
-  const std::size_t query = std::min(text.find('?'), text.size());
-  std::string path(text.substr(0, query));
-  std::ranges::replace(path, '\\', '/');
+std::string target_for_models(const TargetParts& parts) {
+  std::string path = parts.path.substr(parts.path.starts_with('/') ? 1 : 0);
   if (path.starts_with('.') || contains(path, "/.")) path = without_dot_segments(path);
-  if (query + 1 < text.size()) path += text.substr(query);
-  return unescaped_text(path);
+  return unescaped_text(path.append(parts.query));
 }
 
 }  // namespace
@@ -222,8 +230,9 @@ void Url::append_target(std::string_view target) {
     text_.append(target.starts_with('/') ? "" : "/").append(target);
     return;
   }
-  text_ += normal_target(target);
-  variants_.append(target).append(target_for_models(target));
+  const TargetParts parts = split_target(target);
+  text_ += normal_target(parts);
+  variants_.append(target).append(target_for_models(parts));
   written_target_size_ = static_cast<std::uint32_t>(target.size());
 }
 
