@@ -1,26 +1,16 @@
 #include "webkind/classifiers.h"
-#include <atomic>
+
+#include <algorithm>
 #include <ranges>
 #include <utility>
 
 #include "api/model_access.h"
 #include "base/files.h"
-#include "base/limits.h"
-#include "base/option_names.h"
 #include "base/strings.h"
-#include "base/utf8.h"
-#include "formats/entries/returned_files.h"
 #include "formats/streams/folder_walk.h"
 #include "model/own_sites.h"
-#include "output/block_list.h"
-#include "output/labelling_picker.h"
-#include "output/output_file.h"
-#include "output/record_writer.h"
-#include "output/spreadsheets.h"
 #include "record/record_arrow.h"
 #include "record/record_json.h"
-#include "run/block_list_export.h"
-#include "run/counted_items.h"
 #include "run/page_supply.h"
 #include "run/pipeline.h"
 #include "site/site_input.h"
@@ -87,12 +77,6 @@ std::vector<Record> classify_sites(const Pipeline& pipeline, const std::vector<H
   return std::move(collector.records);
 }
 
-RunInput open_input(const Pipeline& pipeline, const InputOptions& input,
-                    const std::shared_ptr<SiteTally>& tally = std::make_shared<SiteTally>()) {
-  const auto* of_sites = dynamic_cast<const SiteTask*>(&pipeline.task());
-  return of_sites == nullptr ? pipeline.open(input) : open_sites(*of_sites, input, tally);
-}
-
 std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
   std::vector<std::vector<Record>> pages;
   for (Record& record : records) {
@@ -100,48 +84,6 @@ std::vector<std::vector<Record>> by_page(std::vector<Record> records) {
     pages.back().push_back(std::move(record));
   }
   return pages;
-}
-
-/// Counts the rows without an item, on their way to another sink.
-class BlankRows final : public Sink {
- public:
-  explicit BlankRows(Sink& next) : next_(&next) {}
-
-  void start(const std::vector<Column>& columns) override { next_->start(columns); }
-  Delivery prepare(const Batch& batch) override {
-    count +=
-        static_cast<std::size_t>(std::ranges::count(batch.records, reason::blank, &Record::reason));
-    return next_->prepare(batch);
-  }
-
-  std::atomic<std::size_t> count = 0;
-
- private:
-  Sink* next_;
-};
-
-struct WrittenRecords {
-  RunSummary summary;
-  std::size_t blank_rows = 0;
-};
-
-WrittenRecords write_records(const Pipeline& pipeline, const InputOptions& input,
-                             const OutputOptions& output, std::ostream& out,
-                             WorkbookOutput* workbook = nullptr) {
-  if (is_block_list(output.format)) return {export_block_list(pipeline, input, output, out)};
-  if (input.from_table)
-    throw UsageError(with_options("`from_table` needs a block list as `format`"));
-  const auto tally = std::make_shared<SiteTally>();
-  RunInput opened = open_input(pipeline, output.to_label == 0 ? input : with_labels(input), tally);
-  opened.items = with_progress(std::move(opened.items), output);
-  RecordWriter writer(pipeline.task(), output, out, workbook);
-  std::optional<LabellingPicker> picker;
-  if (output.to_label > 0) picker.emplace(pipeline.task(), output, writer);
-  BlankRows blank_rows(picker ? static_cast<Sink&>(*picker) : static_cast<Sink&>(writer));
-  const RunSummary summary = pipeline.run(opened, blank_rows);
-  if (picker) picker->write_picks();
-  tally->tell(pipeline.task().options());
-  return {summary, blank_rows.count.load()};
 }
 
 /// A folder of known sites holds lists, and folders of them.
@@ -154,39 +96,7 @@ std::vector<std::filesystem::path> lists_in_folder(const std::filesystem::path& 
   return files;
 }
 
-/// Gives the next few items of a source, and then ends.
-class FirstItems final : public ItemSource {
- public:
-  FirstItems(ItemSource& items, std::size_t count) : items_(&items), left_(count) {}
-
-  bool next(Item& item) override {
-    if (left_ == 0 || bytes_ >= limits::read_ahead_bytes) return false;
-    --left_;
-    has_ended = !items_->next(item);
-    if (!has_ended) bytes_ += item.bytes();
-    return !has_ended;
-  }
-
-  [[nodiscard]] bool is_ready() const override { return items_->is_ready(); }
-
-  /// Says whether the source itself has ended.
-  bool has_ended = false;
-
- private:
-  ItemSource* items_;
-  std::size_t left_;
-  std::size_t bytes_ = 0;
-};
-
 }  // namespace
-
-struct RecordReader::Run {
-  std::shared_ptr<const Pipeline> pipeline;
-  RunInput input;
-  std::exception_ptr failure;
-  RecordCollector collector;
-  std::optional<InputOrder> in_order;
-};
 
 Classifier::Classifier(Kind kind, const std::vector<Model>& models,
                        const ClassifierOptions& options)
@@ -204,46 +114,6 @@ Classifier::Classifier(std::shared_ptr<const Pipeline> pipeline, const std::vect
     files_.push_back(known);
     if (is_folder(known)) std::ranges::copy(lists_in_folder(known), std::back_inserter(files_));
   }
-}
-
-RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
-                           std::ostream& out) const {
-  if (output.format == OutputFormat::xlsx)
-    throw UsageError(with_options("a workbook needs a file as `output`"));
-  return write_records(*pipeline_, input, output, out).summary;
-}
-
-RunSummary Classifier::run(const InputOptions& input, const OutputOptions& output,
-                           const std::filesystem::path& file) const {
-  std::vector<std::filesystem::path> inputs = files_;
-  std::ranges::copy(input.files, std::back_inserter(inputs));
-  inputs.push_back(input.store);
-  if (pipeline_->task().kind().comes_as_file())
-    std::ranges::copy(input.arguments, std::back_inserter(inputs));
-  spare_typed_labels(file, input.files, output.format);
-  OutputFile out(file, output.format, std::move(inputs));
-  const Task& task = pipeline_->task();
-  InputOptions settled = input;
-  const auto workbook =
-      output.format == OutputFormat::xlsx ? open_workbook(file, task, settled, output) : nullptr;
-  if (needs_byte_order_mark(input, output.format)) out.stream() << utf8_bom;
-  const WrittenRecords written =
-      write_records(*pipeline_, settled, output, out.stream(), workbook.get());
-  // A total or a footnote below the table does not make a run one that went well.
-  RunSummary of_items = written.summary;
-  of_items.items -= written.blank_rows;
-  out.publish(of_items, workbook.get());
-  if (const std::string cut = workbook ? workbook->describe_cut_cells() : ""; !cut.empty())
-    task.options().warn(cut);
-  return written.summary;
-}
-
-RecordReader Classifier::read(const InputOptions& input) const {
-  RecordReader reader;
-  reader.run_ = std::make_shared<RecordReader::Run>(pipeline_, open_input(*pipeline_, input));
-  RecordReader::Run& run = *reader.run_;
-  if (run.input.backlog) run.in_order.emplace(run.collector, *run.input.backlog);
-  return reader;
 }
 
 void Classifier::export_arrow(const std::vector<Record>& records, ArrowSchema& schema,
@@ -268,29 +138,6 @@ std::vector<std::string> Classifier::model_names() const {
   std::vector<std::string> names;
   for (const auto& model : pipeline_->task().reported_models()) names.push_back(model->name);
   return names;
-}
-
-std::vector<Record> RecordReader::next() {
-  if (!run_) return {};
-  if (run_->failure) std::rethrow_exception(std::exchange(run_->failure, nullptr));
-  const Task& task = run_->pipeline->task();
-  std::vector<Record>& records = run_->collector.records;
-  Sink& sink = run_->in_order ? static_cast<Sink&>(*run_->in_order) : run_->collector;
-  try {
-    for (bool has_ended = false; records.empty() && !has_ended;) {
-      FirstItems items(*run_->input.items,
-                       8 * task.batch_size() * thread_count(task.options().threads));
-      run_->pipeline->run(items, run_->input.store.get(), sink);
-      has_ended = items.has_ended;
-    }
-  } catch (const Error&) {
-    if (records.empty()) throw;
-    run_->failure = std::current_exception();
-  }
-  std::vector<Record> given = std::exchange(records, {});
-  // A reader that has ended lets go of its store, so that another run may fetch into it.
-  if (given.empty()) run_.reset();
-  return given;
 }
 
 Fetcher::Fetcher(const FetchOptions& options, const std::filesystem::path& store)
