@@ -25,6 +25,14 @@ TrainingOptions options_for_fold(TrainingOptions options, std::size_t fold, std:
 
 }  // namespace
 
+Outcome outcome_of_sample(const Predictor& model, const Sample& sample) {
+  DocumentBatch document({sample.document.get()});
+  Answer answer = std::move(model.answer_all(document).front());
+  Outcome outcome{.labels = sample.labels};
+  if (answer.is_given()) outcome.prediction = model.predict(std::move(answer));
+  return outcome;
+}
+
 std::vector<Outcome> outcomes_by_folds(const Dataset& dataset, std::size_t folds,
                                        const DataOptions& data, const TrainingOptions& options) {
   const std::vector<const Sample*> samples = dataset.all();
@@ -43,11 +51,7 @@ std::vector<Outcome> outcomes_by_folds(const Dataset& dataset, std::size_t folds
     const TrainedPredictor model(
         train_model(dataset, training, data, options_for_fold(options, fold, folds)).archive);
     for (std::size_t i = 0; i < samples.size(); ++i) {
-      if (assigned[i] != fold) continue;
-      DocumentBatch document({samples[i]->document.get()});
-      Answer answer = std::move(model.answer_all(document).front());
-      outcomes[i].labels = samples[i]->labels;
-      if (answer.is_given()) outcomes[i].prediction = model.predict(std::move(answer));
+      if (assigned[i] == fold) outcomes[i] = outcome_of_sample(model, *samples[i]);
     }
   }
   return outcomes;

@@ -5,6 +5,7 @@
 
 #include "eval/sheet_estimate.h"
 #include "predict/trained_predictor.h"
+#include "train/cross_validation.h"
 #include "train/trainer.h"
 #include "webkind/error.h"
 
@@ -48,12 +49,7 @@ std::optional<SheetEstimate> estimate_by_random_picks(const Dataset& dataset, Da
       held_out.push_back(std::exchange(training[picks[i]], nullptr));
     std::erase(training, nullptr);
     const TrainedPredictor model(train_model(dataset, training, data, options).archive);
-    for (const Sample* sample : held_out) {
-      DocumentBatch document({sample->document.get()});
-      Answer answer = std::move(model.answer_all(document).front());
-      Outcome& outcome = outcomes.emplace_back(sample->labels);
-      if (answer.is_given()) outcome.prediction = model.predict(std::move(answer));
-    }
+    for (const Sample* sample : held_out) outcomes.push_back(outcome_of_sample(model, *sample));
   }
   return estimate_sheet(outcomes);
 } catch (const Error&) {
