@@ -29,6 +29,11 @@ def output_of(*command: Word, models: Path | None = None) -> str:
     ).stdout
 
 
+def records_of(*words: Word) -> list[dict[str, Any]]:
+    """Runs webkind with these words, and parses the JSON Lines that it prints."""
+    return [json.loads(line) for line in output_of("webkind", *words).split("\n") if line]
+
+
 def train(data: Path, model: Path, *flags: Word, models: Path | None = None) -> Path:
     """On one thread, so that a seed gives the same model on any number of cores."""
     command: list[Word] = [

@@ -1,6 +1,5 @@
 """The models for corpora beside fastText, and the main text beside Resiliparse."""
 
-import json
 import re
 import statistics
 from collections import Counter
@@ -8,8 +7,8 @@ from pathlib import Path
 
 from resiliparse.extract.html2text import extract_plain_text
 
-from measure.commands import evaluate, output_of, print_table, write_headline
-from measure.languages import first_words, records_of
+from measure.commands import evaluate, print_table, records_of, write_headline
+from measure.languages import first_words
 from measure.workloads import python_peer, train_corpus_peers
 from recipes.corpora import foreign_texts, true_shares
 from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
@@ -103,8 +102,8 @@ def word_f1(text: str, truth: str) -> float:
 def measure_main_text(data: Path) -> None:
     table = data / "page-types/test.tsv"
     rows = read_tsv(table)
-    lines = output_of("webkind", "page", "--input", table, "--text", "--encoding", "utf-8")
-    own = [json.loads(line).get("text", "") for line in lines.rstrip("\n").split("\n")]
+    records = records_of("page", "--input", table, "--text", "--encoding", "utf-8")
+    own = [record.get("text", "") for record in records]
     pages = ((table.parent / row["file"]).read_text(encoding="utf-8") for row in rows)
     peer = [extract_plain_text(page, main_content=True) for page in pages]
     truths = [(table.parent / row["main_text"]).read_text(encoding="utf-8") for row in rows]

@@ -31,7 +31,7 @@ def served(data: Path, size: int, largest: int) -> Iterator[Web]:
 def crawl(web: Web, scratch: Path, *flags: str) -> list[Word]:
     for file in scratch.glob("crawl.db*"):
         file.unlink()
-    place = ["--scope", ",".join(HOSTS), "--allow-private", "--delay", "0", "--images", "never"]
+    local_web = ["--scope", ",".join(HOSTS), "--allow-private", "--delay", "0", "--images", "never"]
     return [
         "webkind",
         "crawl",
@@ -39,7 +39,7 @@ def crawl(web: Web, scratch: Path, *flags: str) -> list[Word]:
         "--store",
         scratch / "crawl.db",
         "--quiet",
-        *place,
+        *local_web,
         *flags,
     ]
 

@@ -1,11 +1,10 @@
 """field-role, and the grouping of fields that stand outside any form."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
 
-from measure.commands import ROOT, evaluate, output_of, print_table, train, write_headline
+from measure.commands import ROOT, evaluate, print_table, records_of, train, write_headline
 from measure.folds import Fold, for_each_fold
 from measure.form_models import duckduckgo_forms
 from recipes.fields import read_fields
@@ -85,13 +84,7 @@ def measure_groups(data: Path, scratch: Path) -> None:
         bare = scratch / "bare.html"
         bare.write_bytes(re.sub(rb"</?form>", b"", Path(row["file"]).read_bytes()))
         before, after = (
-            list(
-                map(
-                    json.loads,
-                    output_of("webkind", "forms", "--encoding", "utf-8", file).splitlines(),
-                )
-            )
-            for file in (row["file"], bare)
+            records_of("forms", "--encoding", "utf-8", file) for file in (row["file"], bare)
         )
         wanted = inputs_of(before[int(row["form_index"])])
         best = max(after, key=lambda record: len(set(inputs_of(record)) & set(wanted)))

@@ -1,12 +1,11 @@
 """What a web filter would block wrongly, and how many requests the server answers."""
 
-import json
 import re
 import subprocess
 from pathlib import Path
 from statistics import median_low
 
-from measure.commands import output_of, print_table, write_headline
+from measure.commands import output_of, print_table, records_of, write_headline
 from recipes.tables import read_tsv
 
 UNWANTED = ("Adult", "Gambling")
@@ -18,10 +17,8 @@ def blocked_shares(urls: list[str], labels: list[str], scratch: Path) -> list[li
     (scratch / "urls").write_text("".join(f"{url or '-'}\n" for url in urls), encoding="utf-8")
     # The table holds the lists that these URLs were drawn from, so only the guess is measured.
     flags = ("--model", "site-categories", "--no-known", "--match", ",".join(UNWANTED))
-    lines = output_of("webkind", "url", "--input", scratch / "urls", *flags)
-    scores = [
-        json.loads(line).get("decision", {}).get("score", 0) for line in lines.split("\n") if line
-    ]
+    records = records_of("url", "--input", scratch / "urls", *flags)
+    scores = [record.get("decision", {}).get("score", 0) for record in records]
     kinds = [label if label in UNWANTED else "" for label in labels]
     parts = [
         [score for score, each in zip(scores, kinds, strict=True) if each == kind]

@@ -1,9 +1,8 @@
 """The image models on their test sets, and the captioner trained again on YOLO."""
 
-import json
 from pathlib import Path
 
-from measure.commands import evaluate, output_of, print_table, train, write_headline
+from measure.commands import evaluate, print_table, records_of, train, write_headline
 from recipes.images import caption_rows, news_rows
 from recipes.tables import write_jsonl
 
@@ -14,10 +13,8 @@ def measure(data: Path, scratch: Path) -> None:
     write_jsonl(photos, labelled)
     write_jsonl(test, caption_rows(data, "test"))
     write_jsonl(training, caption_rows(data))
-    chained = output_of(
-        "webkind", "image", "--input", photos, "--model", "captioner", "--model", "text-news"
-    )
-    said = [json.loads(line)["predictions"]["text-news"]["label"] for line in chained.splitlines()]
+    chained = records_of("image", "--input", photos, "--model", "captioner", "--model", "text-news")
+    said = [record["predictions"]["text-news"]["label"] for record in chained]
     right = sum(label == row["label"] for label, row in zip(said, labelled, strict=True))
     accuracies = {
         "image-news": evaluate(photos, "--model", "image-news")["accuracy"],

@@ -1,6 +1,5 @@
 """Categories from their names: alone, with rows, as a tree, and several at once."""
 
-import json
 import random
 import time
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ import fasttext
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from measure.commands import Word, output_of, print_table, train, write_headline
+from measure.commands import Word, output_of, print_table, records_of, train, write_headline
 from measure.plots import plot_learning_curve
 from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
 
@@ -39,9 +38,7 @@ class Bench:
         return self.scratch / "names.txt"
 
     def score(self, rows: list[Row], *flags: Word) -> dict[str, Any]:
-        scored: dict[str, Any] = json.loads(
-            output_of("webkind", "eval", self.table(rows), "--quiet", *flags)
-        )
+        (scored,) = records_of("eval", self.table(rows), "--quiet", *flags)
         return scored
 
     def after(self, training: list[Row], test: list[Row], *flags: Word) -> float:
@@ -170,10 +167,8 @@ def picked_and_random(bench: Bench, data: Path) -> Iterator[list[object]]:
         for seed in range(2 * DRAWS):
             pool = random.Random(seed).sample(training, min(1500, len(training)))
             unlabelled = bench.table([row | {"label": ""} for row in pool])
-            lines = output_of("webkind", "text", "--input", unlabelled, *flags, "--to-label", "100")
-            picked = [
-                pool[json.loads(line)["source"]["row"] - 1] for line in lines.split("\n")[:-1]
-            ]
+            records = records_of("text", "--input", unlabelled, *flags, "--to-label", "100")
+            picked = [pool[record["source"]["row"] - 1] for record in records]
             draws.append([bench.after(rows, test, *flags) for rows in (pool[:100], picked)])
         wins = f"{sum(picked > chance for chance, picked in draws)} of {len(draws)}"
         yield [
@@ -187,8 +182,8 @@ def picked_and_random(bench: Bench, data: Path) -> Iterator[list[object]]:
 def iab_levels(bench: Bench, texts: list[Row], name: str) -> Iterator[list[object]]:
     """The pages are model-labelled, each from the start of its text."""
     rows = [texts[int(row["row"]) - 1] | row for row in read_tsv(HERE / name)]
-    lines = output_of("webkind", "text", "--labels", "iab", "--input", bench.table(rows))
-    answers = [json.loads(line)["predictions"]["iab"] for line in lines.split("\n")[:-1]]
+    records = records_of("text", "--labels", "iab", "--input", bench.table(rows))
+    answers = [record["predictions"]["iab"] for record in records]
     for level in (1, 2):
         paths = [
             (

@@ -1,12 +1,11 @@
 """Training in English and labelling in other languages: texts, news pages and forms."""
 
-import json
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from measure.commands import Word, output_of, print_table, train, write_headline
+from measure.commands import print_table, records_of, train, write_headline
 from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
 
 DEVELOPMENT = {"de", "ru", "zh", "ar"}
@@ -14,10 +13,6 @@ CODES = {
     **{"arb": "ar", "ces": "cs", "ind": "id", "jpn": "ja", "pes": "fa"},
     **{"pol": "pl", "por": "pt", "spa": "es", "swe": "sv", "tur": "tr"},
 }
-
-
-def records_of(*command: Word) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in output_of("webkind", *command).split("\n") if line]
 
 
 def label_of(record: dict[str, Any], model: str) -> str:

@@ -1,12 +1,11 @@
 """The text models on pages: each strategy and weighting, and false alarms for a filter."""
 
-import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from measure.commands import Word, evaluate, output_of, print_table, train, write_headline
+from measure.commands import Word, evaluate, print_table, records_of, train, write_headline
 from measure.workloads import indexed, python_peer, train_text_peer
 from recipes.tables import Row, host_of, read_tsv, write_jsonl
 
@@ -122,8 +121,7 @@ def compare_models(data: Path, scratch: Path) -> None:
 
 
 def count_alarms(name: str, *command: Word) -> tuple[str, int, int, int]:
-    records = map(json.loads, output_of("webkind", *command).removesuffix("\n").split("\n"))
-    answers = [record["predictions"]["text-topics"] for record in records]
+    answers = [record["predictions"]["text-topics"] for record in records_of(*command)]
     alarms = [answer for answer in answers if answer["label"] in ("Adult", "Gambling")]
     return name, len(answers), len(alarms), sum(answer["sure"] for answer in alarms)
 

@@ -49,8 +49,8 @@ def plot_bars(
     axes = figure.subplots()
     height = 0.8 / len(measures)
     for number, measure in enumerate(measures):
-        places = [row + (number + 0.5) * height - 0.4 for row in range(len(bars))]
-        axes.barh(places, [figures[number] for figures in bars.values()], height, label=measure)
+        positions = [row + (number + 0.5) * height - 0.4 for row in range(len(bars))]
+        axes.barh(positions, [figures[number] for figures in bars.values()], height, label=measure)
     axes.set_yticks(range(len(bars)), list(bars))
     axes.invert_yaxis()
     axes.grid(axis="x", alpha=0.3)

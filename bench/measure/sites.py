@@ -1,12 +1,11 @@
 """How often site-categories agrees with a filter vendor, and what its default filter blocks."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from measure.commands import Word, output_of, print_table, write_headline
+from measure.commands import Word, print_table, records_of, write_headline
 from measure.plots import plot_bars
 from recipes.known_sites import own_labels
 from recipes.public_suffixes import parents_of
@@ -21,9 +20,8 @@ Site = dict[str, Any]
 
 def judged(rows: list[Row], *command: Word) -> list[Site]:
     """Gives each row with the answers of a command that writes a record for it."""
-    records = output_of("webkind", *command).rstrip("\n").split("\n")
     sites = []
-    for row, record in zip(rows, map(json.loads, records), strict=True):
+    for row, record in zip(rows, records_of(*command), strict=True):
         answers = record.get("predictions", {})
         answer = answers.get("site-categories", {})
         labels = set(row["label"].split(","))
