@@ -85,8 +85,8 @@ def entries_of(
     rarities = (1700 / (30_000 * torch.tensor(shares) + 1.5)).log().clamp(0, FULL_RARITY)
     weights = vectors.norm(dim=1) / english.norm(dim=1).mean() * rarities / FULL_RARITY
     for batch in torch.arange(len(shares)).split(500):
-        directions = torch.nn.functional.normalize(vectors[batch])
-        best = torch.addmm(-penalties, directions, candidates.T).topk(GLOSSES)
+        embeddings = torch.nn.functional.normalize(vectors[batch])
+        best = torch.addmm(-penalties, embeddings, candidates.T).topk(GLOSSES)
         firsts = (best.values / TEMPERATURE).softmax(1)[:, 0].tolist()
         for i, first, glosses in zip(batch.tolist(), firsts, best.indices.tolist(), strict=True):
             yield Entry(shares[i], float(weights[i]), first, glosses)

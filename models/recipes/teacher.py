@@ -22,13 +22,13 @@ def encode(encoder: str, texts: list[str], most_tokens: int, cache: Path) -> tor
     pieces = tokenizer(starts, truncation=True, max_length=most_tokens)["input_ids"]
     # Texts of one length need no padding.
     by_length: dict[int, list[int]] = {}
-    for place, each in enumerate(pieces):
-        by_length.setdefault(len(each), []).append(place)
+    for index, each in enumerate(pieces):
+        by_length.setdefault(len(each), []).append(index)
     rows = torch.zeros(len(texts), model.config.hidden_size)
     with torch.no_grad():
-        for length, places in by_length.items():
-            for batch in torch.tensor(places).split(TOKENS_AT_ONCE // length):
-                states = model(torch.tensor([pieces[place] for place in batch])).last_hidden_state
+        for length, indices in by_length.items():
+            for batch in torch.tensor(indices).split(TOKENS_AT_ONCE // length):
+                states = model(torch.tensor([pieces[index] for index in batch])).last_hidden_state
                 rows[batch] = states.float().mean(1)
     rows = torch.nn.functional.normalize(rows)
     cache.mkdir(parents=True, exist_ok=True)

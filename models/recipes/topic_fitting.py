@@ -31,7 +31,7 @@ class Table(torch.nn.Module):  # type: ignore[misc]
 
     def __init__(self, words: list[str], features: Tensor, idfs: Tensor, dimensions: int) -> None:
         super().__init__()
-        self.places = {word: place for place, word in enumerate(words)}
+        self.indices = {word: index for index, word in enumerate(words)}
         self.features = features
         self.map = torch.nn.Parameter(torch.eye(features.shape[1], dimensions))
         self.corrections = torch.nn.Parameter(torch.zeros(len(words), dimensions))
@@ -40,21 +40,21 @@ class Table(torch.nn.Module):  # type: ignore[misc]
         self.weighing = torch.nn.Parameter(torch.zeros(features.shape[1]))
 
     def bag_of(self, text: str) -> np.ndarray:
-        known = [self.places[word] for word in tokens_of(text) if word in self.places]
+        known = [self.indices[word] for word in tokens_of(text) if word in self.indices]
         return np.array(known, dtype=np.int64)
 
-    def rows(self, places: Tensor) -> Tensor:
-        features = self.features[places]
-        weights = self.idfs[places] * torch.exp(features @ self.weighing)
-        return (features @ self.map + self.corrections[places]) * weights[:, None]
+    def rows(self, indices: Tensor) -> Tensor:
+        features = self.features[indices]
+        weights = self.idfs[indices] * torch.exp(features @ self.weighing)
+        return (features @ self.map + self.corrections[indices]) * weights[:, None]
 
     def means(self, *groups: Sequence[np.ndarray]) -> tuple[Tensor, ...]:
-        """Gives the direction of each bag of each group."""
+        """Gives the embedding of each bag of each group."""
         bags = [bag[:WORDS_OF_A_TEXT] for group in groups for bag in group]
-        places, inverse = torch.from_numpy(np.concatenate(bags)).unique(return_inverse=True)
+        indices, inverse = torch.from_numpy(np.concatenate(bags)).unique(return_inverse=True)
         lengths = torch.tensor([len(bag) for bag in bags])
         starts = lengths.cumsum(0) - lengths
-        sums = functional.embedding_bag(inverse, self.rows(places), starts, mode="sum")
+        sums = functional.embedding_bag(inverse, self.rows(indices), starts, mode="sum")
         return tuple(functional.normalize(sums).split([len(group) for group in groups]))
 
 
@@ -95,7 +95,7 @@ def fit(table: Table, lessons: Lessons) -> Tensor:
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.05, STEPS)
     for _ in range(STEPS):
         chosen = chance.sample(range(len(texts)), BATCH)
-        bags = [texts[place] for place in chosen]
+        bags = [texts[index] for index in chosen]
         # Most names of categories are common words.
         words = [int(len(lessons.of_words) * chance.random() ** 3) for _ in range(4 * BATCH)]
         source = chance.choices(list(sources), [len(of) ** 0.5 for of in sources.values()])[0]
@@ -124,4 +124,4 @@ def fit(table: Table, lessons: Lessons) -> Tensor:
         torch.autograd.backward(loss)
         optimizer.step()
         schedule.step()
-    return table.rows(torch.arange(len(table.places))).detach()
+    return table.rows(torch.arange(len(table.indices))).detach()

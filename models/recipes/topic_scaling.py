@@ -47,9 +47,9 @@ def fit_scaling(
             chosen = chance.sample(source, chance.randint(min(6, len(source)), len(source)))
             kept = len(chosen) - (len(chosen) // 3 if number % 2 else 0)
             labels = prototypes(torch.stack([name for name, _ in chosen[:kept]]), sample)
-            places = [chance.randrange(len(chosen)) for _ in range(ROWS_OF_A_SET)]
-            texts = torch.stack([chance.choice(chosen[place][1]) for place in places])
-            truth = torch.tensor(places).clamp(max=kept)
+            indices = [chance.randrange(len(chosen)) for _ in range(ROWS_OF_A_SET)]
+            texts = torch.stack([chance.choice(chosen[index][1]) for index in indices])
+            truth = torch.tensor(indices).clamp(max=kept)
             sets.append((texts @ labels.T, background(texts, labels, topics), truth))
 
     scaling = torch.tensor([12.0, 0.5, 0.0], requires_grad=True)

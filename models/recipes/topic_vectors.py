@@ -76,17 +76,17 @@ def main(data: Path, cache: Path, folder: Path) -> None:
         fit(table, Lessons(web, of_texts, of_words, corpus.named_texts(data))),
     )
 
-    def directions(texts: list[str]) -> Tensor:
+    def embeddings(texts: list[str]) -> Tensor:
         return table.means([table.bag_of(text) for text in texts])[0].detach()
 
     chance = random.Random(1)
     texts = chance.sample(web, WEB_SAMPLE) + chance.sample(short, SHORT_SAMPLE)
-    sample = directions(chance.sample(texts, len(texts)))
+    sample = embeddings(chance.sample(texts, len(texts)))
     topics = clusters(sample, TOPICS)
     for name, rows in (("sample", sample), ("topics", topics)):
-        write_rows(folder / f"{name}.txt", [str(place) for place in range(len(rows))], rows)
+        write_rows(folder / f"{name}.txt", [str(index) for index in range(len(rows))], rows)
     sources = [
-        [(directions([name])[0], directions(texts)) for name, texts in source.items()]
+        [(embeddings([name])[0], embeddings(texts)) for name, texts in source.items()]
         for source in corpus.unseen_sources(data)
     ]
     scaling = fit_scaling(sources, sample, topics)

@@ -59,7 +59,7 @@ def negatives(candidates: list[Row], known: list[Row], chance: random.Random) ->
 
 
 def popular_sites(data: Path, chance: random.Random) -> Iterator[Row]:
-    """Gives hosts of today, which the old directory lacks."""
+    """Gives labelled hosts, for the sites that are younger than the directory."""
     held_out = scored_domains(
         data, suffixes := PublicSuffixes(data), "urls/kids-2023.tsv", "urls/kids/test.tsv"
     )

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "crawl/link_forms.h"
+#include "crawl/link_syntax.h"
 #include "crawl/sitemap.h"
 
 namespace webkind {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "crawl/link_forms.h"
+#include "crawl/link_syntax.h"
 #include "web/addresses/credentials.h"
 
 namespace webkind {

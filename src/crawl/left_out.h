@@ -34,12 +34,12 @@ class LeftOutLinks {
     ++counts_[known - 1];
   }
 
-  /// For links that were not even read.
+  /// Counts links that were not even read.
   void add_unread(std::size_t count) {
     counts_[static_cast<std::size_t>(Omission::too_many_links)] += count;
   }
 
-  /// For a link that is followed after all, from another page.
+  /// Takes back a link that is followed after all, from another page.
   void remove(std::uint64_t link) {
     std::uint32_t& known = causes_[link];
     if (known != 0) --counts_[known - 1];

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/strings.h"
-#include "crawl/link_forms.h"
+#include "crawl/link_syntax.h"
 #include "web/addresses/url.h"
 
 namespace webkind {

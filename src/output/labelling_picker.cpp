@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/option_names.h"
 #include "base/strings.h"
+#include "model/label_paths.h"
 #include "nn/vectors.h"
 #include "output/correctable_workbook.h"
 #include "output/labelling_columns.h"
@@ -81,7 +82,7 @@ std::optional<LabellingPicker::Candidate> LabellingPicker::candidate_of(
   }
   // In a tree only the roots are rivals, since a label's score takes in those below it.
   for (std::size_t label = 0; label < scores.size() && prediction->model->is_tree; ++label) {
-    if (contains(prediction->model->labels[label], " > ")) scores[label] = 0;
+    if (contains(prediction->model->labels[label], path_separator)) scores[label] = 0;
   }
   // Rows teach the borders between categories better than that to Other.
   if (prediction->model->has_other && scores.size() > 2) scores.pop_back();

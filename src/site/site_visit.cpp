@@ -6,15 +6,15 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
-#include "crawl/link_forms.h"
+#include "crawl/link_syntax.h"
 #include "tasks/content.h"
 
 namespace webkind {
 namespace {
 
-/// Below the first, a site has said too little whatever the models make of it. From the second, it
-/// has said enough.
+/// A site with less text has said too little, whatever the models make of it.
 constexpr std::size_t least_said_bytes = 100;
+/// A site with this much text has said enough, even where no model is sure.
 constexpr std::size_t enough_said_bytes = 400;
 /// Below this, not even a model that is sure makes a page more than a placeholder.
 constexpr std::size_t least_telling_bytes = 20;

@@ -20,7 +20,7 @@ class ArchiveJournal {
     if (!record.empty()) pending_.push_back(std::move(record));
   }
 
-  /// `write_ahead` is called just before the store commits, and the next function just after.
+  /// `write_ahead` is called just before the store commits, and `append` just after.
   void write_ahead();
   void append();
 

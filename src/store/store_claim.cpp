@@ -50,7 +50,7 @@ StoreClaim::LockFile::LockFile(const std::filesystem::path& store) {
   path_ = weakly_canonical(absolute(store), ignored).concat("-lock");
   for (int attempt = 0; attempt < lock_attempts; ++attempt) {
     descriptor_ = ::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail_in(store, std::generic_category().message(errno));
+    if (descriptor_ < 0) fail_with_errno(store, errno);
     // A file system without locks is no reason to refuse. The last holder may have removed the file
     // since it was opened.
     const bool is_held = ::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;

@@ -77,7 +77,7 @@ void drop_credentials(Record& record) {
 void drop_credentials(std::vector<Component>& components) {
   for (Component& component : components) {
     for (std::string* text : {&component.text, &component.source}) {
-      if (contains(*text, "@") || contains(*text, "%40")) *text = without_credentials(*text);
+      if (may_hold_credentials(*text)) *text = without_credentials(*text);
     }
   }
 }

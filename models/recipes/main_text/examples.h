@@ -15,7 +15,7 @@ namespace webkind::extraction {
 struct Example {
   std::string file;
   std::string type;
-  /// All pages of a site have the same.
+  /// Hash of the site's name, which keeps its pages in one fold.
   std::uint32_t site_hash = 0;
   /// Says whether it is a copy of another, with its words or its classes made unknown.
   bool is_disguised = false;

@@ -5,10 +5,10 @@
 
 #include "web/addresses/url.h"
 
-/// What an address shows by its form alone.
+/// What an address shows by its text alone, before it is fetched.
 namespace webkind {
 
-/// The "name=value" parts of its query.
+/// Gives the "name=value" parts of an address's query.
 std::vector<std::string_view> parameters_of(const Url& address);
 
 /// Says whether a parameter has a name such as `session_id`, whatever its value.

@@ -1,4 +1,4 @@
-#include "crawl/link_forms.h"
+#include "crawl/link_syntax.h"
 
 #include <algorithm>
 #include <string>
