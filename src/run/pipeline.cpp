@@ -56,6 +56,7 @@ std::exception_ptr parse_items(Batch& batch) try {
   if (batch.raw) batch.raw->parse(batch.items);
   return nullptr;
 } catch (const Error&) {
+  if (batch.items.empty()) throw;
   return std::current_exception();
 }
 

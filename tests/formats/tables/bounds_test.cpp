@@ -52,7 +52,8 @@ TEST(TableBounds, ARowThatRepeatsASharedStringCostsOnlyItself) {
 TEST(TableBounds, ADeepParquetSchemaIsRefused) {
   Scratch scratch;
   const auto open = [&](const std::string& bytes) {
-    return error_of([&] { load_module<ParquetModule>()->open(scratch.write("a.parquet", bytes)); });
+    return error_of(
+        [&] { load_module<ParquetModule>()->open(scratch.write("a.parquet", bytes), {}); });
   };
   EXPECT_EQ(open(nested_parquet(99)), "");
   EXPECT_THAT(open(nested_parquet(20000)), HasSubstr("a.parquet: its schema is more than 100"));
@@ -65,17 +66,10 @@ TEST(TableBounds, ADeepParquetSchemaIsRefused) {
 }
 
 TEST(TableBounds, ParquetRowsThatADictionaryHidesComeInSmallBatchesAndOnce) {
-  Scratch scratch;
-  std::string rows;
-  for (int id = 0; id < 550; ++id)
-    rows += fmt::format(R"({{"id":{},"text":"a","x":"{}"}})"
-                        "\n",
-                        id, std::string(id < 500 ? 0 : 900000, 'x'));
-  scratch.write("a.jsonl", rows);
-  ASSERT_EQ(scratch.run("webkind annotate a.jsonl --format parquet --output p").exit_code, 0);
-  const auto reader = load_module<ParquetModule>()->open(scratch / "p/a.parquet");
+  // Its one row group has 500 short rows, and then 50 that repeat a string of 900,000 bytes.
+  const auto reader = load_module<ParquetModule>()->open(fixture("long-rows.parquet"), {});
   int id = 0;
-  while (const auto batch = reader->next()) {
+  while (const auto batch = reader->next(nullptr)) {
     std::size_t bytes = 0;
     for (std::size_t row = 0; row < batch->size(); ++row) {
       ASSERT_EQ(batch->cell(row, 0).text, std::to_string(id++));
