@@ -1,8 +1,10 @@
 #include "output/record_writer.h"
 
+#include <memory>
 #include <ostream>
 
 #include "base/option_names.h"
+#include "base/reused.h"
 #include "rules/short_forms.h"
 #include "web/addresses/url.h"
 #include "webkind/error.h"
@@ -32,9 +34,14 @@ void RecordWriter::start(const std::vector<Column>& columns) {
 
 Delivery RecordWriter::prepare(const Batch& batch) {
   if (has_unique_forms_) return prepare_unique_forms(batch);
-  constexpr std::size_t usual_record_bytes = 1024;
+  if (workbook_ == nullptr) {
+    // A type of its own keeps these large buffers apart from the thread's other strings.
+    struct BatchText : std::string {};
+    const auto text = std::make_shared<Reused<BatchText>>();
+    for (const Record& record : batch.records) append(**text, record);
+    return [this, text] { write(**text); };
+  }
   Formatted formatted;
-  if (workbook_ == nullptr) formatted.text.reserve(usual_record_bytes * batch.records.size());
   for (const Record& record : batch.records) format(record, formatted);
   return [this, formatted = std::move(formatted)] { deliver(formatted); };
 }

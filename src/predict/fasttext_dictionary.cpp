@@ -60,22 +60,16 @@ class FastTextDictionary::Sum {
         total_(total),
         words_(dictionary.words_) {}
 
-  void add_word(std::uint32_t number) { add_if(number, 1); }
-
-  /// Whether pruning has left a bucket cannot be predicted, so no branch depends on that.
-  void add_bucket(std::uint32_t bucket) {
-    add_if(words_ + bucket,
-           groups_.empty()
-               ? 1
-               : (groups_[bucket / group_buckets].kept >> (bucket % group_buckets)) & 1U);
+  void add_word(std::uint32_t number) {
+    waiting_[waiting_count_++] = number;
+    if (waiting_count_ == waiting_.size()) flush();
   }
+  void add_bucket(std::uint32_t bucket) { add_word(words_ + bucket); }
 
   /// Gives the number of rows so far.
-  std::size_t flush() {
-    const std::span<std::uint32_t> rows(waiting_.data(), std::exchange(waiting_count_, 0));
-    if (!groups_.empty()) {
-      for (std::uint32_t& row : rows) row = row < words_ ? row : row_of_kept(row - words_);
-    }
+  [[gnu::noinline]] std::size_t flush() {
+    std::span<std::uint32_t> rows(waiting_.data(), std::exchange(waiting_count_, 0));
+    if (!groups_.empty()) rows = pruned(rows);
     vectors_->add_up(rows, total_);
     return added_ += rows.size();
   }
@@ -84,10 +78,26 @@ class FastTextDictionary::Sum {
   Reused<std::vector<char>> bracketed;
 
  private:
-  void add_if(std::uint32_t row, std::uint32_t count) {
-    waiting_[waiting_count_] = row;
-    waiting_count_ += count;
-    if (waiting_count_ == waiting_.size()) flush();
+  static constexpr std::size_t most_waiting = 512;
+
+  /// Leaves the rows that pruning has, under their own numbers. Which those are cannot be
+  /// predicted, so they are all looked up first, and no branch depends on them.
+  [[nodiscard]] std::span<std::uint32_t> pruned(std::span<std::uint32_t> rows) const {
+    const std::uint32_t words = words_;
+    const BucketGroup* const groups = groups_.data();
+    std::array<std::uint32_t, most_waiting> is_kept{};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::uint32_t bucket = std::max(rows[i], words) - words;
+      is_kept[i] = static_cast<std::uint32_t>(rows[i] < words) |
+                   ((groups[bucket / group_buckets].kept >> (bucket % group_buckets)) & 1U);
+    }
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[count] = rows[i];
+      count += is_kept[i];
+    }
+    for (std::uint32_t& row : rows.first(count)) row = row < words ? row : row_of_kept(row - words);
+    return rows.first(count);
   }
 
   [[nodiscard]] std::uint32_t row_of_kept(std::uint32_t bucket) const {
@@ -103,7 +113,7 @@ class FastTextDictionary::Sum {
   std::span<float> total_;
   std::uint32_t words_;
   /// Buckets are numbered as if none had been pruned.
-  std::array<std::uint32_t, 512> waiting_{};
+  std::array<std::uint32_t, most_waiting> waiting_{};
   std::size_t waiting_count_ = 0;
   std::size_t added_ = 0;
 };

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/ordered_run.h"
+#include "base/reused.h"
 #include "base/strings.h"
 #include "features/workspace.h"
 #include "run/batch_reader.h"
@@ -117,6 +118,11 @@ struct Pipeline::Run {
     read.is_for_store = store != nullptr;
     bytes_under_way += read.bytes;
     return [this, &summary, batch = std::move(read)]() mutable -> Delivery {
+      // Freed after each batch, these would go back to the system, to be faulted in again.
+      const Reused<std::vector<Item>> items;
+      const Reused<std::vector<Record>> records;
+      if (batch.items.empty()) batch.items.swap(*items);
+      batch.records.swap(*records);
       const std::exception_ptr failure = parse_items(batch);
       pipeline->process(batch);
       Delivery deliver = [this, &summary, failure, bytes = batch.bytes,
@@ -130,6 +136,8 @@ struct Pipeline::Run {
         if (failure) std::rethrow_exception(failure);
       };
       Workspace::of_thread().recycle(batch.records);
+      batch.items.swap(*items);
+      batch.records.swap(*records);
       return deliver;
     };
   }

@@ -130,7 +130,7 @@ ScoreKeys::ScoreKeys(std::span<const std::string> names) {
 
 // Where the string has capacity left, it takes enough of that for many more pieces.
 void JsonOutput::grow(std::size_t bytes) {
-  constexpr std::size_t spare_bytes = 1024;
+  constexpr std::size_t spare_bytes = 512;
   const auto used = static_cast<std::size_t>(end_ - text_->data());
   text_->resize(std::clamp(text_->capacity(), used + bytes, used + bytes + spare_bytes));
   end_ = text_->data() + used;
