@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from measure.commands import Cost, cost_of, output_of, print_table, turns_of, with_range
+from measure.commands import Cost, cost_of, output_of, print_table, turns_of
 from measure.url_models import write_lines
 from measure.workloads import Runner, ours
 from recipes.tables import read_jsonl
@@ -16,11 +16,12 @@ from recipes.tables import read_jsonl
 PAIRS = "-wordNgrams 2 -bucket 500000"
 # Each has the field that it learns, its flags for training, and those for quantising, if any.
 MODELS = {
-    "2 labels, 100 dimensions, word pairs": ("is_tutorial", f"-dim 100 {PAIRS}", ""),
-    "23 labels, 100 dimensions, words alone": ("topic", "-dim 100", ""),
-    "23 labels, one-against-all, word pairs": ("topic", f"-dim 50 -loss ova {PAIRS}", ""),
-    "built like `lid.176.bin`": ("topic", "-dim 16 -loss hs -minn 2 -maxn 4", ""),
-    "built like `lid.176.ftz`": (
+    "softmax, bigrams": ("is_tutorial", f"-dim 100 {PAIRS}", ""),
+    "softmax": ("topic", "-dim 100", ""),
+    "one-against-all, bigrams": ("topic", f"-dim 50 -loss ova {PAIRS}", ""),
+    # These two are built like lid.176.bin and lid.176.ftz.
+    "subwords": ("topic", "-dim 16 -loss hs -minn 2 -maxn 4", ""),
+    "subwords, quantised": (
         "topic",
         "-dim 16 -loss hs -minn 2 -maxn 4",
         "-qnorm -cutoff 50000",
@@ -74,11 +75,11 @@ def compared(name: str, model: Path, texts: list[str], scratch: Path) -> list[ob
         )
     ]
     turns = turns_of(*runners, rounds=5)
-    own = [len(texts) / (turn[0].seconds - turn[2].seconds) for turn in turns]
-    peer = [len(texts) / (turn[1].seconds - turn[3].seconds) for turn in turns]
-    ratios = [each / other for each, other in zip(own, peer, strict=True)]
+    ratios = [
+        (turn[1].seconds - turn[3].seconds) / (turn[0].seconds - turn[2].seconds) for turn in turns
+    ]
     difference = largest_difference(model, write_lines(scratch / "some.txt", texts[:2000]))
-    return [name, f"{median(own):,.0f}", with_range(ratios), f"{difference:.4f}"]
+    return [name, f"{median(ratios):.1f}", f"{difference:.4f}"]
 
 
 def measure(data: Path, scratch: Path) -> None:
@@ -98,7 +99,7 @@ def measure(data: Path, scratch: Path) -> None:
         return compared(name, model, texts, scratch)
 
     print_table(
-        ["model", "texts a second", "times as fast as `fasttext`", "largest difference of a score"],
+        ["model", "times as fast", "largest score difference"],
         map(row_of, MODELS),
         name="fasttext-models",
     )

@@ -284,14 +284,10 @@ def measure_targets(work: Workloads) -> None:
 
 def print_corpus_cost(rows: list[list[object]]) -> None:
     _, own_rate, peer, peer_rate, *_ = next(row for row in rows if row[0] == "`annotate`")
-    print_table(
-        ["a billion documents with", "core-hours"],
-        (
-            [name, round(1e9 / int(str(rate).replace(",", "")) / 3600)]
-            for name, rate in [("`annotate`", own_rate), (peer, peer_rate)]
-        ),
-        name="corpus-cost",
-    )
+    for name, rate in [("annotate", own_rate), (peer, peer_rate)]:
+        hours = round(1e9 / int(str(rate).replace(",", "")) / 3600)
+        print(f"A billion documents take {hours} core-hours with {name}.")
+        write_headline("cost-ours" if name == "annotate" else "cost-peer", str(hours))
 
 
 def measure(data: Path, scratch: Path) -> None:
