@@ -2,26 +2,26 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #include "base/strings.h"
-#include "formats/streams/byte_stream.h"
 #include "formats/streams/folder_walk.h"
-#include "webkind/error.h"
 
 namespace webkind {
 namespace {
 
-/// Gives nothing for a pipe, which would block, or for a file that cannot be read.
-std::string first_bytes_of(const std::filesystem::path& path, std::size_t count) try {
+/// Gives nothing for a pipe, which would block, or for a file that cannot be read. An InputFile
+/// would count as one that the run reads, which the output could then not replace.
+std::string first_bytes_of(const std::filesystem::path& path, std::size_t count) {
   if (std::error_code ignored; !is_regular_file(path, ignored)) return {};
   std::string bytes(count, '\0');
-  bytes.resize(ByteStream(path).read(bytes));
+  std::ifstream file(path, std::ios::binary);
+  file.read(bytes.data(), static_cast<std::streamsize>(count));
+  bytes.resize(static_cast<std::size_t>(file.gcount()));
   return bytes;
-} catch (const Error&) {
-  return {};
 }
 
 /// Skips byte order marks, white space, comments and processing instructions.
