@@ -51,6 +51,13 @@ bool is_plain_word(std::string_view word) {
 }
 
 struct SubjectTokens final : TextTokens {
+  /// Unlike a text's words, these are not one group of features, so `add_features` adds them.
+  void encode_words(const Preprocessing& preprocessing, const Vocabulary& vocabulary,
+                    Input& input) const override {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): see above
+    Tokens::encode_words(preprocessing, vocabulary, input);
+  }
+
   void add_features(const Preprocessing& preprocessing, FeatureList& features) const override;
 
   void clear() override {
