@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <vector>
 
 #include "base/strings.h"
 #include "text/ascii_case.h"
@@ -81,17 +82,22 @@ void add_address(const Url& url, FeatureList& features) {
       1);
 }
 
+/// Up to five letters, with zeros after them, and their number in the highest byte.
+std::uint64_t pack_token(const char* letters, std::size_t size) {
+  return PackedWord::at(letters, size).low | (std::uint64_t{size} << 56U);
+}
+
 /// Hashes tokens of up to five letters, alone and after the one before, as RunningHash would with a
 /// space after each. A loop over the letters would end where the processor cannot predict it, so
 /// this always takes five steps. Those past a token's end take a zero and multiply by one, which
 /// changes nothing.
 class PhraseHasher {
  public:
-  PhraseHasher(WeightedRow* features, std::uint64_t rows) : features_(features), rows_(rows) {}
+  PhraseHasher(WeightedRow* features, std::uint64_t rows)
+      : features_(features), shift_(64 - std::countr_zero(rows)) {}
 
-  [[gnu::always_inline]] void add(const char* token, std::size_t size) {
-    const std::uint64_t letters = PackedWord::at(token, size).low;
-    const std::uint64_t* own_factors = factors.data() + longest_style_word - size;
+  [[gnu::always_inline]] void add(std::uint64_t letters) {
+    const std::uint64_t* own_factors = factors.data() + longest_style_word - (letters >> 56U);
     std::uint64_t alone = seed;
     std::uint64_t paired = last_;
 #pragma GCC unroll 5
@@ -111,12 +117,11 @@ class PhraseHasher {
   static constexpr std::array<std::uint64_t, 2 * longest_style_word> factors{
       factor, factor, factor, factor, factor, 1, 1, 1, 1, 1};
 
-  void write(std::uint64_t state) {
-    *features_++ = {bucket_of(static_cast<std::uint32_t>(state >> 32U), rows_)};
-  }
+  void write(std::uint64_t state) { *features_++ = {static_cast<std::uint32_t>(state >> shift_)}; }
 
   WeightedRow* features_;
-  std::uint64_t rows_;
+  /// The rows are a power of two, so a bucket is the highest bits of a hash.
+  int shift_;
   std::uint64_t last_ = seed;
 };
 
@@ -128,7 +133,10 @@ class PhraseHasher {
   for (char& c : letters) c = plain_letter(c);
   const std::span starts = find_token_starts(text);
   const std::size_t count = starts.size() - (text.ends_with(' ') ? 0 : 1);
-  PhraseHasher hasher(features.append(2 * count).data(), features.rows());
+  // Two short loops, since the processor could overlap few turns of one long loop.
+  thread_local std::vector<std::uint64_t> packed;
+  if (packed.size() < starts.size()) packed.resize(starts.size());
+  const std::span tokens = packed;
   for (std::size_t i = 1; i < starts.size(); ++i) {
     const std::size_t start = starts[i - 1];
     std::size_t end = starts[i] - static_cast<std::size_t>(text[starts[i] - 1] == ' ');
@@ -137,10 +145,14 @@ class PhraseHasher {
     const std::size_t stand_in =
         text.size() + (static_cast<std::size_t>(is_upper(text[start])) * longest_style_word);
     const std::array<std::size_t, 2> choices{start, stand_in};
-    hasher.add(&letters[choices[static_cast<std::size_t>(end - start > longest_style_word)]],
-               std::min(end - start, longest_style_word));
+    tokens[i - 1] =
+        pack_token(&letters[choices[static_cast<std::size_t>(end - start > longest_style_word)]],
+                   std::min(end - start, longest_style_word));
   }
-  if (text.ends_with(' ')) hasher.add(letters.data(), 0);
+  // Spaces at the end count as an empty token.
+  tokens[starts.size() - 1] = 0;
+  PhraseHasher hasher(features.append(2 * count).data(), features.rows());
+  for (const std::uint64_t token : tokens.first(count)) hasher.add(token);
 }
 
 void add_lines(std::span<const std::string_view> lines, FeatureList& features) {

@@ -82,7 +82,10 @@ class AverageNetwork final : public Network {
     thread_local std::vector<kernels::ScaledRow> buffer;
     if (buffer.size() < input.length()) buffer.resize(input.length());
     const auto [count, total_weight] = weigh_words(input, buffer.data());
-    kernels::add_many_rows({buffer.data(), count}, vectors_.width(), sum.data());
+    // For a few words, integers would save nothing, and only add their rounding.
+    constexpr std::size_t many_words = 32;
+    const auto add = count < many_words ? kernels::add_rows : kernels::add_many_rows;
+    add({buffer.data(), count}, vectors_.width(), sum.data());
     add_scaled(centre_.values<float>(), -total_weight, sum);
     to_unit_length(sum);
   }
