@@ -30,12 +30,16 @@ TEST(Languages, OneWordOfANeighbourLeavesTheLanguageInDoubt) {
 }
 
 TEST(Languages, ALongTokenHasNoSay) {
+  std::string english;
+  std::string german;
+  for (int i = 0; i < 6; ++i) {
+    english += "The team won the football match in the last minute. ";
+    german += " Die Mannschaft gewann das Spiel in der letzten Minute.";
+  }
   for (const std::string& token :
-       {std::string(3000, 'a'), "https://a.example/" + std::string(300, 'k') + "/ett/och/inte"}) {
-    EXPECT_EQ(record_of("The team won the football match in the last minute. " + token).language,
-              "en");
-    EXPECT_EQ(record_of(token + " Die Mannschaft gewann das Spiel in der letzten Minute.").language,
-              "de");
+       {std::string(3000, 'a'), "https://a.example/" + std::string(3000, 'k') + "/ett/och/inte"}) {
+    EXPECT_EQ(record_of(english + token).language, "en");
+    EXPECT_EQ(record_of(token + german).language, "de");
   }
 }
 

@@ -23,7 +23,7 @@ TEST(TextPlaceholders, AreNamed) {
            {"Forbidden\nYou don't have permission to access this resource.", "error_page"},
            {"404\nThis means that the page was not found.", "error_page"},
            {"Unfortunately, our website is not available in your country.", "error_page"},
-           {"Sie müssen angemeldet sein, um diese Seite zu sehen.", "error_page"},
+           {"Debes iniciar sesión para ver esta página.", "error_page"},
            {"Lorem ipsum dolor sit amet, consectetur adipiscing elit.", "no_words"},
            {"抱歉，页面不存在", "error_page"},
            {"We use cookies to improve our site. Accept all", "consent_wall"},
