@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import resource
 from dataclasses import replace
 from functools import partial
@@ -50,10 +51,11 @@ def largest_difference(model: Path, texts: Path) -> float:
     return largest
 
 
-def in_processor_time(runner: Runner) -> Runner:
+def in_user_time(runner: Runner) -> Runner:
+    """The kernel's time to load a large model varies by more than the texts take."""
+
     def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
 
     def run() -> Cost:
         before = used()
@@ -67,14 +69,14 @@ def compared(name: str, model: Path, texts: list[str], scratch: Path) -> list[ob
     many = write_lines(scratch / "many.txt", texts)
     one = write_lines(scratch / "one.txt", texts[:1])
     runners = [
-        in_processor_time(run)
+        in_user_time(run)
         for file in (many, one)
         for run in (
             ours("text", "--input", file, "--model", model, "--no-scores"),
             partial(cost_of, "fasttext", "predict-prob", model, file),
         )
     ]
-    turns = turns_of(*runners, rounds=5)
+    turns = turns_of(*runners, rounds=3)
     ratios = [
         (turn[1].seconds - turn[3].seconds) / (turn[0].seconds - turn[2].seconds) for turn in turns
     ]
@@ -85,7 +87,8 @@ def compared(name: str, model: Path, texts: list[str], scratch: Path) -> list[ob
 def measure(data: Path, scratch: Path) -> None:
     rows = read_jsonl(data / "webtext/organizer/train.jsonl")
     random.Random(1).shuffle(rows)
-    texts = [" ".join(row["text"].replace("</s>", " ").split()) for row in rows]
+    # fastText ends a text at "</s>", and webkind drops a byte order mark at the start of a line.
+    texts = [" ".join(re.sub("</s>|\ufeff", " ", row["text"]).split()) for row in rows]
     for row in rows:
         row["is_tutorial"] = str(row["format"] == "Tutorial")
 
