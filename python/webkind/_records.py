@@ -55,7 +55,17 @@ class _Outcome(TypedDict):
 class Record(_Outcome, total=False):
     reason: str
     error: str
-    warnings: list[Literal["truncated", "bad_bytes"]]
+    warnings: list[
+        Literal[
+            "truncated",
+            "bad_bytes",
+            "script_shell",
+            "unread_frame",
+            "post_refused",
+            "request_failed",
+            "cookie_dropped",
+        ]
+    ]
     language: str
     language_score: float
     words: int

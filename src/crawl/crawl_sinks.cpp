@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "crawl/crawled_page.h"
+#include "store/visit.h"
 #include "tasks/content.h"
 
 namespace webkind {
@@ -81,16 +82,18 @@ Delivery CrawlPrinter::prepare(const Batch& batch) {
     if (prints_forms_) line.form = form_key(record, record.input);
     writer_.append(line.text, record);
   }
-  return [this, lines = std::move(lines),
-          failures = std::ranges::count(batch.records, Status::error, &Record::status) +
-                     (CrawledPage::of(batch).is_failed_sitemap() ? 1 : 0)] {
-    failed_ += static_cast<std::size_t>(failures);
-    for (const PrintedLine& line : lines) {
-      if (line.form && !printed_forms_.insert(*line.form).second) continue;
-      if (line.is_found) ++found_;
-      unprinted_ += line.text;
-    }
-  };
+  return
+      [this, lines = std::move(lines), shells = std::ranges::count_if(batch.items, awaits_browser),
+       failures = std::ranges::count(batch.records, Status::error, &Record::status) +
+                  (CrawledPage::of(batch).is_failed_sitemap() ? 1 : 0)] {
+        shells_ += static_cast<std::size_t>(shells);
+        failed_ += static_cast<std::size_t>(failures);
+        for (const PrintedLine& line : lines) {
+          if (line.form && !printed_forms_.insert(*line.form).second) continue;
+          if (line.is_found) ++found_;
+          unprinted_ += line.text;
+        }
+      };
 }
 
 }  // namespace webkind

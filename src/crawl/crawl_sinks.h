@@ -70,6 +70,8 @@ class CrawlPrinter final : public Sink {
 
   [[nodiscard]] std::size_t failed() const { return failed_; }
   [[nodiscard]] std::size_t found() const { return found_; }
+  /// Counts the pages that need a browser and have had none.
+  [[nodiscard]] std::size_t shells() const { return shells_; }
 
  private:
   const LinkRanker* ranker_;
@@ -79,6 +81,7 @@ class CrawlPrinter final : public Sink {
   std::string unprinted_;
   std::size_t failed_ = 0;
   std::size_t found_ = 0;
+  std::size_t shells_ = 0;
 };
 
 }  // namespace webkind

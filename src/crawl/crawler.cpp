@@ -1,5 +1,7 @@
 #include "crawl/crawler.h"
 
+#include <fmt/format.h>
+
 #include <chrono>
 #include <cmath>
 #include <memory>
@@ -17,6 +19,7 @@
 #include "store/store_sink.h"
 #include "store/store_source.h"
 #include "web/addresses/credentials.h"
+#include "web/addresses/fragment.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -105,14 +108,22 @@ class Crawl {
     // The journal of the last commit has been appended, and is cleared.
     store_->begin();
     commit();
+    if (const std::size_t shells = printer_.shells(); shells > 0)
+      warn(fmt::format("{} {} a browser{}", shells, shells == 1 ? "page needs" : "pages need",
+                       with_options("; run this again with `render` auto")));
     return progress_;
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  void warn(const std::string& message) const { pipeline_.task().options().warn(message); }
+
   void plant_seeds() {
     for (const Request& seed : seeds_) {
+      if (is_route(seed.fragment))
+        warn("a crawl follows no routes after #, and starts at " +
+             without_credentials(seed.address.text()));
       scope_.add_seed(seed.address);
       const Url stored = seed.address.with_target(without_credentials(seed.address.target()));
       frontier_.add({.address = stored, .priority = priority_at(0, options_)});

@@ -51,6 +51,8 @@ Request FrontierSource::request_for(const FrontierUrl& url) const {
   const auto seed = seeds_.find(url.address.text());
   Request request = seed == seeds_.end() ? Request{.address = url.address} : seed->second;
   request.named = named_;
+  // The frontier knows a page by its address alone.
+  request.fragment.clear();
   request.wants_html = !url.is_sitemap;
   // Frames are links, and each becomes a page of its own.
   request.follows_frames = false;

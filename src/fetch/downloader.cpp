@@ -12,6 +12,7 @@
 #include "base/version.h"
 #include "fetch/private_address.h"
 #include "web/addresses/credentials.h"
+#include "web/addresses/fragment.h"
 #include "web/addresses/url.h"
 #include "web/content/links.h"
 #include "webkind/error.h"
@@ -95,7 +96,8 @@ std::optional<Request> Request::of_user(std::string_view text) {
   auto named = std::make_shared<const Hosts>(Hosts{std::string(address->host())});
   return Request{.address = std::move(*address),
                  .named = std::move(named),
-                 .may_fall_back = !is_web_address(trim(text))};
+                 .may_fall_back = !is_web_address(trim(text)),
+                 .fragment = fragment_of(text)};
 }
 
 bool Download::is_passing_failure() const {
@@ -370,6 +372,7 @@ void Downloader::end_page(Host& host) {
           Fault::error(reason::out_of_scope, "redirected to " + without_credentials(next->text()) +
                                                  with_options("; see `scope`"));
     } else {
+      if (location && contains(*location, "#")) job.request.fragment = fragment_of(*location);
       forward(host, std::move(*next));
       return;
     }
@@ -413,6 +416,7 @@ void Downloader::finish(Host& host, Download download) {
   }
   download.robots = host.permissions[job.request.address.origin()].robots;
   download.address = std::move(job.request.address);
+  download.fragment = job.request.fragment;
   if (!job.best_frame ||
       (!download.fault && download.response.body.size() > job.best_frame_bytes)) {
     if (job.best_frame) job.best_frame_bytes = download.response.body.size();

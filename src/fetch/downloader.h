@@ -39,6 +39,8 @@ struct Request {
   std::vector<std::string> headers;
   /// Once it is set, the request fails and is not sent, or not again.
   std::stop_token withdrawal;
+  /// With its "#". It is for a browser, and is never sent.
+  std::string fragment;
 
   /// For an address as the user wrote it; nothing where it is none of http or https.
   static std::optional<Request> of_user(std::string_view text);
@@ -69,6 +71,8 @@ struct Download {
   std::optional<DrawnPage> drawn;
   /// Says whether the response was sound, and the fault is that of drawing it.
   bool has_failed_in_browser = false;
+  /// That of the request, or of the last redirect that had one.
+  std::string fragment;
 
   /// Set if the downloader itself has failed; no other field is set then.
   std::exception_ptr failure;

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "web/content/gaps.h"
 #include "web/html/charset.h"
 
 namespace webkind {
@@ -100,6 +101,7 @@ PageRequests::PageRequests(const PlainPage& page, Downloader& downloader, Script
       stop_(std::move(stop)),
       named_(hosts_trusted_by(page)),
       downloads_(std::make_shared<Channel<std::pair<std::string, Download>>>()) {
+  has_dropped_cookie_ = !HttpResponse{.head = page.head}.field("Set-Cookie").empty();
   const auto limit = std::chrono::ceil<Clock::duration>(
       std::chrono::duration<double>(downloader.options().rendering.timeout));
   deadline_ = last_arrival_ + limit;
@@ -107,7 +109,8 @@ PageRequests::PageRequests(const PlainPage& page, Downloader& downloader, Script
 }
 
 std::string PageRequests::start_url() const {
-  return page_->address ? page_->address->text() : "http://" + std::string(saved_page_host) + '/';
+  return page_->address ? page_->address->text() + page_->fragment
+                        : "http://" + std::string(saved_page_host) + '/';
 }
 
 void PageRequests::send(BrowserRequest request) {
@@ -125,13 +128,15 @@ void PageRequests::send(BrowserRequest request) {
 // Only GET is safe by its definition (RFC 9110, section 9.2.1). A POST that merely asks for data
 // cannot be told from one that orders something.
 bool PageRequests::may_load(const BrowserRequest& request, const Url& address) {
-  if (request.method != "GET" || request.type == ResourceType::other ||
-      address.host() == saved_page_host)
+  if (request.type == ResourceType::other) return false;
+  const auto& own = page_->request;
+  const bool must_stay =
+      request.type == ResourceType::page &&
+      (!own || navigations_ > most_navigations || (own->is_in_scope && !own->is_in_scope(address)));
+  if (request.method != "GET" || must_stay || address.host() == saved_page_host) {
+    gaps_.insert(is_among(request.method, std::array{"GET", "HEAD"}) ? gap::request_failed
+                                                                     : gap::post_refused);
     return false;
-  if (request.type == ResourceType::page) {
-    const auto& own = page_->request;
-    if (!own || navigations_ > most_navigations || (own->is_in_scope && !own->is_in_scope(address)))
-      return false;
   }
   const bool is_within_limits =
       requests_ < limits::render_requests && bytes_ < limits::render_bytes &&
@@ -151,6 +156,7 @@ void PageRequests::download(const BrowserRequest& request, Url address) {
     sent.cache_key = address.text() + ' ' + request.origin + (is_trusted ? " trusted" : "");
     if (auto script = scripts_->find(sent.cache_key)) {
       has_had_arrival_ = true;
+      if (script->status >= 400) gaps_.insert(gap::request_failed);
       replies_.push_back({request.id, counted(std::move(script))});
       return;
     }
@@ -182,9 +188,19 @@ std::vector<BrowserReply> PageRequests::take_replies() {
     const auto waited = now - std::max(sent.mapped().time, std::exchange(last_arrival_, now));
     deadline_ = std::min(deadline_ + waited, latest_deadline_);
     has_had_arrival_ = true;
+    note_outcome(done);
     replies_.push_back({id, resource_of(sent.mapped(), done)});
   }
   return std::exchange(replies_, {});
+}
+
+void PageRequests::note_outcome(const Download& download) {
+  const int status = download.response.status();
+  // Laravel answers 419 to a request without its session.
+  if (has_dropped_cookie_ && is_among(status, std::array{401, 403, 419}))
+    gaps_.insert(gap::cookie_dropped);
+  if (download.fault && status / 100 != 3) gaps_.insert(gap::request_failed);
+  if (!download.response.field("Set-Cookie").empty()) has_dropped_cookie_ = true;
 }
 
 std::shared_ptr<const Resource> PageRequests::resource_of(const Sent& sent,

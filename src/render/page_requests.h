@@ -3,8 +3,10 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <set>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/channel.h"
@@ -33,7 +35,11 @@ class PageRequests final : public PageNetwork {
   [[nodiscard]] bool is_withdrawn() const override { return stop_.stop_requested(); }
 
   /// Says whether a limit has kept anything from the page, or a download has yet to arrive.
-  [[nodiscard]] bool is_cut_short() const { return has_met_limit_ || !under_way_.empty(); }
+  [[nodiscard]] bool is_cut_short() const {
+    return has_met_limit_ || !under_way_.empty() || Clock::now() >= deadline_;
+  }
+  /// Gives the codes of what else the page has asked for in vain.
+  [[nodiscard]] std::vector<std::string_view> gaps() const { return {gaps_.begin(), gaps_.end()}; }
 
  private:
   struct Sent {
@@ -43,6 +49,7 @@ class PageRequests final : public PageNetwork {
   };
 
   [[nodiscard]] bool may_load(const BrowserRequest& request, const Url& address);
+  void note_outcome(const Download& download);
   void download(const BrowserRequest& request, Url address);
   [[nodiscard]] std::shared_ptr<const Resource> resource_of(const Sent& sent,
                                                             const Download& download);
@@ -63,6 +70,8 @@ class PageRequests final : public PageNetwork {
   std::size_t navigations_ = 0;
   std::size_t requests_ = 0;
   std::size_t bytes_ = 0;
+  std::set<std::string_view> gaps_;
+  bool has_dropped_cookie_ = false;
   bool has_met_limit_ = false;
   bool has_had_arrival_ = false;
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tasks/content.h"
+#include "web/addresses/fragment.h"
 #include "web/content/placeholder.h"
 #include "web/content/script_shell.h"
 
@@ -26,11 +27,12 @@ std::optional<PlainPage> PlainPage::to_draw(const Item& item, Rendering when,
   auto opened = ItemBytes::of(item, reading);
   auto* bytes = std::get_if<ItemBytes>(&opened);
   const Html* html = bytes == nullptr ? nullptr : std::get_if<Html>(&bytes->html());
-  if (html == nullptr || (when == Rendering::always ? is_bot_wall(*html) : !is_script_shell(*html)))
+  if (html == nullptr || (when == Rendering::always ? is_bot_wall(*html) : !needs_browser(*html)))
     return std::nullopt;
   return PlainPage{
       .body = {std::string(bytes->bytes()), html->charset(), bytes->warnings().is_truncated},
-      .address = parse_address(bytes->url())};
+      .address = parse_address(bytes->url()),
+      .fragment = fragment_of(item.url)};
 }
 
 std::optional<PlainPage> PlainPage::to_draw(const Download& download, const Request& request,
@@ -44,6 +46,7 @@ std::optional<PlainPage> PlainPage::to_draw(const Download& download, const Requ
                       options.rendering.when, encoding);
   if (!page) return std::nullopt;
   page->address = download.address;
+  page->fragment = download.fragment;
   page->head = download.response.head;
   page->request = request;
   return page;

@@ -13,6 +13,7 @@ struct PlainPage {
   /// Its charset is the one that the page is read in.
   PageBytes body;
   std::optional<Url> address;
+  std::string fragment;
   /// The head of its response, if it has just been fetched.
   std::string head;
   /// What it was fetched with. A saved page has none.

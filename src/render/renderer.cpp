@@ -10,6 +10,7 @@
 #include "base/strings.h"
 #include "base/thread_pool.h"
 #include "render/page_requests.h"
+#include "web/content/gaps.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -141,6 +142,7 @@ Drawing Renderer::draw_in(std::unique_ptr<Browser>& browser, const PlainPage& pa
     return {std::move(*fault)};
   }
   auto& [html, url] = std::get<Snapshot>(drawn);
+  append_gaps(html, network.gaps());
   return {PageBytes{std::move(html), "UTF-8", page.body.is_truncated || network.is_cut_short()},
           page.address ? parse_address(url) : std::nullopt};
 }

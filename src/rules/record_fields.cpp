@@ -5,6 +5,7 @@
 #include "base/fault.h"
 #include "base/strings.h"
 #include "record/schema.h"
+#include "web/content/gaps.h"
 
 namespace webkind {
 namespace {
@@ -35,7 +36,8 @@ std::span<const RuleField> rule_fields() {
        language_codes()},
       {"warning",
        [](const Record& record, Value value) { return is_among(value, record.warnings); },
-       {"truncated", "bad_bytes"}},
+       {"truncated", "bad_bytes", gap::script_shell, gap::unread_frame, gap::post_refused,
+        gap::request_failed, gap::cookie_dropped}},
       {.name = "language_score",
        .number = [](const Record& record) { return record.language_score.value_or(0); }},
       {.name = "words",

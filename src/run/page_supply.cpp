@@ -4,8 +4,33 @@
 #include "render/plain_page.h"
 #include "store/store_sink.h"
 #include "store/store_source.h"
+#include "web/addresses/fragment.h"
 
 namespace webkind {
+namespace {
+
+std::optional<std::int64_t> find_stored(Store& store, const Request& request,
+                                        std::string_view fragment, bool with_passing_failures) {
+  const auto stored = store.find(request.address, with_passing_failures, fragment);
+  if (stored || !request.may_fall_back) return stored;
+  return store.find(request.address.without_tls(), with_passing_failures, fragment);
+}
+
+/// A page as it was served is the same under any fragment, but a drawn one shows a single view.
+std::optional<WebPage> stored_page(Store& store, const Request& request, bool with_passing_failures,
+                                   bool may_draw) {
+  const std::string& fragment = request.fragment;
+  if (const auto own = find_stored(store, request, fragment, with_passing_failures))
+    return store.load(*own);
+  const auto plain =
+      fragment.empty() ? std::nullopt : find_stored(store, request, "", with_passing_failures);
+  if (!plain) return std::nullopt;
+  WebPage page = store.load(*plain);
+  if (page.is_rendered && (may_draw || is_route(fragment))) return std::nullopt;
+  return page;
+}
+
+}  // namespace
 
 PageSupply::PageSupply(const std::filesystem::path& store, const FetchOptions& options,
                        bool can_fetch)
@@ -37,15 +62,13 @@ std::optional<WantedPage> PageSupply::provide(Item& item, bool may_fetch, bool i
     return std::nullopt;
   }
   if (is_from_log || !options_.trust_given_hosts) request->named.reset();
-  auto stored = store_ ? store_->find(request->address, !may_fetch) : std::nullopt;
-  if (store_ && !stored && request->may_fall_back)
-    stored = store_->find(request->address.without_tls(), !may_fetch);
+  const bool may_draw = may_fetch && options_.rendering.when != Rendering::never;
+  auto stored = store_ ? stored_page(*store_, *request, !may_fetch, may_draw) : std::nullopt;
   auto images = stored_images_;
   if (may_fetch) images = std::make_shared<WebImages>(downloader_, stored_images_, request->named);
   if (stored) {
-    WebPage page = store_->load(*stored);
-    page.images = images;
-    item.content = std::make_shared<const WebPage>(std::move(page));
+    stored->images = images;
+    item.content = std::make_shared<const WebPage>(std::move(*stored));
   }
   // A page that was stored without a browser is fetched again, so that the store gets it drawn.
   if (stored && may_fetch && PlainPage::to_draw(item, options_.rendering.when)) {

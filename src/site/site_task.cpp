@@ -9,6 +9,7 @@
 #include "model/word_tables.h"
 #include "site/adult_rating.h"
 #include "tasks/content.h"
+#include "tasks/drawn_page.h"
 #include "tasks/models.h"
 #include "tasks/page_parser.h"
 #include "text/tokens.h"
@@ -134,7 +135,7 @@ Record SiteTask::answer_site(const SiteName& name, const SiteReading& reading) c
   Record record;
   if (!reading.pages.empty()) {
     record = answer_from_pages(name, reading.pages);
-    record.is_rendered = std::ranges::any_of(reading.pages, &Item::is_rendered);
+    for (const Item& page : reading.pages) mark_if_drawn(page, record);
   } else if (reading.fault) {
     reading.fault->mark(record);
   }

@@ -14,6 +14,7 @@
 #include "record/record_json.h"
 #include "record/schema.h"
 #include "web/addresses/credentials.h"
+#include "web/content/gaps.h"
 
 namespace webkind {
 namespace {
@@ -62,13 +63,16 @@ std::string json_of(const Record& record) {
   return json;
 }
 
-/// When a stored page is read again, only this record shows that it was truncated or drawn.
+/// When a stored page is read again, only this record shows that it was truncated, drawn or a
+/// shell.
 Record stored_record(const Visit& visit) {
   Record record = with_deciding_components(visit.record, visit.parts.components);
   record.warnings = visit.record.warnings;
   record.is_rendered = visit.is_rendered;
   if (visit.is_truncated && !is_among("truncated", record.warnings))
     record.warnings.emplace_back("truncated");
+  if (visit.is_shell && record.reason != reason::script_shell)
+    record.warnings.emplace_back(gap::script_shell);
   return record;
 }
 
@@ -141,7 +145,8 @@ void Store::save(const Visit& visit) {
   const Record& record = visit.record;
   const auto& [components, keywords, images, forms, site] = visit.parts;
   const auto& [address, http_status, is_passing_failure, depth] = visit.fetched;
-  const std::int64_t hash = hash_of(address);
+  const std::string url = address.text() + visit.fragment;
+  const std::int64_t hash = hash_of(url);
   if (visit.content_hash) claimed_.erase(*visit.content_hash);
   const auto earlier = database->number("SELECT number FROM pages WHERE hash = ?", hash);
   if (earlier && is_worse_than(*earlier, visit, database_)) return;
@@ -157,7 +162,7 @@ void Store::save(const Visit& visit) {
               "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
               "?) "
               "RETURNING number",
-              earlier, hash, without_credentials(address.text()), hash_of(visit.final_url),
+              earlier, hash, without_credentials(url), hash_of(visit.final_url + visit.fragment),
               without_credentials(visit.final_url), utc_now(), http_status, depth,
               name_of(record.status), or_null(record.reason), or_null(record.error),
               is_passing_failure || record.reason == reason::bot_wall,
@@ -197,11 +202,12 @@ void Store::save_images(const std::vector<ImageFile>& images) {
                      without_credentials(address.text()), Blob{bytes});
 }
 
-std::optional<std::int64_t> Store::find(const Url& address, bool with_passing_failures) {
+std::optional<std::int64_t> Store::find(const Url& address, bool with_passing_failures,
+                                        std::string_view fragment) {
   return Lock(*this)->number(
       "SELECT number FROM pages WHERE (hash = ?1 OR final_hash = ?1) AND will_retry <= ?2 "
       "ORDER BY content_hash IS NULL, hash <> ?1",
-      hash_of(address), with_passing_failures);
+      hash_of(address.text() + std::string(fragment)), with_passing_failures);
 }
 
 std::optional<std::pair<std::int64_t, std::string>> Store::page_after(std::int64_t number) {

@@ -44,7 +44,8 @@ class Store {
   void save_images(const std::vector<ImageFile>& images);
 
   /// The number of the page that was asked for at this address, or was found there.
-  [[nodiscard]] std::optional<std::int64_t> find(const Url& address, bool with_passing_failures);
+  [[nodiscard]] std::optional<std::int64_t> find(const Url& address, bool with_passing_failures,
+                                                 std::string_view fragment = {});
   /// The number and address of the first page after this number.
   [[nodiscard]] std::optional<std::pair<std::int64_t, std::string>> page_after(std::int64_t number);
   /// Gives the page's HTML, or why there is none.

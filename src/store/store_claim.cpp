@@ -87,7 +87,8 @@ StoreClaim::StoreClaim(const std::filesystem::path& path, const FetchOptions& op
   if (options.rendering.when != Rendering::never)
     Store::Lock(*store_)->run(
         "UPDATE frontier SET state = 'failed' WHERE state = 'done' AND url IN (SELECT url FROM "
-        "pages WHERE reason = 'script_shell' AND record ->> 'rendered' IS NULL)");
+        "pages WHERE (reason = 'script_shell' OR instr(record -> 'warnings', 'script_shell')) AND "
+        "record ->> 'rendered' IS NULL)");
   store_->commit();
 }
 

@@ -4,8 +4,11 @@
 
 #include "base/strings.h"
 #include "formats/streams/decompressors.h"
+#include "tasks/content.h"
 #include "tasks/item_kind.h"
 #include "web/addresses/credentials.h"
+#include "web/addresses/fragment.h"
+#include "web/content/script_shell.h"
 
 namespace webkind {
 namespace {
@@ -30,11 +33,20 @@ std::int64_t hash_of(std::string_view bytes) {
   return static_cast<std::int64_t>(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
+bool awaits_browser(const Item& item) {
+  if (!item.shared_bytes || item.is_rendered()) return false;
+  const auto* html = std::get_if<Html>(&item.shared_bytes->html());
+  return html != nullptr && needs_browser(*html);
+}
+
 Visit Visit::of(const Item& item, std::span<const Record> records, PageParts parts) {
   const WebPage& page = *item.web_page();
   Visit visit{.fetched = page.fetched.value_or(FetchReport()),
               .final_url = page.final_url,
               .parts = std::move(parts)};
+  visit.is_shell = visit.fetched.depth && awaits_browser(item);
+  if (std::string fragment = fragment_of(item.url); page.is_rendered || is_route(fragment))
+    visit.fragment = std::move(fragment);
   drop_credentials(visit.parts.components);
   visit.parts.keywords = without_credentials(visit.parts.keywords);
   if (records.front().form || records.front().reason == reason::no_forms) {

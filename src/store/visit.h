@@ -19,6 +19,10 @@ struct Visit {
   std::optional<std::int64_t> content_hash;
   bool is_truncated = false;
   bool is_rendered = false;
+  /// Says whether a browser has yet to draw it, as far as a crawl has seen.
+  bool is_shell = false;
+  /// Set where it tells this page from others at the address.
+  std::string fragment;
 
   Record record;
   PageParts parts;
@@ -27,6 +31,9 @@ struct Visit {
   /// forms. It compresses, so it belongs on a worker's thread.
   static Visit of(const Item& item, std::span<const Record> records, PageParts parts);
 };
+
+/// Says whether the item's page needs a browser and has had none. Its bytes must be shared.
+bool awaits_browser(const Item& item);
 
 /// Gives the XXH3 by which a store knows a normalised URL, or a page's bytes.
 std::int64_t hash_of(std::string_view bytes);

@@ -11,6 +11,7 @@
 #include "tasks/form_subjects.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
+#include "web/addresses/credentials.h"
 #include "web/forms/query_url.h"
 #include "webkind/error.h"
 
@@ -51,21 +52,31 @@ bool repeats_too_much(const FoundForms& page, const Record& of_page) {
   return bytes * page.forms.size() > limits::repeated_form_bytes;
 }
 
+/// Gives the address that a form's action is relative to, where the item has another.
+std::string target_of(const FoundForm& form, const FoundForms& page, const Item& item) {
+  if (page.url.empty()) return {};
+  const auto base = base_of_action(form.parsed, page.head, page.url);
+  const auto given = parse_address(bare_url(item.url));
+  return !base || (given && given->text() == base->text()) ? "" : without_credentials(base->text());
+}
+
 class FormTask final : public Task {
  public:
   FormTask(const LoadedModels& models, const ClassifierOptions& options)
       : Task(form_kind(), without_field_models(models), options),
         roles_(field_model_among(models)),
         languages_(own_language_tables()) {
-    report_all({.forms = true});
+    report_all({.forms = true, .targets = true});
   }
 
   [[nodiscard]] std::size_t batch_size() const override { return 4; }
 
   void run(Batch& batch) const override {
     for (Item& item : batch.items) {
-      auto found = find_forms(item, options().reading, &item.warnings);
+      std::vector<std::string_view> gaps;
+      auto found = find_forms(item, options().reading, &item.warnings, &gaps);
       Record& record = start_record(item, batch);
+      for (const std::string_view code : gaps) record.warnings.emplace_back(code);
       if (const auto* page = std::get_if<FoundForms>(&found);
           page != nullptr && repeats_too_much(*page, record))
         found = forms_repeat_too_much();
@@ -76,7 +87,10 @@ class FormTask final : public Task {
       const Record of_page = std::move(record);
       batch.records.pop_back();
       auto& page = std::get<FoundForms>(found);
-      for (FoundForm& form : page.forms) describe(form, page, batch.records.emplace_back(of_page));
+      for (FoundForm& form : page.forms) {
+        batch.records.emplace_back(of_page).target = target_of(form, page, item);
+        describe(form, page, batch.records.back());
+      }
       batch.ends.back() = batch.records.size();
     }
   }

@@ -7,6 +7,7 @@
 #include "model/catalogue.h"
 #include "tasks/content.h"
 #include "tasks/models.h"
+#include "web/content/gaps.h"
 #include "web/content/script_shell.h"
 
 namespace webkind {
@@ -40,15 +41,26 @@ OrFault<FoundForms> forms_in(ItemBytes& page, const Item& item, bool uses_url) {
   return found;
 }
 
+std::vector<std::string_view> gaps_in(const Html& html, bool has_forms) {
+  std::vector<std::string_view> gaps;
+  // Without forms, that is the record's reason.
+  if (has_forms && is_script_shell(html)) gaps.push_back(gap::script_shell);
+  if (has_unread_frame(html)) gaps.push_back(gap::unread_frame);
+  return gaps;
+}
+
 }  // namespace
 
-OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
-                               Warnings* warnings) {
+OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options, Warnings* warnings,
+                               std::vector<std::string_view>* gaps) {
   if (item.fault) return *item.fault;
-  if (item.has_bytes())
-    return parse_bytes(
-        item, options, [&](ItemBytes& page) { return forms_in(page, item, options.use_url); },
-        warnings);
+  const auto parse = [&](ItemBytes& page) {
+    auto found = forms_in(page, item, options.use_url);
+    if (const auto* html = std::get_if<Html>(&page.html()); html != nullptr && gaps != nullptr)
+      *gaps = gaps_in(*html, std::holds_alternative<FoundForms>(found));
+    return found;
+  };
+  if (item.has_bytes()) return parse_bytes(item, options, parse, warnings);
   if (!item.text().empty()) return Fault::empty(reason::no_forms);
   return item.url.empty() ? Fault::empty(reason::blank) : not_fetched();
 }

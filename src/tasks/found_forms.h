@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "features/documents.h"
@@ -27,9 +28,11 @@ struct FoundForms {
   std::vector<FoundForm> forms;
 };
 
-/// Gives all forms of the item's page, or the one that is its `part`.
+/// Gives all forms of the item's page, or the one that is its `part`. `gaps` gets the codes that
+/// say why the page may have more.
 OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
-                               Warnings* warnings = nullptr);
+                               Warnings* warnings = nullptr,
+                               std::vector<std::string_view>* gaps = nullptr);
 
 /// Gives the shipped form-type, whose label every model of fields reads.
 const Predictor& form_type_model();

@@ -21,6 +21,7 @@
 #include "predict/explanation.h"
 #include "predict/name_guess.h"
 #include "predict/own_categories.h"
+#include "tasks/drawn_page.h"
 #include "tasks/models.h"
 #include "web/html/charset.h"
 #include "webkind/error.h"
@@ -114,8 +115,8 @@ Record& Task::start_record(Item& item, Batch& batch) const {
   record.source = std::move(item.source);
   record.columns = std::move(item.columns);
   record.was_denied = item.was_denied;
-  record.is_rendered = item.is_rendered();
   item.warnings.mark(record);
+  mark_if_drawn(item, record);
   batch.ends.push_back(batch.records.size());
   return record;
 }

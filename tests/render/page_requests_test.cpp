@@ -39,6 +39,7 @@ class RequestsOfAPage : public testing::Test {
   LoopbackServer server{[this](const std::string& target) {
     if (target == "/robots.txt") return response(200, "User-agent: *\nDisallow: /closed");
     if (target == "/away") return redirect_to(other.url());
+    if (target == "/me") return response(403, "");
     if (target == "/large") return response(200, std::string(9 * limits::mebibyte, ' '));
     return response(200, "body", "Set-Cookie: a=1\r\n");
   }};
@@ -79,6 +80,22 @@ TEST_F(RequestsOfAPage, ObeyRobotsScopeAndTheRefusalOfPrivateAddresses) {
   EXPECT_EQ(status_of(other.url(), ResourceType::data), 0);
   EXPECT_THAT(server.pages(), ElementsAre("/away"));
   EXPECT_TRUE(other.hits().empty());
+}
+
+TEST_F(RequestsOfAPage, NoteWhatThePageHasAskedForInVain) {
+  const auto gaps_after = [&](const Strings& targets, const std::string& method = "GET",
+                              ResourceType type = ResourceType::data) {
+    open();
+    for (const std::string& target : targets)
+      reply_to({.url = server.url(target), .method = method, .type = type});
+    return network->gaps();
+  };
+  EXPECT_THAT(gaps_after({"/csrf", "/away"}), ElementsAre());
+  EXPECT_THAT(gaps_after({"/beacon"}, "POST", ResourceType::other), ElementsAre());
+  EXPECT_THAT(gaps_after({"/graphql"}, "POST"), ElementsAre("post_refused"));
+  EXPECT_THAT(gaps_after({"/closed"}), ElementsAre("request_failed"));
+  EXPECT_THAT(gaps_after({"/me"}), ElementsAre("request_failed"));
+  EXPECT_THAT(gaps_after({"/csrf", "/me"}), ElementsAre("cookie_dropped", "request_failed"));
 }
 
 TEST_F(RequestsOfAPage, ShareScriptsWithLaterPagesButNotWithASavedOne) {

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include "base/strings.h"
+#include "fetch/downloader.h"
 #include "site/made_up_web.h"
 #include "support/browser.h"
+#include "webkind/webkind.h"
 
 namespace webkind {
 namespace {
@@ -217,6 +219,77 @@ TEST_F(InChromium, ACrawlAndASiteFollowWhatScriptsHaveDrawn) {
   EXPECT_THAT(lines_in(scratch.run(site + "--input rows.csv --keep url")),
               ElementsAre(is_drawn("Sports"), is_drawn("Health"), is_drawn("Health")));
   EXPECT_THAT(lines_in(scratch.run(site + "--browser /nowhere")), ElementsAre(is_drawn("Sports")));
+}
+
+TEST_F(InChromium, EachRouteIsAPageOfItsOwnAndKeepsItsWarningsInTheStore) {
+  const LoopbackServer server({{"/", response(200, shell_with(R"(
+          if (location.hash == '#/login') {
+            root.innerHTML = '<p style=height:4000px></p><div></div><p style=height:4000px></p>';
+            const lazy = root.children[1];
+            new IntersectionObserver(([seen]) => {
+              if (seen.isIntersecting) lazy.innerHTML = '<iframe src=/in/form></iframe>';
+            }).observe(lazy);
+          } else fetch('/graphql', {method: 'POST'});)"))},
+                               {"/old", redirect_to("/#/login")},
+                               {"/in/form", response(200, login_form)}});
+  const std::string command = "webkind forms --store s.db " + server.url() + " '" +
+                              server.url("/#/login") + "'" + render_flags;
+  const CommandResult first = scratch.run(command);
+  EXPECT_THAT(lines_in(first),
+              ElementsAre(HasSubstr(R"("warnings":["post_refused"])"),
+                          AllOf(is_drawn_login(), Not(HasSubstr("warnings")),
+                                HasSubstr(R"("target":")" + server.url("/in/form")))))
+      << first.err;
+  EXPECT_EQ(scratch.run(command + "--browser /nowhere").out, first.out);
+  EXPECT_THAT(scratch.run("webkind forms s.db").out, HasSubstr("/#/login"));
+  EXPECT_EQ(Downloader({.delay = 0}).fetch(*Request::of_user(server.url("/old#a"))).get().fragment,
+            "#/login");
+}
+
+TEST_F(InChromium, AFormThatAScriptSendsAndThatHasNoActionHasNoQueryUrl) {
+  std::string forms;
+  for (const char* attributes : {"", "", "", "", "action=/s", ""})
+    forms += "<div><form " + std::string(attributes) +
+             "><input type=search name=q><button>Search</button></form></div>";
+  const std::string html = draw(shell_with(drawing_of(forms) + R"(
+      const forms = document.forms, send = () => root.append('SENT');
+      forms[0].addEventListener('submit', send);
+      forms[1].parentNode.addEventListener('submit', send);
+      forms[2].onsubmit = send;
+      forms[3].lastChild.addEventListener('click', send);
+      forms[4].addEventListener('submit', send);)"));
+  EXPECT_THAT(html, Not(HasSubstr("SENT")));
+  const auto pages = FormClassifier().classify({{.html = html, .url = "https://a.example/"}});
+  Strings addresses;
+  for (const Record& record : pages.at(0)) addresses.push_back(record.form.value().query_url);
+  EXPECT_THAT(addresses, ElementsAre("", "", "", "", "https://a.example/s?q={query}",
+                                     "https://a.example/?q={query}"));
+}
+
+TEST(Rendering, ACrawlWithoutItCountsTheShellsAndComesBackToThem) {
+  Scratch scratch;
+  const LoopbackServer server(
+      {{"/", response(200, football_page() + "<a href=a>A</a><a href=b>B</a>")},
+       {"/a", response(200, "<header><p>" + std::string(90, 'x') + "</header>" + shell_with(""))},
+       {"/b", response(200, "<h1>Account</h1><iframe src=/></iframe>")}});
+  const std::string crawl = "webkind crawl --find-forms --store c.db '" + server.url("/#/home'");
+  EXPECT_THAT(scratch.run(crawl + " --delay 0").err,
+              AllOf(HasSubstr("2 pages need a browser; run this again with --render auto"),
+                    HasSubstr("follows no routes")));
+  EXPECT_THAT(scratch.run(crawl + render_flags + "--browser /nowhere").err,
+              HasSubstr("no such program"));
+}
+
+TEST(Rendering, IsNotNeededForTheAddressThatAnActionIsRelativeTo) {
+  const LoopbackServer server(
+      {{"/", redirect_to("/in/a")},
+       {"/in/a", response(200, login_form)},
+       {"/b", response(200, "<base href=/c/><form action=d><input></form>")}});
+  EXPECT_THAT(
+      lines_in(Scratch().run("webkind forms --delay 0 " + server.url() + ' ' + server.url("/in/a") +
+                             ' ' + server.url("/b"))),
+      ElementsAre(HasSubstr(R"("target":")" + server.url("/in/a")), Not(HasSubstr("target")),
+                  HasSubstr(R"("target":")" + server.url("/c/"))));
 }
 
 TEST(Rendering, SaysWhatIsWrongWithTheBrowser) {

@@ -19,6 +19,13 @@
   const charset = read(Document, document, "characterSet");
   const isFrame = window !== top;
 
+  // watch.js cancels this event wherever a script waits for the form to be sent.
+  const isSentByScript = (form) =>
+    [form, ...read(HTMLFormElement, form, "elements")].some((element) => {
+      const question = new Event("webkind-sender", { bubbles: true, cancelable: true });
+      return !EventTarget.prototype.dispatchEvent.call(element, question);
+    });
+
   const attributesOf = (element) => {
     const all = new Map([...read(Element, element, "attributes")].map((a) => [a.name, a.value]));
     const flag = (name, isSet) => (isSet ? all.set(name, "") : all.delete(name));
@@ -31,6 +38,8 @@
     } else if (element instanceof HTMLFormElement) {
       // The HTML is UTF-8, but the form would be sent in the charset that its page came in.
       if (charset !== "UTF-8" && !all.has("accept-charset")) all.set("accept-charset", charset);
+      // With an action, a form is meant to work without its script too.
+      if (/^\s*(#|$)/.test(all.get("action") ?? "") && isSentByScript(element)) all.set("onsubmit", "return false");
     } else if (frames.has(element)) {
       const { html, url } = frames.get(element);
       if (/^https?:/.test(url)) all.set("src", url);

@@ -85,6 +85,7 @@ Snapshot Tab::draw(PageNetwork& network) {
   std::optional<Snapshot> snapshot;
   while (!snapshot) {
     wait_until_settled();
+    if (Clock::now() < network.deadline() && scroll()) wait_until_settled();
     snapshot = take_snapshot(
         [this](std::string_view method, std::string_view with) { return call(method, with); },
         target_);
@@ -109,6 +110,12 @@ void Tab::wait_until_settled() {
     still = calm > 0 && !state.empty() && state == last_state ? still + 1 : 0;
     last_state = std::move(state);
   }
+}
+
+bool Tab::scroll() {
+  const ParsedJson answer(
+      call("Runtime.evaluate", R"js({"expression":"window[Symbol.for('webkind scroll')]()"})js"));
+  return text_in(answer.root()["result"]["result"]["value"]) == "scrolling";
 }
 
 void Tab::close() {

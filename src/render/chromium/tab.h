@@ -30,6 +30,8 @@ class Tab final : DevTools::Listener {
   std::string call(std::string_view method, std::string_view parameters);
   void reply(const BrowserReply& reply);
   void wait_until_settled();
+  /// Starts to scroll through the page. Returns false where all of it is in view.
+  bool scroll();
 
   DevTools* devtools_;
   std::string context_;

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
@@ -48,6 +49,18 @@ class PageBuilder {
         images_(page.images) {}
 
   [[nodiscard]] bool has_text_elsewhere() const { return has_text_elsewhere_; }
+
+  /// Gives the documents in the `srcdoc` of its frames, where text from elsewhere is read.
+  std::vector<std::string> take_frames() { return std::move(frames_); }
+
+  void add_text_of(const Page& frame) {
+    for (const Paragraph& paragraph : frame.paragraphs) {
+      if (is_done_) return;
+      paragraph_ = paragraph;
+      *text_ = paragraph.text;
+      end_paragraph();
+    }
+  }
 
   void script(std::string_view body) {
     if (!is_json_ld_ || elsewhere_ == Elsewhere::skipped) return;
@@ -177,6 +190,7 @@ class PageBuilder {
       }
     }
     page_.has_frames = page_.has_frames || element == "frame";
+    if (element == "iframe" || element == "frame") note_frame(attributes);
     if (element == "meta" && open_.innermost().region != Region::unseen &&
         equal_ignoring_case(attributes["http-equiv"], "refresh"))
       page_.has_refresh = prompt_refresh_target(attributes["content"]).has_value();
@@ -185,6 +199,14 @@ class PageBuilder {
                              (attributes.find("shadowrootmode") || attributes.find("shadowroot")));
     has_text_elsewhere_ = has_text_elsewhere_ || holds_text || is_json_ld_;
     return holds_text && elsewhere_ == Elsewhere::read;
+  }
+
+  void note_frame(const Attributes& attributes) {
+    if (!attributes.has("srcdoc") || attributes.has("hidden") ||
+        open_.innermost().region != Region::content)
+      return;
+    has_text_elsewhere_ = true;
+    if (elsewhere_ == Elsewhere::read) frames_.emplace_back(attributes["srcdoc"]);
   }
 
   void note_structure(const StartTag& tag) {
@@ -306,6 +328,7 @@ class PageBuilder {
   /// The sources of a picture element offer this address to the image that follows them.
   std::string_view picture_source_;
   ImageList images_;
+  std::vector<std::string> frames_;
   /// The region in which the open noscript element stands.
   std::optional<Region> around_noscript_;
   OpenElements<OpenElement> open_;
@@ -313,6 +336,22 @@ class PageBuilder {
   bool is_in_title_ = false;
   bool is_done_ = false;
 };
+
+/// Adds the text of a page's frames after its own, the outermost first.
+void read_frames(PageBuilder& page, PageDetail detail) {
+  std::vector<std::string> documents = page.take_frames();
+  for (std::size_t depth = 0; depth < limits::frame_depth; ++depth) {
+    for (const std::string& document : std::exchange(documents, {})) {
+      if (page.is_done()) return;
+      Reused<Page> frame;
+      PageBuilder builder(*frame, detail, Elsewhere::read, false);
+      Outline(document).read(builder);
+      builder.finish();
+      page.add_text_of(*frame);
+      for (std::string& inner : builder.take_frames()) documents.push_back(std::move(inner));
+    }
+  }
+}
 
 std::size_t content_bytes_of(const Page& page) {
   std::size_t bytes = 0;
@@ -373,6 +412,7 @@ OrFault<Reused<Page>> parse_page(const Html& html, PageDetail detail, bool with_
     PageBuilder builder(page, detail, elsewhere, with_structure);
     html.outline().read(builder);
     builder.finish();
+    read_frames(builder, detail);
     return builder.has_text_elsewhere();
   };
   Reused<Page> page;

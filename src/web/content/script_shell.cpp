@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/strings.h"
+#include "web/content/gaps.h"
 #include "web/content/placeholder.h"
 #include "web/html/mentions.h"
 
@@ -58,6 +59,7 @@ class ShellReader {
       has_script_ = has_script_ || type.empty() || mentions(type, {"script", "module", "babel"});
     }
     if (is_shown_field(tag)) show(&Shown::fields, 1);
+    has_frame_ = has_frame_ || (name == "iframe" && !unseen_.is_open() && is_unread_frame(tag));
     // A drawing may close itself without an end tag, and it has little text.
     const bool is_shown = !traits.is_unseen || name == "svg" || attributes.find("shadowrootmode");
     unseen_.start_tag(tag, !is_shown);
@@ -81,6 +83,10 @@ class ShellReader {
     return has_script_ && !is_done() && (has_root_ ? of_root_ : of_page_).is_bare();
   }
 
+  [[nodiscard]] bool is_only_frame() const {
+    return has_frame_ && !is_done() && of_page_.fields == 0;
+  }
+
  private:
   struct Shown {
     std::size_t bytes = 0;
@@ -101,19 +107,30 @@ class ShellReader {
   Shown of_root_;
   bool has_script_ = false;
   bool has_root_ = false;
+  bool has_frame_ = false;
 };
+
+/// A parked domain or a wall has no page behind it that we may draw.
+bool is_site_of_its_own(const Html& html) {
+  const auto parsed = parse_page(html, PageDetail::topic);
+  const auto* page = std::get_if<Reused<Page>>(&parsed);
+  if (page == nullptr) return false;
+  const auto placeholder = placeholder_reason(**page);
+  return !placeholder || (*placeholder != reason::parked && !reason::is_stand_in(*placeholder));
+}
 
 }  // namespace
 
 bool is_script_shell(const Html& html) {
   ShellReader reader;
   html.outline().read(reader);
-  if (!reader.is_shell()) return false;
-  const auto parsed = parse_page(html, PageDetail::topic);
-  const auto* page = std::get_if<Reused<Page>>(&parsed);
-  if (page == nullptr) return false;
-  const auto placeholder = placeholder_reason(**page);
-  return !placeholder || (*placeholder != reason::parked && !reason::is_stand_in(*placeholder));
+  return reader.is_shell() && is_site_of_its_own(html);
+}
+
+bool needs_browser(const Html& html) {
+  ShellReader reader;
+  html.outline().read(reader);
+  return (reader.is_shell() || reader.is_only_frame()) && is_site_of_its_own(html);
 }
 
 }  // namespace webkind

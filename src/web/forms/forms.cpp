@@ -99,7 +99,7 @@ class FormCollector {
     if (repeated_bytes_ > limits::repeated_form_bytes) return forms_repeat_too_much();
     form.form.frame = framing.selector;
     if (framing.allows_forms) states.add_submission(form);
-    if (form.submission) form.submission->frames = framing.bases;
+    form.frames = framing.bases;
     page_.forms.push_back(std::move(form));
     return std::nullopt;
   }

@@ -79,8 +79,6 @@ struct Submission {
   /// ICU's name of the charset that the entries are sent in.
   std::string charset;
   std::vector<FormEntry> entries;
-  /// The frames around the form, from the outermost.
-  std::vector<FrameBase> frames;
 };
 
 /// A form with all that may tell its kind.
@@ -100,6 +98,8 @@ struct ParsedForm {
   /// It is `no_node` too where a browser ignores the form's tag, as it does within another form.
   NodeIndex element = no_node;
   std::optional<Submission> submission;
+  /// The frames around the form, from the outermost.
+  std::vector<FrameBase> frames;
 };
 
 /// What a page's head says of it.

@@ -50,13 +50,14 @@ std::string form_encoded(std::string_view bytes) {
   return out;
 }
 
-std::optional<Url> action_address(const Submission& submission, const PageHead& head,
-                                  std::string_view page_url) {
-  const auto follow = [](const std::optional<Url>& from, const std::string& link) {
-    if (from) return resolve(*from, link);
-    if (link.starts_with("//")) return parse_address("https:" + link);
-    return is_web_address(link) ? parse_address(link) : std::nullopt;
-  };
+std::optional<Url> follow(const std::optional<Url>& from, const std::string& link) {
+  if (from) return resolve(*from, link);
+  if (link.starts_with("//")) return parse_address("https:" + link);
+  return is_web_address(link) ? parse_address(link) : std::nullopt;
+}
+
+std::optional<Url> base_for(std::string_view action, const ParsedForm& form, const PageHead& head,
+                            std::string_view page_url) {
   auto document = parse_address(page_url);
   if (!document && is_web_address(head.canonical_url)) document = parse_address(head.canonical_url);
   auto base = document;
@@ -64,13 +65,13 @@ std::optional<Url> action_address(const Submission& submission, const PageHead& 
     if (auto other = href.empty() ? std::nullopt : follow(base, href)) base = std::move(other);
   };
   rebase(head.base);
-  for (const FrameBase& frame : submission.frames) {
+  for (const FrameBase& frame : form.frames) {
     document = frame.address.empty() ? std::nullopt : parse_address(frame.address);
     if (document) base = document;
     rebase(frame.href);
   }
   // An empty action is the document itself, whatever its base.
-  return submission.action.empty() ? document : follow(base, submission.action);
+  return action.empty() ? document : base;
 }
 
 bool is_typed_into(const FormField& field) {
@@ -142,11 +143,16 @@ bool sends_password(const ParsedForm& form, const Submission& submission) {
 
 }  // namespace
 
+std::optional<Url> base_of_action(const ParsedForm& form, const PageHead& head,
+                                  std::string_view page_url) {
+  return base_for(trim(form.form.action), form, head, page_url);
+}
+
 std::string query_url_of(const ParsedForm& form, const PageHead& head, std::string_view page_url) {
   if (!form.submission || needs_script(form.form) || sends_password(form, *form.submission))
     return {};
   const Submission& submission = *form.submission;
-  const auto address = action_address(submission, head, page_url);
+  const auto address = follow(base_for(submission.action, form, head, page_url), submission.action);
   const auto box = search_box_of(form);
   std::string query;
   bool has_box = false;
