@@ -23,6 +23,12 @@ std::vector<std::string> language_codes() {
   return codes;
 }
 
+std::vector<std::string> warning_codes() {
+  std::vector<std::string> codes{"truncated", "bad_bytes"};
+  for (const std::string_view code : gap::all) codes.emplace_back(code);
+  return codes;
+}
+
 }  // namespace
 
 std::span<const RuleField> rule_fields() {
@@ -36,8 +42,7 @@ std::span<const RuleField> rule_fields() {
        language_codes()},
       {"warning",
        [](const Record& record, Value value) { return is_among(value, record.warnings); },
-       {"truncated", "bad_bytes", gap::script_shell, gap::unread_frame, gap::post_refused,
-        gap::request_failed, gap::cookie_dropped}},
+       warning_codes()},
       {.name = "language_score",
        .number = [](const Record& record) { return record.language_score.value_or(0); }},
       {.name = "words",

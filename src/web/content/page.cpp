@@ -4,7 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
@@ -15,6 +14,7 @@
 #include "web/content/look.h"
 #include "web/content/placeholder.h"
 #include "web/content/regions.h"
+#include "web/html/frame_depth.h"
 #include "web/html/mentions.h"
 #include "web/html/open_elements.h"
 

@@ -9,6 +9,7 @@
 #include "web/forms/form_limits.h"
 #include "web/forms/tree_builder.h"
 #include "web/html/charset.h"
+#include "web/html/frame_depth.h"
 #include "web/html/mentions.h"
 
 namespace webkind {
