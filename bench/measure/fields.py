@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from measure.commands import ROOT, evaluate, print_table, records_of, train, write_headline
+from measure.commands import evaluate, print_table, records_of, train, write_headline
 from measure.folds import Fold, for_each_fold
 from measure.form_models import duckduckgo_forms
 from recipes.fields import read_fields
@@ -41,10 +41,7 @@ def cross_validate(data: Path, scratch: Path) -> list[object]:
     forms = RECIPES["form-type"][0](data, scratch)
 
     def work(fold: Fold) -> tuple[int, list[float]]:
-        models = fold.folder / "models"
-        models.mkdir()
-        for table in ("glossary", "vectors", "lexicon"):
-            (models / f"{table}.safetensors").symlink_to(ROOT / f"models/{table}.safetensors")
+        models = fold.models_folder()
         other_forms = [row for row in forms if row["fold"] != fold.held_out[0]["fold"]]
         train(
             fold.table("forms", other_forms),

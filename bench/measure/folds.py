@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from sklearn.metrics import precision_recall_fscore_support
 
-from measure.commands import Word, output_of, train
+from measure.commands import ROOT, Word, output_of, train
 from recipes.tables import Row, write_jsonl
 
 FOLDS = [str(fold) for fold in range(10)]
@@ -39,6 +39,14 @@ class Fold:
         write_jsonl(self.folder / f"{name}.jsonl", rows)
         return self.folder / f"{name}.jsonl"
 
+    def models_folder(self) -> Path:
+        """Makes a folder that can stand in for that of the shipped models."""
+        models = self.folder / "models"
+        models.mkdir()
+        for table in ("glossary", "vectors", "lexicon"):
+            (models / f"{table}.safetensors").symlink_to(ROOT / f"models/{table}.safetensors")
+        return models
+
 
 def for_each_fold(rows: list[Row], scratch: Path, work: Callable[[Fold], Result]) -> list[Result]:
     """Side by side, one on each core."""
@@ -54,11 +62,13 @@ def for_each_fold(rows: list[Row], scratch: Path, work: Callable[[Fold], Result]
         return list(pool.map(work, folds))
 
 
-def answers_of(model: Word, rows: list[Row], table: Path) -> list[Answer]:
+def answers_of(
+    model: Word, rows: list[Row], table: Path, models: Path | None = None
+) -> list[Answer]:
     """A form without an answer gets an empty label, which is wrong."""
     write_jsonl(table, rows)
     flags = ["--encoding", "utf-8", "--threads", "1"]
-    lines = output_of("webkind", "forms", "--model", model, "--input", table, *flags)
+    lines = output_of("webkind", "forms", "--model", model, "--input", table, *flags, models=models)
     answers = []
     for row, line in zip(rows, lines.removesuffix("\n").split("\n"), strict=True):
         predictions = json.loads(line).get("predictions", {}).values()
@@ -67,10 +77,15 @@ def answers_of(model: Word, rows: list[Row], table: Path) -> list[Answer]:
     return answers
 
 
-def cross_validate(rows: list[Row], flags: str, scratch: Path) -> list[Answer]:
+def cross_validate(rows: list[Row], flags: str, scratch: Path, name: str = "model") -> list[Answer]:
+    """Under a shipped model's name, each fold's model is corrected by that model's rules."""
+
     def answer(fold: Fold) -> list[Answer]:
-        model = train(fold.table("training", fold.training), fold.folder / "model", *flags.split())
-        return answers_of(model, fold.held_out, fold.folder / "held-out.jsonl")
+        models = fold.models_folder()
+        table = fold.table("training", fold.training)
+        model = train(table, models / f"{name}.safetensors", *flags.split())
+        held_out = fold.folder / "held-out.jsonl"
+        return answers_of(model, fold.held_out, held_out, None if name == "model" else models)
 
     return [each for answers in for_each_fold(rows, scratch, answer) for each in answers]
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from measure.commands import print_table, write_headline
+from measure.commands import print_table
 from measure.folds import accuracy, answers_of, cross_validate, of_set, precision_recall_f
 from recipes.fields import read_fields
 from recipes.forms import RECIPES
@@ -16,10 +16,9 @@ def duckduckgo_forms(data: Path) -> list[Row]:
 
 def measure(data: Path, scratch: Path) -> None:
     rows, flags = RECIPES["form-type"]
-    answers = of_set("types", cross_validate(rows(data, scratch), flags, scratch))
+    answers = of_set("types", cross_validate(rows(data, scratch), flags, scratch, "form-type"))
     search_f = precision_recall_f(answers, ["search"])[2]
     today = answers_of("form-type", duckduckgo_forms(data), scratch / "rows.jsonl")
-    write_headline("form-type", f"{accuracy(today):.0%}")
     checkouts = [answer for answer in today if answer.row["label"] == "payment"]
     print_table(
         ["set", "forms", "accuracy"],

@@ -18,7 +18,7 @@ LABELS_AT_ONCE = 4
 FIGURES = ["set", "forms", "accuracy", "sure", "right when sure"]
 
 
-def unseen_rows() -> list[Row]:
+def unseen_rows(file: str = "unseen_forms.txt") -> list[Row]:
     """Every second form stands under a title of its subject."""
     chance = random.Random(1)
     return [
@@ -28,7 +28,7 @@ def unseen_rows() -> list[Row]:
             "label": subject.domain,
             "subject": subject.name,
         }
-        for subject in read_subjects(Path(__file__).with_name("unseen_forms.txt"))
+        for subject in read_subjects(Path(__file__).with_name(file))
         for number, line in enumerate(subject.forms)
     ]
 
@@ -68,7 +68,6 @@ def is_short(answer: Answer) -> bool:
 def measure_folds(data: Path, scratch: Path) -> None:
     answers = cross_validate(domain_rows(data, scratch), FLAGS, scratch)
     queries, searches = of_set("tel8", answers), of_set("searches", answers)
-    write_headline("form-domain", f"{accuracy(queries):.0%}")
     parts = {
         "TEL-8": queries,
         "of those, under 10 words": list(filter(is_short, queries)),
@@ -124,7 +123,7 @@ def extended(names: Path, scratch: Path) -> Path:
     """The paper's extension at its own threshold, with the bigrams of the written forms."""
     lines = [line for path in WRITTEN_FILES[:2] for s in read_subjects(path) for line in s.forms]
     write_jsonl(scratch / "bigrams.jsonl", ({"text": line} for line in lines))
-    flags = ["--kind", "form", "--labels", names, "--extension-rounds", "1", "--quiet"]
+    flags: list[Word] = ["--kind", "form", "--labels", names, "--extension-rounds", "1", "--quiet"]
     model = scratch / "names.safetensors"
     flags += ["--extension-texts", scratch / "bigrams.jsonl", "--output", model]
     output_of("webkind", "train", *flags)
@@ -146,6 +145,9 @@ def measure_names(data: Path, scratch: Path) -> None:
     unseen = among_few_names([row for row in unseen_rows() if row["label"] == "Other"], scratch)
     parts["16 unseen subjects, 4 named at a time"] = of_other(unseen, is_other=False)
     parts["the forms of the 12 not named"] = of_other(unseen)
+    parts["both, for 16 subjects that guided `sure`"] = among_few_names(
+        unseen_rows("development_forms.txt"), scratch
+    )
     print_table(FIGURES, figures_of(parts), name="form-labels")
 
 

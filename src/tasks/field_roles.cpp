@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "features/field_document.h"
+#include "tasks/form_type_rules.h"
 #include "web/forms/field_words.h"
 #include "web/forms/passwords.h"
 
@@ -116,26 +117,79 @@ bool are_one_code(Inputs boxes) {
   return boxes.back()->maxlength == 1 || (each == 1 && of_parts.are_in(words));
 }
 
+/// A checkout's fragment that is taken for a search asks for something of a person.
+bool is_clear_search(const Form& form, Inputs inputs, const Prediction& type) {
+  if (type.label != "search") return false;
+  return type.score >= least_search_score || has_search_buttons(form) ||
+         (type.score >= 0.5F && std::ranges::all_of(inputs, [](const FormField* field) {
+            return roles_asked_by(*field).empty();
+          }));
+}
+
+/// Japanese forms put "required" right behind a caption.
+bool is_captioned(const FormField& field, const Phrases& captions) {
+  std::string words = caption_words(field);
+  if (const std::size_t mark = words.find("必須"); mark != std::string::npos)
+    words = words_in(words.erase(mark, std::string_view("必須").size()));
+  return captions.include(words);
+}
+
+/// Such a caption has at most two words, as "From" and "To station" have.
+bool is_of_journey(const FormField& field) {
+  static const Phrases openings(
+      "from, to, leaving, going, origin, passengers, travelers, travellers, von, nach, origen, "
+      "origem, откуда, куда");
+  const std::string words = caption_words(field);
+  return std::ranges::count(words, ' ') <= 3 &&
+         openings.include(words.substr(0, words.find(' ', 1) + 1));
+}
+
+/// Gives the role that a caption settles, where it is too short for the model to go on.
+std::string_view role_by_caption(Inputs inputs, std::size_t index, bool is_in_search) {
+  static const Phrases family_names("姓, セイ, せい, 성");
+  static const Phrases given_names("名, メイ, めい, 이름");
+  static const Phrases streets("rua, logradouro, calle, rue, via, ulica, ulice, улица");
+  const FormField& field = *inputs[index];
+  if (!is_among(field.type, RoleNames{"text", "search", "number"})) return {};
+  if (is_in_search) return inputs.size() > 1 && is_of_journey(field) ? "search-filter" : "";
+  if (is_captioned(field, family_names)) return "family-name";
+  if (index > 0 && is_captioned(field, given_names) &&
+      is_captioned(*inputs[index - 1], family_names))
+    return "given-name";
+  return is_captioned(field, streets) ? "street-address" : "";
+}
+
+/// A hidden box without a caption is mostly a trap for robots, or the twin of a widget.
+float least_score_of(const FormField& field) {
+  return field.hidden && field.label.empty() && field.placeholder.empty() ? 0.5F : 0.1F;
+}
+
 }  // namespace
 
 void RoleRule::apply(const ModelInfo& model, Answer& answer) const {
-  if (!model.is_shipped || !answer.is_given() || !(is_part_of_code || is_in_search)) return;
+  if (!model.is_shipped || !answer.is_given()) return;
   const auto is_allowed = [&](std::string_view role) {
-    if (is_part_of_code) return role == "one-time-code";
-    return is_among(role, RoleNames{"search-query", "search-filter", "captcha", "other"}) ||
+    if (!settled_role.empty()) return role == settled_role;
+    return !is_in_search ||
+           is_among(role, RoleNames{"search-query", "search-filter", "captcha", "other"}) ||
            is_among(role, asked_roles);
   };
   Scores& scores = answer.scores;
-  const auto index_of = [&](std::string_view role) {
-    return static_cast<std::size_t>(std::ranges::find(model.labels, role) - model.labels.begin());
+  const auto score_of = [&](std::string_view role) -> float& {
+    return scores.at(
+        static_cast<std::size_t>(std::ranges::find(model.labels, role) - model.labels.begin()));
   };
   const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
-  if (is_allowed(model.labels[best])) return;
-  std::size_t heir = index_of(is_part_of_code ? "one-time-code" : "search-filter");
-  if (!is_part_of_code && scores.at(index_of("search-query")) > scores.at(heir))
-    heir = index_of("search-query");
+  if (is_allowed(model.labels[best])) {
+    if (settled_role.empty() && scores[best] < least_score)
+      std::swap(scores[best], score_of("other"));
+    return;
+  }
+  std::string_view heir = settled_role;
+  if (heir.empty())
+    heir = score_of("search-query") > score_of("search-filter") ? "search-query" : "search-filter";
   for (std::size_t label = 0; label < scores.size(); ++label) {
-    if (!is_allowed(model.labels[label])) scores.at(heir) += std::exchange(scores[label], 0);
+    if (!is_allowed(model.labels[label])) score_of(heir) += std::exchange(scores[label], 0);
   }
 }
 
@@ -144,15 +198,19 @@ std::vector<RoleRule> role_rules_of(const Form& form, const Prediction& type) {
   for (const FormField& field : form.fields) {
     if (is_input(field)) inputs.push_back(&field);
   }
-  std::vector<RoleRule> rules(
-      inputs.size(), {.is_in_search = type.label == "search" && type.score >= least_search_score});
+  const bool is_search = is_clear_search(form, inputs, type);
+  const bool is_consent = type.label == "other" && asks_only_for_consent(form);
+  std::vector<RoleRule> rules;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    rules.push_back({.settled_role = is_consent ? "consent" : role_by_caption(inputs, i, is_search),
+                     .least_score = is_search ? 0 : least_score_of(*inputs[i]),
+                     .is_in_search = is_search});
+    if (is_search) rules.back().asked_roles = roles_asked_by(*inputs[i]);
+  }
   for (std::size_t start = 0, end = 1; start < inputs.size(); start = end++) {
     while (end < inputs.size() && are_alike(*inputs[end - 1], *inputs[end])) ++end;
-    const bool is_code = are_one_code(Inputs(inputs).subspan(start, end - start));
-    for (std::size_t i = start; i < end; ++i) {
-      rules[i].is_part_of_code = is_code;
-      if (rules[i].is_in_search) rules[i].asked_roles = roles_asked_by(*inputs[i]);
-    }
+    if (!are_one_code(Inputs(inputs).subspan(start, end - start))) continue;
+    for (std::size_t i = start; i < end; ++i) rules[i].settled_role = "one-time-code";
   }
   return rules;
 }

@@ -11,8 +11,10 @@ namespace webkind {
 /// What the whole form says of one input's role, which a model of single fields cannot see. It
 /// binds only the shipped model, since a user's has labels of its own.
 struct RoleRule {
-  /// Says whether the input is one of the boxes of a code.
-  bool is_part_of_code = false;
+  /// The role that the form leaves no doubt of, as for the boxes of a code. It is mostly empty.
+  std::string_view settled_role;
+  /// A guess with a lower score gives way to `other`.
+  float least_score = 0;
   /// In a search, an input has a person's role only if it is among `asked_roles`.
   bool is_in_search = false;
   std::vector<std::string_view> asked_roles;

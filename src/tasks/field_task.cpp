@@ -38,7 +38,7 @@ OrFault<FieldDocument> parse(const Item& item, const ReadingOptions& options,
   for (const FoundForm& form : std::get<FoundForms>(found).forms) {
     const auto wanted = find_input(form.parsed, key);
     if (!wanted) continue;
-    const Prediction type = type_of(form.document);
+    const Prediction type = type_of(form);
     if (rule != nullptr) *rule = role_rules_of(form.parsed.form, type)[*wanted];
     FieldDocument document;
     std::size_t index = 0;

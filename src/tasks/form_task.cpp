@@ -9,6 +9,7 @@
 #include "model/catalogue.h"
 #include "tasks/field_roles.h"
 #include "tasks/form_subjects.h"
+#include "tasks/form_type_rules.h"
 #include "tasks/found_forms.h"
 #include "tasks/task.h"
 #include "web/addresses/credentials.h"
@@ -98,14 +99,13 @@ class FormTask final : public Task {
  private:
   void describe(FoundForm& form, const FoundForms& page, Record& record) const {
     if (languages_) form.document.language = language_of_opening(form.document, *languages_);
-    if (std::vector<Answer> answers = answers_for(form.document); !answers.empty())
+    if (std::vector<Answer> answers = answers_for(form); !answers.empty())
       add_predictions(form.document, answers, record);
     bool is_search = std::ranges::any_of(
         record.predictions, [](const Prediction& each) { return each.label == "search"; });
     if (roles_) {
       const Prediction* known = record.prediction_of(form_type_name);
-      const Prediction type =
-          known != nullptr && known->model->is_shipped ? *known : type_of(form.document);
+      const Prediction type = known != nullptr && known->model->is_shipped ? *known : type_of(form);
       assign_roles(*roles_, form.parsed, type);
       is_search = is_search || (known == nullptr && type.label == "search");
     }
@@ -115,8 +115,8 @@ class FormTask final : public Task {
   }
 
   /// A user's model for one type of form is not asked where another model finds another type.
-  [[nodiscard]] std::vector<Answer> answers_for(const FormDocument& form) const {
-    DocumentBatch batch({&form});
+  [[nodiscard]] std::vector<Answer> answers_for(const FoundForm& form) const {
+    DocumentBatch batch({&form.document});
     std::vector<Answer> answers(models().size());
     for (const bool are_for_one_type : {false, true}) {
       for (std::size_t model = 0; model < answers.size(); ++model) {
@@ -124,9 +124,10 @@ class FormTask final : public Task {
         if (info.form_type.empty() == are_for_one_type) continue;
         const std::string type = type_among(answers, info.form_type);
         if (finds_subjects(info)) {
-          answers[model] = subject_of(form, type, *models()[model]);
+          answers[model] = subject_of(form.document, type, *models()[model]);
         } else if (type.empty() || type == info.form_type) {
           models()[model]->answer(batch, std::span(&answers[model], 1));
+          correct_type(form.parsed.form, info, answers[model]);
         }
       }
     }

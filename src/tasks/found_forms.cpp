@@ -6,6 +6,7 @@
 #include "features/form_document.h"
 #include "model/catalogue.h"
 #include "tasks/content.h"
+#include "tasks/form_type_rules.h"
 #include "tasks/models.h"
 #include "web/content/gaps.h"
 #include "web/content/script_shell.h"
@@ -70,9 +71,10 @@ const Predictor& form_type_model() {
   return dynamic_cast<const Predictor&>(*model);
 }
 
-Prediction type_of(const FormDocument& form) {
-  DocumentBatch batch({&form});
+Prediction type_of(const FoundForm& form) {
+  DocumentBatch batch({&form.document});
   Answer answer = std::move(form_type_model().answer_all(batch).front());
+  correct_type(form.parsed.form, *form_type_model().info(), answer);
   return answer.is_given() ? form_type_model().predict(std::move(answer)) : Prediction();
 }
 

@@ -38,6 +38,6 @@ OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options,
 const Predictor& form_type_model();
 
 /// Gives its answer. The label is empty for a form without anything to go on.
-Prediction type_of(const FormDocument& form);
+Prediction type_of(const FoundForm& form);
 
 }  // namespace webkind

@@ -174,12 +174,64 @@ TEST(FieldRoles, TakeTheBoxesOfACodeForOne) {
 }
 
 TEST(FieldRoles, InASearchAreAPersonsOnlyWhereTheyPlainlyAskForOne) {
-  const auto impersonal = testing::AnyOf("search-query", "search-filter", "other");
+  const auto searching = testing::AnyOf("search-query", "search-filter");
+  // field-role has learnt from real forms in which the date of a search is `other`.
+  const auto date = testing::AnyOf("search-filter", "other");
   EXPECT_THAT(
       type_and_roles("<form action=/search>Boat name <input name=name>Year built <input "
                      "type=date name=year>Sailing date <input type=date name=d>Subject "
                      "<input name=subject>Postcode <input name=zip><button>Search</button>"),
-      ElementsAre("search", impersonal, impersonal, impersonal, impersonal, "postal-code"));
+      ElementsAre("search", searching, "search-filter", date, searching, "postal-code"));
+}
+
+std::string form_of_boxes(const Strings& captions, const std::string& button) {
+  std::string html = "<form>";
+  for (const std::string& caption : captions) html += "<label>" + caption + "<input></label>";
+  return html + "<button>" + button + "</button></form>";
+}
+
+TEST(FieldRoles, AreNoPersonsInASearchThatOnlyItsButtonMakesClear) {
+  for (const std::string& html :
+       {form_of_boxes({"Značka", "Model", "Rok výroby", "Palivo"}, "Zobrazit 1 234 inzerátů"),
+        form_of_boxes({"Marke", "Modell", "Preis bis", "Kraftstoff"}, "1.234 Treffer"),
+        form_of_boxes({"Nereden", "Nereye", "Yolcu"}, "Ucuz bilet bul")}) {
+    const Strings words = type_and_roles(html);
+    EXPECT_EQ(words.at(0), "search") << html;
+    EXPECT_THAT(Strings(words.begin() + 1, words.end()),
+                testing::Each(testing::AnyOf("search-query", "search-filter", "other")))
+        << html;
+  }
+}
+
+TEST(FieldRoles, FollowCaptionsThatLeaveNoDoubt) {
+  EXPECT_THAT(type_and_roles(form_of_boxes({"From", "To airport", "Passengers"}, "Search flights")),
+              ElementsAre("search", "search-filter", "search-filter", "search-filter"));
+  EXPECT_THAT(type_and_roles(form_of_boxes({"姓<b>必須</b>", "名 必須", "郵便番号"}, "次へ")),
+              ElementsAre(testing::_, "family-name", "given-name", "postal-code"));
+  EXPECT_THAT(type_and_roles(form_of_boxes({"Nome completo", "CEP", "Rua *"}, "Continuar")),
+              ElementsAre(testing::_, "name", "postal-code", "street-address"));
+}
+
+TEST(FieldRoles, AreOtherForATrapThatNobodySees) {
+  EXPECT_THAT(type_and_roles("<form method=post>Email <input type=email name=EMAIL><div hidden>"
+                             "<input name=b_12ab tabindex=-1></div><button>Subscribe</button>"),
+              ElementsAre("join mailing list", "email", "other"));
+}
+
+TEST(FormClassifier, TellsSearchesFromOtherFormsByTheirButtons) {
+  const auto type_of_buttons = [](const Strings& captions, const std::string& last) {
+    std::string html = "<form><input type=hidden name=a>";
+    for (const std::string& caption : captions)
+      html += "<button type=button>" + caption + "</button>";
+    return type_and_roles(html + "<button>" + last + "</button></form>").at(0);
+  };
+  EXPECT_EQ(type_of_buttons({"Campsite", "Nights", "Pitch type"}, "Search"), "search");
+  EXPECT_EQ(type_of_buttons({"Anywhere", "Any week", "Add guests"}, "Go"), "search");
+  EXPECT_EQ(type_of_buttons({"Bootstyp", "Länge"}, "312 Boote anzeigen"), "search");
+  EXPECT_EQ(type_of_buttons({"Like", "Share"}, "Report"), "other");
+  EXPECT_THAT(type_and_roles("<form method=dialog><label><input type=checkbox name=an>Analytics "
+                             "cookies</label><button>Accept all</button></form>"),
+              ElementsAre("other", "consent"));
 }
 
 TEST(FormsVerb, GivesValuesAndFramesButKeepsValuesOutOfReports) {

@@ -45,7 +45,9 @@ constexpr Fitting fitting_to_forms{.least_cosine = 0.35F,
                                    .enough_items = 3,
                                    .covered_cosine = 0.75F,
                                    .cosine_of_the_rest = 0.3F};
-constexpr TopicVectors::Scaling scaling_of_forms{15, 0.85F, -2.35F, 0.8F};
+/// A form of a related subject that is not named often scores 0.8 to 0.9, so sure starts above
+/// that.
+constexpr TopicVectors::Scaling scaling_of_forms{15, 0.85F, -2.35F, 0.9F};
 /// Weight of the sample's subjects that a category names, where the category itself has 1.
 constexpr float weight_of_named_subjects = 1.5F;
 

@@ -9,6 +9,8 @@
 namespace webkind {
 namespace {
 
+using Step = ElementTree::Step;
+
 void copy_state(const Control& control, FormField& field) {
   field.value = control.value.value_or("");
   field.checked = control.is_checked;
@@ -18,6 +20,26 @@ void copy_state(const Control& control, FormField& field) {
     field.options.push_back(option.label);
     field.option_values.push_back(option.value);
   }
+}
+
+void read_custom_options(const ElementTree& tree, NodeIndex select, FormField& field) {
+  // Drop-downs may be nested, and each would otherwise read all those within it.
+  constexpr std::size_t most_nodes = 10 * most_options;
+  std::size_t nodes = 0;
+  field.options.clear();
+  const auto enter = [&](NodeIndex at) {
+    if (++nodes > most_nodes) return Step::stop;
+    if (!tree[at].is("option") && !is_custom_option(tree[at].name->text)) return Step::descend;
+    const ElementTag tag(tree, at);
+    const std::string text = tree.shown_text(at, label_characters);
+    field.options.push_back(tag["label"].empty() ? text : collapsed(tag["label"]));
+    field.option_values.emplace_back(tag.find("value").value_or(text));
+    return Step::skip;
+  };
+  tree.walk(select, enter, [](NodeIndex) {});
+  if (nodes <= most_nodes && field.options.size() <= most_options) return;
+  field.options.clear();
+  field.option_values.clear();
 }
 
 }  // namespace
@@ -43,6 +65,12 @@ void FormStates::describe(FormField& field, const FieldMarkup& markup) {
     field.value = tag["value"];
     field.checked = tag.has("checked") && tag["checked"] != "false";
     field.disabled = inherited.is_in_disabled_fieldset || tag.has("disabled");
+    if (field.type == "select") read_custom_options(*tree_, markup.element, field);
+  }
+  if (is_input(field) &&
+      !widget_of((*tree_)[markup.element].name->text, tag.attributes()).empty()) {
+    field.checked = tag["aria-checked"] == "true";
+    field.disabled = field.disabled || tag["aria-disabled"] == "true";
   }
   if (markup.holds_password) field.value.clear();
   if (!is_input(field)) return;

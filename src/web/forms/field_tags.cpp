@@ -14,6 +14,8 @@ using Role = FormText::Role;
 using Names = std::initializer_list<std::string_view>;
 
 std::string type_of(std::string_view tag, std::string_view control, const Attributes& attributes) {
+  if (control == "input" && widget_of(tag, attributes) == control)
+    return attributes["role"] == "radio" ? "radio" : "checkbox";
   std::string type = control_type(control, trim(attributes["type"]));
   if (type != "text") return type;
   // A custom element may have its type in its name, as <ui-checkbox> does.
@@ -71,6 +73,17 @@ std::string_view control_of(std::string_view tag, const Attributes& attributes) 
                      "checkbox", "radio", "combobox",  "datepicker"};
   return is_among(noun, inputs) ? "input" : "";
 }
+
+std::string_view widget_of(std::string_view tag, const Attributes& attributes) {
+  if (tag != "div" && tag != "span" && tag != "button") return {};
+  const std::string_view role = attributes["role"];
+  if (role == "textbox" || role == "searchbox")
+    return attributes.find("contenteditable").value_or("false") == "false" ? "" : "textarea";
+  if (role == "combobox") return "select";
+  return is_among(role, Names{"checkbox", "switch", "radio"}) ? "input" : "";
+}
+
+bool is_custom_option(std::string_view tag) { return tag.ends_with("-option"); }
 
 std::string control_type(std::string_view control, std::string_view type) {
   std::string lower = to_lower(type);

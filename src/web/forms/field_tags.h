@@ -18,6 +18,12 @@ std::string joined_values(const Attributes& attributes,
 /// "textarea" or "button". It is empty for any other tag.
 std::string_view control_of(std::string_view tag, const Attributes& attributes);
 
+/// Gives the control that a plain element or a button stands for by its ARIA role, or nothing.
+std::string_view widget_of(std::string_view tag, const Attributes& attributes);
+
+/// Says whether a tag is an option of a custom element, as <ui-option> is.
+bool is_custom_option(std::string_view tag);
+
 /// Gives the type of an `input`, `button`, `select` or `textarea` with this `type` attribute.
 std::string control_type(std::string_view control, std::string_view type);
 

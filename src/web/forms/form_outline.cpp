@@ -1,5 +1,6 @@
 #include "web/forms/form_outline.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/limits.h"
@@ -7,6 +8,7 @@
 #include "base/utf8.h"
 #include "web/forms/field_tags.h"
 #include "web/forms/flat_reader.h"
+#include "web/html/mentions.h"
 
 namespace webkind {
 namespace {
@@ -23,6 +25,18 @@ bool is_landmark(std::string_view name) {
                   Names{"form", "header", "footer", "nav", "aside", "dialog", "main", "article"});
 }
 
+/// An icon font draws a word such as "visibility" as a picture.
+bool is_icon(const StartTag& tag) {
+  return tag.name.ends_with("-icon") ||
+         mentions(tag.attributes["class"], {"material-icons", "material-symbols"});
+}
+
+bool holds_control(const ElementTree& tree, NodeIndex element) {
+  const auto order_of = [&](const ElementTree::Control& each) { return tree[each.element].order; };
+  const auto next = std::ranges::upper_bound(tree.controls, tree[element].order, {}, order_of);
+  return next != tree.controls.end() && order_of(*next) < tree[element].end_order;
+}
+
 class FormOutliner {
  public:
   FormOutliner(const ElementTree& tree, Reach reach) : tree_(&tree), reach_(reach) {}
@@ -31,6 +45,8 @@ class FormOutliner {
     const auto& [name, traits, attributes] = tag;
     element_ = element;
     if (name == "svg") ++open_drawings_;
+    if (name == custom_element_) ++custom_depth_;
+    if (inside_ == Role::button && icon_element_.empty() && is_icon(tag)) icon_element_ = name;
     if (is_among(name, Names{"script", "style", "title", "textarea", "iframe", "noembed"})) {
       raw_element_ = name;
     }
@@ -41,9 +57,10 @@ class FormOutliner {
     } else if (name == "meta" || name == "base" || name == "link") {
       read_head(name, attributes);
       pass_boundary(name, traits);
-    } else if (name == "option" || name == "optgroup") {
+    } else if (name == "option" || name == "optgroup" ||
+               (inside_ == Role::option && is_custom_option(name))) {
       end_text();
-      if (name == "option") start_option(attributes);
+      if (name != "optgroup") start_option(attributes);
       if (inside_ == Role::option) text_ = collapsed(attributes["label"]);
       is_labelled_option_ = !text_.empty();
     } else if (name == "label") {
@@ -62,7 +79,8 @@ class FormOutliner {
   }
 
   void end_tag(std::string_view name, const ElementTraits& traits) {
-    if (name == custom_element_) {
+    if (name == icon_element_) icon_element_ = {};
+    if (name == custom_element_ && --custom_depth_ == 0) {
       custom_element_ = {};
       leave_element();
     }
@@ -96,7 +114,8 @@ class FormOutliner {
     } else if (raw_element_.empty()) {
       bytes_after_heading_ += trim(text).size();
     }
-    if (raw_element_.empty() && is_wanted() && !is_labelled_option_) append_collapsed(text_, text);
+    if (raw_element_.empty() && is_wanted() && !is_labelled_option_)
+      append_collapsed(icon_element_.empty() ? text_ : icon_text_, text);
   }
 
   [[nodiscard]] bool is_done() const {
@@ -124,9 +143,14 @@ class FormOutliner {
   [[nodiscard]] std::string id_in_root(std::string_view id) const {
     return scoped_id(*tree_, element_, id);
   }
-  /// A custom element whose shadow root has a control is no control itself.
+  /// A custom element whose shadow root has a control is no control itself. Outside forms, ARIA
+  /// widgets mostly work a menu.
   [[nodiscard]] std::string_view control_in(const StartTag& tag) const {
     if (element_ != no_node && (*tree_)[element_].hosts_control) return {};
+    if (element_ != no_node && !open_.empty() && !is_in_field() && custom_element_.empty()) {
+      const std::string_view widget = widget_of(tag.name, tag.attributes);
+      if (!widget.empty() && !holds_control(*tree_, element_)) return widget;
+    }
     return control_of(tag.name, tag.attributes);
   }
 
@@ -191,6 +215,7 @@ class FormOutliner {
     if (piece.field && piece.field->label.empty()) piece.field->label = std::move(outer_label);
     if (tag != control) {
       custom_element_ = tag;
+      custom_depth_ = 1;
       custom_piece_ = outline_.pieces.size() - 1;
     }
     if (piece.field && is_input(*piece.field) && !open_.empty() &&
@@ -259,6 +284,12 @@ class FormOutliner {
   }
 
   void leave_element() {
+    icon_element_ = {};
+    // An icon's word names a button that nothing else names.
+    if (std::string icon = std::exchange(icon_text_, {}); !icon.empty() && trim(text_).empty()) {
+      const auto& button = outline_.pieces.back().field;
+      if (button && button->label.empty()) text_ = std::move(icon);
+    }
     end_text();
     if (inside_ == Role::option && options_ > most_options) {
       FormPiece& piece = outline_.pieces.back();
@@ -290,6 +321,11 @@ class FormOutliner {
   /// The open custom element that is taken for a control, and the index of its piece.
   std::string_view custom_element_;
   std::size_t custom_piece_ = 0;
+  /// The number of open elements of its name, from itself inwards.
+  std::size_t custom_depth_ = 0;
+  /// The open icon within a button, and the words of the button's icons.
+  std::string_view icon_element_;
+  std::string icon_text_;
   /// Whether the open drop-down is disabled, and whether its option's text is its value.
   bool is_disabled_ = false;
   bool is_text_the_value_ = false;

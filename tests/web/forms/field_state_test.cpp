@@ -36,6 +36,35 @@ std::string first_query_url(const std::string& html) {
   return query_url_of(page.forms.at(0), page.head, "https://a.example/");
 }
 
+TEST(CustomDropDowns, KeepTheirOptionsApart) {
+  const std::string html =
+      "<form><ui-select name=t><ui-option value=a>Sales</ui-option><ui-option>Help</ui-option>"
+      "</ui-select></form>";
+  EXPECT_THAT(each_fields(&FormField::options, html), ElementsAre(Strings{"Sales", "Help"}));
+  EXPECT_THAT(each_fields(&FormField::option_values, html), ElementsAre(Strings{"a", "Help"}));
+}
+
+TEST(AriaWidgets, AreFieldsUnlessTheyHoldOne) {
+  const std::string html =
+      "<form><p id=c>Country</p><div role=combobox aria-labelledby=c><div></div>Peru</div>"
+      "<button type=button role=switch id=t aria-checked=true></button><label for=t>Terms</label>"
+      "<div role=textbox contenteditable aria-label=Comment></div>"
+      "<div role=combobox><label>Town<input></label></div></form><div role=combobox>Menu</div>";
+  EXPECT_THAT(each_fields(&FormField::type, html),
+              ElementsAre("select", "checkbox", "textarea", "text"));
+  EXPECT_THAT(each_fields(&FormField::label, html),
+              ElementsAre("Country", "Terms", "Comment", "Town"));
+  EXPECT_THAT(each_fields(&FormField::checked, html), ElementsAre(false, true, false, false));
+}
+
+TEST(ButtonLabels, HaveAnIconsWordOnlyForWantOfAnother) {
+  EXPECT_THAT(each_fields(&FormField::label,
+                          "<form><button aria-label=Show><mat-icon>visibility</mat-icon></button>"
+                          "<button><i class=material-icons>login</i>Sign in</button>"
+                          "<button><mat-icon>search</mat-icon></button></form>"),
+              ElementsAre("Show", "Sign in", "search"));
+}
+
 TEST(FieldSelectors, GoByNamesBeforePlaces) {
   EXPECT_THAT(
       each_fields(&FormField::selector,
