@@ -159,9 +159,11 @@ std::string_view role_by_caption(Inputs inputs, std::size_t index, bool is_in_se
   return is_captioned(field, streets) ? "street-address" : "";
 }
 
-/// A hidden box without a caption is mostly a trap for robots, or the twin of a widget.
-float least_score_of(const FormField& field) {
-  return field.hidden && field.label.empty() && field.placeholder.empty() ? 0.5F : 0.1F;
+/// A hidden box without a caption is mostly a trap for robots, or the twin of a widget. The widgets
+/// of a payment keep a card's data in such boxes.
+float least_score_of(const FormField& field, std::string_view form_type) {
+  const bool is_bare = field.hidden && field.label.empty() && field.placeholder.empty();
+  return is_bare && form_type != "payment" ? 0.5F : 0.1F;
 }
 
 }  // namespace
@@ -203,7 +205,7 @@ std::vector<RoleRule> role_rules_of(const Form& form, const Prediction& type) {
   std::vector<RoleRule> rules;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     rules.push_back({.settled_role = is_consent ? "consent" : role_by_caption(inputs, i, is_search),
-                     .least_score = is_search ? 0 : least_score_of(*inputs[i]),
+                     .least_score = is_search ? 0 : least_score_of(*inputs[i], type.label),
                      .is_in_search = is_search});
     if (is_search) rules.back().asked_roles = roles_asked_by(*inputs[i]);
   }

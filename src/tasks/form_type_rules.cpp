@@ -41,6 +41,11 @@ bool opens_criterion(const FormField& field) {
   return field.type == "button" && criteria.are_in(words_in(field.label));
 }
 
+bool is_made_of_buttons(const Form& form) {
+  return std::ranges::none_of(form.fields, is_text_box) ||
+         std::ranges::count(form.fields, "button", &FormField::type) > 1;
+}
+
 }  // namespace
 
 bool has_search_buttons(const Form& form) {
@@ -82,7 +87,7 @@ void correct_type(const Form& form, const ModelInfo& model, Answer& answer) {
   const float best = std::ranges::max(answer.scores);
   float& search = score_of("search");
   float& other = score_of("other");
-  if ((other == best && has_search_buttons(form)) ||
+  if ((other == best && is_made_of_buttons(form) && has_search_buttons(form)) ||
       (search == best && asks_only_for_consent(form)))
     std::swap(search, other);
 }

@@ -229,6 +229,10 @@ TEST(FormClassifier, TellsSearchesFromOtherFormsByTheirButtons) {
   EXPECT_EQ(type_of_buttons({"Anywhere", "Any week", "Add guests"}, "Go"), "search");
   EXPECT_EQ(type_of_buttons({"Bootstyp", "Länge"}, "312 Boote anzeigen"), "search");
   EXPECT_EQ(type_of_buttons({"Like", "Share"}, "Report"), "other");
+  EXPECT_NE(type_and_roles("<form method=post>Your email <input name=email>"
+                           "<button>Subscribe to results</button></form>")
+                .at(0),
+            "search");
   EXPECT_THAT(type_and_roles("<form method=dialog><label><input type=checkbox name=an>Analytics "
                              "cookies</label><button>Accept all</button></form>"),
               ElementsAre("other", "consent"));
