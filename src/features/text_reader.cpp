@@ -12,6 +12,25 @@
 #include "text/tokens.h"
 
 namespace webkind {
+namespace {
+
+/// Takes enough words that their look-ups can overlap, and notes where those of each token end.
+/// Returns false where there are no more.
+bool take_some_words(Tokenizer& tokenizer, std::vector<std::string_view>& words,
+                     std::vector<std::size_t>& token_ends) {
+  constexpr std::size_t enough_words = 32;
+  words.clear();
+  token_ends.clear();
+  while (words.size() < enough_words) {
+    const std::string_view token = tokenizer.next();
+    if (token.empty()) break;
+    break_token(token, words);
+    token_ends.push_back(words.size());
+  }
+  return !words.empty();
+}
+
+}  // namespace
 
 void TextTokens::clear() {
   Tokens::clear();
@@ -182,17 +201,8 @@ void TextReader::append_glossed(std::size_t limit, Passage passage, TextTokens& 
     }
   };
   fold_spelling(text, folded);
-  // The words are taken in groups, so that their look-ups overlap.
-  constexpr std::size_t words_of_group = 32;
-  for (Tokenizer tokenizer(folded); tokens.words.size() < limit;) {
-    words.clear();
-    token_ends.clear();
-    for (std::string_view token;
-         words.size() < words_of_group && !(token = tokenizer.next()).empty();) {
-      break_token(token, words);
-      token_ends.push_back(words.size());
-    }
-    if (words.empty()) return;
+  for (Tokenizer tokenizer(folded);
+       tokens.words.size() < limit && take_some_words(tokenizer, words, token_ends);) {
     glossary.prefetch(words);
     for (std::size_t start = 0; const std::size_t end : token_ends) {
       if (tokens.words.size() >= limit) return;

@@ -198,7 +198,7 @@ void add_paired_rows(const PairedRows& part, std::size_t width, float* sum) {
 void add_many_rows(std::span<const ScaledRow> rows, std::size_t width, float* sum) {
   if (rows.empty()) return;
   // The bits of floats without their signs are in the order of their sizes.
-  std::uint32_t largest = std::bit_cast<std::uint32_t>(1e-30F);
+  auto largest = std::bit_cast<std::uint32_t>(1e-30F);
   for (const ScaledRow& row : rows)
     largest = std::max(largest, std::bit_cast<std::uint32_t>(row.scale) & INT32_MAX);
   const float step = std::bit_cast<float>(largest) / INT16_MAX;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "nn/background.h"
 #include "nn/kernels.h"

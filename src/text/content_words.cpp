@@ -70,7 +70,7 @@ void append_content_words(std::string_view text, std::size_t limit, WordList& wo
   const std::string_view folded(own.folded.append(PackedWord::most_bytes, ' ').data(), size);
   if (own.keys.size() < size) own.keys.resize(size);
   words.add_from(folded, size, [&](std::uint32_t offset, WordList::Extent* extents) {
-    ContentWordWriter writer{folded.data(), offset, extents, own.keys.data()};
+    ContentWordWriter writer{own.folded.data(), offset, extents, own.keys.data()};
     writer.write_all(find_runs(folded, RunsOf::words));
     const std::size_t count = std::min(writer.count, limit - words.size());
     keys.insert(keys.end(), writer.keys, writer.keys + count);

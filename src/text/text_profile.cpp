@@ -112,7 +112,8 @@ bool is_filler(std::string_view run) {
 
 /// Says whether two characters are what a wrong decoding leaves.
 bool is_garbled_pair(UChar32 last, UChar32 next) {
-  if (next == 0xFFFD || (last == U'â' && next == U'€')) return true;
+  // Dashes and quotes become "â€" and a third character.
+  if (next == 0xFFFD || (last == 0xE2 && next == 0x20AC)) return true;
   // The first two bytes of a character, as Latin-1. Some of the second also follow real words.
   return last >= 0xC2 && last <= 0xEF && next >= 0x80 && next <= 0xBF &&
          !is_among(next, std::array{0xA0, 0xAB, 0xAD, 0xAE, 0xB0, 0xB4, 0xB7, 0xBB});
@@ -217,22 +218,21 @@ class Profiler {
       } else {
         take_run(text.substr(start, size));
       }
-      if (++i < near_end)
-        i += take_plain_words(text.data(), runs.subspan(i, near_end - i), start + size);
+      if (++i < near_end) i += take_plain_words(text, runs.subspan(i, near_end - i), start + size);
       last_end = runs[i - 1].end;
     }
     take_gap(text.substr(last_end, bytes - last_end));
   }
 
   /// Takes runs as long as each is a short word of ASCII after one space, and gives their number.
-  [[gnu::noinline]] std::size_t take_plain_words(const char* text, std::span<const Run> runs,
+  [[gnu::noinline]] std::size_t take_plain_words(std::string_view text, std::span<const Run> runs,
                                                  std::size_t last_end) {
     RepeatCounter repeats = repeats_;
     const Run* run = runs.data();
     for (; run != runs.data() + runs.size(); last_end = run++->end) {
       if (run->start != last_end + 1 || text[last_end] != ' ' || run->size() >= ByteBlock::size)
         break;
-      const auto word = PackedWord::at(text + run->start, run->size());
+      const auto word = PackedWord::at(&text[run->start], run->size());
       if (!word.is_ascii() || !is_plain_letter[word.low & UINT8_MAX]) break;
       repeats.add(word.key(), quarters_of_word);
       variety_.add(word.key());
