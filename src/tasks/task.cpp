@@ -9,19 +9,13 @@
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "combine/scores.h"
-#include "combine/site_from_page.h"
-#include "combine/url_help.h"
 #include "combine/weigher.h"
 #include "features/workspace.h"
 #include "model/catalogue.h"
 #include "model/fasttext_file.h"
-#include "predict/by_language.h"
-#include "predict/cascade.h"
-#include "predict/caution.h"
 #include "predict/explanation.h"
-#include "predict/name_guess.h"
-#include "predict/own_categories.h"
 #include "tasks/drawn_page.h"
+#include "tasks/model_stack.h"
 #include "tasks/models.h"
 #include "web/html/charset.h"
 #include "webkind/error.h"
@@ -63,31 +57,12 @@ Task::Task(const ItemKind& kind, const LoadedModels& models, const ClassifierOpt
   if (!options.encoding.empty()) require_charset(options.encoding);
   if (options.beams < 1 || options.beams > 100)
     throw UsageError(with_options("`beams` must be from 1 to 100"));
-  put_known_sites_first(options);
   for (auto& model : models_) {
-    if (const Caution* caution = Caution::of(*model->info());
-        caution != nullptr && !caution->foreign_model.empty())
-      model = std::make_shared<const ByLanguage>(
-          model, predictors_for(kind, {load_helper(std::string(caution->foreign_model))}).at(0));
-  }
-}
-
-// A model that helps with a page only guesses, since a site's category says little of one page.
-void Task::put_known_sites_first(const ClassifierOptions& options) {
-  for (auto& model : models_) {
-    const auto is_helped = [&](const auto& other) { return UrlHelp::is_possible(*other, *model); };
-    if (model->info()->kind != Kind::url || std::ranges::any_of(models_, is_helped)) continue;
-    if (!knowledge_) knowledge_ = std::make_shared<const SiteKnowledge>(options, models_);
-    if (role_of(*model->info()) == ModelRole::site_categories)
-      model = std::make_shared<const NameGuess>(model);
-    model = std::make_shared<const Cascade>(
-        Predictors{std::make_shared<const SiteLookup>(*model, knowledge_), model});
-    if (const std::string name = page_model_of(*model->info());
-        !name.empty() && kind_->kind == Kind::page)
-      model = std::make_shared<const SiteFromPage>(
-          model, predictors_for(*kind_, {load_helper(name)}).at(0));
-    if (role_of(*model->info()) == ModelRole::site_categories && !knowledge_->own_labels().empty())
-      model = std::make_shared<const OwnCategories>(model, knowledge_);
+    if (answers_for_sites(*model, models_)) {
+      if (!knowledge_) knowledge_ = std::make_shared<const SiteKnowledge>(options, models_);
+      model = with_site_knowledge(model, knowledge_, kind.kind);
+    }
+    model = with_foreign_model(model);
   }
 }
 

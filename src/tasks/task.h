@@ -107,8 +107,6 @@ class Task {
   [[nodiscard]] std::shared_ptr<const Multilingual> language_tables() const;
 
  private:
-  void put_known_sites_first(const ClassifierOptions& options);
-
   const ItemKind* kind_;
   Predictors models_;
   TaskOptions options_;
