@@ -1,4 +1,5 @@
 #include "fetch/private_address.h"
+#include "web/addresses/local_names.h"
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
@@ -67,12 +68,6 @@ bool is_private_host(const std::string& host) {
 }
 
 // The endings come from RFC 6762, appendix G, RFC 8375 and common routers.
-bool is_internal_name(std::string_view host) {
-  constexpr auto endings =
-      std::to_array<std::string_view>({".local", ".localdomain", ".internal", ".intranet", ".lan",
-                                       ".private", ".corp", ".home", ".home.arpa"});
-  return host.find_first_of(".:") == std::string_view::npos ||
-         std::ranges::any_of(endings, [&](auto ending) { return host.ends_with(ending); });
-}
+bool is_internal_name(std::string_view host) { return !contains(host, ":") && is_local_name(host); }
 
 }  // namespace webkind

@@ -180,7 +180,8 @@ TEST(PrivateAddresses, ASlowLookupGoesToTheProxyOnlyWhileNoNameHasResolved) {
 }
 
 TEST(PrivateAddresses, HaveNamesThatThePublicDnsCannotHave) {
-  for (const char* host : {"intranet", "printer.local", "files.school.internal", "a.home.arpa"})
+  for (const char* host :
+       {"intranet", "printer.local", "files.school.internal", "a.home.arpa", "nas.fritz.box"})
     EXPECT_TRUE(is_internal_name(host)) << host;
   for (const char* host : {"a.example", "local.example", "[2001:db8::1]"})
     EXPECT_FALSE(is_internal_name(host)) << host;
