@@ -10,9 +10,8 @@ from pathlib import Path
 from statistics import median
 
 from measure.commands import Cost, cost_of, output_of, print_table, turns_of
-from measure.url_models import write_lines
 from measure.workloads import Runner, ours
-from recipes.tables import read_jsonl
+from recipes.tables import read_jsonl, write_lines
 
 PAIRS = "-wordNgrams 2 -bucket 500000"
 # Each has the field that it learns, its flags for training, and those for quantising, if any.

@@ -6,7 +6,7 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 from measure.commands import ROOT, evaluate, output_of, print_table
-from recipes.tables import Row, host_of, read_tsv, write_jsonl
+from recipes.tables import Row, host_of, read_tsv, write_jsonl, write_lines
 
 FASTTEXT_FLAGS = "-minn 3 -wordNgrams 2 -dim 32 -epoch 3 -verbose 0"
 QUANTISING = "-cutoff 100000 -retrain -qnorm -epoch 1 -thread 1 -verbose 0"
@@ -16,11 +16,6 @@ FASTTEXT_FLAGS_BY_SET = {"topics": "-maxn 7 -lr 0.4", "kids": "-maxn 6 -lr 0.3"}
 def tokens(url: str) -> str:
     """fastText splits at spaces only. Its time does not include this step."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"^\w+://(www\.)?", "", url.lower())))
-
-
-def write_lines(path: Path, lines: list[str]) -> Path:
-    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
-    return path
 
 
 def labelled_lines_of(data: Path, name: str) -> list[str]:

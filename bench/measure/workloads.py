@@ -10,8 +10,8 @@ from pathlib import Path
 
 from measure.commands import Cost, Word, cost_of, output_of
 from measure.peers import words_of
-from measure.url_models import tokens, write_lines
-from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl
+from measure.url_models import tokens
+from recipes.tables import Row, read_jsonl, read_tsv, write_jsonl, write_lines
 
 Runner = Callable[[], Cost]
 REQUESTS_OF_A_DAY = 1_000_000

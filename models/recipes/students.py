@@ -16,7 +16,7 @@ from wordfreq import top_n_list
 
 from recipes.public_suffixes import PublicSuffixes
 from recipes.scored_sites import scored_domains
-from recipes.tables import labelled_lines, own_lines, read_jsonl, read_tsv
+from recipes.tables import labelled_lines, own_lines, read_jsonl, read_tsv, write_lines
 from recipes.word_lists import GLOSSED
 
 SCORED = (
@@ -62,10 +62,6 @@ def words(data: Path) -> Iterator[str]:
             yield from line.split() * COPIES_OF_TELLING_WORDS
     for line in own_lines("kids_words.txt"):
         yield from line.split()[2:] * COPIES_OF_TELLING_WORDS
-
-
-def write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
 
 
 def write(name: str, data: Path, rows: Path, folder: Path) -> None:

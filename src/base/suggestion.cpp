@@ -1,7 +1,6 @@
 #include "base/suggestion.h"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "base/strings.h"
@@ -13,25 +12,29 @@ namespace {
 constexpr std::size_t longest_name = 100;
 
 /// Counts insertions, deletions, changes, and swaps of two neighbours.
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  std::vector<std::size_t> last = row;
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    const std::vector<std::size_t> before_last = last;
-    last = row;
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] =
-          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        row[j] = std::min(row[j], before_last[j - 2] + 1);
+  const std::size_t width = b.size() + 1;
+  std::vector<std::size_t> rows(3 * width);
+  const auto distance = [&](std::size_t i, std::size_t j) -> std::size_t& {
+    return rows[(i % 3 * width) + j];
+  };
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        distance(i, j) = i + j;
+        continue;
+      }
+      distance(i, j) = std::min({distance(i - 1, j) + 1, distance(i, j - 1) + 1,
+                                 distance(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        distance(i, j) = std::min(distance(i, j), distance(i - 2, j - 2) + 1);
+      }
     }
   }
-  return row.back();
+  return distance(a.size(), b.size());
 }
-
-}  // namespace
 
 std::string did_you_mean(std::string_view mistyped, std::span<const std::string> names) {
   const std::string typed = to_lower(mistyped.substr(0, longest_name));

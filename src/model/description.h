@@ -50,7 +50,7 @@ struct Preprocessing {
 ModelInfo read_info(const Archive& archive);
 void write_info(const ModelInfo& info, Archive& archive);
 
-/// The same with what every classifier adds: its labels and its thresholds.
+/// Read and write a classifier's info, which also has its labels and its thresholds.
 ModelInfo read_classifier_info(const Archive& archive);
 void write_classifier_info(const ModelInfo& info, Archive& archive);
 

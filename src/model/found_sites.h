@@ -14,7 +14,7 @@ struct FoundSite {
   Url address;
   /// The best comes first. There are none where the row is unsure, or is a guess from a name.
   std::vector<std::string> labels;
-  /// That of the first label.
+  /// Score of the first label.
   float score = 1;
 };
 

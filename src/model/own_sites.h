@@ -32,7 +32,7 @@ class OwnSites final : public ListVersion {
     KnownEntry known;
     /// Indexes into `labels()`, in the user's order.
     std::vector<std::size_t> labels;
-    /// That of the first label. It is below 1 only for a site that a run has found.
+    /// Score of the first label. It is below 1 only for a site that a run has found.
     float score = 1;
   };
 

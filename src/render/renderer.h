@@ -25,7 +25,7 @@ struct Drawing {
   /// Set if no page can be drawn, as where there is no browser; no other field is set then.
   std::exception_ptr failure;
 
-  /// Each puts it in place of the plain page.
+  /// Each puts the drawn page in place of the plain one.
   void replace(Download& download) &&;
   void replace(Item& saved) &&;
 };

@@ -12,7 +12,7 @@ namespace webkind {
 
 /// Says how a visit that has just been made to a site went.
 struct VisitReport {
-  /// That of the request which the reading's fault is about.
+  /// HTTP status of the request that the reading's fault is about.
   int http_status = 0;
   /// Says whether the next run should try again.
   bool is_passing_failure = false;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/strings.h"
+#include "base/suggestion.h"
 
 namespace webkind {
 namespace {
@@ -30,28 +31,6 @@ void for_each_deletion(std::string_view word, std::size_t buckets, Visit visit) 
 }
 
 }  // namespace
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const std::size_t width = b.size() + 1;
-  std::vector<std::size_t> rows(3 * width);
-  const auto distance = [&](std::size_t i, std::size_t j) -> std::size_t& {
-    return rows[(i % 3 * width) + j];
-  };
-  for (std::size_t i = 0; i <= a.size(); ++i) {
-    for (std::size_t j = 0; j <= b.size(); ++j) {
-      if (i == 0 || j == 0) {
-        distance(i, j) = i + j;
-        continue;
-      }
-      distance(i, j) = std::min({distance(i - 1, j) + 1, distance(i, j - 1) + 1,
-                                 distance(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        distance(i, j) = std::min(distance(i, j), distance(i - 2, j - 2) + 1);
-      }
-    }
-  }
-  return distance(a.size(), b.size());
-}
 
 SpellingCorrector::SpellingCorrector(const Dictionary& dictionary) : dictionary_(&dictionary) {
   const WordIndex& words = dictionary.words;

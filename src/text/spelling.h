@@ -9,9 +9,6 @@
 
 namespace webkind {
 
-/// Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
-std::size_t edit_distance(std::string_view a, std::string_view b);
-
 /// Wolf Garbe's symmetric delete algorithm (SymSpell): two words are within two edits only if
 /// deleting up to two letters from each can make them equal, so only deletions are indexed.
 class SpellingCorrector {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "base/suggestion.h"
 #include "model/catalogue.h"
 #include "model/model_file.h"
 #include "model/word_tables.h"

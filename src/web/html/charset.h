@@ -12,7 +12,7 @@ namespace webkind {
 /// ICU's name for the charset that browsers mean by `label` (WHATWG Encoding, section 4.2).
 std::optional<std::string> charset_of_label(std::string_view label);
 
-/// The same, but throws UsageError for an unknown label.
+/// Gives the name of the charset with this label. Throws UsageError for an unknown label.
 std::string require_charset(std::string_view label);
 
 /// Says whether a Content-Type is that of HTML.

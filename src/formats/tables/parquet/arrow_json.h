@@ -2,12 +2,12 @@
 
 #include <arrow/api.h>
 #include <fmt/format.h>
-#include <simdutf.h>
 
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/base64.h"
 #include "formats/json/json.h"
 #include "formats/tables/parquet/arrow_status.h"
 
@@ -33,12 +33,6 @@ inline std::optional<std::string_view> bytes_at(const arrow::Array& array, std::
 
 inline bool is_text(const arrow::DataType& type) {
   return arrow::is_string(type.id()) || type.id() == arrow::Type::STRING_VIEW;
-}
-
-inline std::string base64_of(std::string_view bytes) {
-  std::string text(simdutf::base64_length_from_binary(bytes.size()), '\0');
-  std::ignore = simdutf::binary_to_base64(bytes.data(), bytes.size(), text.data());
-  return text;
 }
 
 inline std::string uuid_text(std::string_view bytes) {
@@ -113,10 +107,11 @@ inline void append_json_value(std::string& out, const arrow::Array& array, std::
   } else if (const auto* extended = dynamic_cast<const arrow::ExtensionArray*>(&array)) {
     append_json_extension(out, *extended, row);
   } else if (const auto bytes = bytes_at(array, row)) {
-    append_json_string(out, is_text(*array.type()) ? *bytes : std::string_view(base64_of(*bytes)));
+    append_json_string(out,
+                       is_text(*array.type()) ? *bytes : std::string_view(encode_base64(*bytes)));
   } else if (array.type_id() == arrow::Type::FIXED_SIZE_BINARY) {
     const auto& fixed = dynamic_cast<const arrow::FixedSizeBinaryArray&>(array);
-    append_json_string(out, base64_of(fixed.GetView(row)));
+    append_json_string(out, encode_base64(fixed.GetView(row)));
   } else if (const auto* object = dynamic_cast<const arrow::StructArray*>(&array)) {
     append_json_struct(out, *object, row);
   } else if (map != nullptr && is_text(*map->keys()->type())) {
