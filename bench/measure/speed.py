@@ -267,21 +267,6 @@ def measure_bounds(work: Workloads) -> None:
     )
 
 
-def measure_targets(work: Workloads) -> None:
-    has_avx512 = "avx512bw" in Path("/proc/cpuinfo").read_text(encoding="utf-8")
-    rows = []
-    for verb, table, count in [("url", "urls.txt", work.urls), ("text", "texts.jsonl", work.texts)]:
-        command = ["webkind", verb, "--threads", "1", "--input", str(work.folder / table)]
-        avx2, best = race(
-            partial(cost_of, "env", "WEBKIND_NO_AVX512=1", *command),
-            partial(cost_of, *command),
-            rounds=5,
-        )
-        on_avx512 = f"{count / best.seconds:,.0f}" if has_avx512 else "not on this processor"
-        rows.append([f"`{verb}`, with its start", f"{count / avx2.seconds:,.0f}", on_avx512])
-    print_table(["work", "a second on AVX2", "on AVX-512"], rows, name="speed-targets")
-
-
 def print_corpus_cost(rows: list[list[object]]) -> None:
     _, own_rate, peer, peer_rate, *_ = next(row for row in rows if row[0] == "`annotate`")
     for name, rate in [("annotate", own_rate), (peer, peer_rate)]:
@@ -299,4 +284,3 @@ def measure(data: Path, scratch: Path) -> None:
     measure_starts(work)
     measure_threads(work)
     measure_bounds(work)
-    measure_targets(work)

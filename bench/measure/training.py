@@ -1,4 +1,4 @@
-"""How long url-topics takes to train on two cores, beside fastText."""
+"""How long the teacher of url-topics takes to train on two cores, beside fastText."""
 
 import time
 from pathlib import Path
