@@ -31,6 +31,10 @@ inline constexpr std::size_t bytes_under_way = 24 * mebibyte;
 inline constexpr std::size_t forms = 10000;
 inline constexpr std::size_t form_fields = 50000;
 inline constexpr std::size_t form_pieces = 200000;
+/// The elements and texts of a page and its frames, where its forms are read.
+inline constexpr std::size_t form_tree_nodes = 4000000;
+/// Frames that are nested deeper are not read.
+inline constexpr std::size_t frame_depth = 8;
 /// What the records of one page's forms repeat in all: addresses, and the columns that are kept.
 inline constexpr std::size_t repeated_form_bytes = 128 * mebibyte;
 /// Elements that are nested deeper count as part of the one at this depth.

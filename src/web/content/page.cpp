@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/option_names.h"
 #include "base/strings.h"
 #include "base/utf8.h"
@@ -14,7 +15,6 @@
 #include "web/content/look.h"
 #include "web/content/placeholder.h"
 #include "web/content/regions.h"
-#include "web/html/frame_depth.h"
 #include "web/html/mentions.h"
 #include "web/html/open_elements.h"
 

@@ -6,10 +6,8 @@
 #include "base/strings.h"
 #include "web/forms/field_state.h"
 #include "web/forms/form_assembly.h"
-#include "web/forms/form_limits.h"
 #include "web/forms/tree_builder.h"
 #include "web/html/charset.h"
-#include "web/html/frame_depth.h"
 #include "web/html/mentions.h"
 
 namespace webkind {

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/strings.h"
-#include "web/forms/form_limits.h"
 #include "web/forms/open_tree.h"
 #include "web/html/mentions.h"
 
