@@ -37,7 +37,9 @@ std::string DevTools::call(Listener& listener, std::string_view method, std::str
   post(method, parameters, session);
   awaited_id_ = last_id_;
   reply_.reset();
-  while (!reply_) exchange(listener);
+  do {
+    exchange(listener);
+  } while (!reply_);
   return std::move(*reply_);
 }
 

@@ -89,7 +89,7 @@ class FilePlan {
     root_ = std::static_pointer_cast<parquet::schema::GroupNode>(
         with_source_types(*usual->group_node(), sources, leaf));
     const auto serialised = take(arrow::ipc::SerializeSchema(schema, pool));
-    check(notes_->Set("ARROW:schema", base64_of(std::string_view(*serialised))));
+    check(notes_->Set("ARROW:schema", encode_base64(std::string_view(*serialised))));
   }
 
   [[nodiscard]] std::unique_ptr<parquet::arrow::FileWriter> open(
