@@ -96,7 +96,8 @@ TEST_F(NgramPooling, EqualsThePlainSumsAndLargestValues) {
   NgramTexts texts;
   for (std::size_t i = 0; i < 50; ++i)
     texts.add(all.emplace_back(random_text(random, {"a", "b", "ab", " ", "c"}, 40)), i);
-  const Matrix& logits = NgramNetwork(tensors, pooled_width).logits(texts);
+  const NgramNetwork network(tensors, pooled_width);
+  const Matrix& logits = network.logits(texts);
   for (std::size_t i = 0; i < all.size(); ++i) {
     EXPECT_THAT(
         std::vector(logits[i].begin(), logits[i].end()),
@@ -111,7 +112,8 @@ TEST_F(NgramPooling, ReadsNoMoreOfALongTextThanItsSumsCanHold) {
   NgramTexts texts;
   texts.add(text, 2500);
   EXPECT_EQ(texts.part(0, 1).size(), NgramTexts::most_of_part);
-  const std::span logits = NgramNetwork(tensors, pooled_width).logits(texts)[0];
+  const NgramNetwork network(tensors, pooled_width);
+  const std::span logits = network.logits(texts)[0];
   EXPECT_GT(std::ranges::min(logits.first(2 * width)), 1);
 }
 
