@@ -551,6 +551,23 @@ void pool_largest(const float* rows, std::size_t count, std::size_t width, float
   }
 }
 
+void pool_bytes(std::span<const std::int8_t* const> rows, std::int16_t* sums,
+                std::int16_t* largest) {
+  const hn::CappedTag<std::int16_t, pooled_bytes> shorts;
+  const hn::Rebind<std::int8_t, decltype(shorts)> bytes;
+  for (std::size_t column = 0; column < pooled_bytes; column += hn::Lanes(shorts)) {
+    auto sum = hn::Zero(shorts);
+    auto most = hn::LoadU(shorts, largest + column);
+    for (const std::int8_t* row : rows) {
+      const auto values = hn::PromoteTo(shorts, hn::LoadU(bytes, row + column));
+      sum = hn::Add(sum, values);
+      most = hn::Max(most, values);
+    }
+    hn::StoreU(sum, shorts, sums + column);
+    hn::StoreU(most, shorts, largest + column);
+  }
+}
+
 HWY_INLINE Vector sigmoid(Vector x) {
   const Vector one = hn::Set(floats, 1);
   const Vector bounded = hn::Clamp(x, hn::Set(floats, -30), hn::Set(floats, 30));
@@ -638,6 +655,7 @@ HWY_EXPORT(add);
 HWY_EXPORT(relu);
 HWY_EXPORT(pool_rectified);
 HWY_EXPORT(pool_largest);
+HWY_EXPORT(pool_bytes);
 HWY_EXPORT(gru_step);
 HWY_EXPORT(lstm_step);
 HWY_EXPORT(tanh);
@@ -699,6 +717,11 @@ void pool_rectified(const float* rows, std::size_t count, std::size_t width, flo
 
 void pool_largest(const float* rows, std::size_t count, std::size_t width, float* largest) {
   HWY_DYNAMIC_DISPATCH(pool_largest)(rows, count, width, largest);
+}
+
+void pool_bytes(std::span<const std::int8_t* const> rows, std::int16_t* sums,
+                std::int16_t* largest) {
+  HWY_DYNAMIC_DISPATCH(pool_bytes)(rows, sums, largest);
 }
 
 void gru_step(const float* from_input, const float* from_state, std::size_t width, float* state) {

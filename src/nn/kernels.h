@@ -113,6 +113,13 @@ void pool_rectified(const float* rows, std::size_t count, std::size_t width, flo
 /// The largest of each column of `count` rows.
 void pool_largest(const float* rows, std::size_t count, std::size_t width, float* largest);
 
+inline constexpr std::size_t pooled_bytes = 32;
+
+/// Sets `sums` to those of each column of these rows, which are `pooled_bytes` wide, and raises
+/// `largest` to its largest value. The sums must fit.
+void pool_bytes(std::span<const std::int8_t* const> rows, std::int16_t* sums,
+                std::int16_t* largest);
+
 /// One step of a GRU as PyTorch defines it. Both projections hold the reset, update and new
 /// gates one after the other, each `width` long.
 void gru_step(const float* from_input, const float* from_state, std::size_t width, float* state);

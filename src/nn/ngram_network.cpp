@@ -74,18 +74,14 @@ void NgramNetwork::look_up(const NgramTexts& texts, std::size_t text, Rows& foun
 }
 
 void NgramNetwork::pool(const Rows& found, float scale, std::span<float> pooled) const {
+  static_assert(width == kernels::pooled_bytes);
   const float* steps = steps_.values<float>().data();
   std::array<std::int16_t, width> largest{};
   std::size_t first = 0;
   for (std::size_t part = 0; part < 2; ++part) {
     std::array<std::int16_t, width> sums{};
-    for (const std::int8_t* row : std::span(found.rows).subspan(first, found.counts[part])) {
-      for (std::size_t column = 0; column < width; ++column) {
-        const std::int16_t value = row[column];  // NOLINT(bugprone-signed-char-misuse): a number
-        sums[column] = static_cast<std::int16_t>(sums[column] + value);
-        largest[column] = std::max(largest[column], value);
-      }
-    }
+    kernels::pool_bytes(std::span(found.rows).subspan(first, found.counts[part]), sums.data(),
+                        largest.data());
     first += found.counts[part];
     for (std::size_t column = 0; column < width; ++column)
       pooled[(part * width) + column] = scale * steps[column] * static_cast<float>(sums[column]);
