@@ -19,4 +19,4 @@ def measure(data: Path, scratch: Path) -> None:
     for verb, files in inputs.items():
         items, each = output_of("allocations", verb, *files).split()
         table.append([f"`{verb}`", f"{int(items):,}", f"{float(each):.1f}"])
-    print_table(["verb", "items", "allocations for each"], table, name="allocations")
+    print_table(["verb", "items", "allocations for each"], table)

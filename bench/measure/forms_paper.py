@@ -112,9 +112,7 @@ def report_sweeps(experiments: Experiments) -> None:
         "M": {m: experiments.network(m=m).figures[0] for m in ROUNDS},
     }
     for parameter, points in sweeps.items():
-        print_table(
-            [parameter, *points], [["precision", *points.values()]], name=f"sweep-{parameter}"
-        )
+        print_table([parameter, *points], [["precision", *points.values()]])
     plot_sweeps("forms-sweeps", "precision", sweeps)
 
 

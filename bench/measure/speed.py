@@ -20,7 +20,6 @@ from measure.commands import (
 )
 from measure.url_models import train_fasttext
 from measure.workloads import (
-    LONG_SHARD,
     REQUESTS_OF_A_DAY,
     Runner,
     Workloads,
@@ -71,17 +70,13 @@ def rows_beside(
 def compare_forms(data: Path) -> Iterator[list[object]]:
     files = sorted({row["file"] for row in indexed(data / "forms/types")})[::5]
 
-    def forms(models: str) -> Cost:
+    def forms() -> Cost:
         """One pass over so few pages would be lost in the noise of the start, so it makes five."""
-        cost = on_all("forms", f"--encoding utf-8 {models}", SMALL_PAGE, *files * 5)()
+        cost = on_all("forms", "--encoding utf-8", SMALL_PAGE, *files * 5)()
         return replace(cost, seconds=cost.seconds / 5)
 
-    works: dict[str, Runner] = {
-        f"forms {models}".strip(): partial(forms, models)
-        for models in ("--model form-type --model field-role", "")
-    }
     peer = python_peer("forms", "", files)
-    yield from rows_beside("Formasaurus with field types", peer, len(files), works)
+    yield from rows_beside("Formasaurus", peer, len(files), {"forms": forms})
 
 
 def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
@@ -93,7 +88,7 @@ def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
 
     urls = ("a.example", "--input", folder / "urls.txt")
     yield from rows_beside(
-        "fastText, given tokens",
+        "fastText",
         fasttext(train_fasttext(data, "topics", folder), "url-tokens.txt"),
         work.urls,
         {
@@ -104,9 +99,7 @@ def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
 
     model = train_text_peer(data, folder)
     texts = {"text": on_all("text", "", "tennis", "--input", folder / "texts.jsonl")}
-    yield from rows_beside(
-        "fastText, given tokens", fasttext(model, "text-tokens.txt"), work.texts, texts
-    )
+    yield from rows_beside("fastText", fasttext(model, "text-tokens.txt"), work.texts, texts)
     yield from rows_beside(
         "Resiliparse and fastText",
         python_peer("pages", model, pages),
@@ -118,7 +111,7 @@ def compare(data: Path, work: Workloads) -> Iterator[list[object]]:
     )
     warc = folder / "pages.warc.gz"
     yield from rows_beside(
-        "FastWARC and Resiliparse, for the text alone",
+        "FastWARC and Resiliparse",
         python_peer("archives", "", [warc]),
         len(pages),
         {"annotate pages.warc.gz": on_shard(warc)},
@@ -191,17 +184,14 @@ def serial_shares(verb: str, file: Path) -> list[float]:
 
 
 def measure_threads(work: Workloads) -> None:
-    """By Amdahl's law, a serial share s allows 1 / (s + (1 - s) / n) times one core's rate on n."""
     folder = work.folder
-    paths: dict[str, tuple[int, partial[Runner], list[float]]] = {
+    paths: dict[str, tuple[partial[Runner], list[float]]] = {
         "a list of URLs": (
-            work.urls,
             partial(ours, "url", "--input", folder / "urls.txt"),
             serial_shares("url", folder / "urls.txt"),
         ),
-        # All threads inflate, so what is left to one is reading the archive as if it were plain.
+        # All threads inflate, so what is left to one is at most reading a plain archive.
         "a gzip WARC": (
-            4 * len(work.pages),
             partial(ours, "page", folder / "long.warc.gz"),
             serial_shares("page", folder / "pages.warc"),
         ),
@@ -211,29 +201,14 @@ def measure_threads(work: Workloads) -> None:
         ("the same in gzip", folder / "long.jsonl.gz"),
         ("a Parquet shard", folder / "parquet/long.parquet"),
     ]:
-        count = LONG_SHARD * work.texts
-        paths[name] = (count, partial(annotate, shard), serial_shares("annotate", shard))
+        paths[name] = (partial(annotate, shard), serial_shares("annotate", shard))
     rows = []
-    for name, (count, runner, shares) in paths.items():
+    for name, (runner, shares) in paths.items():
         turns = turns_of(runner(threads=1), runner(threads=2), rounds=5)
-        seconds = median(one.seconds for one, _ in turns)
-        # One thread may read while another writes.
-        serial = max(shares)
-        rates = [f"{count / seconds / (serial + (1 - serial) / cores):,.0f}" for cores in (16, 64)]
-        rows.append(
-            [
-                name,
-                with_range([one.seconds / two.seconds for one, two in turns], ".2f"),
-                *(f"{share:.1%}" for share in shares),
-                *rates,
-            ]
-        )
+        gains = [one.seconds / two.seconds for one, two in turns]
+        rows.append([name, with_range(gains, ".2f"), *(f"{share:.1%}" for share in shares)])
     header = ["input", "two threads over one", "serial reading", "serial writing"]
-    print_table(
-        [*header, "most a second on 16 cores", "on 64"],
-        rows,
-        name="speed-threads",
-    )
+    print_table(header, rows, name="speed-threads")
 
 
 def measure_bounds(work: Workloads) -> None:
