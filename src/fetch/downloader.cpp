@@ -87,6 +87,13 @@ std::optional<std::string_view> redirect_of(const HttpResponse& response) {
   return response.status() / 100 == 3 && !location.empty() ? std::optional(location) : std::nullopt;
 }
 
+Fault status_fault(int status, bool was_redirected, const Url& address) {
+  std::string message = fmt::format("HTTP status {}", status);
+  if (was_redirected)
+    message += " after a redirect or refresh to " + without_credentials(address.text());
+  return Fault::error(reason::http_error, std::move(message));
+}
+
 }  // namespace
 
 std::optional<Request> Request::of_user(std::string_view text) {
@@ -379,10 +386,7 @@ void Downloader::end_page(Host& host) {
   } else if (is_proxy_error(transfer.response)) {
     transfer.fault = proxy_fault(status);
   } else if (status >= 300) {
-    transfer.fault = Fault::error(reason::http_error, fmt::format("HTTP status {}", status));
-    if (job.redirects > 0)
-      transfer.fault->message +=
-          " after a redirect or refresh to " + without_credentials(job.request.address.text());
+    transfer.fault = status_fault(status, job.redirects > 0, job.request.address);
   } else if (job.request.follows_frames && !job.best_frame) {
     frames.resize(std::min(frames.size(), most_frames));
     job.frames = std::move(frames);

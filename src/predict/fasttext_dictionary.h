@@ -28,8 +28,8 @@ class FastTextDictionary {
 
   /// Adds the text's rows to `total` in fastText's order, and gives their number. A line break
   /// counts as a space.
-  std::size_t add_rows(std::string_view text, const FastTextVectors& vectors,
-                       std::span<float> total) const;
+  [[nodiscard]] std::size_t add_rows(std::string_view text, const FastTextVectors& vectors,
+                                     std::span<float> total) const;
 
  private:
   class Sum;

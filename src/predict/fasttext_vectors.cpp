@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -81,7 +82,8 @@ void FastTextVectors::add_up(std::span<const std::uint32_t> rows, std::span<floa
       __builtin_prefetch(row + row_bytes - 1);
     }
     const auto group = rows.subspan(start, std::min(group_rows, rows.size() - start));
-    add_columns<1>(group, add_columns<4>(group, add_columns<16>(group, 0, total), total), total);
+    std::ignore = add_columns<1>(
+        group, add_columns<4>(group, add_columns<16>(group, 0, total), total), total);
   }
 }
 

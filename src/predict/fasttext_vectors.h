@@ -27,8 +27,8 @@ class FastTextVectors {
   std::span<float> allocate(std::size_t rows);
   /// Adds as many blocks of columns from `first` on as fit, and gives the first column left.
   template <std::size_t block>
-  std::size_t add_columns(std::span<const std::uint32_t> rows, std::size_t first,
-                          std::span<float> total) const;
+  [[nodiscard]] std::size_t add_columns(std::span<const std::uint32_t> rows, std::size_t first,
+                                        std::span<float> total) const;
 
   std::size_t width_;
   /// The floats may lie at any address.

@@ -23,16 +23,17 @@ namespace {
 std::string glossed(std::string_view text) {
   static const auto tables = Multilingual::shipped();
   std::string result;
-  const char* done = text.data();
+  std::size_t done = 0;
   Tokenizer runs(text);
   for (auto run = runs.next(); !run.empty(); run = runs.next()) {
     std::vector<std::string_view> glosses;
     if (!is_ascii(run)) tables->glossary.gloss_run(run, glosses);
     if (glosses.empty()) continue;
-    result.append(done, run.data()).append(fmt::format("{}", fmt::join(glosses, "-")));
-    done = run.data() + run.size();
+    const auto start = static_cast<std::size_t>(run.data() - text.data());
+    result += fmt::format("{}{}", text.substr(done, start - done), fmt::join(glosses, "-"));
+    done = start + run.size();
   }
-  return result.append(done, text.data() + text.size());
+  return result.append(text.substr(done));
 }
 
 bool add_url_text(std::string_view text, bool reads_path, NgramTexts& texts) {

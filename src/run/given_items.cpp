@@ -2,8 +2,8 @@
 
 #include "base/option_names.h"
 #include "base/strings.h"
-#include "tasks/batch.h"
 #include "formats/streams/file_signatures.h"
+#include "tasks/batch.h"
 #include "webkind/error.h"
 
 namespace webkind {

@@ -1,6 +1,7 @@
 #include "tasks/form_type_rules.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/strings.h"
@@ -59,10 +60,10 @@ bool has_search_buttons(const Form& form) {
   const auto shown =
       std::ranges::count_if(fields, [](const FormField& field) { return field.type != "hidden"; });
   // An earlier button may serve one field, as "Find address" does.
-  const auto last = std::find_if(fields.rbegin(), fields.rend(), [](const FormField& field) {
-    return is_button(field) && field.type != "reset";
-  });
-  return shown > 1 && last != fields.rend() && caption_searches(*last);
+  const auto backwards = fields | std::views::reverse;
+  const auto last = std::ranges::find_if(
+      backwards, [](const FormField& field) { return is_button(field) && field.type != "reset"; });
+  return shown > 1 && last != backwards.end() && caption_searches(*last);
 }
 
 bool asks_only_for_consent(const Form& form) {

@@ -6,9 +6,10 @@ namespace webkind {
 namespace {
 
 /// Reads up to eight bytes with two loads that may overlap, and nothing beyond them.
-std::uint64_t packed_bytes(const char* bytes, std::size_t size) {
+std::uint64_t packed_bytes(std::string_view bytes) {
+  const std::size_t size = bytes.size();
   const auto load = [&](auto number, std::size_t offset) {
-    std::memcpy(&number, bytes + offset, sizeof number);
+    std::memcpy(&number, bytes.data() + offset, sizeof number);
     return std::uint64_t{number} << (8 * offset);
   };
   if (size >= 4) return load(std::uint32_t{}, 0) | load(std::uint32_t{}, size - 4);
@@ -23,8 +24,8 @@ WordKey word_key(std::string_view word) {
   while (!word.empty()) {
     const std::size_t size = std::min(word.size(), PackedWord::most_bytes);
     const std::size_t half = std::min<std::size_t>(size, 8);
-    key = PackedWord{packed_bytes(word.data(), half),
-                     packed_bytes(word.data() + half, size - half) ^ key}
+    key = PackedWord{packed_bytes(word.substr(0, half)),
+                     packed_bytes(word.substr(half, size - half)) ^ key}
               .key();
     word.remove_prefix(size);
   }

@@ -83,6 +83,7 @@ TEST(Shortcuts, AWordIsTheSameFeatureWithinTheVocabularyAndOutside) {
   Input input;
   tokens->encode(settings, Vocabulary("ball\nracket\n"), input);
   std::vector<std::uint32_t> rows;
+  rows.reserve(input.rows.size());
   for (const WeightedRow each : input.rows) rows.push_back(each.row);
   EXPECT_EQ(rows, (std::vector<std::uint32_t>{1, 2, 1, 2}));
   ASSERT_EQ(input.features.size(), 3);

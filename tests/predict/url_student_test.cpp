@@ -1,4 +1,5 @@
 #include "support/support.h"
+#include "webkind/webkind.h"
 
 namespace webkind {
 namespace {

@@ -242,8 +242,8 @@ TEST_F(InChromium, EachRouteIsAPageOfItsOwnAndKeepsItsWarningsInTheStore) {
       << first.err;
   EXPECT_EQ(scratch.run(command + "--browser /nowhere").out, first.out);
   EXPECT_THAT(scratch.run("webkind forms s.db").out, HasSubstr("/#/login"));
-  EXPECT_EQ(Downloader({.delay = 0}).fetch(*Request::of_user(server.url("/old#a"))).get().fragment,
-            "#/login");
+  const auto request = Request::of_user(server.url("/old#a"));
+  EXPECT_EQ(request ? Downloader({.delay = 0}).fetch(*request).get().fragment : "", "#/login");
 }
 
 TEST_F(InChromium, AFormThatAScriptSendsAndThatHasNoActionHasNoQueryUrl) {
@@ -261,7 +261,8 @@ TEST_F(InChromium, AFormThatAScriptSendsAndThatHasNoActionHasNoQueryUrl) {
   EXPECT_THAT(html, Not(HasSubstr("SENT")));
   const auto pages = FormClassifier().classify({{.html = html, .url = "https://a.example/"}});
   Strings addresses;
-  for (const Record& record : pages.at(0)) addresses.push_back(record.form.value().query_url);
+  for (const Record& record : pages.at(0))
+    addresses.push_back(record.form ? record.form->query_url : "no form");
   EXPECT_THAT(addresses, ElementsAre("", "", "", "", "https://a.example/s?q={query}",
                                      "https://a.example/?q={query}"));
 }

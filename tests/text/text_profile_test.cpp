@@ -1,5 +1,7 @@
 #include "text/text_profile.h"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "base/strings.h"
@@ -66,8 +68,7 @@ TEST(TextProfile, TemplatesSaladAndFillerAreRepetition) {
   std::string prose;
   for (int i = 0; i < 14; ++i) {
     const std::string town = "Town" + std::to_string(i);
-    towns +=
-        "Best plumber in " + town + ". Call " + town + " plumbers now for " + town + " repairs.\n";
+    towns += fmt::format("Best plumber in {0}. Call {0} plumbers now for {0} repairs.\n", town);
   }
   for (int i = 0; i < 300; ++i) salad += "word" + std::to_string(random.below(15)) + ' ';
   for (int i = 0; i < 60; ++i) prose += "word" + std::to_string(i) + ' ';

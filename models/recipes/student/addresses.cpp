@@ -74,13 +74,14 @@ void Addresses::append_with_other_words(std::string_view text, float share, std:
   pieces_.clear();
   Tokenizer runs(text);
   for (auto run = runs.next(); !run.empty(); run = runs.next()) splitter_.split(run, pieces_);
-  const char* done = text.data();
+  std::size_t done = 0;
   for (const std::string_view piece : pieces_) {
     if (piece.size() < shortest_word || !by_chance(share)) continue;
-    address.append(done, piece.data()).append(any_word());
-    done = piece.data() + piece.size();
+    const auto start = static_cast<std::size_t>(piece.data() - text.data());
+    address.append(text.substr(done, start - done)).append(any_word());
+    done = start + piece.size();
   }
-  address.append(done, text.data() + text.size());
+  address += text.substr(done);
 }
 
 std::string Addresses::made_up() {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace webkind {
@@ -72,7 +73,7 @@ class JsonOutput {
 
  private:
   char* room(std::size_t bytes) {
-    if (static_cast<std::size_t>(limit_ - end_) < bytes) grow(bytes);
+    if (std::cmp_less(limit_ - end_, bytes)) grow(bytes);
     return end_;
   }
   void grow(std::size_t bytes);

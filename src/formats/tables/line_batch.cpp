@@ -7,6 +7,15 @@
 #include "base/strings.h"
 
 namespace webkind {
+namespace {
+
+bool read_copy(LineReader& reader, const LineBatch::Overflow& overflow, Line& copy) {
+  return reader.next(copy, [&](std::string_view piece) {
+    if (overflow) overflow(copy, piece);
+  });
+}
+
+}  // namespace
 
 bool holds_nothing(std::string_view line) {
   line = trim(line);
@@ -27,10 +36,7 @@ bool LineBatch::read(LineReader& reader, std::size_t most_lines, const Overflow&
       if (!lines.empty() && !reader.is_ready()) break;
       has_block = false;
       Line copy;
-      const auto take_piece = [&](std::string_view piece) {
-        if (overflow) overflow(copy, piece);
-      };
-      if (!reader.next(copy, take_piece)) return false;
+      if (!read_copy(reader, overflow, copy)) return false;
       if (!copy.is_too_long && holds_nothing(copy.text)) continue;
       line = {keep(std::move(copy.text)), copy.number, copy.is_too_long};
     }

@@ -24,6 +24,14 @@
 namespace webkind {
 namespace {
 
+constexpr const char* disabled_features =
+    "--disable-features=IsolateOrigins,site-per-process,IsolateSandboxedIframes,"
+    "OriginKeyedProcessesByDefault,BackForwardCache,SpareRendererForSitePerProcess,"
+    "MediaRouter,OptimizationHints,Translate,"
+    // Each window would start processes for an address bar that nobody sees.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "WebUIReloadButton,PreloadTopChromeWebUI";
+
 /// The memory that one of the browser's processes may write to.
 constexpr rlim_t process_bytes = 2048 * limits::mebibyte;
 
@@ -45,14 +53,8 @@ std::vector<std::string> flags_for(const std::filesystem::path& folder, bool has
       "--disable-software-rasterizer", "--mute-audio", "--deny-permission-prompts",
       // A tab holds no secret of any site, so its frames may share a process. Then one session
       // sees all their requests and documents, and a page cannot multiply processes.
-      "--disable-site-isolation-trials",
-      ("--disable-features=IsolateOrigins,site-per-process,IsolateSandboxedIframes,"
-       "OriginKeyedProcessesByDefault,BackForwardCache,SpareRendererForSitePerProcess,"
-       "MediaRouter,OptimizationHints,Translate,"
-       // Each window would start processes for an address bar that nobody sees.
-       "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
-       "WebUIReloadButton,PreloadTopChromeWebUI"),
-      "--disable-background-timer-throttling", "--disable-renderer-backgrounding",
+      "--disable-site-isolation-trials", disabled_features, "--disable-background-timer-throttling",
+      "--disable-renderer-backgrounding",
       "--blink-settings=imagesEnabled=false,lazyLoadEnabled=false", "--window-size=1280,1024"};
   if (!has_sandbox) flags.emplace_back("--no-sandbox");
   return flags;

@@ -94,7 +94,7 @@ std::string normalised_date_and_time(std::string text) {
 
 std::optional<std::string> colour_value(std::string_view text) {
   if (text.empty()) return "#000000";
-  const std::string lower = to_lower(text);
+  std::string lower = to_lower(text);
   if (lower.size() == 7 && lower[0] == '#' &&
       lower.find_first_not_of("0123456789abcdef", 1) == npos)
     return lower;

@@ -44,6 +44,17 @@ std::string option_text(const ElementTree& tree, NodeIndex option) {
 }
 
 /// By the selectedness setting algorithm of HTML's section 4.10.7.
+SelectOption option_of(const ElementTag& tag, const std::string& text, bool is_group_disabled) {
+  return {.label = collapsed(tag["label"].empty() ? text : tag["label"]),
+          .value = std::string(tag.find("value").value_or(text)),
+          .is_disabled = is_group_disabled || tag.has("disabled")};
+}
+
+void select_option(const SelectOption& option, bool takes_many, Control& control) {
+  if (!takes_many) control.selected_options.clear();
+  control.selected_options.push_back(option);
+}
+
 void read_options(const ElementTree& tree, const ElementTag& select, Control& control) {
   const bool takes_many = select.has("multiple");
   std::optional<SelectOption> first_enabled;
@@ -56,13 +67,9 @@ void read_options(const ElementTree& tree, const ElementTag& select, Control& co
     if (!node.is("option")) return Step::descend;
     const ElementTag tag(tree, at);
     if (count > most_options && first_enabled && !tag.has("selected")) return Step::skip;
-    const std::string text = option_text(tree, at);
-    const SelectOption option{.label = collapsed(tag["label"].empty() ? text : tag["label"]),
-                              .value = std::string(tag.find("value").value_or(text)),
-                              .is_disabled = is_group_disabled || tag.has("disabled")};
+    const SelectOption option = option_of(tag, option_text(tree, at), is_group_disabled);
     if (!first_enabled && !option.is_disabled) first_enabled = option;
-    if (tag.has("selected") && !takes_many) control.selected_options.clear();
-    if (tag.has("selected")) control.selected_options.push_back(option);
+    if (tag.has("selected")) select_option(option, takes_many, control);
     if (!option.label.empty() && ++count <= most_options) control.options.push_back(option);
     return Step::skip;
   };

@@ -124,7 +124,7 @@ std::span<const FormPiece> without_site_search(std::span<const FormPiece> group)
       }))
     return group;
   const auto first = std::ranges::find_if(group, is_input_piece);
-  const auto last = std::find_if(group.rbegin(), group.rend(), is_input_piece).base() - 1;
+  const auto last = std::ranges::find_if(group.rbegin(), group.rend(), is_input_piece).base() - 1;
   if (is_site_search(*last)) return {group.begin(), last};
   if (!is_site_search(*first)) return group;
   const auto& next = first[1].field;

@@ -44,12 +44,7 @@ class FormOutliner {
   void start_tag(const StartTag& tag, NodeIndex element, std::size_t offset) {
     const auto& [name, traits, attributes] = tag;
     element_ = element;
-    if (name == "svg") ++open_drawings_;
-    if (name == custom_element_) ++custom_depth_;
-    if (inside_ == Role::button && icon_element_.empty() && is_icon(tag)) icon_element_ = name;
-    if (is_among(name, Names{"script", "style", "title", "textarea", "iframe", "noembed"})) {
-      raw_element_ = name;
-    }
+    note_open_element(tag);
     if (name == "form") {
       start_form(attributes);
     } else if (const std::string_view control = control_in(tag); !control.empty()) {
@@ -249,6 +244,17 @@ class FormOutliner {
   void append_to_value(std::string_view text) {
     if (outline_.pieces.empty()) return;
     if (auto& value = outline_.pieces.back().markup.default_value) value->append(text);
+  }
+
+  /// Notes the elements within which text counts otherwise, or not at all.
+  void note_open_element(const StartTag& tag) {
+    const std::string_view name = tag.name;
+    if (name == "svg") ++open_drawings_;
+    if (name == custom_element_) ++custom_depth_;
+    if (inside_ == Role::button && icon_element_.empty() && is_icon(tag)) icon_element_ = name;
+    if (is_among(name, Names{"script", "style", "title", "textarea", "iframe", "noembed"})) {
+      raw_element_ = name;
+    }
   }
 
   void pass_boundary(std::string_view name, const ElementTraits& traits) {

@@ -52,9 +52,9 @@ std::unordered_map<std::string_view, std::uint32_t> categorise_names() {
 OpenTree::OpenTree(ElementTree& tree)
     : tree_(&tree), text_name_(&tree.names.emplace_back(ElementName{.text = "#text"})) {
   tree.nodes.push_back({.name = &tree.names.emplace_back(ElementName{.text = "#document"})});
-  const NodeIndex html = make_node(name_of("html"), document_node);
-  attach(html, document_node);
-  push(html);
+  const NodeIndex html_node = make_node(name_of("html"), document_node);
+  attach(html_node, document_node);
+  push(html_node);
   push(insert(name_of("body")));
 }
 
@@ -190,7 +190,8 @@ void OpenTree::generate_implied_end_tags(std::string_view except) {
 void OpenTree::push_formatting(NodeIndex element, std::string_view tag) {
   if (!node_at(element).is_open) return;
   std::size_t alike = 0;
-  for (std::size_t i = formatting_.size(); i-- > 0 && formatting_[i].element != no_node;) {
+  for (std::size_t i = formatting_.size(); i-- > 0;) {
+    if (formatting_[i].element == no_node) break;
     if (formatting_[i].tag != tag || ++alike < 3) continue;
     formatting_.erase(formatting_.begin() + static_cast<std::ptrdiff_t>(i));
     break;

@@ -48,6 +48,7 @@ class Outline {
     const ElementTraits& traits = element_traits[token.element];
     if (token.type == HtmlToken::Type::start_tag) {
       hand_over_indent(token, reader);
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): tokens hold offsets from it
       reader.start_tag({token.text, traits, {token, html_.data(), list}});
     } else if (token.type == HtmlToken::Type::end_tag) {
       hand_over_indent(token, reader);

@@ -27,7 +27,8 @@ std::string in_shadow(const std::string& html) {
 
 std::string framed(const std::string& html, const std::string& attributes = "") {
   std::string tag = "<iframe " + attributes + " srcdoc=\"";
-  for (const char c : html) tag += c == '"' ? "&quot;" : c == '&' ? "&amp;" : std::string(1, c);
+  for (const char c : html)
+    tag += c == '"' || c == '&' ? "&#" + std::to_string(int{c}) + ';' : std::string(1, c);
   return tag + "\"></iframe>";
 }
 
@@ -200,7 +201,7 @@ TEST(Frames, HaveTheirFormsAfterThePages) {
 
 TEST(Frames, AreReadToABoundedDepthAndShareThePagesLimits) {
   std::string nested;
-  for (int depth = 0; depth < 20; ++depth) nested = framed("<form></form>" + nested);
+  for (int depth = 0; depth < 20; ++depth) nested = framed(nested.insert(0, "<form></form>"));
   EXPECT_EQ(page_of(nested).forms.size(), 8);
   std::string many;
   for (int i = 0; i < 6000; ++i) many += "<form></form>";

@@ -67,7 +67,7 @@ class JoinedFile {
       }
       return id == rows_field || id == groups_field;
     });
-    write({file.data() + magic.size(), footer.data()});
+    write(std::string_view(file.begin() + magic.size(), footer.begin()));
   }
 
   /// The rest of the footer comes from a file without rows.
