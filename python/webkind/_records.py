@@ -71,6 +71,7 @@ class Record(_Outcome, total=False):
     words: int
     repetition: float
     target: str
+    rendered: bool
     decision: dict[str, Any]
     predictions: dict[str, Prediction]
     caption: str
