@@ -87,12 +87,9 @@ def measure_groups(data: Path, scratch: Path) -> None:
         best = max(after, key=lambda record: len(set(inputs_of(record)) & set(wanted)))
         whole += inputs_of(best) == wanted
         typed += best.get("predictions", {}).get("form-type", {}).get("label") == row["label"]
-    header = [
-        "forms without an element",
-        "found with exactly their inputs",
-        "found with the right type",
-    ]
-    print_table(header, [[len(rows), whole, typed]], name="field-groups")
+    print(f"Of {len(rows)} forms without an element, {whole} are found exactly, {typed} by type.")
+    write_headline("groups exact", str(whole))
+    write_headline("groups typed", str(typed))
 
 
 def measure(data: Path, scratch: Path) -> None:

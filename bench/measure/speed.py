@@ -160,11 +160,9 @@ def measure_starts(work: Workloads) -> None:
     )
     costs = [cost for (cost,) in turns_of(squid("requests.txt"))]
     rates = [REQUESTS_OF_A_DAY / cost.seconds for cost in costs]
-    print_table(
-        ["requests", "answers a second", "peak MB"],
-        [[f"{REQUESTS_OF_A_DAY:,}", with_range(rates, ",.0f"), round(costs[0].peak_megabytes)]],
-        name="speed-squid",
-    )
+    print(f"The helper gives {with_range(rates, ',.0f')} answers a second.")
+    write_headline("squid rate", f"{median(rates):,.0f}")
+    write_headline("squid memory", f"{costs[0].peak_megabytes:.0f}")
 
 
 def stage_seconds(*words: Word) -> float:

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from measure.commands import output_of, print_table
+from measure.commands import output_of, write_headline
 from measure.url_models import train_fasttext
 
 RECIPE = ["--characters", "--tune-vectors", "--epochs", "3", "--share-vectors", "--no-verbatim"]
@@ -24,8 +24,6 @@ def measure(data: Path, scratch: Path) -> None:
     )
     middle = time.perf_counter()
     train_fasttext(data, "topics", scratch, threads=2)
-    print_table(
-        ["seconds", "fastText"],
-        [[round(middle - start), round(time.perf_counter() - middle)]],
-        name="training-time",
-    )
+    for side, seconds in [("ours", middle - start), ("peer", time.perf_counter() - middle)]:
+        print(f"{side}: {seconds:.0f} s")
+        write_headline(f"training {side}", f"{seconds:.0f}")
