@@ -11,7 +11,6 @@ namespace {
 /// Nobody types a longer name, and comparing takes the square of the length.
 constexpr std::size_t longest_name = 100;
 
-/// Counts insertions, deletions, changes, and swaps of two neighbours.
 }  // namespace
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

@@ -58,6 +58,12 @@ ModelRole role_of_file(std::string_view name) {
   return file == catalogue().end() ? ModelRole::general : file->role;
 }
 
+/// Gives null for a user's own model, even one that has the name of a shipped file.
+const ShippedFile* shipped_file_of(const ModelInfo& model) {
+  const auto file = std::ranges::find(catalogue(), model.name, &ShippedFile::name);
+  return model.is_shipped && file != catalogue().end() ? &*file : nullptr;
+}
+
 constexpr const char* shipped_extension = ".safetensors";
 
 std::filesystem::path shipped_folder() {
@@ -72,13 +78,13 @@ ModelRole role_of(const ModelInfo& model) {
 }
 
 bool is_for_corpora(const ModelInfo& model) {
-  const auto file = std::ranges::find(catalogue(), model.name, &ShippedFile::name);
-  return model.is_shipped && file != catalogue().end() && file->purpose == Purpose::corpus;
+  const ShippedFile* file = shipped_file_of(model);
+  return file != nullptr && file->purpose == Purpose::corpus;
 }
 
 std::string page_model_of(const ModelInfo& model) {
-  const auto file = std::ranges::find(catalogue(), model.name, &ShippedFile::name);
-  return std::string(model.is_shipped && file != catalogue().end() ? file->page_model : "");
+  const ShippedFile* file = shipped_file_of(model);
+  return std::string(file != nullptr ? file->page_model : "");
 }
 
 std::vector<std::string> default_model_names(Kind kind, Purpose purpose, bool use_url) {
