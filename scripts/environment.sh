@@ -45,7 +45,7 @@ build() (
 # usage: unpacked_data FOLDER   Prints where the data sets lie, after unpacking a folder of archives.
 unpacked_data() {
   if [[ -f $1/unpack ]]; then
-    bash "$1/unpack" "$root/build/data" conformance fields forms homes images more-sites page-types pages sites text urls webtext warc words yolo >&2
+    bash "$1/unpack" "$root/build/data" >&2
     echo "$root/build/data"
   else
     (cd "$1" && pwd)
