@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median_low
 
@@ -42,9 +43,10 @@ def measure_blocks(data: Path, scratch: Path) -> None:
 
 
 def measure_server() -> None:
-    with subprocess.Popen(
-        ["webkind", "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
-    ) as server:
+    with ExitStack() as cleanup:
+        command = ["webkind", "serve", "--port", "0"]
+        server = cleanup.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        cleanup.callback(server.terminate)
         assert server.stderr
         address = server.stderr.readline().split()[-1] + "v1/url?url=espn.com/nba"
         rows = []
@@ -56,7 +58,6 @@ def measure_server() -> None:
             )[0]
             errors = "some" if "errors" in report or "Non-2xx" in report else "none"
             rows.append((run, int(rate), errors, round(int(resident) * 1024 / 1e6)))
-        server.terminate()
     print_table(["run", "requests a second", "errors", "resident, MB"], rows)
     _, rates, failures, megabytes = zip(*rows, strict=True)
     if "some" in failures:
