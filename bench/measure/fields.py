@@ -38,7 +38,7 @@ def accuracies(
 
 def cross_validate(data: Path, scratch: Path) -> list[object]:
     """Each fold has a form-type of its own too, since the shipped one has learnt these forms."""
-    forms = RECIPES["form-type"][0](data, scratch)
+    forms = RECIPES["form-type"][0](data)
 
     def work(fold: Fold) -> tuple[int, list[float]]:
         models = fold.models_folder()
@@ -59,7 +59,7 @@ def cross_validate(data: Path, scratch: Path) -> list[object]:
         ]
         return len(rows), accuracies(model, rows, fold.folder, models)
 
-    folds = for_each_fold(RECIPES["field-role"][0](data, scratch), scratch, work)
+    folds = for_each_fold(RECIPES["field-role"][0](data), scratch, work)
     total = sum(size for size, _ in folds)
     means = [sum(size * figures[i] for size, figures in folds) / total for i in (0, 1)]
     return ["Formasaurus's, cross-validated", total, *means]

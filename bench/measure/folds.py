@@ -12,9 +12,9 @@ from typing import TypeVar
 from sklearn.metrics import precision_recall_fscore_support
 
 from measure.commands import ROOT, Word, output_of, train
+from recipes.forms import FOLDS
 from recipes.tables import Row, write_jsonl
 
-FOLDS = [str(fold) for fold in range(10)]
 Result = TypeVar("Result")
 
 

@@ -16,7 +16,7 @@ def duckduckgo_forms(data: Path) -> list[Row]:
 
 def measure(data: Path, scratch: Path) -> None:
     rows, flags = RECIPES["form-type"]
-    answers = of_set("types", cross_validate(rows(data, scratch), flags, scratch, "form-type"))
+    answers = of_set("types", cross_validate(rows(data), flags, scratch, "form-type"))
     search_f = precision_recall_f(answers, ["search"])[2]
     today = answers_of("form-type", duckduckgo_forms(data), scratch / "rows.jsonl")
     checkouts = [answer for answer in today if answer.row["label"] == "payment"]

@@ -66,7 +66,7 @@ def is_short(answer: Answer) -> bool:
 
 
 def measure_folds(data: Path, scratch: Path) -> None:
-    answers = cross_validate(domain_rows(data, scratch), FLAGS, scratch)
+    answers = cross_validate(domain_rows(data), FLAGS, scratch)
     queries, searches = of_set("tel8", answers), of_set("searches", answers)
     parts = {
         "TEL-8": queries,

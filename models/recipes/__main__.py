@@ -1,6 +1,7 @@
 """usage: python -m recipes NAME DATA OUTPUT   Writes a model's training rows as JSON Lines.
 
-A form model's pages and flags are written beside them. The tables of known sites go there instead.
+A recipe with flags for `train` writes them beside OUTPUT, as `flags`. The recipe known-sites writes
+its tables into that folder, and no rows.
 """
 
 import sys
@@ -41,5 +42,5 @@ elif name in RECIPES:
     write_jsonl(output, RECIPES[name](data))
 else:
     rows, flags = (forms.RECIPES | form_domain.RECIPES)[name]
-    write_jsonl(output, rows(data, output.parent))
+    write_jsonl(output, rows(data))
     output.with_name("flags").write_text("\n".join(flags.split()), encoding="utf-8")

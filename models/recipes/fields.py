@@ -81,7 +81,7 @@ def firefox_forms(data: Path) -> list[Row]:
     return [row for rows in by_type.values() for row in rows[:: 1 + len(rows) // most_of_a_type]]
 
 
-def role_rows(data: Path, _scratch: Path) -> list[Row]:
+def role_rows(data: Path) -> list[Row]:
     written = [
         {
             "html": form.page,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from recipes.forms import read_index
+from recipes.forms import FOLDS, read_index
 from recipes.page_contexts import page_contexts
 from recipes.subject_forms import (
     WRITTEN_FILES,
@@ -19,7 +19,6 @@ from recipes.subject_forms import (
 from recipes.tables import Row, own_lines
 
 SAMPLES_OF_A_FORM = 3
-FOLDS = [str(fold) for fold in range(10)]
 # These ask for a journey, a stay or a thing, and only their page says of what kind.
 PLAIN_SEARCHES = {
     "From, To, Depart@, Return@, Adults#, Children#": ["Airfares", "Trains", "Ferries", "Coaches"],
@@ -106,7 +105,7 @@ def personal_queries(queries: list[Row], chance: random.Random) -> Iterator[Page
             yield row | {"set": "personal"}, f"<form>{query}{person}</form>"
 
 
-def domain_rows(data: Path, _scratch: Path) -> list[Row]:
+def domain_rows(data: Path) -> list[Row]:
     chance = random.Random(1)
     real = real_forms_by_domain(data)
     queries = read_index(data, "tel8")

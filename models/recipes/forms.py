@@ -10,6 +10,8 @@ from recipes.fields import firefox_forms, role_rows
 from recipes.made_up_forms import made_up_forms
 from recipes.tables import Row, read_tsv
 
+FOLDS = [str(fold) for fold in range(10)]
+
 
 def read_index(data: Path, name: str) -> list[Row]:
     folder = data / "forms" / name
@@ -19,7 +21,7 @@ def read_index(data: Path, name: str) -> list[Row]:
     ]
 
 
-def type_rows(data: Path, _scratch: Path) -> list[Row]:
+def type_rows(data: Path) -> list[Row]:
     """The real forms have few searches with many fields, so a third of TEL-8 joins them."""
     searches = [{**row, "label": "search"} for row in read_index(data, "tel8")[::3]]
     written = [
