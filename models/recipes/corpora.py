@@ -13,10 +13,13 @@ from recipes.tables import Row, read_jsonl, read_tsv
 # Many corpora have no addresses, so the models must not come to rely on them.
 SHARE_WITHOUT_URL = 0.15
 SENTENCE_END = r"[.!?\u0964] |\u3002"
-COMMON_FLAGS = [
-    *("--share-vectors", "--group-by", "site", "--hash-bits", "17", "--address"),
-    *("--learning-rate", "0.005"),
-]
+
+
+def common_flags(hash_bits: int = 17) -> list[str]:
+    return [
+        *("--share-vectors", "--group-by", "site", "--hash-bits", str(hash_bits), "--address"),
+        *("--learning-rate", "0.005"),
+    ]
 
 
 def without_some_urls(rows: list[Row]) -> list[Row]:
@@ -39,7 +42,7 @@ def organizer(field: str, own_flags: list[str], data: Path) -> tuple[list[Row], 
     counts = Counter(row["label"] for row in rows)
     # On held-out sites weighed by the true shares, going half the way there is right most often.
     halfway = {label: math.sqrt(shares[label] * count) for label, count in sorted(counts.items())}
-    return without_some_urls(rows), [*COMMON_FLAGS, *own_flags, *prevalence_flags(halfway)]
+    return without_some_urls(rows), [*common_flags(), *own_flags, *prevalence_flags(halfway)]
 
 
 def foreign_texts(data: Path, split: str) -> list[Row]:
@@ -82,14 +85,13 @@ def foreign_formats(data: Path) -> tuple[list[Row], list[str]]:
         [row | {"label": row["format"]} for row in rows]
         for rows in (english, foreign_texts(data, "train"))
     )
-    flags = ["15" if flag == "17" else flag for flag in COMMON_FLAGS]
-    return english + evened_out(foreign), [*flags, "--style"]
+    return english + evened_out(foreign), [*common_flags(hash_bits=15), "--style"]
 
 
 def page_types(data: Path) -> tuple[list[Row], list[str]]:
     folder = data / "page-types"
     rows = [row | {"file": str(folder / row["file"])} for row in read_tsv(folder / "train.tsv")]
-    return without_some_urls(rows), [*COMMON_FLAGS, "--style", "--encoding", "utf-8"]
+    return without_some_urls(rows), [*common_flags(), "--style", "--encoding", "utf-8"]
 
 
 RECIPES = {
