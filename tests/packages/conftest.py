@@ -11,6 +11,7 @@ import pytest
 os.environ["HF_HUB_OFFLINE"] = "1"
 
 ROOT = Path(__file__).parents[2]
+ENVIRONMENT = Path(os.environ.get("WEBKIND_ENVIRONMENT", ROOT / ".environment"))
 EXAMPLES = ROOT / "examples"
 PAGES = sorted(EXAMPLES.glob("*.html"))
 

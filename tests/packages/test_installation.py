@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 import sys
@@ -7,9 +6,7 @@ from email import message_from_bytes
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, ROOT
-
-ENVIRONMENT = Path(os.environ.get("WEBKIND_ENVIRONMENT", ROOT / ".environment"))
+from conftest import ENVIRONMENT, EXAMPLES, ROOT
 
 
 @pytest.fixture(scope="module")

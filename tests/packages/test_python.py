@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 import pytest
-from conftest import EXAMPLES, PAGES, records_of
+from conftest import ENVIRONMENT, EXAMPLES, PAGES, records_of
 
 import webkind
 
@@ -123,7 +123,7 @@ def test_a_warc_is_read_as_the_command_reads_it(warc):
 
 def test_nothing_comes_from_a_conda_environment():
     webkind.UrlClassifier().classify(URLS)
-    assert ".environment" not in Path("/proc/self/maps").read_text()
+    assert f"{ENVIRONMENT.resolve()}/" not in Path("/proc/self/maps").read_text()
 
 
 def test_the_extra_for_images_decodes_them():
