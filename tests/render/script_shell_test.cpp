@@ -33,6 +33,7 @@ TEST(ScriptShells, AreNeitherShortPagesNorWalls) {
   for (const std::string& html :
        Strings{sentence, "<div id=app>" + sentence + "</div>", "<form><input name=q></form>",
                "<div id=app></div><p>" + std::string(900, 'x'), "<title>Just a moment...</title>",
+               "<svg><title/></svg>" + sentence, "<svg><style/></svg>" + sentence,
                "<x-a><template shadowrootmode=open>" + sentence + "</template></x-a>"}) {
     const std::string page = html + "<script src=/count.js></script>";
     EXPECT_FALSE(is_script_shell(html_in(page))) << html;

@@ -294,10 +294,12 @@ class HtmlTokenizer {
       if (HWY_UNLIKELY(at == end_)) return drop_cut_tag(begin_ + tag.offset, tag.indent);
     }
     ++next_token_;
+    if (HWY_LIKELY(!element_traits[tag.element].is_raw) || tag.type != Type::start_tag)
+      return at + 1;
+    if (after_slash_ != at) return read_raw_body(at + 1, tag.element);
     // Heeding the slash goes against the standard, but it is what XHTML and SVG mean.
-    if (HWY_UNLIKELY(element_traits[tag.element].is_raw) && tag.type == Type::start_tag &&
-        after_slash_ != at)
-      return read_raw_body(at + 1, tag.element);
+    *next_token_++ = {
+        .text = tag.text, .offset = offset_of(at), .element = tag.element, .type = Type::end_tag};
     return at + 1;
   }
 

@@ -106,6 +106,13 @@ TEST(Forms, LabelTheirFields) {
   EXPECT_THAT(labels, ElementsAre("Named", "Around", "Own", "Before", "After"));
 }
 
+TEST(Forms, KeepTheirLabelsAfterARawElementThatClosesItself) {
+  for (const std::string tag : {"<title/>", "<style />", "<script href='a.js'/>"}) {
+    const auto forms = forms_of("<svg>" + tag + "</svg><form><label>Email <input></label></form>");
+    EXPECT_EQ(forms.at(0).form.fields.at(0).label, "Email") << tag;
+  }
+}
+
 TEST(Forms, LeaveOutDropDownsOfMoreThanThirtyOptions) {
   std::string options;
   for (int i = 0; i < 30; ++i) options += "<option>x";

@@ -2,6 +2,7 @@
 #include <libxml/HTMLparser.h>
 
 #include <map>
+#include <utility>
 
 #include "base/strings.h"
 #include "formats/streams/folder_walk.h"
@@ -22,7 +23,10 @@ class Transcript {
     for (const std::string_view each : compared_attributes) add_value(tag.attributes.find(each));
   }
   void end_tag(std::string_view name, const ElementTraits& /*traits*/) {
-    open("/" + std::string(name));
+    // libxml2 gives no end tag to a raw element that closes itself, so no empty one has any here.
+    const bool is_empty = std::exchange(last_tag, "") == name && tokens.ends_with('|');
+    if (!is_empty || !element_traits[element_index.find(name)].is_raw)
+      open("/" + std::string(name));
   }
   void text(std::string_view text) { append_collapsed(tokens, text); }
 
