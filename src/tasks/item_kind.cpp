@@ -56,7 +56,9 @@ std::string ItemKind::describe(const Item& item) const {
   const auto start_of = [](std::string_view text) {
     text = text.substr(0, 8 * described_characters);
     std::string start =
-        shown(may_hold_credentials(text) ? text : first_characters(text, described_characters));
+        may_hold_credentials(text)
+            ? without_credentials(text, described_characters)
+            : Workspace::of_thread().copy_of(first_characters(text, described_characters));
     start.resize(first_characters(start, described_characters).size());
     return start;
   };

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 
 namespace webkind {
 namespace {
@@ -108,7 +109,7 @@ bool may_hold_credentials(std::string_view text) {
   return contains(text, "@") || contains(text, "%40");
 }
 
-std::string without_credentials(std::string_view text) {
+std::string without_credentials(std::string_view text, std::size_t wanted_characters) {
   if (!may_hold_credentials(text)) return std::string(text);
   constexpr std::string_view encoded_mark = "%3A%2F%2F";
   const std::size_t first = text.find_first_not_of(" \t\r\n\"'<(");
@@ -121,6 +122,7 @@ std::string without_credentials(std::string_view text) {
       kept += text[i++];
       continue;
     }
+    if (kept.size() > wanted_characters && count_characters(kept) > wanted_characters) break;
     const std::string_view rest = text.substr(i);
     const bool starts_word = is_space(before) || contains("\"'<(=\\", {&before, 1});
     std::size_t mark = 0;

@@ -1,6 +1,7 @@
 #include "web/addresses/url.h"
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "support/support.h"
 #include "web/addresses/credentials.h"
 
@@ -102,6 +103,18 @@ TEST(Credentials, AreNotSeenInMailAddressesOrPaths) {
         "http://a.example\\@b.example", "See http://a.example:80, or ask b@c.example",
         "http://a.example: ask b@c.example", "C:\\b@c.example\\d", "http://a.example/?m=b%40c"}) {
     EXPECT_EQ(without_credentials(text), text);
+  }
+}
+
+TEST(Credentials, GoFromTheWantedStartAsFromTheWholeText) {
+  Random random(1);
+  for (int round = 0; round < 3000; ++round) {
+    const std::string text =
+        random_text(random, {"http://", "anna:", "pw", "@", "a.example", "/", " ", "é"}, 30);
+    const std::size_t wanted = random.below(40);
+    ASSERT_EQ(first_characters(without_credentials(text, wanted), wanted),
+              first_characters(without_credentials(text), wanted))
+        << text;
   }
 }
 
