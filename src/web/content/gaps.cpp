@@ -1,6 +1,7 @@
 #include "web/content/gaps.h"
 
 #include "base/strings.h"
+#include "web/html/inline_style.h"
 #include "web/html/mentions.h"
 
 namespace webkind {
@@ -14,8 +15,7 @@ bool is_hidden_frame(const Attributes& attributes) {
     return is_among(size, std::array{"0", "1", "0px", "1px"});
   };
   return attributes.has("hidden") || is_dot(attributes["width"]) || is_dot(attributes["height"]) ||
-         mentions(attributes["style"],
-                  {"display:none", "display: none", "visibility:hidden", "visibility: hidden"});
+         has_hiding_style(attributes["style"]);
 }
 
 struct UnreadFrameFinder {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "web/content/image_tags.h"
+#include "web/html/inline_style.h"
 #include "web/html/mentions.h"
 
 namespace webkind {
@@ -23,7 +24,7 @@ bool are_twins(const PageImage& scripted, bool has_lazy_address, const PageImage
 
 /// Most images in noscript elements count visitors or advertise, and name no picture's file.
 bool shows_a_picture(const PageImage& image, const Attributes& attributes) {
-  if (mentions(attributes["style"], {"-9999", "display:none", "display: none"})) return false;
+  if (has_hiding_style(attributes["style"])) return false;
   const bool has_size = attributes.find("width") || attributes.find("height");
   return (has_size && !image.alt.empty()) || attributes.find("srcset") ||
          mentions(image.address, {".jpg", ".jpeg", ".png", ".webp", ".avif"});

@@ -1,14 +1,13 @@
 #include "web/content/links.h"
 
 #include <fmt/format.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/limits.h"
 #include "base/strings.h"
+#include "web/html/charset.h"
 #include "web/html/mentions.h"
 
 namespace webkind {
@@ -21,16 +20,9 @@ constexpr unsigned longest_refresh_seconds = 10;
 /// The URL Standard's "percent-encode after encoding", for what is not ASCII. A character that the
 /// charset lacks is sent as an escaped character reference.
 std::string encoded_query(std::string_view query, const std::string& charset) {
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &status));
-  ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_ESCAPE, UCNV_ESCAPE_XML_DEC,
-                        nullptr, nullptr, &status);
-  constexpr std::size_t most_growth = 8;
-  std::string bytes(most_growth * query.size(), '\0');
-  const std::int32_t size = icu::UnicodeString::fromUTF8(query).extract(
-      bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(), status);
-  if (U_FAILURE(status) != 0) return std::string(query);
-  bytes.resize(static_cast<std::size_t>(size));
+  const std::optional<std::string> converted = in_charset(query, charset);
+  if (!converted) return std::string(query);
+  const std::string& bytes = *converted;
   std::string escaped;
   bool is_in_reference = false;
   for (std::size_t i = 0; i < bytes.size(); ++i) {

@@ -1,12 +1,10 @@
 #include "web/content/look.h"
 
-#include <algorithm>
 #include <charconv>
 #include <string>
 
-#include "base/reused.h"
 #include "base/strings.h"
-#include "web/html/mentions.h"
+#include "web/html/inline_style.h"
 
 namespace webkind {
 namespace {
@@ -28,15 +26,9 @@ bool is_large_size(std::string_view size) {
   return number_in(size) >= (contains(size, "pt") ? 13.5 : 18);
 }
 
-void apply_style(std::string_view in_any_case, Look& look) {
-  const Reused<std::string> style;
-  append_lower(*style, in_any_case);
-  for (std::string_view rest = *style; !rest.empty();) {
-    const std::string_view declaration = rest.substr(0, rest.find(';'));
-    rest.remove_prefix(std::min(declaration.size() + 1, rest.size()));
-    const std::size_t colon = declaration.find(':');
-    const std::string_view property = trim(declaration.substr(0, colon));
-    const std::string_view value = trim(declaration.substr(colon + 1));
+void apply_style(std::string_view style, Look& look) {
+  for_each_declaration(style, [&](Declaration each) {
+    const auto [property, value] = each;
     if (property == "font-weight")
       look.is_bold = value.starts_with("bold") || number_in(value) >= 600;
     if (property == "font" && contains(value, "bold")) look.is_bold = true;
@@ -44,7 +36,7 @@ void apply_style(std::string_view in_any_case, Look& look) {
       look.is_italic = contains(value, "italic") || contains(value, "oblique");
     if (property == "font-size") look.is_large = is_large_size(value);
     if (property == "color") look.is_coloured = !is_among(value, Names{"black", "#000", "#000000"});
-  }
+  });
 }
 
 }  // namespace

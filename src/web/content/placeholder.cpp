@@ -11,11 +11,12 @@
 namespace webkind {
 namespace {
 
-/// Limits on the characters of running text, without links and menus. Below `short_page`, a
-/// headline gives a page away; below the first of these, so does a sentence; below the second,
-/// there is no text to speak of.
+// These count the characters of running text, without links and menus.
+/// In a page with fewer, a single sentence can show it to be a placeholder.
 constexpr std::size_t notice_page = 600;
+/// A page with fewer has no text to speak of.
 constexpr std::size_t bare_page = 40;
+
 constexpr std::size_t headline_characters = 200;
 /// A notice says what it is at its start, in a short sentence or a shorter headline.
 constexpr std::size_t opening_sentences = 4;

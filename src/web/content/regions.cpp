@@ -6,6 +6,7 @@
 #include "base/reused.h"
 #include "base/strings.h"
 #include "text/word_index.h"
+#include "web/html/inline_style.h"
 #include "web/html/mentions.h"
 #include "web/html/word_filter.h"
 
@@ -55,10 +56,7 @@ bool names_boilerplate(std::string_view names) {
 }
 
 bool is_hidden(const Attributes& attributes) {
-  static constexpr WordFilter may_hide{"none"};
-  const std::string_view style = attributes["style"];
-  return attributes.has("hidden") ||
-         (may_hide.groups_in(style) != 0 && mentions(style, {"display:none", "display: none"}));
+  return attributes.has("hidden") || has_hiding_style(attributes["style"]);
 }
 
 /// Bits for what an element's id or classes speak of.

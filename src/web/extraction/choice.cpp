@@ -50,7 +50,7 @@ class Chooser {
     keep_running_text();
     drop_teasers_beside_article();
     drop_announced_teasers();
-    drop_furniture();
+    drop_boilerplate();
     settle_grids();
     keep_headings();
     drop_bare_headings();
@@ -265,7 +265,7 @@ class Chooser {
            layout_->text_of(block).find_first_not_of("_-=*~. ") == npos;
   }
 
-  void drop_furniture() {
+  void drop_boilerplate() {
     SeenTexts seen(blocks_.size());
     std::string_view last_kept;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {

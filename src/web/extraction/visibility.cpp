@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "base/reused.h"
 #include "base/strings.h"
 #include "text/word_index.h"
+#include "web/html/inline_style.h"
 #include "web/html/mentions.h"
 #include "web/html/word_filter.h"
 
@@ -22,7 +22,7 @@ struct KnownClasses {
 };
 
 constexpr std::array known_classes{
-    KnownClasses{ClassRole::hidden, "hidden hide d-none is-hidden"},
+    KnownClasses{ClassRole::hidden, hiding_classes},
     KnownClasses{ClassRole::code_frame, "gist"},
     KnownClasses{ClassRole::code,
                  "blob-wrapper js-file-line-container syntaxhighlighter crayon-syntax "
@@ -79,14 +79,12 @@ bool is_zero(std::string_view value) {
   return value.starts_with('0') && value.find_first_of("123456789") == npos;
 }
 
-bool hides(std::string_view property, std::string_view value) {
-  if (property == "display") return value.starts_with("none");
-  if (property == "visibility") return value.starts_with("hidden") || value.starts_with("collapse");
+/// These hide an element's text, and leave a field within it in sight.
+bool hides_text(Declaration declaration) {
+  const auto [property, value] = declaration;
   if (property == "clip") return value.starts_with("rect(0") || value.starts_with("rect(1px");
   if (property == "clip-path") return value == "inset(50%)" || value == "inset(100%)";
-  if (property != "left" && property != "top" && property != "text-indent") return false;
-  constexpr std::size_t digits_off_screen = 4;
-  return value.starts_with('-') && value.find_first_not_of("0123456789", 1) > digits_off_screen;
+  return property == "text-indent" && declaration.is_far_negative();
 }
 
 double prose_in(std::span<const Block> blocks) {
@@ -108,11 +106,9 @@ ClassRole role_of_classes(std::string_view classes) {
     end = std::min(classes.find(' ', start), classes.size());
     role = std::max(role, known.of({classes.data() + start, end - start}));
   }
-  // Tailwind and Bootstrap show an element again on wider screens.
-  const bool is_undone =
-      (role == ClassRole::hidden && mentions(classes, {":", "d-sm-", "d-md-", "d-lg-", "d-xl-"})) ||
-      (role == ClassRole::unseen && contains(classes, ":not-sr-only") &&
-       !contains(classes, "focus:"));
+  const bool is_undone = (role == ClassRole::hidden && has_class_for_wide_screens(classes)) ||
+                         (role == ClassRole::unseen && contains(classes, ":not-sr-only") &&
+                          !contains(classes, "focus:"));
   return is_undone ? ClassRole::none : role;
 }
 
@@ -123,23 +119,16 @@ Display display_of(const Attributes& attributes) {
                                             "clip", "te-s", "-1 -2 -3 -4 -5 -6 -7 -8 -9"};
   if (telling_parts.groups_in(style) == 0 && !starts_ignoring_case(trim(style), "font-size"))
     return display;
-  const Reused<std::string> lower;
-  append_lower(*lower, style);
-  for (std::string_view rest = *lower; !rest.empty();) {
-    const std::string_view rule = rest.substr(0, rest.find(';'));
-    rest.remove_prefix(std::min(rule.size() + 1, rest.size()));
-    const std::size_t colon = rule.find(':');
-    if (colon == npos) continue;
-    const std::string_view property = trim(rule.substr(0, colon));
-    const std::string_view value = trim(rule.substr(colon + 1));
-    // Where it stands among other rules, it mostly closes the gaps between an element's children.
-    const bool has_no_size =
-        property == "font-size" && is_zero(value) && rule.size() + 1 >= style.size();
-    if (has_no_size || hides(property, value)) display.is_hidden = true;
+  // Where it stands among other rules, it mostly closes the gaps between an element's children.
+  const bool is_one_rule = style.find(';') >= style.size() - 1;
+  for_each_declaration(style, [&](Declaration each) {
+    const auto [property, value] = each;
+    const bool has_no_size = is_one_rule && property == "font-size" && is_zero(value);
+    if (has_no_size || each.hides() || hides_text(each)) display.is_hidden = true;
     if (property == "white-space") display.keeps_lines = value.starts_with("pre");
     if (property == "font-family")
       display.is_monospace = mentions(value, {"mono", "courier", "consolas", "menlo"});
-  }
+  });
   return display;
 }
 

@@ -43,7 +43,6 @@ std::string option_text(const ElementTree& tree, NodeIndex option) {
   return std::string(trim(text));
 }
 
-/// By the selectedness setting algorithm of HTML's section 4.10.7.
 SelectOption option_of(const ElementTag& tag, const std::string& text, bool is_group_disabled) {
   return {.label = collapsed(tag["label"].empty() ? text : tag["label"]),
           .value = std::string(tag.find("value").value_or(text)),
@@ -55,6 +54,7 @@ void select_option(const SelectOption& option, bool takes_many, Control& control
   control.selected_options.push_back(option);
 }
 
+/// By the selectedness setting algorithm of HTML's section 4.10.7.
 void read_options(const ElementTree& tree, const ElementTag& select, Control& control) {
   const bool takes_many = select.has("multiple");
   std::optional<SelectOption> first_enabled;

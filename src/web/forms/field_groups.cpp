@@ -18,7 +18,6 @@ constexpr std::size_t most_links_in_gap = 7;
 constexpr std::size_t longest_caption = 160;
 constexpr std::size_t most_captions = 4;
 
-bool has_input(const FormPiece& piece) { return piece.field && is_input(*piece.field); }
 bool has_button(const FormPiece& piece) { return piece.field && is_button(*piece.field); }
 
 bool has_type(const FormPiece& piece, std::initializer_list<std::string_view> types) {

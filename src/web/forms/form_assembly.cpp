@@ -112,8 +112,6 @@ bool unwrap(std::span<const FormPiece> pieces, std::size_t wrapper, std::vector<
 /// index.
 using LoneBoxes = std::map<std::size_t, std::size_t>;
 
-bool is_input_piece(const FormPiece& piece) { return piece.field && is_input(*piece.field); }
-
 /// A site's search box may stand next to its login or its newsletter, and is no part of that.
 std::span<const FormPiece> without_site_search(std::span<const FormPiece> group) {
   const auto is_site_search = [](const FormPiece& piece) {
@@ -123,8 +121,8 @@ std::span<const FormPiece> without_site_search(std::span<const FormPiece> group)
         return piece.field && is_among(piece.field->type, Names{"password", "email"});
       }))
     return group;
-  const auto first = std::ranges::find_if(group, is_input_piece);
-  const auto last = std::ranges::find_if(group.rbegin(), group.rend(), is_input_piece).base() - 1;
+  const auto first = std::ranges::find_if(group, has_input);
+  const auto last = std::ranges::find_if(group.rbegin(), group.rend(), has_input).base() - 1;
   if (is_site_search(*last)) return {group.begin(), last};
   if (!is_site_search(*first)) return group;
   const auto& next = first[1].field;
@@ -139,13 +137,13 @@ void add_loose_groups(std::span<const FormPiece> pieces, const LoneBoxes& boxes,
     const auto group = without_site_search(neighbours);
     std::optional<std::size_t> index;
     for (const FormPiece& piece : group) {
-      const auto box = is_input_piece(piece) ? boxes.find(piece.markup.offset) : boxes.end();
+      const auto box = has_input(piece) ? boxes.find(piece.markup.offset) : boxes.end();
       if (box != boxes.end() && index) forms[box->second] = {};
       if (box != boxes.end() && !index) index = box->second;
     }
     if (!index) {
       forms.push_back(form_of_group(group));
-    } else if (std::ranges::count_if(group, is_input_piece) > 1) {
+    } else if (std::ranges::count_if(group, has_input) > 1) {
       forms[*index] = form_of_group(group);
     }
   }

@@ -33,6 +33,8 @@ struct FormPiece {
   bool has_face = false;
 };
 
+inline bool has_input(const FormPiece& piece) { return piece.field && is_input(*piece.field); }
+
 struct FormElement {
   ParsedForm parsed;
   std::string id;

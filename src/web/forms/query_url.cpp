@@ -1,8 +1,6 @@
 #include "web/forms/query_url.h"
 
 #include <fmt/format.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <tuple>
@@ -11,28 +9,12 @@
 #include "base/strings.h"
 #include "web/addresses/url.h"
 #include "web/forms/field_words.h"
+#include "web/html/charset.h"
 
 namespace webkind {
 namespace {
 
 using Names = std::initializer_list<std::string_view>;
-
-/// A character that the charset lacks becomes a reference such as "&#9731;", as in a browser.
-/// Returns nothing where ICU lacks the charset.
-std::optional<std::string> in_charset(const std::string& text, const std::string& charset) {
-  if (charset == "UTF-8" || is_ascii(text)) return text;
-  UErrorCode code = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &code));
-  ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_ESCAPE, UCNV_ESCAPE_XML_DEC,
-                        nullptr, nullptr, &code);
-  if (U_FAILURE(code) != 0) return std::nullopt;
-  std::string bytes((text.size() * 6) + 8, '\0');
-  const std::int32_t size = icu::UnicodeString::fromUTF8(text).extract(
-      bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(), code);
-  if (U_FAILURE(code) != 0) return std::nullopt;
-  bytes.resize(static_cast<std::size_t>(size));
-  return bytes;
-}
 
 /// By the URL Standard's application/x-www-form-urlencoded serializer, with line breaks as CRLF.
 std::string form_encoded(std::string_view bytes) {

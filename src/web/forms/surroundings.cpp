@@ -8,33 +8,10 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "web/forms/forms.h"
-#include "web/html/mentions.h"
+#include "web/html/inline_style.h"
 
 namespace webkind {
 namespace {
-
-using Names = std::initializer_list<std::string_view>;
-
-/// Fewer rules hide a field than hide a text: a font of no size or an indent leaves it in sight.
-bool has_hiding_style(std::string_view style) {
-  std::string rules = to_lower(style);
-  std::erase_if(rules, is_space);
-  return std::ranges::any_of(split(rules, ";"), [](std::string_view rule) {
-    const bool is_off_screen = (rule.starts_with("left:-") || rule.starts_with("top:-")) &&
-                               std::ranges::count_if(rule, is_digit) >= 4 && !contains(rule, ".");
-    return is_off_screen ||
-           is_among(rule.substr(0, rule.find('!')),
-                    Names{"display:none", "visibility:hidden", "visibility:collapse"});
-  });
-}
-
-/// Tailwind and Bootstrap show such an element again on wider screens, by another class.
-bool has_hiding_class(std::string_view classes) {
-  return !mentions(classes, {":", "d-sm-", "d-md-", "d-lg-", "d-xl-"}) &&
-         std::ranges::any_of(split(classes, " "), [](std::string_view name) {
-           return is_among(name, Names{"hidden", "hide", "d-none", "is-hidden"});
-         });
-}
 
 bool hides_its_fields(const TreeNode& node, const ElementTag& tag) {
   // These wait only for a script that runs at once. React streams a page's parts under such ids.

@@ -1,5 +1,8 @@
 #include "web/html/charset.h"
 
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <array>
 
@@ -156,6 +159,22 @@ std::string_view decode(std::string_view bytes, std::string_view label, std::str
     bytes = buffer;
   }
   return bytes.substr(bytes.starts_with(utf8_bom) ? utf8_bom.size() : 0);
+}
+
+std::optional<std::string> in_charset(std::string_view text, const std::string& charset) {
+  if (charset == "UTF-8" || is_ascii(text)) return std::string(text);
+  UErrorCode code = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(charset.c_str(), &code));
+  ucnv_setFromUCallBack(converter.getAlias(), UCNV_FROM_U_CALLBACK_ESCAPE, UCNV_ESCAPE_XML_DEC,
+                        nullptr, nullptr, &code);
+  if (U_FAILURE(code) != 0) return std::nullopt;
+  constexpr std::size_t most_growth = 8;
+  std::string bytes(most_growth * (text.size() + 1), '\0');
+  const std::int32_t size = icu::UnicodeString::fromUTF8(text).extract(
+      bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(), code);
+  if (U_FAILURE(code) != 0) return std::nullopt;
+  bytes.resize(static_cast<std::size_t>(size));
+  return bytes;
 }
 
 }  // namespace webkind

@@ -33,4 +33,8 @@ std::optional<std::string> declared_charset(const Outline& outline);
 std::string_view decode(std::string_view bytes, std::string_view label, std::string& buffer,
                         Warnings& warnings);
 
+/// Converts UTF-8 to a page's charset. A character that this lacks becomes a reference such as
+/// "&#9731;", as in a browser. Returns nothing where ICU lacks the charset.
+std::optional<std::string> in_charset(std::string_view text, const std::string& charset);
+
 }  // namespace webkind
