@@ -16,6 +16,7 @@
 #include <string>
 #include <system_error>
 
+#include "base/huge_pages.h"
 #include "webkind/error.h"
 
 namespace webkind {
@@ -113,8 +114,9 @@ LoadedFile::LoadedFile(const fs::path& path) {
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size == 0) return;
   // Huge pages are quicker to fill and to read at random. The kernel aligns a whole number of them.
-  constexpr std::size_t huge_page = 2UL * 1024 * 1024;
-  capacity_ = size < huge_page / 2 ? size : (size + huge_page - 1) / huge_page * huge_page;
+  capacity_ = size < huge_page_bytes / 2
+                  ? size
+                  : (size + huge_page_bytes - 1) / huge_page_bytes * huge_page_bytes;
   address_ = ::mmap(nullptr, capacity_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (address_ == MAP_FAILED) fail_with_errno(path, errno);
   ::madvise(address_, capacity_, MADV_HUGEPAGE);

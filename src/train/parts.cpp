@@ -8,6 +8,7 @@
 #include "base/threads.h"
 #include "train/learners/linear_learner.h"
 #include "train/learners/network_task.h"
+#include "train/learners/paired_learner.h"
 #include "train/learners/prototype_learner.h"
 #include "train/validation/fitting.h"
 #include "train/validation/multi_label.h"
@@ -28,7 +29,9 @@ constexpr std::size_t least_rows_without_vectors = 2000;
 struct Part {
   Stage stage;
   PartLogits logits = nullptr;
-  std::function<std::unique_ptr<Learner>(Selection)> make_learner;
+  std::function<std::unique_ptr<Learner>(Selection, std::size_t threads)> make_learner;
+  /// Says whether its training on all rows can go on beside its validation.
+  bool is_paired = false;
   /// Best epoch of each validation split.
   std::vector<std::size_t> best_epochs;
   /// The validated weights, where they are not to be trained again.
@@ -67,8 +70,7 @@ LinearTask linear_task(const Corpus& corpus, const TrainingOptions& options, Sel
 }
 
 /// The linear part comes first, so that the network stops when it adds most to it.
-std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
-                           std::size_t threads) {
+std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options, bool may_pair) {
   const Settings& settings = corpus.settings;
   const auto calibrator = options.multi_label ? calibrate_each_label : calibrate;
   std::vector<Part> parts;
@@ -76,26 +78,32 @@ std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
     parts.push_back(
         {.stage = {"linear part", linear_cost_steps, 1, options.on_progress, calibrator},
          .logits = &HeldOut::linear,
-         .make_learner = [&](Selection examples) {
-           return make_linear_learner(linear_task(corpus, options, std::move(examples)));
-         }});
+         .make_learner =
+             [&](Selection examples, std::size_t /*threads*/) {
+               return make_linear_learner(linear_task(corpus, options, std::move(examples)));
+             },
+         // A verbatim reading may yet replace it.
+         .is_paired = may_pair && !settings.tries_verbatim});
   }
   if (corpus.prototypes) {
     parts.push_back({.stage = {"names", 1, 1, options.on_progress},
                      .logits = &HeldOut::network,
-                     .make_learner = [&](Selection examples) {
+                     .make_learner = [&](Selection examples, std::size_t /*threads*/) {
                        return make_prototype_learner(*corpus.prototypes, std::move(examples));
                      }});
   } else if (settings.network.type != NetworkType::none) {
     parts.push_back({.stage = {"network", settings.max_epochs, settings.patience,
                                options.on_progress, calibrator},
                      .logits = &HeldOut::network,
-                     .make_learner = [&, threads](Selection examples) {
-                       return make_network_learner(
-                           {settings.network, &corpus.embeddings, std::move(examples),
-                            corpus.labels.size(), options.seed, threads, all_of(corpus.pretraining),
-                            !options.multi_label});
-                     }});
+                     .make_learner =
+                         [&](Selection examples, std::size_t threads) {
+                           return make_network_learner(
+                               {settings.network, &corpus.embeddings, std::move(examples),
+                                corpus.labels.size(), options.seed, threads,
+                                all_of(corpus.pretraining), !options.multi_label});
+                         },
+                     // libtorch has one pool of threads and one random generator.
+                     .is_paired = may_pair && !trains_on_libtorch(settings.network.type)});
   }
   return parts;
 }
@@ -117,14 +125,21 @@ void count_stages(std::vector<Part>& parts, std::size_t stages) {
 }
 
 /// Settles the part's epochs, and leaves its best logits in the splits.
-void validate(Part& part, std::vector<ValidationSplit>& splits, bool keeps_tensors) {
+void validate(Part& part, const Corpus& corpus, std::vector<ValidationSplit>& splits,
+              std::size_t threads, bool keeps_tensors) {
   for (std::size_t i = 0; i < splits.size(); ++i) {
     const std::string purpose = splits.size() == 1
                                     ? "validating"
                                     : fmt::format("validating {} of {}", i + 1, splits.size());
+    auto learner = part.make_learner(splits[i].training, part.is_paired ? threads / 2 : threads);
+    if (part.is_paired) {
+      learner = make_paired_learner(std::move(learner), [&] {
+        return part.make_learner(all_of(corpus.examples), threads - (threads / 2));
+      });
+    }
     part.best_epochs.push_back(fit_with_early_stopping(
-        *part.make_learner(splits[i].training), part.stage_named(purpose), part.logits,
-        splits[i].held_out, keeps_tensors ? &part.tensors : nullptr));
+        *learner, part.stage_named(purpose), part.logits, splits[i].held_out,
+        keeps_tensors || part.is_paired ? &part.tensors : nullptr));
   }
 }
 
@@ -143,7 +158,7 @@ void try_verbatim(Corpus& corpus, const TrainingOptions& options, Part& linear,
   const std::size_t skipped_steps = linear.settled_epochs() + 1;
   Part rival{.stage = linear.stage,
              .logits = linear.logits,
-             .make_learner = [&, skipped_steps](Selection examples) {
+             .make_learner = [&, skipped_steps](Selection examples, std::size_t /*threads*/) {
                LinearTask task = linear_task(corpus, options, std::move(examples));
                task.skipped_steps = skipped_steps;
                return make_linear_learner(std::move(task));
@@ -151,7 +166,7 @@ void try_verbatim(Corpus& corpus, const TrainingOptions& options, Part& linear,
   rival.stage.name = "verbatim linear part";
   rival.stage.max_epochs = 1;
   corpus.switch_reading();
-  validate(rival, splits, !options.refit);
+  validate(rival, corpus, splits, 1, !options.refit);
   std::vector<HeldOut> verbatim = answers_of(splits);
   const auto loss_of = [&](const auto& each) { return linear.stage.calibrator(each).loss; };
   if (loss_of(verbatim) < (1 - least_gain_of_verbatim) * loss_of(answers)) {
@@ -187,16 +202,18 @@ bool try_without_network(Corpus& corpus, std::vector<Part>& parts, std::vector<H
 
 FittedParts fit_parts(Corpus& corpus, const DataOptions& data, const TrainingOptions& options,
                       Tensors& tensors) {
-  std::vector<Part> parts = parts_of(corpus, options, thread_count(data.reading.threads));
+  const std::size_t threads = thread_count(data.reading.threads);
   // The scaling that comes with names is better than any that a few rows could give.
-  const bool is_validated = !corpus.prototypes || parts.size() > 1;
+  const bool is_validated = !corpus.prototypes || corpus.settings.preprocessing.hash_bits > 0;
   auto splits =
       is_validated ? cut_validation_parts(corpus, data, options) : std::vector<ValidationSplit>();
   const bool refits = options.refit || splits.empty();
   const bool has_choice = corpus.settings.tries_verbatim && !splits.empty();
-  count_stages(
-      parts, ((parts.size() + (has_choice ? 1 : 0)) * splits.size()) + (refits ? parts.size() : 0));
-  for (Part& part : parts) validate(part, splits, !refits);
+  std::vector<Part> parts = parts_of(corpus, options, refits && splits.size() == 1 && threads > 1);
+  const auto needs_final_run = [&](const Part& part) { return refits && !part.is_paired; };
+  count_stages(parts, ((parts.size() + (has_choice ? 1 : 0)) * splits.size()) +
+                          static_cast<std::size_t>(std::ranges::count_if(parts, needs_final_run)));
+  for (Part& part : parts) validate(part, corpus, splits, threads, !refits);
 
   FittedParts fitted{.answers = answers_of(splits)};
   if (has_choice) {
@@ -208,7 +225,8 @@ FittedParts fit_parts(Corpus& corpus, const DataOptions& data, const TrainingOpt
   for (Part& part : parts) {
     Stage stage = part.stage_named("on all rows");
     stage.max_epochs = part.settled_epochs();
-    if (refits) fit(*part.make_learner(all_of(corpus.examples)), stage, part.tensors);
+    if (needs_final_run(part))
+      fit(*part.make_learner(all_of(corpus.examples), threads), stage, part.tensors);
     tensors.merge(part.tensors);
   }
   return fitted;

@@ -4,6 +4,7 @@
 
 #include "model/model_file.h"
 #include "support/support.h"
+#include "train/corpus/settings.h"
 #include "webkind/webkind.h"
 
 namespace webkind {
@@ -45,6 +46,27 @@ TEST(Training, ASeedRepeatsTheFileByteForByte) {
   const std::string first_weights = weights();
   bytes_with(2);
   EXPECT_FALSE(weights() == first_weights);
+}
+
+TEST(Training, GivesTheSameModelWhereItsLastRunGoesBesideTheValidation) {
+  Scratch scratch;
+  DataOptions data = data_at(scratch.write("hosts.csv", labelled_hosts(few_rows + 500)));
+  const auto bytes_on = [&](std::size_t threads, bool has_last_stage) {
+    data.reading.threads = threads;
+    bool has_seen_it = false;
+    TrainingOptions options{.epochs = 2, .vocabulary_size = 500};
+    options.on_progress = [&](const TrainingProgress& progress) {
+      has_seen_it = has_seen_it || progress.stage.ends_with("on all rows");
+    };
+    train(data, scratch / "m.bin", options);
+    EXPECT_EQ(has_seen_it, has_last_stage);
+    return contents_of(scratch / "m.bin");
+  };
+  EXPECT_TRUE(bytes_on(1, true) == bytes_on(2, false));
+
+  TrainingOptions stopped{.vocabulary_size = 500};
+  stopped.on_progress = [](const TrainingProgress& /*progress*/) { throw Error("enough"); };
+  EXPECT_EQ(error_of([&] { train(data, scratch / "n.bin", stopped); }), "enough");
 }
 
 TEST(Training, LearnsFromAFolderForEachClass) {

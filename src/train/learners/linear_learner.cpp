@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/huge_pages.h"
 #include "base/random.h"
 #include "base/strings.h"
 #include "nn/linear_part.h"
@@ -22,8 +23,9 @@ class LinearLearner final : public Learner {
       : examples_(std::move(task.examples)),
         classes_(task.classes),
         columns_(LinearPart::columns_for(classes_, task.is_exclusive)),
-        rows_((columns_ + 1) << task.hash_bits),
-        variances_(task.favours_leaning_features ? columns_ << task.hash_bits : 0),
+        rows_(zeros_on_huge_pages((columns_ + 1) << task.hash_bits)),
+        variances_(
+            zeros_on_huge_pages(task.favours_leaning_features ? columns_ << task.hash_bits : 0)),
         bias_(columns_),
         duals_(examples_.size() * columns_),
         curvatures_(duals_.size(), bias_variance),
@@ -40,7 +42,10 @@ class LinearLearner final : public Learner {
     const int passes = examples_.size() < 100000 ? 4 : 2;
     for (int pass = 1; pass <= passes; ++pass) {
       random_.shuffle(order_);
-      for (const std::size_t i : order_) improve(i);
+      for (std::size_t turn = 0; turn < order_.size(); ++turn) {
+        prefetch_after(turn);
+        improve(order_[turn]);
+      }
       on_fraction(static_cast<double>(pass) / passes);
     }
     cost_ *= 2;
@@ -115,6 +120,7 @@ class LinearLearner final : public Learner {
     features_ = input.features;
     float squares = 1e-12F;
     for (WeightedRow& feature : features_) {
+      __builtin_prefetch(weights(feature.row));
       feature.weight *= idf(feature.row);
       squares += feature.weight * feature.weight;
     }
@@ -132,6 +138,18 @@ class LinearLearner final : public Learner {
         __builtin_prefetch(next + column);
       add_scaled(weights(features_[i].row), features_[i].weight, sums);
     }
+  }
+
+  /// The examples come in random order, and each step from one to its rows is a cache miss. So each
+  /// step is taken for an example that is one turn further off than that of the next step.
+  void prefetch_after(std::size_t turn) {
+    if (turn + 3 >= order_.size()) return;
+    __builtin_prefetch(examples_[order_[turn + 3]]);
+    const std::span later = examples_[order_[turn + 2]]->input.features;
+    for (std::size_t i = 0; i < later.size(); i += lane_block / 2) __builtin_prefetch(&later[i]);
+    const std::size_t next = order_[turn + 1];
+    __builtin_prefetch(&duals_[next * columns_]);
+    __builtin_prefetch(&curvatures_[next * columns_]);
   }
 
   void add_curvatures(std::size_t i) {
@@ -169,6 +187,13 @@ class LinearLearner final : public Learner {
 
   /// An example lies within the margins of few labels, and moves no others.
   void move_weights() {
+    if (moved_.empty()) return;
+    if (!variances_.empty()) {
+      for (const WeightedRow feature : features_) {
+        __builtin_prefetch(variances(feature.row) + moved_.front());
+        __builtin_prefetch(variances(feature.row) + moved_.back());
+      }
+    }
     const bool moves_many = 6 * moved_.size() > columns_;
     for (const auto [number, value] : features_) {
       float* row = weights(number);

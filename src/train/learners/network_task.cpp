@@ -8,9 +8,9 @@ namespace webkind {
 const TorchModule& torch_module() { return *load_module<TorchModule>(); }
 
 std::unique_ptr<Learner> make_network_learner(const NetworkTask& task) {
-  if (task.settings.type == NetworkType::average) return make_average_learner(task);
-  if (task.settings.type == NetworkType::pooled) return make_pooled_learner(task);
-  return torch_module().make_network_learner(task);
+  if (trains_on_libtorch(task.settings.type)) return torch_module().make_network_learner(task);
+  return task.settings.type == NetworkType::average ? make_average_learner(task)
+                                                    : make_pooled_learner(task);
 }
 
 }  // namespace webkind

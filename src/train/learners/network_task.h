@@ -97,7 +97,11 @@ struct TorchModule {
 /// Loads the module on the first call. Throws Error where it is missing.
 const TorchModule& torch_module();
 
-/// Loads libtorch only for the papers' networks and for images.
+/// Only the papers' networks and those of images do.
+constexpr bool trains_on_libtorch(NetworkType type) {
+  return type != NetworkType::average && type != NetworkType::pooled;
+}
+
 std::unique_ptr<Learner> make_network_learner(const NetworkTask& task);
 
 }  // namespace webkind

@@ -208,16 +208,24 @@ class PooledLearner final : public BatchLearner {
   /// The mean's gradient goes to every active position, and the maximum's to the largest.
   [[nodiscard]] Matrix back_through_pooling(Examples batch, const Matrix& by_pooled) const {
     Matrix gradients(positions_.rows(), width_);
+    Matrix largest(1, width_);
+    std::vector<float> of_mean(width_);
+    std::vector<float> of_largest(width_);
     for (std::size_t i = 0, first = 0; i < batch.size(); first += batch[i++]->input.length()) {
       const std::size_t length = batch[i]->input.length();
+      kernels::pool_largest(positions_.data(first), length, padded(width_), largest.data());
       for (std::size_t unit = 0; unit < width_; ++unit) {
-        const float of_mean = by_pooled[i][padded(width_) + unit] / static_cast<float>(length);
-        std::size_t largest = first;
-        for (std::size_t at = first; at < first + length; ++at) {
-          gradients[at][unit] = positions_[at][unit] > 0 ? of_mean : 0;
-          largest = positions_[at][unit] > positions_[largest][unit] ? at : largest;
+        of_largest[unit] = by_pooled[i][unit];
+        of_mean[unit] = by_pooled[i][padded(width_) + unit] / static_cast<float>(length);
+      }
+      // Products stand for conditions, so that the loop over the units is vectorised.
+      for (std::size_t at = first; at < first + length; ++at) {
+        for (std::size_t unit = 0; unit < width_; ++unit) {
+          const float value = positions_[at][unit];
+          const float own = of_largest[unit] * static_cast<float>(value == largest[0][unit]);
+          of_largest[unit] -= own;
+          gradients[at][unit] = (of_mean[unit] + own) * static_cast<float>(value > 0);
         }
-        if (positions_[largest][unit] > 0) gradients[largest][unit] += by_pooled[i][unit];
       }
     }
     return gradients;
