@@ -104,6 +104,21 @@ bool is_plainly_english(std::string_view text, bool throughout) {
          std::size_t{30} * wide_bytes < text.size();
 }
 
+void find_words(std::string_view folded, std::vector<std::string_view>& words) {
+  words.clear();
+  for (const Run run : find_runs(folded, RunsOf::words)) {
+    const std::string_view bytes = folded.substr(run.start, run.size());
+    if (is_ascii(bytes)) {
+      if (!is_digit(bytes.front())) words.push_back(bytes);
+      continue;
+    }
+    // Only Tokenizer can tell which characters beyond ASCII are letters.
+    Tokenizer tokens(bytes);
+    for (auto token = tokens.next(); !token.empty(); token = tokens.next())
+      break_token(token, words);
+  }
+}
+
 bool is_mostly_unknown(std::span<const std::string_view> words, const Glossary& glossary) {
   std::size_t letters = 0;
   std::size_t known = 0;
@@ -191,16 +206,13 @@ Language LanguageTable::identify(std::string_view text, const Glossary& glossary
     std::string folded;
     std::vector<std::string_view> words;
     std::vector<WeightedRow> features;
+    std::vector<kernels::ScaledRow> rows;
     Matrix scores;
   };
   thread_local Buffers buffers;
-  auto& [folded, words, features, scores] = buffers;
+  auto& [folded, words, features, rows, scores] = buffers;
   fold_spelling(text, folded);
-  words.clear();
-  Tokenizer tokens(folded);
-  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
-    if (!is_digit(token.front())) break_token(token, words);
-  }
+  find_words(folded, words);
   features.clear();
   std::map<std::string_view, std::size_t> by_script;
   for (const std::string_view word : words) {
@@ -214,8 +226,11 @@ Language LanguageTable::identify(std::string_view text, const Glossary& glossary
   if (words.empty()) return {unknown_language, 1};
   scores.reset(1, languages_.size());
   scores[0][0] = lead_of_english;
-  likelihoods_.prefetch(features);
-  likelihoods_.add_rows(features, scores.data());
+  rows.resize(features.size());
+  std::ranges::transform(features, rows.begin(), [table = likelihoods_.view()](WeightedRow each) {
+    return table.scaled(each);
+  });
+  kernels::add_many_rows(rows, likelihoods_.width(), scores.data());
   const std::span logits = scores[0];
   const auto best = static_cast<std::size_t>(std::ranges::max_element(logits) - logits.begin());
   const std::string_view code = languages_[best];

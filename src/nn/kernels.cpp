@@ -189,9 +189,14 @@ void add_paired_rows(const PairedRows& part, std::size_t width, float* sum) {
     add_pair_strip<Wide, wide_vectors, true>(part, 0, sum);
     for (column = strip; column + strip <= width; column += strip)
       add_pair_strip<Wide, wide_vectors>(part, column, sum);
+  } else if (width >= 3 * narrow) {
+    add_pair_strip<Narrow, 3, true>(part, 0, sum);
+    column = 3 * narrow;
   }
   for (; column + (3 * narrow) <= width; column += 3 * narrow)
     add_pair_strip<Narrow, 3>(part, column, sum);
+  for (; column + (2 * narrow) <= width; column += 2 * narrow)
+    add_pair_strip<Narrow, 2>(part, column, sum);
   for (; column < width; column += narrow) add_pair_strip<Narrow, 1>(part, column, sum);
 }
 
