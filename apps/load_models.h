@@ -11,6 +11,11 @@ inline std::vector<Model> load_models(const std::vector<std::string>& names) {
   return models;
 }
 
+/// Gives the kind of model that `labels` makes for such items.
+inline Kind kind_of_labels(Kind of_items) {
+  return of_items == Kind::url || of_items == Kind::form ? of_items : Kind::text;
+}
+
 /// Says where the models of a run come from.
 struct ModelSources {
   std::vector<std::string> names;
@@ -21,7 +26,7 @@ struct ModelSources {
     std::vector<Model> models = load_models(names);
     for (const std::string& file : labels)
       models.push_back(Model::from_labels(
-          file, {kind, options.use_other, options.encoding, options.on_warning}));
+          file, {kind_of_labels(kind), options.use_other, options.encoding, options.on_warning}));
     return models;
   }
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "load_models.h"
 #include "serve/service.h"
 #include "webkind/formatting.h"
 
@@ -66,8 +67,7 @@ Model make(simdjson::dom::element labels, const LabelOptions& options) try {
 }  // namespace
 
 Model LabelModels::model_of(simdjson::dom::element labels, Kind kind, bool use_other) {
-  const LabelOptions options{kind == Kind::url || kind == Kind::form ? kind : Kind::text,
-                             use_other};
+  const LabelOptions options{kind_of_labels(kind), use_other};
   const std::string key =
       fmt::format("{} {} {}", static_cast<int>(options.kind), use_other, simdjson::minify(labels));
   const std::scoped_lock lock(mutex_);

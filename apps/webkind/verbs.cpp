@@ -218,8 +218,7 @@ int run_train(const UserSettings& settings, Console& console) {
 
 std::vector<Evaluation> evaluations_for(const UserSettings& settings) {
   if (!settings.folds) {
-    const Kind given = settings.data.kind.value_or(Kind::text);
-    const Kind kind = given == Kind::url || given == Kind::form ? given : Kind::text;
+    const Kind kind = settings.data.kind.value_or(Kind::text);
     return evaluate(settings.data, sources_of(settings).load(kind, settings.classifier),
                     settings.evaluation);
   }

@@ -90,6 +90,11 @@ class FeatureList {
     group_start_ = size_;
   }
 
+  void end_merged_group(float length) {
+    merge();
+    end_group(length);
+  }
+
   /// Makes one open group of all features so far.
   void join_groups() { group_start_ = 0; }
 

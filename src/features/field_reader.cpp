@@ -87,8 +87,7 @@ struct FieldTokens final : Tokens {
         features.add_ngrams(hash_of(Feature::ngram), '^' + text + '$', preprocessing.shortest_ngram,
                             preprocessing.longest_ngram);
       if (i + 1 < clues.size() && clues[i + 1].part == part) continue;
-      features.merge();
-      features.end_group(traits_of_part(part).length);
+      features.end_merged_group(traits_of_part(part).length);
     }
   }
 

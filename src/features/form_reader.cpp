@@ -71,8 +71,7 @@ void FormTokens::add_features(const Preprocessing& preprocessing, FeatureList& f
                           preprocessing.longest_ngram);
     }
     if (i + 1 < marks.size() && marks[i + 1].aspect == aspect) continue;
-    features.merge();
-    features.end_group(length_of(aspect));
+    features.end_merged_group(length_of(aspect));
   }
 }
 

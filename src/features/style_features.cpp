@@ -197,13 +197,9 @@ void add_structure(std::string_view structure, FeatureList& features) {
 void add_style(const TextDocument& text, const Preprocessing& preprocessing,
                FeatureList& features) {
   features.end_group(1);
-  const auto end_group = [&](float length) {
-    features.merge();
-    features.end_group(length);
-  };
   if (preprocessing.address && text.address) {
     add_address(*text.address, features);
-    end_group(preprocessing.style ? 1.5F * address_length : address_length);
+    features.end_merged_group(preprocessing.style ? 1.5F * address_length : address_length);
   }
   if (!preprocessing.style) return;
   thread_local std::vector<std::string_view> lines;
@@ -217,11 +213,11 @@ void add_style(const TextDocument& text, const Preprocessing& preprocessing,
       if (const std::string_view line = take_part(part, '\n'); !line.empty()) lines.push_back(line);
     }
   }
-  end_group(phrases_length);
+  features.end_merged_group(phrases_length);
   add_lines(std::span(lines).first(std::min(lines.size(), most_lines)), features);
-  end_group(lines_length);
+  features.end_merged_group(lines_length);
   add_structure(text.structure, features);
-  end_group(structure_length);
+  features.end_merged_group(structure_length);
 }
 
 }  // namespace webkind

@@ -76,10 +76,6 @@ struct SubjectTokens final : TextTokens {
 };
 
 void SubjectTokens::add_features(const Preprocessing& preprocessing, FeatureList& features) const {
-  const auto end_group = [&](float length) {
-    features.merge();
-    features.end_group(length);
-  };
   const std::size_t page_end = words.size() - added_words;
   const std::size_t form_end = page_end - page_words;
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -88,13 +84,13 @@ void SubjectTokens::add_features(const Preprocessing& preprocessing, FeatureList
   }
   for (const auto [word, weight] : glossed_words)
     features.add(hash_of(Feature::glossed_word).add(word), weight);
-  end_group(1);
+  features.end_merged_group(1);
 
   for (std::size_t i = 1; i < form_end; ++i) {
     features.add(hash_of(Feature::word_pair).add(words[i - 1]).add(' ').add(words[i]),
                  std::min(weights[i - 1], weights[i]));
   }
-  end_group(length_of_pairs);
+  features.end_merged_group(length_of_pairs);
 
   // These match a plural with its singular, and "pickupdate" with "pickup date".
   for (std::size_t i = 0; i < form_end; ++i) {
@@ -107,12 +103,12 @@ void SubjectTokens::add_features(const Preprocessing& preprocessing, FeatureList
                      weights[i]);
     }
   }
-  end_group(length_of_ngrams);
+  features.end_merged_group(length_of_ngrams);
 
   // "Flights" says less in a page's title, which may be a headline, so it is another feature there.
   for (std::size_t i = form_end; i < page_end; ++i)
     features.add(hash_of(Feature::word_at_host).add(words[i]), weights[i]);
-  end_group(length_of_page);
+  features.end_merged_group(length_of_page);
 }
 
 }  // namespace

@@ -133,21 +133,17 @@ void Wording::add_ngrams(std::size_t count, FeatureList& features) const {
 
 void Wording::add_features(FeatureList& features) const {
   if (tokens_.empty()) return;
-  const auto end_group = [&](float length) {
-    features.merge();
-    features.end_group(length);
-  };
   const std::size_t count = std::min(tokens_.size(), closely_read_tokens);
   // The start of a long text must not outweigh the rest.
   const float coverage = static_cast<float>(count) / static_cast<float>(tokens_.size());
   add_tokens(features);
-  end_group(tokens_length);
+  features.end_merged_group(tokens_length);
   add_pairs(features);
-  end_group(pairs_length);
+  features.end_merged_group(pairs_length);
   add_near_pairs(count, features);
-  end_group(near_pairs_length * coverage);
+  features.end_merged_group(near_pairs_length * coverage);
   add_ngrams(count, features);
-  end_group(ngrams_length * coverage);
+  features.end_merged_group(ngrams_length * coverage);
 }
 
 }  // namespace webkind

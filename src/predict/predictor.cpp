@@ -1,13 +1,25 @@
 #include "predict/predictor.h"
 
+#include <algorithm>
+
 #include "features/workspace.h"
 
 namespace webkind {
+
+float& Answer::score_of(const ModelInfo& model, std::string_view label) {
+  return scores.at(
+      static_cast<std::size_t>(std::ranges::find(model.labels, label) - model.labels.begin()));
+}
 
 std::vector<Answer> Predictor::answer_all(DocumentBatch& documents) const {
   std::vector<Answer> answers(documents.size());
   answer(documents, answers);
   return answers;
+}
+
+Answer Predictor::answer_one(const Document& document) const {
+  DocumentBatch alone({&document});
+  return std::move(answer_all(alone).front());
 }
 
 Prediction Predictor::predict(Answer answer) const {

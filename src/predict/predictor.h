@@ -29,6 +29,8 @@ struct Answer {
   bool is_withheld = false;
 
   [[nodiscard]] bool is_given() const { return !scores.empty(); }
+  /// The answer must be given, by a model that has this label.
+  float& score_of(const ModelInfo& model, std::string_view label);
 };
 
 /// A way of getting from documents to the scores of labels.
@@ -61,6 +63,7 @@ class Predictor : public LoadedModel {
 
   [[nodiscard]] const LabelSpace& label_space() const { return label_space_; }
   [[nodiscard]] std::vector<Answer> answer_all(DocumentBatch& documents) const;
+  [[nodiscard]] Answer answer_one(const Document& document) const;
   /// Chooses the label of an answer that is given.
   [[nodiscard]] Prediction predict(Answer answer) const;
 

@@ -90,11 +90,11 @@ std::optional<Request> SiteSource::provide(Site& site, RowOrigin origin) {
     return std::nullopt;
   }
   if (stored_ && stored_->is_fresh(name.text, supply_->downloader()->options().max_age_days)) {
-    const auto awaits_browser = [&](const Item& page) {
+    const auto is_to_be_drawn = [&](const Item& page) {
       return PlainPage::to_draw(page, supply_->downloader()->options().rendering.when).has_value();
     };
     if (SiteReading kept = stored_->load(name.text);
-        std::ranges::none_of(kept.pages, awaits_browser)) {
+        std::ranges::none_of(kept.pages, is_to_be_drawn)) {
       site.reading = std::move(kept);
       ++options_.tally->stored;
       return std::nullopt;

@@ -177,21 +177,20 @@ void RoleRule::apply(const ModelInfo& model, Answer& answer) const {
            is_among(role, asked_roles);
   };
   Scores& scores = answer.scores;
-  const auto score_of = [&](std::string_view role) -> float& {
-    return scores.at(
-        static_cast<std::size_t>(std::ranges::find(model.labels, role) - model.labels.begin()));
-  };
   const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
   if (is_allowed(model.labels[best])) {
     if (settled_role.empty() && scores[best] < least_score)
-      std::swap(scores[best], score_of("other"));
+      std::swap(scores[best], answer.score_of(model, "other"));
     return;
   }
   std::string_view heir = settled_role;
   if (heir.empty())
-    heir = score_of("search-query") > score_of("search-filter") ? "search-query" : "search-filter";
+    heir = answer.score_of(model, "search-query") > answer.score_of(model, "search-filter")
+               ? "search-query"
+               : "search-filter";
   for (std::size_t label = 0; label < scores.size(); ++label) {
-    if (!is_allowed(model.labels[label])) score_of(heir) += std::exchange(scores[label], 0);
+    if (!is_allowed(model.labels[label]))
+      answer.score_of(model, heir) += std::exchange(scores[label], 0);
   }
 }
 

@@ -27,11 +27,6 @@ bool is_from_names(const ModelInfo& model) {
   return model.kind == Kind::form && model.architecture == labels_architecture;
 }
 
-Answer answer_for(const FormDocument& form, const Predictor& model) {
-  DocumentBatch batch({&form});
-  return std::move(model.answer_all(batch).front());
-}
-
 /// Gives an empty label for Other, and where there is no answer.
 Prediction subject_in(const Answer& answer, const Predictor& model) {
   if (!answer.is_given()) return {};
@@ -51,14 +46,14 @@ bool finds_subjects(const ModelInfo& model) {
 Answer subject_of(const FormDocument& form, std::string_view type, const Predictor& model) {
   if (is_among(type, types_without_subject)) return {};
   if (!type.empty() && type != model.info()->form_type) {
-    Answer answer = answer_for(without_page(form), model);
+    Answer answer = model.answer_one(without_page(form));
     return subject_in(answer, model).score >= least_score_for(type) ? answer : Answer();
   }
-  Answer answer = answer_for(form, model);
+  Answer answer = model.answer_one(form);
   if (!names_no_subject(form)) return answer;
   // A page's subject is often not that of its site, which is what the form searches.
   if (const std::string subject = subject_in(answer, model).label; !subject.empty())
-    answer.is_novel = subject != subject_in(answer_for(without_page(form), model), model).label;
+    answer.is_novel = subject != subject_in(model.answer_one(without_page(form)), model).label;
   return answer;
 }
 

@@ -81,13 +81,9 @@ bool asks_only_for_consent(const Form& form) {
 
 void correct_type(const Form& form, const ModelInfo& model, Answer& answer) {
   if (!model.is_shipped || model.name != form_type_name || !answer.is_given()) return;
-  const auto score_of = [&](std::string_view label) -> float& {
-    return answer.scores.at(
-        static_cast<std::size_t>(std::ranges::find(model.labels, label) - model.labels.begin()));
-  };
   const float best = std::ranges::max(answer.scores);
-  float& search = score_of("search");
-  float& other = score_of("other");
+  float& search = answer.score_of(model, "search");
+  float& other = answer.score_of(model, "other");
   if ((other == best && is_made_of_buttons(form) && has_search_buttons(form)) ||
       (search == best && asks_only_for_consent(form)))
     std::swap(search, other);

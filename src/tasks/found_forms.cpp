@@ -67,15 +67,15 @@ OrFault<FoundForms> find_forms(const Item& item, const ReadingOptions& options, 
 }
 
 const Predictor& form_type_model() {
-  static const auto model = load_model(form_type_name);
+  static const auto model = load_helper(form_type_name);
   return dynamic_cast<const Predictor&>(*model);
 }
 
 Prediction type_of(const FoundForm& form) {
-  DocumentBatch batch({&form.document});
-  Answer answer = std::move(form_type_model().answer_all(batch).front());
-  correct_type(form.parsed.form, *form_type_model().info(), answer);
-  return answer.is_given() ? form_type_model().predict(std::move(answer)) : Prediction();
+  const Predictor& model = form_type_model();
+  Answer answer = model.answer_one(form.document);
+  correct_type(form.parsed.form, *model.info(), answer);
+  return answer.is_given() ? model.predict(std::move(answer)) : Prediction();
 }
 
 }  // namespace webkind

@@ -26,8 +26,7 @@ TrainingOptions options_for_fold(TrainingOptions options, std::size_t fold, std:
 }  // namespace
 
 Outcome outcome_of_sample(const Predictor& model, const Sample& sample) {
-  DocumentBatch document({sample.document.get()});
-  Answer answer = std::move(model.answer_all(document).front());
+  Answer answer = model.answer_one(*sample.document);
   Outcome outcome{.labels = sample.labels};
   if (answer.is_given()) outcome.prediction = model.predict(std::move(answer));
   return outcome;
