@@ -85,7 +85,8 @@ void EarlierVerdict::impose(const Item& item, Record& record) const {
   if (warnings.is_truncated || warnings.has_bad_bytes) {
     const Warnings all{warnings.is_truncated || is_among("truncated", record.warnings),
                        warnings.has_bad_bytes || is_among("bad_bytes", record.warnings)};
-    record.warnings.clear();
+    std::erase(record.warnings, "truncated");
+    std::erase(record.warnings, "bad_bytes");
     all.mark(record);
   }
   if (status == Status::ok || (record.reason != reason::blank && !is_junk(reason, item))) return;
