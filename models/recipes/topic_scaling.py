@@ -11,6 +11,7 @@ from torch.nn import functional
 
 SETS_FROM_EACH_SOURCE = 12
 ROWS_OF_A_SET = 300
+# The library never lets the threshold that this gives fall below 0.8.
 SURE_ACCURACY = 0.85
 
 

@@ -16,7 +16,8 @@ TEST(Library, NamesOptionsAsFieldsAndTheCommandAsFlags) {
 TEST(Library, EveryOptionInAMessageIsAFlagOfTheCommand) {
   Scratch scratch;
   const auto result = scratch.run(
-      "for verb in url page site forms annotate crawl report squid serve train eval; do webkind "
+      "for verb in url text page site forms image annotate crawl report squid serve train eval; do "
+      "webkind "
       "$verb --help; "
       "done | sed 's/\\[no-\\]//'");
   const std::string fields = scratch

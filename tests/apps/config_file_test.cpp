@@ -61,8 +61,8 @@ TEST_F(ConfigFile, NamesTheLineOfAMistake) {
 }
 
 TEST(Options, NoVerbHasAFlagTwice) {
-  for (const char* verb : {"url", "text", "page", "forms", "image", "annotate", "crawl", "report",
-                           "squid", "serve", "train", "eval", "models"}) {
+  for (const char* verb : {"url", "text", "page", "site", "forms", "image", "annotate", "crawl",
+                           "report", "squid", "serve", "train", "eval", "models"}) {
     UserSettings settings;
     std::set<std::string> seen;
     for (const Option& option : options_of(verb, settings)) {

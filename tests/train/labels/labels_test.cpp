@@ -23,7 +23,7 @@ Strings labels_in(const std::string& name, const std::string& bytes) {
   return Model::from_labels(scratch.write(name, bytes)).info().labels;
 }
 
-TEST(Labels, AreSureFromTheScoreAtWhichNineInTenAreRight) {
+TEST(Labels, AreSureFromNoLowerScoreThanTheFloor) {
   EXPECT_EQ(Model::from_labels("trades", std::vector<Category>{{"Bakery"}, {"Plumbing"}})
                 .info()
                 .sure_threshold,
