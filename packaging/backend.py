@@ -25,7 +25,7 @@ Metadata-Version: 2.4
 Name: webkind
 Version: {VERSION}
 Summary: Says what kind of thing is on the web, from a URL, a page or a form
-License-Expression: MIT
+License-Expression: MIT AND CC-BY-SA-4.0
 Description-Content-Type: text/markdown
 Requires-Python: >=3.10
 Provides-Extra: train

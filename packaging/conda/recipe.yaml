@@ -60,5 +60,5 @@ tests:
 
 about:
   summary: Says what kind of thing is on the web, from a URL, a page or a form
-  license: MIT
+  license: MIT AND CC-BY-SA-4.0
   license_file: LICENSE
