@@ -57,13 +57,16 @@ constexpr float sharing_among_siblings = 0.3F;
 /// From the fitted threshold up, 85% of answers are right. On the development sets it takes this
 /// score to reach 90%, where a third of the texts fit no category.
 constexpr float least_sure_score = 0.8F;
+/// Many categories overlap. On IAB's development pages, it takes this score to reach 90%.
+constexpr float least_sure_score_of_many = 0.9F;
 
 /// The scaling was fitted on sets of up to some thirty labels. Among hundreds, the many that do not
 /// fit would together take most of the probability, unless the logits are spread further.
 TopicVectors::Scaling scaling_for(std::size_t labels, TopicVectors::Scaling scaling) {
   const float spread = 1 + (0.19F * std::log(std::max(static_cast<float>(labels) / 30, 1.0F)));
+  const float least = spread > 1 ? least_sure_score_of_many : least_sure_score;
   return {spread * scaling.sharpness, spread * scaling.background_share,
-          spread * scaling.other_bias, std::max(scaling.sure_threshold, least_sure_score)};
+          spread * scaling.other_bias, std::max(scaling.sure_threshold, least)};
 }
 
 /// Moves each name towards the items of the sample that choose it, which is self-training.

@@ -28,6 +28,7 @@ TEST(Labels, AreSureFromNoLowerScoreThanTheFloor) {
                 .info()
                 .sure_threshold,
             0.8F);
+  EXPECT_EQ(Model::from_labels("iab").info().sure_threshold, 0.9F);
 }
 
 TEST(Labels, SortTextsPagesAndUrlsByNamesAlone) {
