@@ -1,4 +1,4 @@
-foreach(tool pack_glossary pack_lexicon pack_sites pack_topic_vectors pack_vectors)
+foreach(tool fold_vectors pack_glossary pack_lexicon pack_sites pack_topic_vectors pack_vectors)
   add_executable(${tool} EXCLUDE_FROM_ALL ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE webkind_internal)
 endforeach()

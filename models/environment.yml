@@ -5,5 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - anyascii=0.3.3
+  - numpy=2.4
   - python=3.11
+  - safetensors=0.8
   - wordfreq=3.1.1

@@ -46,6 +46,7 @@ const std::vector<ShippedFile>& catalogue() {
       {"known-sites-sa", site_table},
       {"known-sites", site_table},
       {shipped_vectors_name, word_table},
+      {shipped_folded_vectors_name, word_table},
       {shipped_topic_vectors_name, word_table},
       {shipped_glossary_name, word_table},
       {shipped_lexicon_name, word_table},

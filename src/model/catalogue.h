@@ -17,6 +17,7 @@ inline constexpr const char* url_topics_name = "url-topics";
 inline constexpr const char* url_kids_name = "url-kids";
 inline constexpr const char* form_type_name = "form-type";
 inline constexpr const char* shipped_vectors_name = "vectors";
+inline constexpr const char* shipped_folded_vectors_name = "folded-vectors";
 inline constexpr const char* shipped_topic_vectors_name = "topic-vectors";
 inline constexpr const char* shipped_glossary_name = "glossary";
 inline constexpr const char* shipped_lexicon_name = "lexicon";

@@ -14,6 +14,7 @@ namespace webkind {
 namespace {
 
 constexpr const char* vectors_key = "shared_vectors";
+constexpr const char* folded_vectors_key = "folded_vectors";
 constexpr const char* glossary_key = "shared_glossary";
 
 /// The shipped files use the names that their tensors have in a model.
@@ -62,6 +63,12 @@ void share_vectors(Archive& model) {
   share(glossary_key, shipped_glossary_name, is_of_glossary);
 }
 
+void share_folded_vectors(Archive& model) {
+  if (model.metadata.erase(vectors_key) == 0) throw Error("it does not read the shipped vectors");
+  model.metadata[folded_vectors_key] = shipped_table(shipped_folded_vectors_name).entry("checksum");
+  model.metadata["format_version"] = "5";
+}
+
 void restore_shared_vectors(Archive& model) {
   const auto restore = [&](const char* key, const char* table, auto is_shared) {
     if (!model.metadata.contains(key)) return;
@@ -75,6 +82,7 @@ void restore_shared_vectors(Archive& model) {
     }
   };
   restore(vectors_key, shipped_vectors_name, is_of_vectors);
+  restore(folded_vectors_key, shipped_folded_vectors_name, is_of_vectors);
   restore(glossary_key, shipped_glossary_name, is_of_glossary);
 }
 

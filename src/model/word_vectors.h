@@ -31,6 +31,8 @@ Dictionary extend_dictionary(const Dictionary& dictionary, const WordIndex& rank
 
 /// Replaces a model's copies of the shipped vectors and glossary with their checksums.
 void share_vectors(Archive& model);
+/// Has a model that names the shipped vectors name the folded ones instead.
+void share_folded_vectors(Archive& model);
 /// Puts the shipped vectors back into a model that names them. Throws Error if they differ.
 void restore_shared_vectors(Archive& model);
 

@@ -27,6 +27,9 @@ class AverageNetwork final : public Network {
       throw Error("the centre does not fit the table");
     if (tensors.contains("network.background.weight"))
       background_.emplace(tensors, centre_.shape[0]);
+    if (tensors.contains("network.residual"))
+      residual_ = require<float>(tensors, "network.residual", {1}).values<float>()[0];
+    if (residual_ < 0) throw Error("the residual is negative");
   }
 
   [[nodiscard]] Matrix logits(std::span<const Input> inputs) const override {
@@ -52,9 +55,14 @@ class AverageNetwork final : public Network {
   }
 
  private:
-  /// Writes down the vectors of the known words, and gives their number and their total weight.
-  [[gnu::noinline]] std::pair<std::size_t, float> weigh_words(const Input& input,
-                                                              kernels::ScaledRow* rows) const {
+  struct Weights {
+    std::size_t count = 0;
+    float sum = 0;
+    float squares = 0;
+  };
+
+  /// Writes down the vectors of the known words.
+  [[gnu::noinline]] Weights weigh_words(const Input& input, kernels::ScaledRow* rows) const {
     const RowTable::View vectors = vectors_.view();
     const std::span word_weights = word_weights_.values<float>();
     const std::span words = input.rows;
@@ -64,31 +72,31 @@ class AverageNetwork final : public Network {
       __builtin_prefetch(word_weights.data() + row);
       __builtin_prefetch(vectors.scales + row);
     }
-    std::size_t count = 0;
+    Weights all;
     std::size_t first = 0;
-    float total = 0;
     for (std::size_t i = 0; const std::uint32_t end : input.word_ends) {
       if (const std::uint32_t row = words[std::exchange(first, end)].row;
           row < word_weights.size()) {
         const float weight = word_weights[row] * (weights.empty() ? 1 : weights[i]);
-        rows[count++] = vectors.scaled({row, weight});
-        total += weight;
+        rows[all.count++] = vectors.scaled({row, weight});
+        all.sum += weight;
+        all.squares += weight * weight;
       }
       ++i;
     }
-    return {count, total};
+    return all;
   }
 
   void find_embedding(const Input& input, std::span<float> sum) const {
     thread_local std::vector<kernels::ScaledRow> buffer;
     if (buffer.size() < input.length()) buffer.resize(input.length());
-    const auto [count, total_weight] = weigh_words(input, buffer.data());
+    const auto [count, total_weight, squares] = weigh_words(input, buffer.data());
     // For a few words, integers would save nothing, and only add their rounding.
     constexpr std::size_t many_words = 32;
     const auto add = count < many_words ? kernels::add_rows : kernels::add_many_rows;
     add({buffer.data(), count}, vectors_.width(), sum.data());
     add_scaled(centre_.values<float>(), -total_weight, sum);
-    to_unit_length(sum);
+    to_unit_length(sum, residual_ * squares);
   }
 
   RowTable vectors_;
@@ -97,6 +105,9 @@ class AverageNetwork final : public Network {
   /// Stands for both, which are too long to compare for each batch.
   std::size_t weighing_ = std::hash<std::string_view>()(word_weights_.bytes) ^
                           std::hash<std::string_view>()(centre_.bytes);
+  /// Folded vectors lack most directions. In those the words hardly add up, and so each gives the
+  /// squared length of the sum this share of its squared weight.
+  float residual_ = 0;
   Dense output_;
   std::optional<Background> background_;
 };

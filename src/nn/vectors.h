@@ -16,9 +16,9 @@ inline void add_scaled(std::span<const float> values, float scale, std::span<flo
   for (std::size_t i = 0; i < values.size(); ++i) sum[i] += scale * values[i];
 }
 
-/// Zeros stay zeros.
-inline void to_unit_length(std::span<float> values) {
-  const float scale = 1 / std::max(std::sqrt(dot(values, values)), 1e-12F);
+/// Zeros stay zeros. `other_squares` are those of any coordinates that `values` leaves out.
+inline void to_unit_length(std::span<float> values, float other_squares = 0) {
+  const float scale = 1 / std::max(std::sqrt(dot(values, values) + other_squares), 1e-12F);
   for (float& value : values) value *= scale;
 }
 

@@ -19,6 +19,18 @@ TEST(Catalogue, NamesTheDefaultsOfTheManual) {
   EXPECT_THAT(Model::defaults(Kind::image), ElementsAre("captioner"));
 }
 
+TEST(Catalogue, TheDefaultsForTextsAndPagesNeedNotTheWholeVectors) {
+  Scratch scratch;
+  const auto result = scratch.run(
+      "mkdir models && ln -s '" + shipped_path("vectors").parent_path().string() +
+      "'/*.safetensors models && rm models/vectors.safetensors && export WEBKIND_MODELS=models && "
+      "webkind text 'the striker scored a late goal' && webkind page " +
+      example("football-club.html").string() + " && webkind annotate - --output - < " +
+      example("corpus.jsonl").string());
+  EXPECT_EQ(result.exit_code, 0) << result.err;
+  EXPECT_THAT(result.out, HasSubstr(R"("text-topics":{"label":"Sports")"));
+}
+
 TEST(Catalogue, OnlyAModelOfTopicsHelpsAndOnlyOneThatReadsNoAddressIsHelped) {
   const Model topics = Model::load("text-topics");
   const Model of_urls = Model::load("url-topics");
