@@ -60,7 +60,7 @@ class ShellReader {
     }
     if (is_shown_field(tag)) show(&Shown::fields, 1);
     has_frame_ = has_frame_ || (name == "iframe" && !unseen_.is_open() && is_unread_frame(tag));
-    // A drawing may close itself without an end tag, and it has little text.
+    // A drawing may be left open, and it has little text.
     const bool is_shown = !traits.is_unseen || name == "svg" || attributes.find("shadowrootmode");
     unseen_.start_tag(tag, !is_shown);
     root_.start_tag(tag, !unseen_.is_open() && is_application_root(tag));

@@ -124,10 +124,7 @@ class TreeBuilder {
                                 equal_ignoring_case(attributes["type"], "hidden");
     if (!stays_in_table) close_implied_by(name);
     const NodeIndex element = open_.insert(name, !stays_in_table);
-    // The tokenizer gives no raw text to an element that closes itself.
-    const bool is_empty = name.traits->is_void || ((name.categories & category::metadata) != 0 &&
-                                                   source_of(attributes).ends_with('/'));
-    if (!is_empty) open_.push(element);
+    if (!name.traits->is_void) open_.push(element);
     if ((name.categories & category::formatting) != 0)
       open_.push_formatting(element, source_of(attributes).substr(0, longest_compared_tag));
     if ((name.categories & category::control) != 0)

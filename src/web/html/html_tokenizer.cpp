@@ -294,13 +294,25 @@ class HtmlTokenizer {
       if (HWY_UNLIKELY(at == end_)) return drop_cut_tag(begin_ + tag.offset, tag.indent);
     }
     ++next_token_;
-    if (HWY_LIKELY(!element_traits[tag.element].is_raw) || tag.type != Type::start_tag)
+    if (HWY_LIKELY(!element_traits[tag.element].is_raw && after_slash_ != at) ||
+        tag.type != Type::start_tag)
       return at + 1;
-    if (after_slash_ != at) return read_raw_body(at + 1, tag.element);
-    // Heeding the slash goes against the standard, but it is what XHTML and SVG mean.
-    *next_token_++ = {
-        .text = tag.text, .offset = offset_of(at), .element = tag.element, .type = Type::end_tag};
-    return at + 1;
+    return read_after_start_tag(at, tag);
+  }
+
+  /// HTML ignores the slash that ends a tag, except in SVG, but XHTML means it. An element that
+  /// would hide the rest of the page is therefore ended here, unless its end tag follows.
+  HWY_NOINLINE const char* read_after_start_tag(const char* at, const HtmlToken& tag) {
+    static constexpr ByElement<bool> has_fallback(true, {"audio", "canvas", "video"});
+    const Element element = tag.element;
+    const ElementTraits& traits = element_traits[element];
+    if (after_slash_ == at && (traits.is_raw || traits.is_unseen || has_fallback[element]) &&
+        (element == "svg" || !has_own_end_tag({at + 1, end_}, tag.text))) {
+      *next_token_++ = {
+          .text = tag.text, .offset = offset_of(at), .element = element, .type = Type::end_tag};
+      return at + 1;
+    }
+    return traits.is_raw ? read_raw_body(at + 1, element) : at + 1;
   }
 
   /// Returns where the tag's last byte is.

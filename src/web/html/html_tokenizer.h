@@ -83,8 +83,8 @@ struct HtmlTokens {
 /// at the end of the page, or once `out` has `wanted` tokens. The page is under 4 GiB.
 ///
 /// Follows HTML's section 13.2.5, for any charset that has ASCII's codes, and nothing balances
-/// the tags. Only an element of raw text that closes itself, such as `<title/>`, gets an end tag. A
-/// test holds it to libxml2's tokenizer.
+/// the tags. Only an unseen element that closes itself, such as `<svg/>`, gets an end tag. A test
+/// holds it to libxml2's tokenizer.
 std::size_t tokenize_html(std::string_view html, std::size_t start, std::size_t wanted,
                           HtmlTokens& out);
 

@@ -27,6 +27,15 @@ bool starts_with_end_tag(std::string_view text, std::string_view name) {
   return text.starts_with("</") && starts_with_name(text.substr(2), name);
 }
 
+bool has_own_end_tag(std::string_view content, std::string_view name) {
+  for (std::size_t at = content.find('<'); at != npos; at = content.find('<', at + 1)) {
+    if (starts_with_end_tag(content.substr(at), name)) return true;
+    if (starts_with_name(content.substr(at + 1), name))
+      return at > 0 && (content[at - 1] == '"' || content[at - 1] == '\'');
+  }
+  return false;
+}
+
 std::size_t end_of_script(std::string_view text) {
   std::size_t end_of_escape = 0;
   bool is_in_written_script = false;

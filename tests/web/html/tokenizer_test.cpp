@@ -23,10 +23,12 @@ class Transcript {
     for (const std::string_view each : compared_attributes) add_value(tag.attributes.find(each));
   }
   void end_tag(std::string_view name, const ElementTraits& /*traits*/) {
-    // libxml2 gives no end tag to a raw element that closes itself, so no empty one has any here.
+    // libxml2 gives no end tag to an element that closes itself, so no empty one that is unseen has
+    // any here.
     const bool is_empty = std::exchange(last_tag, "") == name && tokens.ends_with('|');
-    if (!is_empty || !element_traits[element_index.find(name)].is_raw)
-      open("/" + std::string(name));
+    const bool is_unseen = element_traits[element_index.find(name)].is_unseen ||
+                           is_among(name, std::array{"audio", "canvas", "video"});
+    if (!is_empty || !is_unseen) open("/" + std::string(name));
   }
   void text(std::string_view text) { append_collapsed(tokens, text); }
 
@@ -130,6 +132,30 @@ TEST(Tokenizer, AgreesWithLibxml2AcrossItsWindowsOnEachInstructionSet) {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Tokenizer, EndsAnUnseenElementThatClosesItselfUnlessItsEndTagFollows) {
+  struct Tags {
+    void start_tag(const StartTag& tag) { all.append("<").append(tag.name) += '>'; }
+    void end_tag(std::string_view name, const ElementTraits& /*traits*/) {
+      all.append("</").append(name) += '>';
+    }
+    void text(std::string_view text) { all += text; }
+    std::string all;
+  };
+  for (const auto& [html, expected] : std::map<std::string, std::string>{
+           {"<svg class='a'/>x</svg>", "<svg></svg>x</svg>"},
+           {"<video src='a'/>x<video></video>", "<video></video>x<video></video>"},
+           {"<select/>x", "<select></select>x"},
+           {"<script src='a'/>x<script>y</script>", "<script></script>x<script></script>"},
+           {"<script/>y</script>x", "<script></script>x"},
+           {"<script/>write('<script>')</script>x", "<script></script>x"},
+           {"<title/><b></title>", "<title><b></title>"},
+           {"<div/>x<br/>", "<div>x<br>"}}) {
+    Tags tags;
+    Outline(html).read(tags);
+    EXPECT_EQ(tags.all, expected);
+  }
 }
 
 TEST(Tokenizer, CallsATextTidyOnlyWhereCollapsingChangesNothing) {
