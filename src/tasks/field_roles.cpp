@@ -144,6 +144,24 @@ bool is_of_journey(const FormField& field) {
          openings.include(words.substr(0, words.find(' ', 1) + 1));
 }
 
+/// A search for jobs or shops asks what is sought, and then where.
+std::string_view role_in_search(Inputs inputs, const FormField& field) {
+  static const Phrases sought("what, job title, was, quoi, qué");
+  static const Phrases keywords("keyword, keywords");
+  static const Phrases places("where, location, wo, où, dónde");
+  const auto is_query = [](const FormField* each) {
+    return is_text_box(*each) &&
+           (is_captioned(*each, sought) || keywords.are_in(caption_words(*each)));
+  };
+  if (inputs.size() < 2) return {};
+  if (is_of_journey(field)) return "search-filter";
+  const auto is_place = [](const FormField* each) { return is_captioned(*each, places); };
+  if (std::ranges::count_if(inputs, is_query) != 1 || std::ranges::none_of(inputs, is_place))
+    return {};
+  if (is_query(&field)) return "search-query";
+  return is_place(&field) ? "search-filter" : "";
+}
+
 /// Gives the role that a caption settles, where it is too short for the model to go on.
 std::string_view role_by_caption(Inputs inputs, std::size_t index, bool is_in_search) {
   static const Phrases family_names("姓, セイ, せい, 성");
@@ -151,7 +169,7 @@ std::string_view role_by_caption(Inputs inputs, std::size_t index, bool is_in_se
   static const Phrases streets("rua, logradouro, calle, rue, via, ulica, ulice, улица");
   const FormField& field = *inputs[index];
   if (!is_among(field.type, RoleNames{"text", "search", "number"})) return {};
-  if (is_in_search) return inputs.size() > 1 && is_of_journey(field) ? "search-filter" : "";
+  if (is_in_search) return role_in_search(inputs, field);
   if (is_captioned(field, family_names)) return "family-name";
   if (index > 0 && is_captioned(field, given_names) &&
       is_captioned(*inputs[index - 1], family_names))

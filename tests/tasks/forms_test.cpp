@@ -282,5 +282,17 @@ TEST(FieldTraining, LearnsRolesOfOnesOwn) {
       2);
 }
 
+TEST(Searches, ThatAskWhatAndWhereTakeTheWordsInTheFirstBox) {
+  for (const std::string what : {"What", "Job title", "Title or keywords"}) {
+    const std::string html = "<form action=/jobs><label>" + what +
+                             " <input name=k></label><label>Where <input name=l></label>"
+                             "<button>Search jobs</button></form>";
+    Scratch scratch;
+    scratch.write("page.html", "<base href=https://a.example/>" + html);
+    EXPECT_THAT(scratch.run("webkind forms page.html").out, HasSubstr("/jobs?k={query}&l=\""))
+        << what;
+  }
+}
+
 }  // namespace
 }  // namespace webkind
