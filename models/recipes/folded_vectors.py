@@ -24,7 +24,8 @@ Tensors: TypeAlias = dict[str, Matrix]
 # The heads span 88 directions. With 64, the errors in their logits are up to four times as large.
 DIMENSIONS = 96
 # How much the errors in each model's logits count. Those in the embedding itself count too, since
-# its length scales the logits, and its direction tells unfamiliar texts.
+# its length scales the logits, and its direction tells unfamiliar texts. page-type keeps the whole
+# vectors all the same, since folding cost it up to three of 138 pages.
 SAYS = {"text-topics": 2, "web-topics": 1, "web-formats": 1, "page-type": 1, "foreign-formats": 0.6}
 SAY_OF_EMBEDDING = 3
 SAMPLE_SIZE = 6000
