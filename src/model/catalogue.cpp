@@ -124,6 +124,10 @@ std::vector<std::string> shipped_names() {
   return names;
 }
 
+bool is_shipped_name(std::string_view name) {
+  return std::ranges::find(catalogue(), name, &ShippedFile::name) != catalogue().end();
+}
+
 std::filesystem::path shipped_path(const std::string& name) {
   return shipped_folder() / (name + shipped_extension);
 }

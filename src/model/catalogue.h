@@ -57,6 +57,9 @@ std::vector<std::string> site_table_names();
 /// Names the models in the folder of shipped files, which leaves out the tables.
 std::vector<std::string> shipped_names();
 
+/// Says whether a file of this name is shipped, whether or not it is installed.
+bool is_shipped_name(std::string_view name);
+
 /// Gives the path of the shipped file with this name, whether or not it is installed.
 std::filesystem::path shipped_path(const std::string& name);
 

@@ -74,8 +74,8 @@ void restore_shared_vectors(Archive& model) {
     if (!model.metadata.contains(key)) return;
     const Archive& shipped = shipped_table(table);
     if (shipped.entry("checksum") != model.entry(key)) {
-      throw Error("it needs the word vectors with checksum " + model.entry(key) +
-                  ", and those installed have " + shipped.entry("checksum"));
+      throw Error("it needs the word vectors with checksum " + model.entry(key) + ", and " +
+                  shipped_path(table).string() + " has " + shipped.entry("checksum"));
     }
     for (const auto& [name, tensor] : shipped.tensors) {
       if (is_shared(name)) model.tensors[name] = tensor;

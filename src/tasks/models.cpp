@@ -29,8 +29,10 @@ std::filesystem::path locate(const std::string& name_or_path) {
   std::error_code ignored;
   if (exists(shipped_path(name_or_path), ignored)) return shipped_path(name_or_path);
   if (std::filesystem::exists(name_or_path, ignored)) return name_or_path;
+  const std::vector<std::string> names = shipped_names();
+  if (is_shipped_name(name_or_path)) return shipped_path(name_or_path);
   throw UsageError("no model or file is named '" + name_or_path + "' (the shipped models are " +
-                   join(shipped_names(), ", ") + ")" + did_you_mean(name_or_path, shipped_names()));
+                   join(names, ", ") + ")" + did_you_mean(name_or_path, names));
 }
 
 /// Goes by the file and not by the model's name, which a user's own model may have too.

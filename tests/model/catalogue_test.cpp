@@ -19,16 +19,31 @@ TEST(Catalogue, NamesTheDefaultsOfTheManual) {
   EXPECT_THAT(Model::defaults(Kind::image), ElementsAre("captioner"));
 }
 
-TEST(Catalogue, TheDefaultsForTextsAndPagesNeedNotTheWholeVectors) {
+TEST(Catalogue, TheDefaultsForTextsNeedNotTheWholeVectors) {
   Scratch scratch;
   const auto result = scratch.run(
       "mkdir models && ln -s '" + shipped_path("vectors").parent_path().string() +
       "'/*.safetensors models && rm models/vectors.safetensors && export WEBKIND_MODELS=models && "
-      "webkind text 'the striker scored a late goal' && webkind page " +
+      "webkind text 'the striker scored a late goal' && webkind page --model text-topics " +
       example("football-club.html").string() + " && webkind annotate - --output - < " +
       example("corpus.jsonl").string());
   EXPECT_EQ(result.exit_code, 0) << result.err;
   EXPECT_THAT(result.out, HasSubstr(R"("text-topics":{"label":"Sports")"));
+}
+
+TEST(Catalogue, AMissingShippedFileIsNamedAndIsNoMistakeOfTheUser) {
+  Scratch scratch;
+  const auto without = [&](const std::string& name) {
+    return scratch.run("rm -rf models && mkdir models && ln -s '" +
+                       shipped_path(name).parent_path().string() + "'/*.safetensors models && " +
+                       "rm models/" + name +
+                       ".safetensors && WEBKIND_MODELS=models webkind text a");
+  };
+  for (const std::string name : {"text-topics", "folded-vectors"}) {
+    const auto result = without(name);
+    EXPECT_EQ(result.exit_code, 1);
+    EXPECT_THAT(result.err, HasSubstr("models/" + name + ".safetensors: No such file"));
+  }
 }
 
 TEST(Catalogue, OnlyAModelOfTopicsHelpsAndOnlyOneThatReadsNoAddressIsHelped) {
