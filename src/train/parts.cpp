@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "base/threads.h"
 #include "train/learners/linear_learner.h"
@@ -32,6 +32,8 @@ struct Part {
   std::function<std::unique_ptr<Learner>(Selection, std::size_t threads)> make_learner;
   /// Says whether its training on all rows can go on beside its validation.
   bool is_paired = false;
+  /// The time of one of its stages, roughly, beside that of a linear part.
+  double cost = 1;
   /// Best epoch of each validation split.
   std::vector<std::size_t> best_epochs;
   /// The validated weights, where they are not to be trained again.
@@ -103,22 +105,25 @@ std::vector<Part> parts_of(const Corpus& corpus, const TrainingOptions& options,
                                 all_of(corpus.pretraining), !options.multi_label});
                          },
                      // libtorch has one pool of threads and one random generator.
-                     .is_paired = may_pair && !trains_on_libtorch(settings.network.type)});
+                     .is_paired = may_pair && !trains_on_libtorch(settings.network.type),
+                     .cost = settings.network.type == NetworkType::pooled ? 6.0 : 1.0});
   }
   return parts;
 }
 
-/// Has the reports say how much of all `stages` is done. Each stage has a name of its own.
-void count_stages(std::vector<Part>& parts, std::size_t stages) {
-  const auto seen = std::make_shared<std::set<std::string>>();
+/// Has the reports say how much of all `work` is done. Each stage has a name of its own.
+void count_stages(std::vector<Part>& parts, double work) {
+  const auto seen = std::make_shared<std::map<std::string, double>>();
   for (Part& part : parts) {
     if (!part.stage.on_progress) continue;
-    part.stage.on_progress = [=, report = part.stage.on_progress](TrainingProgress progress) {
-      seen->insert(progress.stage);
+    part.stage.on_progress = [=, cost = part.cost,
+                              report = part.stage.on_progress](TrainingProgress progress) {
+      seen->emplace(progress.stage, cost);
       const double of_stage = (static_cast<double>(progress.epoch) - 1 + progress.fraction) /
                               static_cast<double>(progress.max_epochs);
-      progress.overall =
-          (static_cast<double>(seen->size()) - 1 + of_stage) / static_cast<double>(stages);
+      double done = cost * (of_stage - 1);
+      for (const auto& [name, each] : *seen) done += each;
+      progress.overall = done / work;
       report(progress);
     };
   }
@@ -211,8 +216,10 @@ FittedParts fit_parts(Corpus& corpus, const DataOptions& data, const TrainingOpt
   const bool has_choice = corpus.settings.tries_verbatim && !splits.empty();
   std::vector<Part> parts = parts_of(corpus, options, refits && splits.size() == 1 && threads > 1);
   const auto needs_final_run = [&](const Part& part) { return refits && !part.is_paired; };
-  count_stages(parts, ((parts.size() + (has_choice ? 1 : 0)) * splits.size()) +
-                          static_cast<std::size_t>(std::ranges::count_if(parts, needs_final_run)));
+  double work = has_choice ? static_cast<double>(splits.size()) : 0;
+  for (const Part& part : parts)
+    work += part.cost * static_cast<double>(splits.size() + (needs_final_run(part) ? 1 : 0));
+  count_stages(parts, work);
   for (Part& part : parts) validate(part, corpus, splits, threads, !refits);
 
   FittedParts fitted{.answers = answers_of(splits)};

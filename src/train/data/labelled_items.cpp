@@ -191,7 +191,8 @@ void warn_of_near_labels(const DataOptions& data,
   }
 }
 
-std::vector<Entry> read_labelled_table(const DataOptions& data, const ReturnedFile& returned) {
+std::vector<Entry> read_labelled_table(const DataOptions& data, const ReturnedFile& returned,
+                                       bool is_one_of_several) {
   EntryLayout layout{.roles = roles_of(data.kind),
                      .format = data.format,
                      .columns = data.columns,
@@ -200,7 +201,7 @@ std::vector<Entry> read_labelled_table(const DataOptions& data, const ReturnedFi
                      .encoding = data.reading.encoding,
                      .sheet = data.sheet};
   // Among several files, the sheet and the columns that are named are those of the user's own.
-  if (returned.has_standard_columns && !data.later_paths.empty()) {
+  if (returned.has_standard_columns && is_one_of_several) {
     layout.columns.clear();
     layout.sheet.clear();
   }
@@ -224,11 +225,11 @@ Kind settle_kind(const DataOptions& data, const ReturnedFile& returned, Kind fou
   return Kind::url;
 }
 
-LabelledItems read_one_path(const DataOptions& data) {
+LabelledItems read_one_path(const DataOptions& data, bool is_one_of_several) {
   const bool is_table = !is_folder(data.path);
   const ReturnedFile returned = ReturnedFile::of(data.path);
   std::vector<Entry> entries =
-      is_table ? read_labelled_table(data, returned) : read_class_folders(data);
+      is_table ? read_labelled_table(data, returned, is_one_of_several) : read_class_folders(data);
   drop_broken_sample(data, entries);
   drop_unlabelled(data, entries);
   if (entries.empty()) fail_in(data.path, "there are no labelled rows");
@@ -304,7 +305,9 @@ void add_later_items(LabelledItems later, const DataOptions& data, LabelledItems
 Roles roles_of(std::optional<Kind> kind) { return kind ? item_kind(*kind).roles : Roles(); }
 
 void warn(const DataOptions& data, const std::string& message) {
-  if (data.on_warning) data.on_warning(data.path.string() + ": " + message);
+  std::string files = data.path.string();
+  for (const auto& path : data.later_paths) files += ", " + path.string();
+  if (data.on_warning) data.on_warning(files + ": " + message);
 }
 
 void RowTally::report(const DataOptions& data, std::string_view fate) const {
@@ -318,12 +321,13 @@ void require_one_path(const DataOptions& data, std::string_view purpose) {
 }
 
 LabelledItems read_labelled_items(const DataOptions& data) {
-  LabelledItems all = read_one_path(data);
-  DataOptions later = data;
-  later.kind = all.kind;
+  DataOptions one = data;
+  one.later_paths.clear();
+  LabelledItems all = read_one_path(one, !data.later_paths.empty());
+  one.kind = all.kind;
   for (const auto& path : data.later_paths) {
-    later.path = path;
-    add_later_items(read_one_path(later), later, all);
+    one.path = path;
+    add_later_items(read_one_path(one, true), one, all);
   }
   unify_letter_case(data, all.labels);
   warn_of_near_labels(data, all.labels);
