@@ -91,6 +91,7 @@ def _native_labels(labels: str | list[dict[str, str]] | None) -> str | list[list
 class _Classifier:
     _native_type: ClassVar[type[_core.Classifier]]
     _may_fetch: ClassVar[bool] = False
+    _items_at_once: ClassVar[int] = 32768
 
     def __init__(
         self,
@@ -118,6 +119,14 @@ class _Classifier:
     def model_names(self) -> list[str]:
         """The keys that a record's predictions may have."""
         return self._native.model_names()
+
+    def _records(self, items: list[str | bytes], urls: list[str | bytes]) -> list[Any]:
+        """Goes a part at a time, since Python sees Ctrl-C only between native calls."""
+        records = []
+        for start in range(0, len(items), self._items_at_once):
+            part = slice(start, start + self._items_at_once)
+            records += json.loads(self._native.classify(items[part], urls[part]))
+        return records
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(type(self), labels=self._labels, **self._options), (self._models,)
@@ -153,13 +162,11 @@ class _WithColumns(_Classifier):
 class _OfItems(_WithColumns):
     def classify(self, items: Column) -> list[Record]:
         """A record for each item, in order. Other threads run meanwhile."""
-        records: list[Record] = json.loads(self._native.classify(_items_of(items), []))
-        return records
+        return self._records(_items_of(items), [])
 
 
 class _OfPages(_Classifier):
-    def _classify(self, pages: Column, urls: Column | None) -> str:
-        return self._native.classify(*_with_urls(pages, urls))
+    _items_at_once = 2048
 
     def _reader(self, path: str | os.PathLike[str]) -> _core.RecordReader:
         return self._native.read(
@@ -194,14 +201,14 @@ class TextClassifier(_OfItems):
 
     def classify(self, items: Column, urls: Column | None = None) -> list[Record]:
         """A record for each text, in order. `urls` are their addresses, which some models read."""
-        records: list[Record] = json.loads(self._native.classify(*_with_urls(items, urls)))
-        return records
+        return self._records(*_with_urls(items, urls))
 
 
 class ImageClassifier(_OfItems):
     """Captions and classifies the bytes of image files. It needs the extra `images`."""
 
     _native_type = _core.ImageClassifier
+    _items_at_once = 128
 
 
 class PageClassifier(_OfPages, _WithColumns):
@@ -211,8 +218,7 @@ class PageClassifier(_OfPages, _WithColumns):
 
     def classify(self, pages: Column, urls: Column | None = None) -> list[Record]:
         """A record for each page, in order. `urls` are their addresses, and are not fetched."""
-        records: list[Record] = json.loads(self._classify(pages, urls))
-        return records
+        return self._records(*_with_urls(pages, urls))
 
 
 class SiteClassifier(_Classifier):
@@ -248,5 +254,4 @@ class FormClassifier(_OfPages):
 
     def classify(self, pages: Column, urls: Column | None = None) -> list[list[Record]]:
         """For each page, a record for each form, or one that says why there is none."""
-        records: list[list[Record]] = json.loads(self._classify(pages, urls))
-        return records
+        return self._records(*_with_urls(pages, urls))

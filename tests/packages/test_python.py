@@ -89,6 +89,14 @@ def test_a_str_is_decoded_already_whatever_it_declares():
     assert record["components"][0]["text"] == "Café"
 
 
+def test_a_long_column_is_classified_in_parts_that_keep_their_urls():
+    count = 70_000
+    urls = [""] * (count - 1) + ["https://a.example/forum/thread/1"]
+    records = webkind.TextClassifier("web-formats").classify(["one reply"] * count, urls)
+    assert len(records) == count
+    assert records[0] == records[-2] != records[-1]
+
+
 def test_wrong_calls_say_what_is_wrong():
     with pytest.raises(webkind.UsageError, match="no model or file is named 'nope'"):
         webkind.UrlClassifier("nope")
