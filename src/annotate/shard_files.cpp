@@ -69,7 +69,7 @@ std::string list_of_left_out(std::vector<std::string> names) {
   constexpr std::size_t named = 10;
   const std::size_t count = names.size();
   names.resize(std::min(count, named));
-  return "left out, as no shard by its name: " + join(names, ", ") +
+  return "left out, since they are not named like shards: " + join(names, ", ") +
          (count > named ? fmt::format(" and {} more", count - named) : "");
 }
 

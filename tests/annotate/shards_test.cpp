@@ -181,7 +181,7 @@ TEST_F(Shards, EveryFileOfAFolderIsAnnotatedOrNamed) {
   const auto result = annotate("in");
   EXPECT_EQ(result.exit_code, 0);
   EXPECT_EQ(written(), "_misc.jsonl a.jsonl c.jsonl\n");
-  EXPECT_THAT(result.err, HasSubstr("by its name: in/_stats.json, in/b.txt\n"));
+  EXPECT_THAT(result.err, HasSubstr("named like shards: in/_stats.json, in/b.txt\n"));
 }
 
 TEST_F(Shards, ALinePastTheLimitCostsOnlyItsAnswer) {

@@ -34,6 +34,8 @@ std::string JsonRowReader::read(std::string_view object, Row& row) {
     if (row.has_bad_bytes) read_members(repaired, row);
     return not_utf8();
   }
+  // The parser's words for a wrong structure say no more than ours, and call it fatal.
+  if (code == simdjson::TAPE_ERROR) return "not one JSON object on one line";
   if (code != simdjson::SUCCESS)
     return std::string("not one JSON object on one line: ") + simdjson::error_message(code);
   read_members(parsed, row);
