@@ -218,6 +218,11 @@ def measure_bounds(work: Workloads) -> None:
             "reading the lines",
             stage_seconds("url", folder / "urls.txt"),
         ),
+        "`text`": (
+            on_all("text", "", "tennis", "--input", folder / "texts.jsonl"),
+            "reading the rows",
+            stage_seconds("text", folder / "texts.jsonl"),
+        ),
         "`page`": (
             on_all("page", "", SMALL_PAGE, *pages),
             "the HTML tokenizer",
