@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <span>
 #include <utility>
 
@@ -144,32 +145,42 @@ bool is_of_journey(const FormField& field) {
          openings.include(words.substr(0, words.find(' ', 1) + 1));
 }
 
-/// A search for jobs or shops asks what is sought, and then where.
-std::string_view role_in_search(Inputs inputs, const FormField& field) {
+bool asks_what(const FormField* field) {
   static const Phrases sought("what, job title, was, quoi, qué");
   static const Phrases keywords("keyword, keywords");
+  return is_text_box(*field) &&
+         (is_captioned(*field, sought) || keywords.are_in(caption_words(*field)));
+}
+
+bool asks_where(const FormField* field) {
   static const Phrases places("where, location, wo, où, dónde");
-  const auto is_query = [](const FormField* each) {
-    return is_text_box(*each) &&
-           (is_captioned(*each, sought) || keywords.are_in(caption_words(*each)));
-  };
-  if (inputs.size() < 2) return {};
+  return is_captioned(*field, places);
+}
+
+/// A search for jobs or shops asks what is sought, and then where.
+enum class Search : std::uint8_t { none, any, what_and_where };
+
+Search kind_of_search(Inputs inputs) {
+  return std::ranges::any_of(inputs, asks_where) && std::ranges::count_if(inputs, asks_what) == 1
+             ? Search::what_and_where
+             : Search::any;
+}
+
+std::string_view role_in_search(const FormField& field, Search search) {
   if (is_of_journey(field)) return "search-filter";
-  const auto is_place = [](const FormField* each) { return is_captioned(*each, places); };
-  if (std::ranges::count_if(inputs, is_query) != 1 || std::ranges::none_of(inputs, is_place))
-    return {};
-  if (is_query(&field)) return "search-query";
-  return is_place(&field) ? "search-filter" : "";
+  if (search != Search::what_and_where) return {};
+  if (asks_what(&field)) return "search-query";
+  return asks_where(&field) ? "search-filter" : "";
 }
 
 /// Gives the role that a caption settles, where it is too short for the model to go on.
-std::string_view role_by_caption(Inputs inputs, std::size_t index, bool is_in_search) {
+std::string_view role_by_caption(Inputs inputs, std::size_t index, Search search) {
   static const Phrases family_names("姓, セイ, せい, 성");
   static const Phrases given_names("名, メイ, めい, 이름");
   static const Phrases streets("rua, logradouro, calle, rue, via, ulica, ulice, улица");
   const FormField& field = *inputs[index];
   if (!is_among(field.type, RoleNames{"text", "search", "number"})) return {};
-  if (is_in_search) return role_in_search(inputs, field);
+  if (search != Search::none) return inputs.size() > 1 ? role_in_search(field, search) : "";
   if (is_captioned(field, family_names)) return "family-name";
   if (index > 0 && is_captioned(field, given_names) &&
       is_captioned(*inputs[index - 1], family_names))
@@ -218,10 +229,11 @@ std::vector<RoleRule> role_rules_of(const Form& form, const Prediction& type) {
     if (is_input(field)) inputs.push_back(&field);
   }
   const bool is_search = is_clear_search(form, inputs, type);
+  const Search search = is_search ? kind_of_search(inputs) : Search::none;
   const bool is_consent = type.label == "other" && asks_only_for_consent(form);
   std::vector<RoleRule> rules;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    rules.push_back({.settled_role = is_consent ? "consent" : role_by_caption(inputs, i, is_search),
+    rules.push_back({.settled_role = is_consent ? "consent" : role_by_caption(inputs, i, search),
                      .least_score = is_search ? 0 : least_score_of(*inputs[i], type.label),
                      .is_in_search = is_search});
     if (is_search) rules.back().asked_roles = roles_asked_by(*inputs[i]);
