@@ -26,7 +26,8 @@ TrainingOptions options_for_fold(TrainingOptions options, std::size_t fold, std:
 }  // namespace
 
 Outcome outcome_of_sample(const Predictor& model, const Sample& sample) {
-  Answer answer = model.answer_one(*sample.document);
+  // A row with nothing to read has no document.
+  Answer answer = sample.document ? model.answer_one(*sample.document) : Answer();
   Outcome outcome{.labels = sample.labels};
   if (answer.is_given()) outcome.prediction = model.predict(std::move(answer));
   return outcome;
