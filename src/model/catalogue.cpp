@@ -54,15 +54,19 @@ const std::vector<ShippedFile>& catalogue() {
   return files;
 }
 
-ModelRole role_of_file(std::string_view name) {
+const ShippedFile* file_named(std::string_view name) {
   const auto file = std::ranges::find(catalogue(), name, &ShippedFile::name);
-  return file == catalogue().end() ? ModelRole::general : file->role;
+  return file == catalogue().end() ? nullptr : &*file;
+}
+
+ModelRole role_of_file(std::string_view name) {
+  const ShippedFile* file = file_named(name);
+  return file == nullptr ? ModelRole::general : file->role;
 }
 
 /// Gives null for a user's own model, even one that has the name of a shipped file.
 const ShippedFile* shipped_file_of(const ModelInfo& model) {
-  const auto file = std::ranges::find(catalogue(), model.name, &ShippedFile::name);
-  return model.is_shipped && file != catalogue().end() ? &*file : nullptr;
+  return model.is_shipped ? file_named(model.name) : nullptr;
 }
 
 constexpr const char* shipped_extension = ".safetensors";
@@ -124,9 +128,7 @@ std::vector<std::string> shipped_names() {
   return names;
 }
 
-bool is_shipped_name(std::string_view name) {
-  return std::ranges::find(catalogue(), name, &ShippedFile::name) != catalogue().end();
-}
+bool is_shipped_name(std::string_view name) { return file_named(name) != nullptr; }
 
 std::filesystem::path shipped_path(const std::string& name) {
   return shipped_folder() / (name + shipped_extension);
